@@ -1,0 +1,21 @@
+"""catlab: an explorer for categorical data.
+
+The names in `__all__` are the public API. Every submodule is internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from catlab.errors import CatlabError
+
+if TYPE_CHECKING:
+    from catlab.api import VAEEmbedder, compare
+
+__all__ = ["CatlabError", "VAEEmbedder", "compare"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `catlab --help` need not wait for scikit-learn.
+    if name in __all__:
+        return getattr(import_module("catlab.api"), name)
+    raise AttributeError(f"module 'catlab' has no attribute {name!r}")

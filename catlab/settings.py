@@ -1,0 +1,97 @@
+"""Settings that carry their own bounds: the one source for widgets, flags, links and cache keys."""
+
+import math
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any
+
+from catlab.errors import CatlabError
+from catlab.wording import listing, quote
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What one setting is called, and which values it takes."""
+
+    label: str
+    kind: type
+    default: Any = None
+    low: float = -math.inf
+    high: float = math.inf
+    step: float | None = None
+    choices: tuple[str, ...] = ()
+    help: str = ""
+    automatic: bool = False  # None, or "auto" in a flag, is valid although the default is a value
+
+    def check(self, value: Any) -> Any:
+        """Return `value` as this setting's own type, or say what is wrong with it."""
+        if value is None and (self.default is None or self.automatic):
+            return None
+        if self.kind is tuple:
+            items = [value] if isinstance(value, str) else value
+            return tuple(dict.fromkeys(self._check_text(item) for item in items))
+        if self.kind is str:
+            return self._check_text(value)
+        if (
+            not isinstance(value, Real)
+            or not math.isfinite(value)
+            or not self.low <= float(value) <= self.high
+            or self.kind(value) != value
+        ):
+            raise CatlabError(f"{self.label} must be {self._allowed()}, not {quote(value)}.")
+        return self.kind(value)
+
+    def parse(self, text: str) -> Any:
+        """Read the value from a flag or a link. Lists are separated by commas."""
+        if self.kind is tuple:
+            return self.check([item.strip() for item in text.split(",") if item.strip()])
+        if self.kind is str:
+            return self.check(text)
+        if self.automatic and text == "auto":
+            return None
+        try:
+            return self.check(float(text))
+        except ValueError:
+            return self.check(text)  # refuses it, quoting what was typed
+
+    def format(self, value: Any) -> str:
+        """The inverse of `parse`."""
+        return ",".join(value) if self.kind is tuple else str(value).removesuffix(".0")
+
+    def _check_text(self, value: Any) -> str:
+        if self.choices and value not in self.choices:
+            allowed = listing(map(repr, self.choices), at_most=20)
+            raise CatlabError(f"{self.label}: {quote(value)} is not one of {allowed}.")
+        return str(value)
+
+    def _allowed(self) -> str:
+        noun = "a whole number" if self.kind is int else "a number"
+        if math.isfinite(self.high):
+            return f"{noun} from {self.low:,} to {self.high:,}"
+        return f"{noun} of {self.low:,} or more" if math.isfinite(self.low) else noun
+
+
+def setting(default: Any, label: str, kind: type | None = None, **rest: Any) -> Any:
+    """A dataclass field with a `Spec`. A default of None makes None a valid value."""
+    spec = Spec(label, kind or type(default), default, **rest)
+    return field(default=default, metadata={"spec": spec})
+
+
+def specs(settings: Any) -> dict[str, Spec]:
+    """The specs of a settings class, by field name."""
+    return {each.name: each.metadata["spec"] for each in fields(settings) if each.metadata}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of all settings: an instance that exists is within its bounds."""
+
+    def __post_init__(self) -> None:
+        for name, spec in specs(self).items():
+            object.__setattr__(self, name, spec.check(getattr(self, name)))
+
+
+def seed_setting(default: int = 0) -> Any:
+    return setting(
+        default, "Seed", low=0, high=2**31 - 1, help="The same seed gives the same result."
+    )

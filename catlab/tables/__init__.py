@@ -1,0 +1,1 @@
+"""Reading tables, judging their columns, the built-in example, and exports."""

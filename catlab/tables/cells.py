@@ -1,0 +1,198 @@
+"""A file's cells as text: one pandas Categorical per column, indexed by line number.
+
+Nothing is converted here, so 007 stays 007 and a column cannot change type halfway down. Each
+distinct text is held once, and everything later works on the distinct texts alone.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from python_calamine import CalamineError
+
+from catlab.errors import CatlabError
+from catlab.tables.export import METADATA_KEY
+from catlab.tables.layout import find_layout, unique_names
+from catlab.tables.limits import Limits
+from catlab.tables.sources import ReadOptions, Row, Source, open_text, open_workbook, unpack
+from catlab.wording import count, listing, on_lines, quote
+
+HEAD_ROWS = 200
+CHUNK_CELLS = 100_000
+FORMULA_GUARD = r"^'('*[-=+@])"  # what `export.neutralise` puts before a formula
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, CalamineError, pa.ArrowException)
+
+
+@dataclass
+class Cells:
+    frame: pd.DataFrame
+    facts: dict[str, str] = field(default_factory=dict)  # how the file was read
+    notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+
+
+def read_cells(data: bytes, options: ReadOptions, limits: Limits) -> Cells:
+    limits.check_file(len(data))
+    with reporting_damage():
+        data = unpack(data, limits)
+        if data.startswith(b"PAR1"):
+            return _from_parquet(data, limits)
+        opener = open_workbook if data.startswith(b"PK\x03\x04") else open_text
+        return _from_rows(opener(data, options, limits), options, limits)
+
+
+@contextmanager
+def reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except (*DAMAGE, RuntimeError) as error:  # zipfile's word for a password or a rare method
+        raise CatlabError(
+            f"The file is damaged, cut short or locked ({error}). Save or download it again."
+        ) from error
+
+
+def cells_of_frame(frame: pd.DataFrame) -> Cells:
+    """The cells of a DataFrame. Its index is ignored; None, NaN and NA are all blank."""
+    columns = [_as_text(frame.iloc[:, position]) for position in range(frame.shape[1])]
+    names = unique_names(str(name).strip() for name in frame.columns)
+    lines = pd.RangeIndex(1, len(frame) + 1)
+    return Cells(pd.DataFrame(dict(zip(names, columns, strict=True)), index=lines))
+
+
+def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
+    """Give each level a new label. Equal labels merge, and a missing label means missing."""
+    codes, levels = pd.factorize(labels)
+    return pd.Categorical.from_codes(np.append(codes, -1)[column.codes], levels, validate=False)
+
+
+def open_parquet(data: bytes, limits: Limits) -> pq.ParquetFile:
+    file = pq.ParquetFile(io.BytesIO(data))
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
+    limits.check_unpacked(sum(group.total_byte_size for group in groups))
+    return file
+
+
+def own_metadata(table: pa.Table) -> dict[str, Any]:
+    return dict(json.loads((table.schema.metadata or {}).get(METADATA_KEY, "{}")))
+
+
+def _from_parquet(data: bytes, limits: Limits) -> Cells:
+    names = open_parquet(data, limits).schema_arrow.names
+    # Read as dictionaries, a long text that repeats is not unpacked once for each row.
+    table = pq.ParquetFile(io.BytesIO(data), read_dictionary=names).read()
+    frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+    cells = cells_of_frame(frame.drop(columns="__index_level_0__", errors="ignore"))
+    _check_cell_lengths(cells.frame, limits)
+    cells.facts["format"] = "Parquet"
+    if decimal := own_metadata(table).get("decimal"):  # catlab's copy of a text file's cells
+        cells.facts["decimal"] = decimal
+    return cells
+
+
+def _as_text(values: pd.Series) -> pd.Categorical:
+    if values.dtype == object:  # may hold lists, which cannot be counted as they are
+        values = values.where(values.isna(), values.astype("str"))
+    codes, distinct = pd.factorize(values)
+    texts = pd.Index(distinct.astype("str"), dtype="str")
+    if values.dtype.kind == "f":
+        texts = texts.str.removesuffix(".0")
+    return _tidy(pd.Categorical.from_codes(codes, pd.RangeIndex(len(texts))), texts)
+
+
+def _tidy(column: pd.Categorical, texts: pd.Index) -> pd.Categorical:
+    """Surrounding spaces and the two ways to write an accent do not split a level."""
+    texts = texts.str.strip()
+    if not texts.str.isascii().all():
+        texts = texts.str.normalize("NFC")
+    return relabel(column, texts.where(texts != ""))
+
+
+def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
+    filled = (row for row in source.rows if any(map(str.strip, row[1])))
+    head = list(islice(filled, HEAD_ROWS + min(options.header_row or 0, 100_000)))
+    stripped = [(line, [cell.strip() for cell in cells]) for line, cells in head]
+    layout = find_layout(stripped, options.header_row)
+    limits.check_shape(0, len(layout.names))
+    body = chain((row for row in head if row[0] >= layout.first_line), filled)
+    frame, ragged = _gather(body, layout.names, limits)
+
+    # A column with no name and no values is only a trailing separator or a margin.
+    names = list(pd.Index(layout.names, dtype="str").str.replace(FORMULA_GUARD, r"\1", regex=True))
+    kept = [at for at, name in enumerate(names) if name or frame[at].notna().any()]
+    frame = frame[kept].set_axis(unique_names(names[at] for at in kept), axis="columns")
+    _check_cell_lengths(frame, limits)
+
+    notes = layout.notes + ragged
+    if renamed := [new for at, new in zip(kept, frame, strict=True) if names[at] not in ("", new)]:
+        notes.append(f"Repeated column names were numbered: {listing(map(quote, renamed))}.")
+    if len(source.sheets) > 1 and options.sheet is None:
+        notes.append(
+            f"The workbook has {len(source.sheets)} sheets; the largest, "
+            f"{quote(source.facts['sheet'])}, was read. Choose a sheet to read another."
+        )
+    header = f"line {layout.header_line}" if layout.header_line else "none"
+    return Cells(frame, {**source.facts, "header": header}, notes, source.sheets)
+
+
+def _gather(
+    rows: Iterator[Row], names: list[str], limits: Limits
+) -> tuple[pd.DataFrame, list[str]]:
+    """Turn rows into columns, a chunk at a time, and report the rows of the wrong length."""
+    width = len(names)
+    named = max((at for at, name in enumerate(names, start=1) if name), default=width)
+    lines: list[int] = []
+    short, long = [], []
+    chunks = []
+    while chunk := list(islice(rows, CHUNK_CELLS // width + 1)):
+        limits.check_shape(len(lines) + len(chunk), width)
+        flat: list[str] = []
+        for line, cells in chunk:
+            if len(cells) != width:
+                if len(cells) < named:
+                    short.append(line)
+                elif any(map(str.strip, cells[width:])):
+                    long.append(line)
+                cells = (cells + [""] * width)[:width]
+            lines.append(line)
+            flat += cells
+        chunks.append(pa.array(flat, pa.large_string()))
+
+    columns = {}
+    for position in range(width):
+        parts = [part.take(np.arange(position, len(part), width)) for part in chunks]
+        encoded = pc.dictionary_encode(pa.concat_arrays(parts))
+        texts = pd.Index(encoded.dictionary.to_pandas(), dtype="str")
+        column = pd.Categorical.from_codes(encoded.indices, pd.RangeIndex(len(texts)))
+        columns[position] = _tidy(column, texts.str.replace(FORMULA_GUARD, r"\1", regex=True))
+
+    notes = []
+    if short:
+        notes.append(
+            f"Too few cells in {count(len(short), 'row')}, on {on_lines(short)}. "
+            "The last columns count as missing there."
+        )
+    if long:
+        notes.append(
+            f"Too many cells in {count(len(long), 'row')}, on {on_lines(long)}. The extra cells "
+            "are left out and the others may have shifted: look for a separator without quotes."
+        )
+    return pd.DataFrame(columns, index=np.array(lines)), notes
+
+
+def _check_cell_lengths(frame: pd.DataFrame, limits: Limits) -> None:
+    for _, column in frame.items():
+        too_long = column.cat.categories[column.cat.categories.str.len() > limits.cell_length]
+        if len(too_long):
+            raise limits.long_cell(column.isin(too_long).idxmax())

@@ -1,0 +1,56 @@
+"""Dates in the usual spellings, and the parts of a date that a model can use."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray
+
+CLOCK = r"(?:[T ,]+\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)? ?(?:[AaPp][Mm]|Z|UTC|[-+]\d{2}:?\d{2})?)?"
+YEAR_FIRST = r"\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|-\d{2})" + CLOCK
+YEAR_LAST = r"\d{1,2}(?:[-/]\d{1,2}[-/](?:\d{2})?|\.\d{1,2}\.(?:19|20)|\.\d{2}\.)\d{2}" + CLOCK
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTH_NAMED = rf"(?:\d{{1,2}}[- ]{MONTH}|{MONTH}(?: \d{{1,2}})?)[-, ]+(?:\d{{2}}){{1,2}}" + CLOCK
+
+
+@dataclass(frozen=True)
+class Dates:
+    seconds: FloatArray  # since 1970, in UTC where a zone is given; NaN where a text is no date
+    day_first: bool
+    guessed: str | None = None  # a text that reads two ways, when nothing settled which
+
+
+def parse_dates(texts: pd.Index, day_first: bool = True) -> Dates:
+    """Read a column's distinct texts. `day_first` is used unless a day above 12 shows the order."""
+    seconds = np.full(len(texts), np.nan)
+    fits = np.asarray(texts.str.fullmatch(YEAR_FIRST))
+    seconds[fits] = _seconds(texts[fits], "ISO8601")
+    rest = np.isnan(seconds) & (fits | texts.str.fullmatch(MONTH_NAMED))
+    seconds[rest] = _seconds(texts[rest], "mixed")
+
+    fits = np.asarray(texts.str.fullmatch(YEAR_LAST))
+    guessed = None
+    if fits.any():
+        parts = texts[fits].str.extract(r"(\d+)\D(\d+)").astype(int).to_numpy()
+        first_is_day, second_is_day = (parts > 12).sum(axis=0)
+        if first_is_day or second_is_day:
+            day_first = bool(first_is_day >= second_is_day)
+        elif (differ := parts[:, 0] != parts[:, 1]).any():
+            guessed = texts[fits][differ][0]
+        fits[fits] = parts[:, int(day_first)] <= 12  # never read some rows the other way round
+        seconds[fits] = _seconds(texts[fits], "mixed", day_first)
+    return Dates(seconds, day_first, guessed)
+
+
+def date_part(seconds: FloatArray, part: str) -> pd.Categorical:
+    """The "month", "weekday" or "hour" of each moment, as text levels."""
+    moments = pd.to_datetime(np.floor(seconds), unit="s")
+    codes, distinct = pd.factorize(getattr(moments, part))
+    return pd.Categorical.from_codes(codes, distinct.astype(int).astype("str"))
+
+
+def _seconds(texts: pd.Index, spelling: str, day_first: bool = False) -> FloatArray:
+    moments = pd.to_datetime(texts, format=spelling, dayfirst=day_first, errors="coerce", utc=True)
+    epoch = pd.Timestamp(0, unit="s", tz="UTC")
+    return np.asarray((moments - epoch).total_seconds(), dtype=float)

@@ -1,0 +1,77 @@
+"""Writing tables: CSV that a spreadsheet will not run, and Parquet that is exact."""
+
+import io
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from catlab.errors import CatlabError
+from catlab.files import check_writable, replacing
+from catlab.tables.layout import unique_names
+
+FORMULA = r"'*[-=+@]"
+SIGNED_NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?"
+METADATA_KEY = b"catlab"
+
+
+def neutralise(texts: pd.Series) -> pd.Series:
+    """Put an apostrophe before text that a spreadsheet would run. The reader takes it off again."""
+    risky = texts.str.match(FORMULA, na=False) & ~texts.str.fullmatch(SIGNED_NUMBER, na=False)
+    return texts.where(~risky, "'" + texts)
+
+
+def side_by_side(*parts: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    """Join columns by position. Where names clash, the last part keeps its own."""
+    frame = pd.concat([part.reset_index(drop=True) for part in parts], axis="columns")
+    return frame.set_axis(unique_names(map(str, frame.columns[::-1]))[::-1], axis="columns")
+
+
+def to_bytes(frame: pd.DataFrame, suffix: str, metadata: Mapping[str, Any] | None = None) -> bytes:
+    buffer = io.BytesIO()
+    _write(frame, buffer, suffix, metadata)
+    return buffer.getvalue()
+
+
+def write_table(frame: pd.DataFrame, path: Path, metadata: Mapping[str, Any] | None = None) -> None:
+    """Write CSV or Parquet, by the path's suffix. Only Parquet has room for `metadata`."""
+    check_output(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        _write(frame, file, path.suffix.lower(), metadata)
+
+
+def check_output(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise CatlabError(f"Cannot write {path.name}: the name must end in .csv or .parquet.")
+    check_writable(path)
+
+
+def file_stem(text: str) -> str:
+    """A user's text made safe as part of a file name."""
+    return re.sub(r"[^\w-]+", "_", text).strip("_-")[:60] or "table"
+
+
+def _write(
+    frame: pd.DataFrame, file: BinaryIO, suffix: str, metadata: Mapping[str, Any] | None
+) -> None:
+    text = [name for name, kind in frame.dtypes.items() if kind.kind == "O"]
+    frame = frame.astype(dict.fromkeys(text, "str"))
+    if suffix == ".parquet":
+        table = pa.Table.from_pandas(frame, preserve_index=False)
+        table = table.replace_schema_metadata({METADATA_KEY: json.dumps(metadata or {})})
+        # Dictionaries and compression gain nothing on vectors, and would take most of the time.
+        packing = {name: "snappy" if name in text else "none" for name in frame}
+        pq.write_table(table, file, use_dictionary=text, compression=packing)
+        return
+    for name in text:
+        frame[name] = neutralise(frame[name])
+    header = pd.DataFrame(columns=neutralise(pd.Series(frame.columns, dtype="str")))
+    file.write(header.to_csv(index=False, lineterminator="\n").encode())
+    rows = pa.Table.from_pandas(frame, preserve_index=False)
+    pyarrow.csv.write_csv(rows, file, pyarrow.csv.WriteOptions(include_header=False))

@@ -1,0 +1,139 @@
+"""Finding the table in a file: where it starts, how wide it is, and what its columns are called."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import multimode
+
+from catlab.errors import CatlabError
+from catlab.tables.numbers import NO_VALUE
+from catlab.tables.sources import FORMATS, Row
+
+FIGURE = re.compile(r"[-+−(]?(R?\$|[€£¥])?\s?[.,]?\d[-+\d.,/:\s'eETZ]*[%€)]?")  # number or date
+YEARS = range(1800, 2200)
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_line: int  # 0 when there is no header
+    first_line: int  # rows before this line are not data
+    names: list[str]  # as written, so possibly blank or repeated
+    notes: list[str]
+
+
+def find_layout(head: list[Row], header_row: int | None) -> Layout:
+    """Decide from a file's first rows, with blank ones left out and cells stripped."""
+    if not head:
+        raise CatlabError("The file is empty.")
+    if header_row is None:
+        start, has_header = _find_start(head)
+    else:
+        lines = [line for line, _ in head]
+        if header_row and header_row not in lines:
+            raise CatlabError(f"Line {header_row} is blank or past the end, so it is no header.")
+        start, has_header = lines.index(header_row) if header_row else 0, header_row > 0
+
+    line, cells = head[start]
+    body = [row for _, row in head[start + has_header :]]
+    if not body:
+        raise CatlabError("The file has a header but no rows under it.")
+    lengths = [len(row) for row in body]
+    usual = max(multimode(lengths))
+    if lengths.count(usual) <= len(body) / 2 and sum(n > len(cells) for n in lengths) > 1:
+        raise CatlabError(
+            "The file is not a table: its lines have differing numbers of cells. "
+            f"If it is one, choose its separator and header row. {FORMATS}"
+        )
+
+    notes = []
+    names = cells[: _extent(cells)] if has_header else []
+    if has_header and len(cells) == usual - 1 and all(_extent(row) == usual for row in body):
+        names = ["", *names]
+        notes.append(
+            f"The header on line {line} is one name short, so the first column is taken to be an "
+            "unnamed index. If that is wrong, add the missing name or check the separator."
+        )
+    if start:
+        notes.append(f"The table starts on line {line}. The text above it is left out.")
+    if not has_header and header_row is None:
+        notes.append(
+            f"Line {line} looks like data, so the columns are numbered. "
+            f"If it is the header, set the header row to {line}."
+        )
+    names += [""] * (usual - len(names))
+    return Layout(line if has_header else 0, line + has_header, names, notes)
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """Number the blank names by position and the repeated ones by turn."""
+    wanted = [name or f"column_{position}" for position, name in enumerate(names, start=1)]
+    given: dict[str, None] = {}
+    for name in wanted:
+        candidate, turn = name, 1
+        while candidate in given or (turn > 1 and candidate in wanted):
+            turn += 1
+            candidate = f"{name}_{turn}"
+        given[candidate] = None
+    return list(given)
+
+
+def _find_start(head: list[Row]) -> tuple[int, bool]:
+    """The position of the table's first row, and whether that row is a header."""
+    rows = [cells for _, cells in head]
+    usual = max(multimode(_extent(row) for row in rows[len(rows) // 3 :]))
+    start = next(at for at, row in enumerate(rows) if _extent(row) >= usual)
+
+    # A title can be as wide as a narrow table. Then a gap and a sure header follow it.
+    for at in range(start + 1, min(start + 5, len(rows) - 2)):
+        after_gap = head[at][0] > head[at - 1][0] + 1 and head[at + 1][0] == head[at][0] + 1
+        all_named = all(cell and not FIGURE.fullmatch(cell) for cell in rows[at][:usual])
+        if after_gap and all_named and _extent(rows[at]) >= usual and _is_header(rows[at:]):
+            return at, True
+
+    verdict = _is_header(rows[start:])
+    if start and not verdict:  # the row above may be a header that lacks its last names
+        above = [cell for cell in rows[start - 1] if cell]
+        is_label = any(cell.endswith(":") for cell in above)
+        if len(above) > usual / 2 and not is_label:
+            return start - 1, _is_header(rows[start - 1 :]) is not False
+    return start, verdict is not False
+
+
+def _is_header(rows: list[list[str]]) -> bool | None:
+    """Whether the first row names the columns of the others; None if nothing shows it."""
+    over_figures: list[tuple[str, list[str]]] = []
+    recurs: list[bool] = []
+    for position, cell in enumerate(rows[0]):
+        below = [row[position] for row in rows[1:] if position < len(row)]
+        below = [value for value in below if value.lower() not in NO_VALUE]
+        if cell.lower() in NO_VALUE or not below:
+            continue
+        if sum(bool(FIGURE.fullmatch(value)) for value in below) > 0.6 * len(below):
+            over_figures.append((cell, below))
+        else:
+            recurs.append(cell in below)
+
+    if any(not FIGURE.fullmatch(cell) for cell, _ in over_figures):
+        return True
+    if over_figures:
+        return _are_numbered_names(over_figures)
+    return False if sum(recurs) > len(recurs) / 2 else None
+
+
+def _are_numbered_names(columns: list[tuple[str, list[str]]]) -> bool:
+    """Headers such as 0, 1, 2 … over fractions, or 2019, 2020 … over anything but years."""
+    if len(columns) < 2 or not all(cell.isdecimal() and len(cell) < 5 for cell, _ in columns):
+        return False
+    numbers = [int(cell) for cell, _ in columns]
+    below = [value for _, values in columns for value in values]
+    if numbers == list(range(len(numbers))):
+        return all(any(not value.isdecimal() for value in values) for _, values in columns)
+    rising_years = all(a < b and a in YEARS and b in YEARS for a, b in pairwise(numbers))
+    years_below = sum(len(value) == 4 and value[:2] in ("19", "20") for value in below)
+    return rising_years and years_below < len(below) / 2
+
+
+def _extent(cells: list[str]) -> int:
+    """How many cells there are up to the last one that is filled."""
+    return max((position for position, cell in enumerate(cells, start=1) if cell), default=0)

@@ -1,0 +1,70 @@
+"""The one reader behind the app, the command line and the Python API."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from catlab.errors import CatlabError
+from catlab.files import read_bytes
+from catlab.tables.cells import Cells, cells_of_frame, read_cells
+from catlab.tables.column import Column
+from catlab.tables.limits import LOCAL_LIMITS, Limits
+from catlab.tables.numbers import parse_numbers
+from catlab.tables.roles import Judgement, judge_columns
+from catlab.tables.sources import ReadOptions
+from catlab.tables.table import Table
+
+TableLike = pd.DataFrame | str | PathLike[str]
+AUTOMATIC = ReadOptions()
+
+
+def read_table(
+    data: bytes, options: ReadOptions = AUTOMATIC, limits: Limits = LOCAL_LIMITS
+) -> Table:
+    """Find the table in a file's bytes and judge its columns."""
+    cells = read_cells(data, options, limits)
+    if options.decimal:
+        cells.facts["decimal"] = f"{'point' if options.decimal == '.' else 'comma'}, as chosen"
+    elif cells.facts["format"] == "text":
+        cells.facts["decimal"] = _decimal_habit(cells)
+    return table_of(cells)
+
+
+def load_table(
+    source: TableLike, options: ReadOptions = AUTOMATIC, roles: Mapping[str, str] | None = None
+) -> Table:
+    """A table from a path or a DataFrame."""
+    if isinstance(source, str | PathLike):
+        table = read_table(read_bytes(Path(source), LOCAL_LIMITS.megabytes * 10**6), options)
+    else:
+        table = table_of(cells_of_frame(pd.DataFrame(source)))
+    return table.with_roles(roles or {})
+
+
+def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Table:
+    if cells.frame.columns.empty:
+        raise CatlabError("The table has no columns.")
+    habit = cells.facts.get("decimal", "point")
+    thousands = {"point": ",", "comma": ".", "point or comma": ""}[habit.partition(",")[0]]
+    certain = habit.endswith("as chosen")
+    columns = {name: Column(values, thousands, certain) for name, values in cells.frame.items()}
+    judgements = judgements or judge_columns(list(columns.values()))
+    return Table(columns, judgements, cells.facts, tuple(cells.notes), tuple(cells.sheets))
+
+
+def _decimal_habit(cells: Cells) -> str:
+    """The decimal mark that the file as a whole prefers, for columns that do not show theirs."""
+    point = comma = False
+    for _, values in cells.frame.items():
+        texts = values.cat.categories[:300]
+        if texts.str.contains(r"\d[.,]\d").any():
+            numbers = parse_numbers(texts, thousands=".")
+            if np.isnan(numbers.values).mean() < 0.5:
+                point |= "." in numbers.decimal_marks
+                comma |= "," in numbers.decimal_marks
+    if point == comma and (comma or cells.facts["separator"] == "semicolon"):
+        return "point or comma"
+    return "comma" if comma else "point"

@@ -1,0 +1,143 @@
+"""Judging what each column is, with the reason in words."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.tables import merchants
+from catlab.tables.column import Column
+from catlab.tables.dates import parse_dates
+from catlab.tables.numbers import parse_numbers
+
+ROLES = ("id", "categorical", "numeric", "date", "ignored")
+INPUT_ROLES = ("categorical", "numeric", "date")
+
+ID_WORDS = {"id", "uuid", "guid", "key"}
+CODE_WORDS = ID_WORDS | {
+    *("code", "codigo", "zip", "zipcode", "postcode", "cep", "sku", "isbn", "phone", "numero"),
+    *("category", "type", "class", "group", "region"),
+}
+COUNT_WORDS = {"count", "n", "num", "total", "size", "amount", "price", "income", "population"}
+INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
+ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by chance
+
+
+class Judgement(NamedTuple):
+    role: str
+    reason: str
+
+
+def judge_columns(columns: Sequence[Column]) -> dict[str, Judgement]:
+    """A role for every column, of which at most one is the id."""
+    schema = merchants.recognise(column.name for column in columns)
+    known = {own: merchants.ROLES[name] for name, own in schema.items()}
+    judged = {
+        column.name: Judgement(known[column.name], "known from the merchants schema")
+        if column.name in known and len(column.texts)
+        else judge(column)
+        for column in columns
+    }
+    ids = [name for name, each in judged.items() if each.role == "id"]
+    ids.sort(key=lambda name: (name not in known, not _words(name) & ID_WORDS))
+    for name in ids[1:]:
+        judged[name] = Judgement("ignored", "a second id: nearly every row has its own value")
+    return judged
+
+
+def judge(column: Column) -> Judgement:
+    if len(column.texts) == 0:
+        return Judgement("ignored", "empty")
+    if len(column.texts) < 5 and len(column.levels.unique()) == 1:
+        return Judgement("ignored", "the same in every row")
+
+    # A sample turns most text away before all of it is parsed.
+    sample = column.cells[sample_rows(len(column.cells), 500)].dropna().unique()
+    glimpse = column.texts[sample.codes] if len(sample) else column.texts
+    if not np.isnan(parse_numbers(glimpse).values).all() and _mostly(
+        column, column.as_numbers.values
+    ):
+        return _judge_numbers(column)
+    if not np.isnan(parse_dates(glimpse).seconds).all() and _mostly(
+        column, column.as_dates.seconds
+    ):
+        return Judgement("date", "dates")
+
+    words = np.mean(glimpse.str.count(" ")) + 1
+    rows = column.counts.sum()
+    if rows >= ENOUGH_ROWS and words >= 4 and len(column.texts) > rows / 2:
+        return Judgement("ignored", "free text")
+    return _code(column, "text that repeats" if len(column.texts) < rows else "text")
+
+
+def _mostly(column: Column, parsed: FloatArray) -> bool:
+    """Whether all but a few stray cells could be read."""
+    read = column.counts[~np.isnan(parsed)].sum()
+    stray = column.counts[np.isnan(parsed) & ~column.no_value].sum()
+    return bool(stray <= 0.05 * read or stray <= min(3, read / 4))
+
+
+def _judge_numbers(column: Column) -> Judgement:
+    finite = np.isfinite(column.as_numbers.values)
+    values, counts = column.as_numbers.values[finite], column.counts[finite]
+    texts, words = column.texts[finite], _words(column.name)
+    if len(values) == 0:
+        return Judgement("ignored", "no finite number")
+    if (values != np.round(values)).any():
+        return Judgement("numeric", "numbers with fractions")
+    if not texts.str.fullmatch(r"-?\d+(?:[.,]0+)?").all():
+        return Judgement("numeric", "amounts")
+
+    if texts.str.match(r"0\d").any():
+        return _code(column, "digits with leading zeros")
+    if texts.str.fullmatch(r"\d{16,}").any():
+        return _code(column, "too many digits for a quantity")
+    all_differ = len(values) == len(column.cells)
+    counts_rows = all_differ and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
+    if (column.name in INDEX_NAMES and counts_rows) or column.name == INDEX_NAMES[1]:
+        return Judgement("ignored", "row numbers")
+    if words & CODE_WORDS and not words & COUNT_WORDS:
+        return _code(column, "whole numbers, named like a code")
+    if counts_rows and len(values) >= ENOUGH_ROWS and (np.diff(values) == 1).all():
+        return Judgement("id", "numbers the rows")
+    if set(values) == {0, 1}:
+        return Judgement("categorical", "a flag: 0 or 1")
+    if values.min() >= 1800 and values.max() <= 2200:
+        return Judgement("numeric", "years")
+    if not words & COUNT_WORDS and _spread_like_codes(values, counts):
+        return Judgement("categorical", "large whole numbers that repeat like codes")
+    return Judgement("numeric", "whole numbers, spread like a quantity")
+
+
+def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
+    """A quantity that is often 41,207 is about as often 41,208. A code need not be.
+
+    Round numbers (prices, salaries) also repeat, and so does a zero, so those are quantities.
+    """
+    rows = counts.sum()
+    typical_size = counts[np.abs(values) >= 1_000].sum() > 0.9 * rows
+    round_numbers = (values % 5 == 0).mean() > 0.5
+    if not typical_size or round_numbers or len(values) > 0.6 * rows:
+        return False
+    _, here, next_up = np.intersect1d(values + 1, values, return_indices=True)
+    same_pairs = (counts * (counts - 1.0)).sum()
+    adjacent_pairs = (counts[here] * counts[next_up].astype(float)).sum()
+    return bool(same_pairs > 2 * adjacent_pairs)
+
+
+def _code(column: Column, reason: str) -> Judgement:
+    """An id if nearly every row has its own value, and a category if not."""
+    rows = len(column.cells)
+    named_id = bool(_words(column.name) & ID_WORDS)
+    if len(column.texts) >= (0.9 if named_id else 0.95) * rows and (
+        named_id or rows >= ENOUGH_ROWS
+    ):
+        return Judgement("id", "nearly every row has its own value")
+    return Judgement("categorical", reason)
+
+
+def _words(name: str) -> set[str]:
+    """The words of "customerID" or "zip_code", in lower case."""
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))

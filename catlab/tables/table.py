@@ -1,0 +1,116 @@
+"""A table: cells kept as text, with a role for each column."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray
+from catlab.errors import CatlabError
+from catlab.tables import merchants
+from catlab.tables.column import Column
+from catlab.tables.roles import INPUT_ROLES, ROLES, Judgement
+from catlab.wording import listing, quote
+
+ROW = "row"  # the id of a table that has none
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: dict[str, Column]
+    judgements: dict[str, Judgement]
+    facts: dict[str, str] = field(default_factory=dict)  # how the file was read
+    notes: tuple[str, ...] = ()  # what was odd about its layout
+    sheets: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())).cells)
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self.columns:
+            known = listing(map(quote, self.columns), at_most=30)
+            raise CatlabError(f"There is no column {quote(name)}. The table has {known}.")
+        return self.columns[name]
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """The text of every cell, with rows numbered from 0."""
+        return pd.DataFrame({name: column.cells for name, column in self.columns.items()})
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        return {name: judgement.role for name, judgement in self.judgements.items()}
+
+    def named(self, *roles: str) -> list[str]:
+        """The columns that have one of these roles."""
+        return [name for name, role in self.roles.items() if role in roles]
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.named(*INPUT_ROLES)
+
+    @property
+    def id_name(self) -> str:
+        return next(iter(self.named("id")), ROW)
+
+    @cached_property
+    def ids(self) -> pd.Series:
+        """What labels each row: the id column, or else row numbers from 0."""
+        if self.named("id"):
+            return pd.Series(self[self.id_name].cells, name=self.id_name).astype("str")
+        return pd.Series(np.arange(len(self)), name=ROW)
+
+    @cached_property
+    def schema(self) -> dict[str, str]:
+        """This table's name for each column of the merchants schema; empty for other tables."""
+        return merchants.recognise(self.columns)
+
+    def is_quantity(self, name: str) -> bool:
+        return self.roles[name] in ("numeric", "date")
+
+    def quantity(self, name: str) -> FloatArray:
+        """A numeric column's values, or a date column's seconds."""
+        column = self[name]
+        return column.seconds() if self.roles[name] == "date" else column.numbers()
+
+    def with_roles(self, roles: Mapping[str, str]) -> "Table":
+        """The same cells under other roles. A new id takes the place of the old one."""
+        judgements = dict(self.judgements)
+        changes = {name: role for name, role in roles.items() if self.roles.get(name) != role}
+        for name, role in changes.items():
+            _check_role(self[name], role)
+            if role == "id":
+                for old in [old for old, each in judgements.items() if each.role == "id"]:
+                    judgements[old] = Judgement("ignored", "another column is now the id")
+            judgements[name] = Judgement(role, "your choice")
+        return replace(self, judgements=judgements) if changes else self
+
+    def check_usable(self) -> None:
+        """Refuse a table that nothing can be learnt from."""
+        if len(self) < 2:
+            found = "only one row" if len(self) else "no rows"
+            raise CatlabError(f"The table has {found}. At least two are needed.")
+        varying = [
+            name
+            for name, column in self.columns.items()
+            if len(column.texts) > 4 or len(column.levels.unique()) > 1
+        ]
+        if not varying:
+            raise CatlabError("Every column is the same in every row: there is nothing to learn.")
+        if not set(varying) & set(self.inputs):
+            reasons = listing(f"{quote(name)} ({self.judgements[name].reason})" for name in varying)
+            raise CatlabError(
+                f"The table has no column of categories, numbers or dates, only {reasons}."
+            )
+
+
+def _check_role(column: Column, role: str) -> None:
+    name = quote(column.name)
+    if role not in ROLES:
+        raise CatlabError(f"{quote(role)} is not a role. The roles are {listing(ROLES)}.")
+    if role == "numeric" and not np.isfinite(column.as_numbers.values).any():
+        raise CatlabError(f"Column {name} holds no numbers, so it cannot be numeric.")
+    if role == "date" and np.isnan(column.as_dates.seconds).all():
+        raise CatlabError(f"Column {name} holds no dates in a spelling that catlab knows.")
