@@ -1,0 +1,14 @@
+"""TensorFlow and Keras, imported quietly. Only training needs them, and they take seconds to load."""
+
+import os
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # no faster here, and it prints a banner
+os.environ["KERAS_BACKEND"] = "tensorflow"
+
+import keras
+import tensorflow as tf
+
+tf.get_logger().setLevel("ERROR")  # every run traces its own step, which TensorFlow warns about
+
+__all__ = ["keras", "tf"]

@@ -1,0 +1,64 @@
+"""The record of a training run, and what it says in plain words."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Point:
+    """Mean losses per row. `loss` is reconstruction + KL weight × KL."""
+
+    epoch: float
+    seconds: float  # since training began
+    loss: float
+    reconstruction: float
+    kl: float
+    val_loss: float
+    val_reconstruction: float
+    val_kl: float
+
+
+@dataclass
+class History:
+    planned_epochs: int
+    curve: list[Point] = field(default_factory=list)  # several points within a long epoch
+    epochs: list[Point] = field(default_factory=list)  # one per epoch, on all validation rows
+    diverged: bool = False
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "History":
+        curve, epochs = ([Point(**point) for point in saved[key]] for key in ("curve", "epochs"))
+        return cls(saved["planned_epochs"], curve, epochs, saved["diverged"])
+
+    @property
+    def best(self) -> Point | None:
+        return min(self.epochs, key=lambda point: point.val_loss, default=None)
+
+    @property
+    def fraction(self) -> float:
+        return self.curve[-1].epoch / self.planned_epochs if self.curve else 0.0
+
+    @property
+    def seconds_left(self) -> float | None:
+        """From the pace since the first point, which also paid for compiling."""
+        if len(self.curve) < 2:
+            return None
+        first, last = self.curve[0], self.curve[-1]
+        pace = (last.seconds - first.seconds) / (last.epoch - first.epoch)
+        return pace * (self.planned_epochs - last.epoch)
+
+
+DIVERGED = "The loss diverged: it grew instead of falling. Lower the learning rate tenfold."
+
+
+def diagnose(history: History, active_dimensions: int) -> list[str]:
+    """Warnings about a run, each with what to change."""
+    losses = [point.val_loss for point in history.curve]
+    if history.diverged or (losses and max(losses) > 20 * losses[0] + 100):
+        return [f"{DIVERGED} The embedding uses the best weights that training reached."]
+    if active_dimensions == 0 or (history.best and history.best.val_kl < 0.05):
+        return [
+            "The latent space collapsed: every row gets almost the same vector, and the decoder "
+            "ignores it. Lower the KL weight, or train for more epochs."
+        ]
+    return []

@@ -1,0 +1,167 @@
+"""The training loop: compiled steps, a live curve, and the best epoch's weights."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.model_selection import train_test_split
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.embedding.architecture import leak
+from catlab.embedding.backend import keras, tf
+from catlab.embedding.history import DIVERGED, History, Point
+from catlab.embedding.inputs import Batch, Inputs, fit_inputs
+from catlab.embedding.model import Model
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.vae import VAE
+from catlab.errors import CatlabError
+from catlab.tables.table import Table
+
+POINTS_PER_EPOCH = 10  # at most, and no closer together than…
+STEPS_PER_POINT = 50
+CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
+VALIDATION_BATCH = 512
+XLA_STEPS = 500  # in longer epochs, XLA earns back the seconds that it takes to compile
+ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
+
+Step = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
+# Called at each point of the curve, with a model when there is a new best one. Raise to stop.
+Watcher = Callable[[History, Model | None], None]
+
+
+def train(
+    table: Table, settings: VAESettings, watch: Watcher = lambda history, model: None
+) -> tuple[Model, History]:
+    """Fit a VAE, and return the encoder of the epoch with the lowest validation loss."""
+    started = time.perf_counter()
+    table.check_usable()
+    settings = settings.for_rows(len(table))
+    inputs = fit_inputs(table, settings.preset)
+    data = inputs.encode(table)
+    training_rows, validation_rows = train_test_split(
+        np.arange(len(table)), test_size=settings.validation_rows(len(table)), random_state=42
+    )
+    validation = data.take(validation_rows)
+    glimpse = validation.take(slice(CURVE_ROWS))
+    trainer = Trainer(inputs, settings, settings.steps_per_epoch(len(table)))
+    shuffler = np.random.default_rng(settings.seed)
+    history = History(settings.epochs)
+    best: Model | None = None
+
+    def point(epoch: float, trained: FloatArray, validated: FloatArray) -> Point:
+        loss, val_loss = ([r + settings.kl_weight * kl, r, kl] for r, kl in (trained, validated))
+        return Point(epoch, time.perf_counter() - started, *map(float, loss + val_loss))
+
+    for epoch in range(settings.epochs):
+        rows_done, loss_sums = 0, np.zeros(2)
+        for rows in _stretches(shuffler.permutation(training_rows), settings.batch_size):
+            losses, glimpsed = trainer.fit(data.take(rows)), trainer.evaluate(glimpse)
+            if not np.isfinite([losses, glimpsed]).all():
+                if not history.epochs or best is None:
+                    raise CatlabError(DIVERGED)
+                history.diverged = True
+                return best, history
+            rows_done, loss_sums = rows_done + len(rows), loss_sums + losses * len(rows)
+            history.curve.append(point(epoch + rows_done / len(training_rows), losses, glimpsed))
+
+            improved = not history.epochs  # until an epoch has ended, the latest weights stand in
+            if rows_done == len(training_rows):
+                whole = (
+                    trainer.evaluate(validation) if len(validation_rows) > CURVE_ROWS else glimpsed
+                )
+                history.epochs.append(point(epoch + 1, loss_sums / rows_done, whole))
+                improved = history.best is history.epochs[-1]
+            if improved:
+                best = trainer.snapshot(data.take(training_rows[:CURVE_ROWS]), table.id_name)
+            watch(history, best if improved else None)
+    assert best is not None
+    return best, history
+
+
+class Trainer:
+    """A VAE with its optimiser. All randomness comes from the seed and the step's number."""
+
+    def __init__(self, inputs: Inputs, settings: VAESettings, steps_per_epoch: int) -> None:
+        self.inputs, self.settings = inputs, settings
+        self.vae = VAE(inputs, settings)
+        self.optimiser = keras.optimizers.Adam(_schedule(settings, steps_per_epoch))
+        self.optimiser.build(self.vae.trainable_variables)
+        self._fit = self._over_batches(
+            self._update, settings.batch_size, steps_per_epoch > XLA_STEPS
+        )
+        self._evaluate = self._over_batches(self._sums, VALIDATION_BATCH, xla=False)
+
+    def fit(self, rows: Batch) -> FloatArray:
+        """One update per batch. Returns the mean reconstruction loss and KL met on the way."""
+        return self._fit(*rows).numpy() / len(rows.codes)
+
+    def evaluate(self, rows: Batch) -> FloatArray:
+        return self._evaluate(*rows).numpy() / len(rows.codes)
+
+    def snapshot(self, rows: Batch, id_name: str) -> Model:
+        """The encoder as it is now, with its axes measured on `rows`."""
+        mean, log_variance = (part.numpy() for part in self.vae.encode(*map(tf.constant, rows)))
+        # The prior gives every axis the same spread, whatever it holds. Stretching an axis by
+        # 1 / √(its posterior sd) lets the axes that the decoder relies on count for more.
+        scale = np.exp(-np.clip(log_variance.mean(axis=0), -20, 20) / 4)
+        arrays = self.vae.encoder_arrays()
+        arrays["axis_scale"] = np.ones_like(scale) if self.settings.is_classic else scale
+        active = int((mean.var(axis=0, dtype=float) > ACTIVE_VARIANCE).sum())
+        return Model(self.inputs, self.settings, arrays, leak(self.settings), id_name, active)
+
+    def _update(self, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        rows = tf.cast(tf.shape(codes)[0], tf.float32)
+        with tf.GradientTape() as tape:
+            sums = self._sums(codes, numbers, draw=self.optimiser.iterations + 1)
+            loss = (sums[0] + self.settings.kl_weight * sums[1]) / rows
+        gradients = tape.gradient(loss, self.vae.trainable_variables)
+        self.optimiser.apply([tf.convert_to_tensor(gradient) for gradient in gradients])
+        return sums
+
+    def _sums(self, codes: tf.Tensor, numbers: tf.Tensor, draw: int = 0) -> tf.Tensor:
+        """Validation always uses draw 0 of the noise, so that epochs compare fairly."""
+        shape = [tf.shape(codes)[0], self.settings.latent_size]
+        noise = tf.random.stateless_normal(shape, [self.settings.seed, tf.cast(draw, tf.int32)])
+        return tf.reduce_sum(self.vae.losses_per_row(codes, numbers, noise), axis=1)
+
+    def _over_batches(self, step: Step, batch_size: int, xla: bool) -> Step:
+        """Compile a loop that adds up `step` over batches, without returning to Python between."""
+        signature = [
+            tf.TensorSpec([None, len(self.inputs.categories)], tf.int32),
+            tf.TensorSpec([None, len(self.inputs.numbers)], tf.float32),
+        ]
+        compiled = tf.function(step, autograph=False, jit_compile=xla)
+
+        def loop(codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+            def add_batch(start: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+                end = start + batch_size
+                sums = compiled(codes[start:end], numbers[start:end])
+                return end, total + tf.cast(sums, tf.float64)
+
+            return tf.while_loop(
+                lambda start, total: start < tf.shape(codes)[0],
+                add_batch,
+                (0, tf.zeros(2, tf.float64)),
+                parallel_iterations=1,
+            )[1]
+
+        return tf.function(loop, input_signature=signature, autograph=False)
+
+
+def _schedule(
+    settings: VAESettings, steps_per_epoch: int
+) -> float | keras.optimizers.schedules.LearningRateSchedule:
+    """Constant for classic. For standard, a short warm-up and then a cosine down to 0."""
+    if settings.is_classic:
+        return settings.learning_rate
+    steps, peak = settings.epochs * steps_per_epoch, settings.learning_rate
+    return keras.optimizers.schedules.CosineDecay(
+        peak / 20, steps - steps // 10, warmup_target=peak, warmup_steps=steps // 10
+    )
+
+
+def _stretches(rows: IntArray, batch_size: int) -> list[IntArray]:
+    """Cut an epoch, between batches, into the stretches from one point of the curve to the next."""
+    steps = -(-len(rows) // batch_size)
+    points = np.clip(steps // STEPS_PER_POINT, 1, POINTS_PER_EPOCH)
+    return np.split(rows, np.arange(1, points) * steps // points * batch_size)

@@ -1,0 +1,1 @@
+"""Maps of an embedding, and the questions one can ask of them."""

@@ -1,0 +1,34 @@
+"""The two files that TensorBoard's Embedding Projector loads."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray
+from catlab.tables.export import neutralise
+
+BLANK = "(missing)"  # the Projector skips blank lines, which would shift every later label
+
+
+def vectors_tsv(vectors: FloatArray) -> bytes:
+    buffer = io.BytesIO()
+    np.savetxt(buffer, vectors, fmt="%.6g", delimiter="\t")
+    return buffer.getvalue()
+
+
+def metadata_tsv(labels: pd.DataFrame) -> bytes:
+    """One line per row, under a header only if there are two or more columns.
+
+    The Projector knows no quoting, so tabs and line breaks in a label become spaces.
+    """
+    first, *rest = (_one_line(column) for _, column in labels.items())
+    lines = (first.str.cat(rest, sep="\t") if rest else first).tolist()
+    header = ["\t".join(_one_line(labels.columns.to_series()))] if rest else []
+    return ("\n".join(header + lines) + "\n").encode()
+
+
+def _one_line(texts: pd.Series) -> pd.Series:
+    flat = texts.astype("str").str.replace("[\t-\r\x1c-\x1e\x85\u2028\u2029]+", " ", regex=True)
+    flat = flat.str.strip().fillna("")
+    return neutralise(flat.where(flat != "", BLANK))
