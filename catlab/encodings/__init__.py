@@ -1,0 +1,1 @@
+"""Category encoders, the simulation, and the comparison on a user's own table."""

@@ -1,0 +1,59 @@
+"""Looking up each row's entity. A lookup can neither multiply rows nor drop them.
+
+Keys match as levels do: 7, "7" and 7.0 are one key, and "007" is another. Where the entity table
+repeats a key, its first row is used. A missing key matches nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.errors import CatlabError
+from catlab.tables.cells import cells_of_frame
+from catlab.tables.column import Column
+from catlab.wording import count, listing, quote
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    positions: IntArray  # each row's position in the entity table; −1 if it has no match
+    notes: list[str]
+
+    @property
+    def matched_share(self) -> float:
+        return float((self.positions >= 0).mean())
+
+    def take(self, values: FloatArray, rows: IntArray) -> FloatArray:
+        """The entities' values, (entities, columns), for these rows; NaN with no match."""
+        positions = self.positions[rows]
+        return np.where(positions[:, None] >= 0, values[positions], np.nan)
+
+
+def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
+    ours, theirs = (
+        Column(cells_of_frame(each.to_frame("key")).frame["key"]).levels
+        for each in (keys, entity_keys)
+    )
+    first = np.flatnonzero(~pd.Series(theirs).duplicated() & ~theirs.isna())
+    found = pd.Index(theirs[first], dtype="str").get_indexer(ours.categories)
+    positions = np.append(first, -1)[np.append(found, -1)[ours.codes]]
+    if (positions < 0).all():
+        here, there = (
+            listing(map(quote, side.categories[:3])) or "none" for side in (ours, theirs)
+        )
+        raise CatlabError(
+            f"No key matches. The table's {quote(keys.name)} has keys such as {here}; "
+            f"{quote(entity_keys.name)} in the {what} has {there}. Choose another key column."
+        )
+
+    matched = f"{(positions >= 0).mean():.1%} of rows found their {quote(keys.name)} in the {what}."
+    if unmatched := int((positions < 0).sum()):
+        blank = int(ours.isna().sum())
+        matched += (
+            f" The other {unmatched:,} ({blank:,} with no key) are kept, with missing values."
+        )
+    if repeats := int((~theirs.isna()).sum()) - len(first):
+        matched += f" A key is repeated in {count(repeats, 'row')} there; its first row is used."
+    return Join(positions, [matched])
