@@ -1,0 +1,169 @@
+"""The queue: bounded, one running job per visitor, and identical jobs computed once."""
+
+import logging
+import shutil
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any
+
+from cachetools import LRUCache
+
+from catlab.errors import CatlabError
+from catlab.files import fingerprint, read_json, write_bytes, write_json
+from catlab.jobs import tasks
+from catlab.jobs.store import Store
+from catlab.jobs.workers import WorkerLost, Workers
+
+MAX_JOBS, MAX_JOBS_EACH = 64, 3
+SNAPSHOT = (tasks.PROGRESS, tasks.MODEL, tasks.ROWS, tasks.LAYOUT)
+INTERRUPTED = "The server was restarted while this was running, so it did not finish."
+UNEXPECTED = "This failed on the server for an unexpected reason. The server's log has the details."
+VERSION = version("catlab")
+
+
+@dataclass(frozen=True)
+class Status:
+    state: str  # waiting, running, done, stopped, failed or interrupted
+    message: str = ""
+    position: int = 0  # in the queue, from 1
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+@dataclass
+class LiveJob:
+    key: str
+    watchers: set[str] = field(default_factory=set)
+    running: bool = False
+
+
+def job_key(kind: str, spec: dict[str, Any]) -> str:
+    """Equal for jobs that would give the same result."""
+    return fingerprint(VERSION, kind, spec)
+
+
+class JobQueue:
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store, self._workers = store, workers
+        self._lock = threading.RLock()
+        self._live: dict[str, LiveJob] = {}  # in order of arrival
+        self._failures: LRUCache[str, Status] = LRUCache(1_000)  # in case the disk is what failed
+        self._done: LRUCache[str, str] = LRUCache(10_000)  # key -> job
+        self._closed = False
+        for job in store.jobs():
+            with suppress(CatlabError):  # a newer catlab's job
+                if self.status(job).state == "done":
+                    self._done[store.job(job)["key"]] = job
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._live)
+
+    def submit(self, visitor: str, kind: str, spec: dict[str, Any]) -> str:
+        """The id of a job that gives this result: a finished one, a live one, or a new one."""
+        key = job_key(kind, spec)
+        with self._lock:
+            if (job := self._done.get(key)) and self.status(job).state == "done":
+                return job
+            job = next(
+                (job for job, live in self._live.items() if live.key == key and live.watchers), None
+            )
+            if job is None:
+                self._check_room(visitor)
+                job = self._store.new_job({"kind": kind, "key": key, "spec": spec})
+                self._live[job] = LiveJob(key)
+            self._live[job].watchers.add(visitor)
+            self._dispatch()
+            return job
+
+    def status(self, job: str) -> Status:
+        with self._lock:
+            if live := self._live.get(job):
+                waiting = [each for each, other in self._live.items() if not other.running]
+                return (
+                    Status("running")
+                    if live.running
+                    else Status("waiting", "", waiting.index(job) + 1)
+                )
+            if job in self._failures:
+                return self._failures[job]
+        outcome = read_json(self._store.job_folder(job) / tasks.OUTCOME)
+        return Status(**outcome) if outcome else Status("interrupted", INTERRUPTED)
+
+    def stop(self, visitor: str, job: str) -> str:
+        """Give the visitor a copy of the job as it stands. It goes on if others are watching."""
+        with self._lock:
+            if job not in self._live:
+                return job
+            copy = self._store.new_job(self._store.job(job))
+            for name in SNAPSHOT:
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(
+                        self._store.job_folder(job) / name, self._store.job_folder(copy) / name
+                    )
+            write_json(self._store.job_folder(copy) / tasks.OUTCOME, {"state": "stopped"})
+            self.leave(visitor, job)
+            return copy
+
+    def leave(self, visitor: str, job: str) -> None:
+        with self._lock:
+            if (live := self._live.get(job)) is None:
+                return
+            live.watchers.discard(visitor)
+            if not live.watchers and live.running:
+                write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
+            elif not live.watchers:
+                del self._live[job]
+            self._dispatch()
+
+    def close(self) -> None:
+        """Jobs that are cut off here get no outcome, and so count as interrupted."""
+        with self._lock:
+            self._closed = True
+            for job in self._live:
+                with suppress(CatlabError):
+                    write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
+        self._workers.close()
+
+    def _check_room(self, visitor: str) -> None:
+        if sum(visitor in live.watchers for live in self._live.values()) >= MAX_JOBS_EACH:
+            raise CatlabError(f"You have {MAX_JOBS_EACH} jobs under way. Wait for one, or stop it.")
+        if len(self._live) >= MAX_JOBS:
+            raise CatlabError(f"The queue is full, at {MAX_JOBS} jobs. Try again in a minute.")
+
+    def _dispatch(self) -> None:
+        """Start the oldest jobs that are wanted by someone who has nothing running."""
+        capacity = 0 if self._closed else self._workers.capacity()
+        for job, live in self._live.items():
+            running = [each for each in self._live.values() if each.running]
+            served = {visitor for each in running for visitor in each.watchers}
+            if len(running) < capacity and not live.running and live.watchers - served:
+                live.running = True
+                threading.Thread(target=self._run, args=(job,), daemon=True).start()
+
+    def _run(self, job: str) -> None:
+        failure = ""
+        try:
+            self._workers.run(tasks.run_job, str(self._store.job_folder(job)))
+        except WorkerLost:
+            failure = tasks.WORKER_LOST
+        except CatlabError as error:
+            failure = str(error)
+        except Exception:
+            failure = UNEXPECTED
+            if not self._closed:
+                logging.getLogger("catlab").exception("Job %s failed", job)
+        with self._lock:
+            live = self._live.pop(job)
+            if failure and not self._closed:
+                self._failures[job] = Status("failed", failure)
+                with suppress(CatlabError):
+                    outcome = {"state": "failed", "message": failure}
+                    write_json(self._store.job_folder(job) / tasks.OUTCOME, outcome)
+            if self.status(job).state == "done":
+                self._done[live.key] = job
+            self._dispatch()

@@ -1,0 +1,57 @@
+"""What one server shares among its visitors."""
+
+import logging
+import os
+import threading
+from dataclasses import dataclass, field
+
+from catlab.encodings.scenario import Scenario
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.simulator import Simulator
+from catlab.jobs.store import Store, positive_number
+from catlab.jobs.tasks import warm_up
+from catlab.jobs.workers import ClusterWorkers, LocalWorkers
+
+SWEEP_SECONDS = 600
+
+
+@dataclass
+class Services:
+    store: Store
+    queue: JobQueue
+    simulator: Simulator
+    closed: threading.Event = field(default_factory=threading.Event)
+
+    def keep_tidy(self) -> None:
+        while not self.closed.is_set():
+            try:
+                self.store.sweep()
+            except OSError as error:
+                logging.getLogger("catlab").warning("Cannot tidy the runs folder: %s", error)
+            self.closed.wait(SWEEP_SECONDS)
+
+    def close(self) -> None:
+        self.closed.set()
+        self.queue.close()
+        self.simulator.close()
+
+
+_lock = threading.Lock()
+_services: Services | None = None
+
+
+def start_services(cluster: str | None = None) -> Services:
+    """This process's services, started by the first call."""
+    global _services
+    with _lock:
+        if _services is None or _services.closed.is_set():
+            store = Store.from_environment()
+            count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
+            cluster = cluster or os.environ.get("CATLAB_CLUSTER")
+            queue = JobQueue(
+                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up)
+            )
+            _services = Services(store, queue, Simulator(lambda: queue.is_busy))
+            _services.simulator.wish("start-up", [Scenario()])
+            threading.Thread(target=_services.keep_tidy, daemon=True).start()
+        return _services

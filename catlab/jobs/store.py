@@ -1,0 +1,175 @@
+"""The runs folder: uploads, tables, jobs and visitors. Its format is described in docs/formats.md.
+
+Visitors' records point to jobs, tables and uploads by id, and jobs point to their inputs. Whatever
+no record leads to is rubbish, and `sweep` removes it.
+"""
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import shutil
+import threading
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from catlab.cache import bounded_cache
+from catlab.embedding.saving import check_format
+from catlab.errors import CatlabError
+from catlab.files import read_json, replacing, write_bytes, write_json
+from catlab.tables.cells import Cells
+from catlab.tables.export import METADATA_KEY
+from catlab.tables.reading import table_of
+from catlab.tables.roles import Judgement
+from catlab.tables.table import Table
+
+FORMAT = 1
+ID = re.compile(r"\b[0-9a-f]{32}\b")
+GRACE_SECONDS = 600  # a new file is left alone this long, so that a record can come to name it
+CACHED_CELLS = 60_000_000
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+    keep_days: float = 7
+    gigabytes: float = 5
+    lock: threading.RLock = field(default_factory=threading.RLock, compare=False)
+
+    @classmethod
+    def from_environment(cls) -> "Store":
+        root = Path(os.environ.get("CATLAB_RUNS") or "~/.catlab/runs").expanduser().resolve()
+        days, size = positive_number("CATLAB_KEEP_DAYS", 7), positive_number("CATLAB_DISK_GB", 5)
+        return cls(root, days, size)
+
+    def upload_path(self, upload: str) -> Path:
+        return self.root / "uploads" / upload
+
+    def job_folder(self, job: str) -> Path:
+        return self.root / "jobs" / job
+
+    def put_upload(self, data: bytes) -> str:
+        upload = hashlib.sha256(data).hexdigest()[:32]
+        write_bytes(self._reserve(self.upload_path(upload), len(data)), data)
+        return upload
+
+    def put_table(self, table_id: str, table: Table) -> None:
+        """Keep the cells and their first roles, so that no later reader can change an old run."""
+        path = self.root / "tables" / table_id
+        if path.exists():
+            return
+        about = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
+        about |= {"format": FORMAT, "judgements": table.judgements}
+        lines = pa.array(next(iter(table.columns.values())).lines)
+        arrays = [lines, *(pa.array(column.cells) for column in table.columns.values())]
+        saved = pa.table(arrays, ["", *table.columns], metadata={METADATA_KEY: json.dumps(about)})
+        with replacing(self._reserve(path, saved.nbytes)) as draft:
+            pq.write_table(saved, draft, row_group_size=len(table))
+
+    def table(self, table_id: str) -> Table:
+        return _load_table(self.root / "tables" / table_id)
+
+    def new_job(self, description: dict[str, Any]) -> str:
+        job = secrets.token_hex(16)
+        path = self._reserve(self.job_folder(job) / "job.json", 0)
+        write_json(path, {**description, "format": FORMAT})
+        return job
+
+    def job(self, job: str) -> dict[str, Any]:
+        if (description := read_json(self.job_folder(job) / "job.json")) is None:
+            raise CatlabError("That run is no longer in the runs folder. Start a new one.")
+        check_format(description, FORMAT, "run")
+        return dict(description)
+
+    def jobs(self) -> list[str]:
+        return [path.parent.name for path in self.root.glob("jobs/*/job.json")]
+
+    def visitor_path(self, token: str) -> Path:
+        """Named by a hash, so that no token can be a path and no listing gives a token away."""
+        return self.root / "visitors" / f"{hashlib.sha256(token.encode()).hexdigest()}.json"
+
+    def put_visitor(self, token: str, record: dict[str, Any]) -> None:
+        write_json(self._reserve(self.visitor_path(token), None), {**record, "format": FORMAT})
+
+    def reachable(self, records: Iterable[Path]) -> set[str]:
+        """Every id that these files name, directly or through jobs."""
+        found: set[str] = set()
+        waiting = list(records)
+        while waiting:
+            path = waiting.pop()
+            new = set(ID.findall(path.read_text("utf-8"))) - found if path.exists() else set()
+            found |= new
+            waiting += [self.job_folder(each) / "job.json" for each in new]
+        return found
+
+    def sweep(self, at_once: Iterable[str] = ()) -> None:
+        """Remove visitors who have been away too long, then whatever nobody leads to."""
+        with self.lock:
+            now, urgent = time.time(), set(at_once)
+            for record in self.root.glob("visitors/*.json"):
+                if now - record.stat().st_mtime > self.keep_days * 86_400:
+                    record.unlink()
+            kept = self.reachable(self.root.glob("visitors/*.json"))
+            for kind in ("uploads", "tables", "jobs"):
+                for path in self.root.glob(f"{kind}/*"):
+                    unused = ID.fullmatch(path.name) and path.name not in kept
+                    if unused and (
+                        path.name in urgent or now - path.stat().st_mtime > GRACE_SECONDS
+                    ):
+                        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+
+    def used_bytes(self) -> int:
+        return sum(_size(path) for path in self.root.rglob("*"))
+
+    def _reserve(self, path: Path, size: int | None) -> Path:
+        """Make sure that `path` has a folder and, unless `size` is None, room under the cap."""
+        if size is not None and self.used_bytes() + size > self.gigabytes * 1e9:
+            raise CatlabError(
+                f"The server's runs folder is at its limit of {self.gigabytes:g} GB. Delete your "
+                "old runs, or ask whoever runs the server to raise CATLAB_DISK_GB."
+            )
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CatlabError(
+                f"The server cannot write to its runs folder ({error.strerror}). Ask whoever runs "
+                "it to check CATLAB_RUNS. What you already have is unchanged."
+            ) from error
+        return path
+
+
+def positive_number(variable: str, default: float) -> float:
+    text = os.environ.get(variable, str(default))
+    if not re.fullmatch(r"\d*\.?\d+", text) or not float(text):
+        raise CatlabError(f"{variable} must be a number above 0, not {text!r}.")
+    return float(text)
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:  # a worker's draft, renamed meanwhile
+        return 0
+
+
+@bounded_cache(CACHED_CELLS, lambda table: len(table) * len(table.columns) + 100_000)
+def _load_table(path: Path) -> Table:
+    if not path.exists():
+        raise CatlabError("That table is no longer in the runs folder. Upload it again.")
+    saved = pq.ParquetFile(path).read()
+    about = json.loads(saved.schema.metadata[METADATA_KEY])
+    check_format(about, FORMAT, "table")
+    frame = saved.to_pandas().set_index("")
+    for name, column in frame.items():  # an empty column comes back without its type
+        frame[name] = column.cat.rename_categories(pd.Index(column.cat.categories, dtype="str"))
+    judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}
+    return table_of(Cells(frame, about["facts"], about["notes"], about["sheets"]), judgements)
