@@ -1,0 +1,3 @@
+from catlab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,22 @@
+"""The command line. Results go to standard output; progress, notes and errors to standard error."""
+
+import sys
+from collections.abc import Sequence
+
+from catlab.cli.parser import build_parser
+from catlab.errors import CatlabError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words.insert(0, "serve")
+    try:
+        options = build_parser().parse_args(words)
+        options.run(options)
+    except CatlabError as error:
+        print(f"catlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

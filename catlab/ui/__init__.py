@@ -1,0 +1,1 @@
+"""The Streamlit front end. Nothing else in the package imports Streamlit."""

@@ -1,0 +1,86 @@
+"""What surrounds every page: navigation, the title, and the visitor's token."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from catlab.jobs.workspace import Workspace
+from catlab.ui import visitor
+from catlab.ui.text import PENDING, show_error, showing_errors
+
+
+class Page(NamedTuple):
+    icon: str
+    question: str = ""
+    about: str = ""
+
+
+PAGES = {
+    "home": Page(":material/home:"),
+    "data": Page(
+        ":material/table:",
+        "What is in my table?",
+        "Upload a file, and check how each column will be treated.",
+    ),
+    "train": Page(
+        ":material/model_training:",
+        "Is the VAE learning?",
+        "Watch the loss fall, then see whether the result beats plain PCA.",
+    ),
+    "explore": Page(
+        ":material/scatter_plot:",
+        "Who is near whom?",
+        "PCA and t-SNE maps, neighbours, regions and clusters. Export the embedding.",
+    ),
+    "simulate": Page(
+        ":material/tune:",
+        "What do unseen categories do?",
+        "Move two sliders and watch label, frequency and target encoding respond.",
+    ),
+    "compare": Page(
+        ":material/leaderboard:",
+        "Which encoding wins on my data?",
+        "Cross-validate them all, and see if the embedding helps on new categories.",
+    ),
+}
+NAVIGATED = "navigated"
+
+
+def run_app(folder: Path) -> None:
+    page = _navigation(folder)
+    with showing_errors():
+        page.run()
+
+
+def open_page(script: str, title: str | None = None) -> Workspace:
+    """The first call of every page."""
+    if NAVIGATED not in st.session_state:
+        # On a cold server, a link to a page runs that page without app.py.
+        _navigation(Path(script).parent)
+        st.rerun()
+    name = Path(script).stem
+    workspace = visitor.recognise(private=name != "simulate")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title or PAGES[name].question, anchor=False, width="stretch")
+        if name != "simulate":
+            visitor.privacy_note(workspace)
+    if message := st.session_state.pop(PENDING, None):
+        show_error(message)
+    return workspace
+
+
+def _navigation(folder: Path) -> st.Page:
+    st.set_page_config(page_icon=":material/category:", layout="wide")
+    st.session_state[NAVIGATED] = True
+    pages = [
+        st.Page(
+            folder / f"{name}.py",
+            title="catlab" if name == "home" else name.title(),
+            icon=page.icon,
+            url_path=name,
+            default=name == "home",
+        )
+        for name, page in PAGES.items()
+    ]
+    return st.navigation(pages, position="top")

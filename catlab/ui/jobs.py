@@ -1,0 +1,48 @@
+"""Watching a background job: its place in the queue, its progress, Stop, and how it ended."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from catlab.jobs.record import Entry
+from catlab.jobs.workspace import Workspace
+from catlab.ui.text import show_error, showing_errors
+from catlab.ui.widgets import action
+
+POLL_SECONDS = 0.5
+Progress = tuple[float, str]  # the share done, and a line about it
+
+
+def watch(
+    workspace: Workspace,
+    entry: Entry,
+    progress: Callable[[], Progress],
+    draw: Callable[[], None] = lambda: None,
+) -> bool:
+    """Show a job that is live or went wrong. Returns True, showing nothing, if it ended well."""
+    status = workspace.status(entry)
+    if status.is_live:
+        _poll(workspace, entry, progress, draw)
+    elif status.state in ("failed", "interrupted"):
+        show_error(status.message)
+        action("Start again", lambda: workspace.start_again(entry), key=f"again.{entry.job}")
+    return status.state in ("done", "stopped")
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _poll(
+    workspace: Workspace, entry: Entry, progress: Callable[[], Progress], draw: Callable[[], None]
+) -> None:
+    status = workspace.status(entry)
+    if not status.is_live or entry not in workspace.record.entries:
+        st.rerun()  # the whole page, which then stops polling
+    with showing_errors():
+        done, text = progress()
+        if status.state == "waiting":
+            done, text = 0.0, f"Waiting for a worker: number {status.position} in the queue"
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.progress(min(done, 1.0), text)
+            if st.button("Stop", icon=":material/stop:", key=f"stop.{entry.job}"):
+                workspace.stop(entry)
+                st.rerun()
+        draw()

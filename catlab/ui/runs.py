@@ -1,0 +1,85 @@
+"""Choosing a run, and the parts of it that both Train and Explore show."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from catlab.charts.losses import loss_curve
+from catlab.embedding.history import History
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry
+from catlab.jobs.runs import Run, run_label, usable_runs
+from catlab.jobs.workspace import Workspace
+from catlab.ui.jobs import Progress, watch
+from catlab.ui.text import literal
+from catlab.ui.widgets import action
+from catlab.wording import duration
+
+
+def run_picker(workspace: Workspace, entries: list[Entry]) -> Entry:
+    """The first of `entries` is the current one. Picking another makes that the current one."""
+    key = f"run.{entries[0].job}.{len(entries)}"
+    labels = {run_label(workspace, each): each for each in sorted(entries, key=lambda e: -e.number)}
+    st.selectbox(
+        "Run",
+        list(labels),
+        list(labels.values()).index(entries[0]),
+        key=key,
+        on_change=lambda: workspace.choose(labels[st.session_state[key]]),
+        label_visibility="collapsed",
+    )
+    return entries[0]
+
+
+def choose_run(
+    workspace: Workspace, controls: DeltaGenerator, picture: DeltaGenerator
+) -> tuple[Entry, Run]:
+    """The run to explore. With none, the page offers to train one and ends here."""
+    usable, everything = usable_runs(workspace), workspace.entries("train")
+    if everything and everything[0] not in usable and workspace.status(everything[0]).is_live:
+        with picture:
+            watch_training(workspace, everything[0], curves=not usable)
+        if not usable:
+            st.stop()
+    if not usable:
+        if everything:
+            watch_training(workspace, everything[0])
+        ref = workspace.table_ref()
+        st.info("A map needs an embedding, and you have not trained one yet.")
+        label = f"Train one on {literal(ref.name)}"
+        action(label, lambda: workspace.train(ref, VAESettings()), type="primary")
+        st.stop()
+
+    with controls:
+        entry = run_picker(workspace, usable)
+        run, loaded = Run(workspace.store, entry.job), workspace.table_ref()
+        about = f"{len(run.table()):,} rows of **{literal(entry.table_name)}**."
+        if loaded.id != run.spec["table"]:
+            about += f" :orange[Another table, {literal(loaded.name)}, has been loaded since.]"
+        st.caption(about)
+    return entry, run
+
+
+def watch_training(workspace: Workspace, entry: Entry, curves: bool = True) -> bool:
+    run = Run(workspace.store, entry.job)
+    draw = (lambda: loss_curves(run.history())) if curves else lambda: None
+    return watch(workspace, entry, lambda: _progress(run.history()), draw)
+
+
+def loss_curves(history: History) -> None:
+    st.markdown("**Loss per row** = reconstruction + KL weight × KL")
+    st.echarts_chart(loss_curve(history), height=250, key="loss", renderer="svg")
+    parts = {"reconstruction": "Reconstruction: what is lost", "kl": "KL: what the vectors hold"}
+    for column, (part, title) in zip(st.columns(2), parts.items(), strict=True):
+        column.caption(title)
+        column.echarts_chart(loss_curve(history, part), height=150, key=part, renderer="svg")
+
+
+def _progress(history: History) -> Progress:
+    if not history.curve:
+        return 0.0, "Training: getting ready"
+    last = history.curve[-1]
+    text = f"Training: epoch {last.epoch:.1f} of {history.planned_epochs}"
+    text += f", validation loss {last.val_loss:.2f}"
+    if history.seconds_left is not None:
+        text += f", about {duration(history.seconds_left)} left"
+    return history.fraction, text

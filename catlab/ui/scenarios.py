@@ -1,0 +1,107 @@
+"""The Simulate page's controls, kept in step with its address."""
+
+from typing import Any
+
+import streamlit as st
+
+from catlab.encodings.arms import arm_name
+from catlab.encodings.lessons import LESSONS
+from catlab.encodings.links import Screen, from_link, to_link
+from catlab.encodings.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario, WorldSettings
+from catlab.settings import specs
+from catlab.ui.text import show_warnings
+from catlab.ui.widgets import number_input
+
+SHOWN = "sim.shown"
+SPECS = specs(Scenario)
+
+
+def controls() -> Screen:
+    """The session holds the settings. The widgets change them, and the address mirrors them."""
+    state = st.session_state
+    link = st.query_params.to_dict()
+    # The address is followed when the visitor changed it (a link, or Back), not a widget.
+    if SHOWN not in state or (link and link != to_link(state[SHOWN]) and _read() == state[SHOWN]):
+        opened, notices = from_link(link)
+        _write(opened)
+        show_warnings(notices)
+
+    if (lesson := state["sim.lesson"]) and LESSONS[lesson].scenario != _read().scenario:
+        state["sim.lesson"] = None  # its answer was about other settings
+
+    _slider("unseen_share", SHARE_STEPS, "{:.0%}")
+    _slider("smoothing", SMOOTHING_STEPS, "{:g}")
+    st.pills(
+        "Lessons",
+        list(LESSONS),
+        format_func=lambda name: LESSONS[name].title,
+        on_change=_start_lesson,
+        **_kept("lesson"),
+    )
+    with st.expander("More encodings"):
+        spec = SPECS["extra_arms"]
+        st.pills(
+            spec.label,
+            spec.choices,
+            selection_mode="multi",
+            format_func=arm_name,
+            label_visibility="collapsed",
+            **_kept("extra_arms"),
+        )
+        spec = SPECS["attribute_signal"]
+        idle = "attributes" not in state["sim.extra_arms"]
+        st.slider(
+            spec.label,
+            0.0,
+            1.0,
+            step=spec.step,
+            help=spec.help,
+            disabled=idle,
+            **_kept("attribute_signal"),
+        )
+    with st.expander("World settings"):
+        for name, spec in specs(WorldSettings).items():
+            number_input(spec, f"sim.{name}")
+
+    screen = _read()
+    state[SHOWN] = screen
+    if to_link(screen) != link:
+        st.query_params.from_dict(to_link(screen))
+    return screen
+
+
+def _slider(name: str, steps: tuple[float, ...], layout: str) -> None:
+    """A link may ask for a value between the steps, which then becomes a step too."""
+    spec = SPECS[name]
+    st.select_slider(
+        spec.label,
+        sorted({*steps, st.session_state[f"sim.{name}"]}),
+        format_func=lambda value: layout.format(value) if value in steps else f"{value!r} (link)",
+        help=spec.help,
+        **_kept(name),
+    )
+
+
+def _kept(name: str) -> dict[str, Any]:
+    return {"key": f"sim.{name}", "persist_state": "session"}
+
+
+def _start_lesson() -> None:
+    if name := st.session_state["sim.lesson"]:
+        _write(Screen(LESSONS[name].scenario, view=LESSONS[name].view, lesson=name))
+
+
+def _read() -> Screen:
+    def values(kind: type) -> dict[str, Any]:
+        return {name: st.session_state[f"sim.{name}"] for name in specs(kind)}
+
+    scenario = Scenario(**values(Scenario), world=WorldSettings(**values(WorldSettings)))
+    return Screen(scenario, st.session_state["sim.pinned"], **values(Screen))
+
+
+def _write(screen: Screen) -> None:
+    st.session_state["sim.pinned"] = screen.pinned
+    for settings in (screen, screen.scenario, screen.scenario.world):
+        for name in specs(settings):
+            value = getattr(settings, name)
+            st.session_state[f"sim.{name}"] = list(value) if isinstance(value, tuple) else value

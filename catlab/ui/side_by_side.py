@@ -1,0 +1,54 @@
+"""Two runs side by side."""
+
+import streamlit as st
+
+from catlab.charts.figures import quality_card
+from catlab.charts.losses import loss_curve
+from catlab.charts.maps import drawn_rows, hover_texts, latent_map
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry
+from catlab.jobs.runs import Run, run_label, usable_runs
+from catlab.jobs.workspace import Workspace
+from catlab.maps.colouring import colour_by, key_columns
+from catlab.ui.text import literal
+from catlab.ui.widgets import action, ink
+
+
+def show(workspace: Workspace, entry: Entry, colour: str) -> None:
+    others = {run_label(workspace, each): each for each in usable_runs(workspace) if each != entry}
+    if not others:
+        run = Run(workspace.store, entry.job)
+        preset = "standard" if run.settings.is_classic else "classic"
+        st.markdown("This needs a second run.")
+        action(
+            f"Train {preset} on the same table",
+            lambda: workspace.train(run.table_ref(entry), VAESettings(preset)),
+        )
+        return
+    other = others[st.selectbox("Set it beside", list(others), width=420)]
+    st.caption(
+        "Each loss has its own axis: the presets use different likelihoods, so their losses "
+        "cannot be compared. Their quality can."
+    )
+    for column, each in zip(st.columns(2, gap="large"), (entry, other), strict=True):
+        with column:
+            st.markdown(f"**{literal(run_label(workspace, each))}**")
+            _one_run(Run(workspace.store, each.job), colour)
+
+
+def _one_run(run: Run, colour: str) -> None:
+    table, found, quality = run.table(), run.pca(2), run.quality()
+    colour = colour if colour in table.columns else key_columns(table)[0]
+    colours = colour_by(table, colour)
+    rows = drawn_rows(len(table), colours, picked=False)
+    hover = hover_texts(table, rows, [colour])
+    figure = latent_map(found.places, found.axes, colours, rows, hover, ink(), height=380)
+    st.plotly_chart(figure.update_layout(dragmode="zoom"), key=f"map.{run.job}")
+    st.caption(
+        f"PCA of {len(rows):,} of {len(table):,} rows, coloured by {literal(colour)}. "
+        f"It keeps {found.kept:.0%} of true neighbours."
+    )
+    st.echarts_chart(loss_curve(run.history()), height=220, key=f"loss.{run.job}", renderer="svg")
+    st.markdown(literal(quality.verdict))
+    if not quality.scores.empty:
+        st.plotly_chart(quality_card(quality), key=f"quality.{run.job}")

@@ -1,0 +1,166 @@
+"""The parts of the Data page. The Compare page uses some for its second table."""
+
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from catlab.cache import bounded_cache
+from catlab.charts import figures
+from catlab.embedding.inputs import treatment
+from catlab.files import fingerprint
+from catlab.jobs.record import TableRef
+from catlab.jobs.workspace import Workspace
+from catlab.tables.review import ColumnSummary, review, summarise
+from catlab.tables.roles import ROLES
+from catlab.tables.sources import SEPARATORS, ReadOptions
+from catlab.tables.table import Table
+from catlab.ui.text import bullets, deferring_errors, literal
+from catlab.ui.widgets import action, file_input
+from catlab.wording import count
+
+PREVIEW_ROWS = 100
+NOTES_SHOWN = 6
+
+
+class Overview(NamedTuple):
+    columns: list[ColumnSummary]
+    notes: list[str]
+
+
+def uploader(workspace: Workspace, slot: str, label: str) -> None:
+    help_text = "CSV, TSV, Parquet or .xlsx; also inside .zip or .gz."
+    file_input(label, slot, lambda name, data: workspace.upload(slot, name, data), help=help_text)
+
+
+def describe(workspace: Workspace, ref: TableRef) -> str:
+    """Markdown with the table's name and shape."""
+    table = workspace.table(ref)
+    shape = f"{count(len(table), 'row')} × {count(len(table.columns), 'column')}"
+    return f"**{literal(ref.name)}**: {shape}"
+
+
+def heading(workspace: Workspace, ref: TableRef) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(describe(workspace, ref))
+        if ref.synthetic:
+            st.badge("Synthetic example: no row is real", color="orange")
+        elif workspace.table(ref).schema:
+            st.badge("Merchants schema recognised", color="green")
+        if not ref.synthetic:
+            action("Use the example instead", workspace.use_example, type="tertiary")
+
+
+def reading_options(workspace: Workspace, slot: str) -> None:
+    """How the last upload was read. The form also serves a file that could not be read."""
+    record = workspace.record
+    if (upload := record.uploads.get(slot)) is None:
+        return
+    was_read = slot in record.tables and record.tables[slot].id == upload.table_id
+    table = workspace.table(record.tables[slot]) if was_read else None
+    facts = "; ".join(f"{key}: {value}" for key, value in table.facts.items()) if table else ""
+    label = f"How it was read ({facts})" if table else f"Try reading {upload.name} another way"
+    key = f"reading.{slot}.{upload.id}"
+
+    def read_again() -> None:
+        names = ("separator", "header_row", "decimal", "sheet")
+        with deferring_errors():
+            chosen = {name: st.session_state[f"{key}.{name}"] for name in names}
+            workspace.read_again(slot, ReadOptions(**chosen))
+
+    def choice(title: str, name: str, options: list[str]) -> None:
+        chosen = upload.options[name]
+        index = options.index(chosen) if chosen in options else None
+        new = name == "sheet" and not options
+        st.selectbox(
+            title,
+            options,
+            index,
+            key=f"{key}.{name}",
+            placeholder="Automatic",
+            accept_new_options=new,
+        )
+
+    with st.expander(literal(label)), st.form(key, border=False):
+        with st.grid(4):
+            choice("Separator", "separator", list(SEPARATORS))
+            st.number_input(
+                "Header row (0 for none)",
+                min_value=0,
+                value=upload.options["header_row"],
+                key=f"{key}.header_row",
+                placeholder="Automatic",
+            )
+            choice("Decimal mark", "decimal", [".", ","])
+            choice("Sheet", "sheet", list(table.sheets) if table else [])
+        st.form_submit_button("Read again", on_click=read_again)
+
+
+def notes(workspace: Workspace, ref: TableRef) -> None:
+    found = _overview(workspace, ref).notes
+    if found:
+        st.info(bullets(found[:NOTES_SHOWN]))
+    if more := found[NOTES_SHOWN:]:
+        st.expander(f"{len(more)} more notes").markdown(bullets(more))
+
+
+def preview(workspace: Workspace, ref: TableRef) -> None:
+    cells = workspace.table(ref).cells.head(PREVIEW_ROWS)
+    st.dataframe(cells.astype("str"), height=245, hide_index=True, placeholder="")
+    st.caption(f"The first {count(len(cells), 'row')}, as written in the file.")
+
+
+def missing_values(workspace: Workspace, ref: TableRef) -> None:
+    columns = _overview(workspace, ref).columns
+    holed = sum(column.missing > 0 for column in columns)
+    if not holed:
+        st.markdown("No value is missing.")
+        return
+    st.plotly_chart(figures.missing_values(columns, len(workspace.table(ref))))
+    shown = f" The {figures.MAX_BARS} with the most are shown." if holed > figures.MAX_BARS else ""
+    st.caption(f"{holed} of {len(columns)} columns have missing values. No row is dropped.{shown}")
+
+
+def role_editor(workspace: Workspace, slot: str) -> None:
+    ref = workspace.table_ref(slot)
+    table = workspace.table(ref)
+    frame = pd.DataFrame(
+        {
+            "Column": each.name,
+            "Role": each.role,
+            "Why": each.reason,
+            "Distinct": each.levels,
+            "Missing": each.missing,
+            "What happens to it": treatment(table, each.name),
+        }
+        for each in _overview(workspace, ref).columns
+    )
+    # A new key after each edit drops the editor's own memory, so it shows what was really stored.
+    key = f"roles.{slot}.{ref.id}.{st.session_state.setdefault('role_edits', 0)}"
+
+    def save() -> None:
+        edits = st.session_state[key]["edited_rows"]
+        st.session_state["role_edits"] += 1
+        with deferring_errors():
+            changes = {frame["Column"][int(row)]: edit["Role"] for row, edit in edits.items()}
+            workspace.set_roles(slot, changes)
+
+    st.caption("Double-click a role to change it.")
+    st.data_editor(
+        frame,
+        key=key,
+        on_change=save,
+        hide_index=True,
+        height="content" if len(frame) <= 25 else 600,
+        disabled=[name for name in frame if name != "Role"],
+        column_config={"Role": st.column_config.SelectboxColumn(options=ROLES, required=True)},
+    )
+
+
+def _overview(workspace: Workspace, ref: TableRef) -> Overview:
+    return _cached_overview(fingerprint(ref.id, ref.roles), workspace.table(ref))
+
+
+@bounded_cache(128, key=lambda key, table: key)
+def _cached_overview(key: str, table: Table) -> Overview:
+    return Overview(summarise(table), review(table))

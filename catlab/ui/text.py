@@ -1,0 +1,50 @@
+"""Showing messages. Streamlit reads labels and alerts as Markdown; users' text must stay text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from catlab.errors import CatlabError
+
+# Emoji codes, bare links and arrows are replaced even when escaped. An invisible joiner stops it.
+REPLACED = re.compile(r"(:(?=[\w/+-])|@|(?<=www)\.|[-<>~](?=[-=>]))", re.IGNORECASE)
+PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+PENDING = "pending_error"
+
+
+def literal(text: object) -> str:
+    """Markdown that shows exactly this text, on one line."""
+    return PUNCTUATION.sub(r"\\\1", REPLACED.sub("\\1\u2060", " ".join(str(text).split())))
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {literal(sentence)}" for sentence in sentences)
+
+
+def show_error(message: object) -> None:
+    st.error(literal(message), icon=":material/error:")
+
+
+def show_warnings(messages: Iterable[str]) -> None:
+    for message in messages:
+        st.warning(literal(message), icon=":material/warning:")
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """A `CatlabError` ends the block with its message, and the rest of the page goes on."""
+    try:
+        yield
+    except CatlabError as error:
+        show_error(error)
+
+
+@contextmanager
+def deferring_errors() -> Iterator[None]:
+    """For callbacks, which run before the page: the message appears under the page's title."""
+    try:
+        yield
+    except CatlabError as error:
+        st.session_state[PENDING] = str(error)

@@ -1,0 +1,17 @@
+import streamlit as st
+
+from catlab.ui.frame import PAGES, open_page
+
+open_page(__file__, "catlab")
+st.markdown(
+    "A category column is hard to learn from, and hardest when a category is **new**. "
+    "Counting and averaging know nothing about a merchant they have never met. "
+    "An embedding learnt from the merchant's own attributes does.\n\n"
+    "Try it on the built-in synthetic merchants, or on any table of your own."
+)
+with st.grid(3):
+    for step, (name, page) in enumerate(list(PAGES.items())[1:], start=1):
+        with st.container(border=True, height="stretch"):
+            st.page_link(f"pages/{name}.py", label=f"**{step}. {name.title()}**", icon=page.icon)
+            st.markdown(page.question)
+            st.caption(page.about)
