@@ -129,6 +129,7 @@ def forming_map(layout: FloatArray, rows: IntArray, colours: Groups | Scale) -> 
 
 def _layers(colours: Groups | Scale, rows: IntArray) -> Iterator[tuple[str, np.ndarray, Options]]:
     """Each trace's name, which of `rows` it holds, and its marker; the greys come first."""
+    layers: list[tuple[str, np.ndarray, Options]]
     if isinstance(colours, Scale):
         missing = np.isnan(colours.ranks[rows])
         bar = {"tickvals": list(colours.ticks), "ticktext": list(colours.ticks.values())}
@@ -163,7 +164,7 @@ def _scatter(places: FloatArray, **style: Any) -> go.Scattergl | go.Scatter3d:
 
 
 def _density(places: FloatArray) -> go.Heatmap:
-    counts, x_edges, y_edges = np.histogram2d(*places.T, bins=DENSITY_BINS)
+    counts, x_edges, y_edges = np.histogram2d(places[:, 0], places[:, 1], bins=DENSITY_BINS)
     shade = np.log1p(counts.T)
     return go.Heatmap(
         z=(255 * shade / shade.max()).astype(np.uint8),

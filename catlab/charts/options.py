@@ -60,6 +60,7 @@ def guide(label: str, **position: float) -> Options:
     """A dashed line across a chart, at `xAxis=` or `yAxis=`."""
     return {
         "silent": True,
+        "precision": 4,
         "symbol": "none",
         "lineStyle": {"type": "dashed", "color": "#868C96", "width": 1.5},
         "label": {"formatter": label, "fontSize": 12, "color": "#868C96", "textBorderWidth": 0},

@@ -21,7 +21,7 @@ def curves(
     series = []
     for arm in now.arms:
         worlds = [
-            result and (result.gains(arm) if as_gain else result.per_world(arm))
+            None if result is None else result.gains(arm) if as_gain else result.per_world(arm)
             for result in steps.values()
         ]
         means = [None if each is None else number(mean_of_defined(each)) for each in worlds]
@@ -76,7 +76,7 @@ def _band(arm: str, means: list[float | None], sds: list[float | None]) -> list[
         for m, sd in zip(means, sds, strict=True)
     ]
     hidden = {"stack": arm, "stackStrategy": "all", "symbol": "none", "connectNulls": True}
-    hidden |= {"lineStyle": {"opacity": 0}, "tooltip": {"show": False}}  # type: ignore[dict-item]
+    hidden |= {"lineStyle": {"opacity": 0}, "tooltip": {"show": False}}
     lower = [pair and pair[0] - pair[1] for pair in known]
     width = [pair and 2 * pair[1] for pair in known]
     name, colour = arm_name(arm), palette.ARMS[arm]

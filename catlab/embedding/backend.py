@@ -1,4 +1,4 @@
-"""TensorFlow and Keras, imported quietly. Only training needs them, and they take seconds to load."""
+"""TensorFlow and Keras, imported quietly. They take seconds to load; only training needs them."""
 
 import os
 

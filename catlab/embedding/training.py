@@ -26,7 +26,7 @@ ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the 
 
 Step = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
 # Called at each point of the curve, with a model when there is a new best one. Raise to stop.
-Watcher = Callable[[History, Model | None], None]
+Watcher = Callable[[History, Model | None], object]
 
 
 def train(

@@ -9,7 +9,7 @@ from catlab.embedding.inputs import Inputs
 from catlab.embedding.settings import VAESettings
 
 NUMBER_PRECISION = 2.0  # 1 / variance of the Gaussian on each scaled number, in `standard`
-SOFTENING = 0.2  # of each one-hot target, toward the levels' shares, so no logit runs off to infinity
+SOFTENING = 0.2  # of a one-hot target, toward the levels' shares, so that logits stay finite
 
 
 def column_weight(shares: FloatArray) -> float:
@@ -27,9 +27,12 @@ class VAE(keras.Model):
 
     def __init__(self, inputs: Inputs, settings: VAESettings) -> None:
         super().__init__()
-        self.sizes, self.offsets = tuple(inputs.sizes), inputs.offsets
-        self.levels = sum(inputs.sizes)
-        self.shares = tuple(np.array(each.shares, np.float32) for each in inputs.categories)
+        self.offsets, self.levels = inputs.offsets, sum(inputs.sizes)
+        shares = [np.array(each.shares) for each in inputs.categories]
+        self.shares = np.concatenate([[], *shares], dtype=np.float32)
+        self.column_weights = np.array([column_weight(each) for each in shares], np.float32)
+        # (levels, columns), with a 1 where a level belongs to a column
+        self.membership = np.repeat(np.eye(len(shares), dtype=np.float32), inputs.sizes, axis=0)
         self.classic, self.leak = settings.is_classic, leak(settings)
         hidden, latent = hidden_size(inputs, settings), settings.latent_size
         seeds = np.random.default_rng(settings.seed)
@@ -50,8 +53,7 @@ class VAE(keras.Model):
         self.from_latent = dense(latent, hidden)
         self.to_output = dense(hidden, inputs.width)
         if not self.classic:  # start out by guessing each level as often as it occurs
-            shares = [share for each in inputs.categories for share in each.shares]
-            self.to_output.bias.assign(np.log(shares + [1.0] * len(inputs.numbers)))
+            self.to_output.bias.assign(np.r_[np.log(self.shares), np.zeros(len(inputs.numbers))])
         self.built = True
 
     def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -90,13 +92,19 @@ class VAE(keras.Model):
     def _softmax_and_gaussian_loss(
         self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor
     ) -> tf.Tensor:
-        *per_column, guesses = tf.split(outputs, [*self.sizes, numbers.shape[1]], axis=1)
-        loss = 0.5 * NUMBER_PRECISION * tf.reduce_sum((guesses - numbers) ** 2, axis=1)
-        for column, logits in enumerate(per_column):
-            shares = self.shares[column]
-            wanted = (1 - SOFTENING) * tf.one_hot(codes[:, column], len(shares)) + SOFTENING * shares
-            loss += column_weight(shares) * tf.nn.softmax_cross_entropy_with_logits(wanted, logits)
-        return loss
+        """Weighted cross-entropies, plus squared errors.
+
+        A column's cross-entropy is log Σ exp(logit) − target · logit. Written so, all columns are
+        done at once, and the one-hot part of the target is again a lookup.
+        """
+        logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
+        log_sums = tf.math.log(tf.exp(logits) @ self.membership)
+        at_levels = tf.gather(logits, codes + self.offsets, batch_dims=1)
+        at_shares = logits @ (self.membership * self.shares[:, None])
+        cross_entropies = log_sums - (1 - SOFTENING) * at_levels - SOFTENING * at_shares
+        squared_errors = 0.5 * NUMBER_PRECISION * (guesses - numbers) ** 2
+        weighted = self.column_weights * cross_entropies
+        return tf.reduce_sum(weighted, axis=1) + tf.reduce_sum(squared_errors, axis=1)
 
     def encoder_arrays(self) -> dict[str, FloatArray]:
         return {

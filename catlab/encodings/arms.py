@@ -20,7 +20,9 @@ ARMS = {
     "target_prior": Arm(
         "Target + count", "Cross-fitted mean and count; a new level gets the prior."
     ),
-    "target_zero": Arm("Target + count, new = 0", "The same, but a new level's mean is 0."),
+    "target_zero": Arm(
+        "Target + count, new\u00a0=\u00a00", "The same, but a new level's mean is 0."
+    ),
     "target_naive": Arm(
         "Target mean, leaky", "Not cross-fitted: a row's own label is in its mean."
     ),

@@ -21,7 +21,7 @@ GIVEAWAY = 0.98  # a column that scores this much alone all but equals the targe
 MAX_CELLS = 150_000_000
 
 # Called after each fit with the share of the work done and the arms finished. Raise to stop.
-Watcher = Callable[[float, Results], None]
+Watcher = Callable[[float, Results], object]
 
 
 class TooWide(CatlabError):

@@ -98,7 +98,7 @@ def target_means(codes: IntArray, size: int, y: FloatArray, smoothing: float | N
         return np.column_stack([encoder.fit(codes[:, None], each).encodings_[0] for each in y.T])
     counts = np.bincount(codes, minlength=size)
     totals = np.column_stack([np.bincount(codes, output, size) for output in y.T])
-    return shrunk_means(totals, counts[:, None], y.mean(axis=0), smoothing)
+    return shrunk_means(totals.astype(float), counts[:, None], y.mean(axis=0), smoothing)
 
 
 def target_naive(column: Categories, by: Supervision) -> Encoded:

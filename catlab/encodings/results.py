@@ -122,10 +122,11 @@ def _on_the_embedding(results: Results) -> list[str]:
     if rival and not np.isnan(results.mean("embedding", "unseen")):
         gap = _gap(results, "embedding", rival, "unseen")
         outcome = "it helps" if gap.mean > 0 else "it does harm"
+        outcome = outcome if gap.is_clear else "too close to call"
         sentences.append(
             f"On categories never seen, the embedding scores "
             f"{results.mean('embedding', 'unseen'):.3f} and {_name(rival)} "
-            f"{results.mean(rival, 'unseen'):.3f}: {outcome if gap.is_clear else 'too close to call'}."
+            f"{results.mean(rival, 'unseen'):.3f}: {outcome}."
         )
     if "attributes" not in results.arms:
         return [*sentences, "It was not set against the plain attributes, which may do as well."]

@@ -1,6 +1,8 @@
 """The settings of a simulation."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from catlab.settings import Settings, seed_setting, setting
 
@@ -70,6 +72,11 @@ class Scenario(Settings):
         help="The share of a category's effect (its variance) that its attribute gives away.",
     )
     world: WorldSettings = field(default_factory=WorldSettings)
+
+    def along(self, name: str, steps: Iterable[Any]) -> dict[float, "Scenario"]:
+        """This scenario with one setting at each of `steps`, and at its own value, in order."""
+        values = sorted({*steps, getattr(self, name)})
+        return {value: replace(self, **{name: value}) for value in values}
 
     @property
     def arms(self) -> tuple[str, ...]:

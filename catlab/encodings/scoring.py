@@ -1,6 +1,7 @@
 """The one model that every encoding is fed to, and the scores it is judged by."""
 
 from contextlib import AbstractContextManager
+from typing import TypeAlias
 
 import numpy as np
 from scipy.stats import rankdata
@@ -9,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from catlab.arrays import BoolArray, FloatArray
 
-Booster = HistGradientBoostingClassifier | HistGradientBoostingRegressor
+Booster: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegressor
 THREADS = ThreadpoolController()
 
 

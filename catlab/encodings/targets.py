@@ -97,6 +97,6 @@ def _check_enough(target: Target, name: str, folds: int) -> None:
 
 
 def likely_target(table: Table) -> str:
-    """A column to offer first: a yes-or-no one at either end of the table, or else the last input."""
+    """A column to offer first: a yes-or-no one at either end, or else the last input."""
     names = table.inputs or list(table.columns)
     return next((name for name in (names[-1], names[0]) if len(table[name].texts) == 2), names[-1])

@@ -66,7 +66,7 @@ class Store:
         path = self.root / "tables" / table_id
         if path.exists():
             return
-        about = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
+        about: dict[str, Any] = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
         about |= {"format": FORMAT, "judgements": table.judgements}
         lines = pa.array(next(iter(table.columns.values())).lines)
         arrays = [lines, *(pa.array(column.cells) for column in table.columns.values())]

@@ -1,4 +1,4 @@
-"""What runs in a worker. A job is a function of its folder, where it leaves progress and results."""
+"""What runs in a worker. A job is a function of its folder, where it leaves its results."""
 
 import io
 import logging
@@ -111,7 +111,7 @@ def _report(folder: Path, progress: Any) -> None:
     write_json(folder / PROGRESS, progress)
 
 
-def _save_array(path: Path, array: FloatArray) -> None:
+def _save_array(path: Path, array: np.ndarray) -> None:
     buffer = io.BytesIO()
     np.save(buffer, array, allow_pickle=False)
     write_bytes(path, buffer.getvalue())

@@ -24,7 +24,7 @@ class Trait:
 
 
 def inside_polygon(points: FloatArray, corners: FloatArray) -> BoolArray:
-    """A point is inside if a ray from it to the right crosses the outline an odd number of times."""
+    """A point is inside if a ray to its right crosses the outline an odd number of times."""
     in_box = ((points >= corners.min(axis=0)) & (points <= corners.max(axis=0))).all(axis=1)
     x, y = points[in_box].T.astype(float)
     odd = np.zeros(len(x), bool)

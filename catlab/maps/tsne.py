@@ -21,7 +21,7 @@ EXACT_ROWS = 4_000  # below this, Barnes–Hut is quicker than openTSNE's FFT gr
 ANCHORS = 5
 
 # Called with the share of the work done and the sample's layout so far. Raise to stop.
-Watcher = Callable[[float, FloatArray], None]
+Watcher = Callable[[float, FloatArray], object]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from catlab.tables.roles import Judgement, judge_columns
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
 
-TableLike = pd.DataFrame | str | PathLike[str]
+TableLike: TypeAlias = pd.DataFrame | str | PathLike[str]
 AUTOMATIC = ReadOptions()
 
 

@@ -106,7 +106,7 @@ def _separator(sample: str) -> str:
     """The separator that gives the most regular table, by CleverCSV's measure."""
     dialects = [SimpleDialect(mark, '"', "") for mark in SEPARATORS.values()]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
-    return str(max(dialects, key=lambda dialect: scores[dialect].Q).delimiter)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
 def _text_rows(lines: Iterator[str], separator: str, limits: Limits) -> Iterator[Row]:

@@ -22,8 +22,8 @@ from catlab.wording import count, listing, quote
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
 Choose a target and press **Compare**. Each encoding feeds the same gradient-boosted model over the
-same folds, and is scored on all rows, on rows whose category training has **seen**, and on rows whose
-category is **unseen**.
+same folds. It is scored on all rows, on rows whose category training has **seen**, and on rows
+whose category is **unseen**.
 """
 
 
@@ -64,8 +64,10 @@ def _describe(question: Question, entry: Entry) -> str:
     elif question.positive is not None:
         target += f" = {quote(question.positive)}"
     split = "random folds"
-    if question.group or question.time:
-        split = f"folds {'grouped' if question.group else 'ordered'} by {quote(question.group or question.time)}"
+    if question.group:
+        split = f"folds grouped by {quote(question.group)}"
+    elif question.time:
+        split = f"folds in order of {quote(question.time)}"
     elif question.hold_out is not None:
         split = "draws of held-out categories"
     columns = listing(map(quote, question.columns or ()), at_most=3)
@@ -114,9 +116,8 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
     )
     notes = list(results.notes)
     if results.unseen_share in (0, 1):
-        notes.append(
-            f"No test row was {'seen' if results.unseen_share else 'unseen'}, so that score is undefined."
-        )
+        absent = "seen" if results.unseen_share else "unseen"
+        notes.append(f"No test row was {absent}, so that score is undefined.")
     if "embedding" in results.arms:
         notes.append("The VAE knew the attributes of unseen entities, but never their labels.")
     st.caption(bullets(notes))

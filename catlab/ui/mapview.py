@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -64,9 +65,9 @@ def controls(run: Run) -> View:
             if name != colour:
                 action(
                     literal(name),
-                    lambda name=name: st.session_state.update({key: name}),
+                    partial(st.session_state.update, {key: name}),
                     size="small",
-                )  # type: ignore[misc]
+                )
 
     picked: list[str] = []
     if colour != BY_CLUSTER and not table.is_quantity(colour):

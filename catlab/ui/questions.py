@@ -211,6 +211,7 @@ def _arms_and_settings(entities: Entities) -> dict[str, Any]:
             "Encodings",
             offered,
             selection_mode="multi",
+            wrap=True,
             default=[*COLUMN_ARMS, *joined],
             format_func=arm_name,
             **_kept(f"compare.arms.{joined}"),

@@ -36,6 +36,7 @@ def controls() -> Screen:
         list(LESSONS),
         format_func=lambda name: LESSONS[name].title,
         on_change=_start_lesson,
+        wrap=True,
         **_kept("lesson"),
     )
     with st.expander("More encodings"):
@@ -44,6 +45,7 @@ def controls() -> Screen:
             spec.label,
             spec.choices,
             selection_mode="multi",
+            wrap=True,
             format_func=arm_name,
             label_visibility="collapsed",
             **_kept("extra_arms"),

@@ -1,6 +1,6 @@
 """The Simulate page's pictures, sentences and figures."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from urllib.parse import urlencode
 
 import pandas as pd
@@ -64,10 +64,7 @@ def picture(workspace: Workspace, screen: Screen, result: Simulation) -> None:
     height = 80 + 42 * len(scenario.arms)
     if screen.view in CURVES:
         name, steps = CURVES[screen.view]
-        points = {
-            step: replace(scenario, **{name: step})
-            for step in sorted({*steps, getattr(scenario, name)})
-        }
+        points = scenario.along(name, steps)
         wishes = [*points.values(), *wishes]
         _curves(workspace, screen, name, points, wishes)
     elif screen.view == "shrinkage":

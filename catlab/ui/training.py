@@ -1,5 +1,7 @@
 """The parts of the Train page."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -30,15 +32,16 @@ PRESETS = {
 }
 EXPLANATION = r"""
 An **embedding** gives each row a short list of numbers, such that similar rows get similar lists.
-The *encoder* squeezes a row $x$ into those numbers, and the *decoder* must rebuild the row from them.
+The *encoder* squeezes a row $x$ into those numbers, and the *decoder* must rebuild the row.
 
-**Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a noisy
-draw, $z = \mu + \sigma\,\varepsilon$. Rows whose clouds overlap get mixed up, so the encoder learns to
-put only similar rows side by side. The embedding is $\mu$.
+**Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a
+noisy draw, $z = \mu + \sigma\,\varepsilon$. Rows whose clouds overlap get mixed up, so the encoder
+learns to put only similar rows side by side. The embedding is $\mu$; the standard preset also
+stretches the axes where $\sigma$ is small, since those hold the most.
 
 **KL** is the price of moving a row's cloud away from the standard normal, or of shrinking it:
-$\tfrac12\sum(\mu^2 + \sigma^2 - 1 - \log\sigma^2)$. With too high a KL weight no information is worth
-its price, and the latent space *collapses*.
+$\tfrac12\sum(\mu^2 + \sigma^2 - 1 - \log\sigma^2)$. With too high a KL weight no information is
+worth its price, and the latent space *collapses*.
 """
 
 
@@ -54,7 +57,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings:
         persist_state="session",
     )
     start = st.container()
-    batch_size = st.session_state.get("vae.batch_size")
+    batch_size: Any = st.session_state.get("vae.batch_size")
     automatic = VAESettings(preset, batch_size=batch_size).for_rows(len(table))
     with st.expander("Settings"):
         chosen = {

@@ -20,14 +20,14 @@ export default function ({ data, setTriggerValue }) {
 
 
 def recognise(private: bool) -> Workspace:
-    """The visitor's workspace. Its token is in the address if the page is private and it is stored."""
+    """The visitor's workspace. Once it is stored, a private page has its token in the address."""
     if WORKSPACE not in st.session_state:
         token = st.query_params.get(TOKEN) if private else None
         _adopt(token)
         if token and not st.session_state[WORKSPACE].is_stored:
             st.warning(
-                "This address leads to no stored work: it has expired, was deleted, or is mistyped. "
-                "You are starting afresh."
+                "This address leads to no stored work: it has expired, was deleted, or is "
+                "mistyped. You are starting afresh."
             )
     if not private:
         _remember_in_tab()

@@ -14,7 +14,7 @@ MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 
 
 def number_input(spec: Spec, key: str, automatic: object = None, **rest: Any) -> Any:
-    """A setting's input. It is blank, with the `automatic` value in grey, if its default is None."""
+    """A setting's input. If its default is None, it is blank and hints at the `automatic` value."""
     st.session_state.setdefault(key, None if spec.default is None else spec.kind(spec.default))
     return st.number_input(
         spec.label,
