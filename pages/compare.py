@@ -7,6 +7,6 @@ workspace = open_page(__file__)
 controls, results = st.columns([1, 1.9], gap="large")
 
 with controls:
-    questions.ask(workspace)
+    asked = questions.ask(workspace)
 with results:
-    comparing.latest_comparison(workspace)
+    comparing.latest_comparison(workspace, asked)

@@ -82,8 +82,8 @@ def latent_map(
         for title in axes
     ]
     layout: dict[str, Any] = dict(zip(("xaxis", "yaxis", "zaxis"), axis, strict=False))
-    layout = layout | {"dragmode": "lasso"} if flat else {"scene": layout}
-    legend = {"orientation": "h", "y": -0.07, "yanchor": "top", "itemsizing": "constant"}
+    layout = layout if flat else {"scene": layout}
+    legend = {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"}
     chart = figure(traces, height, legend=legend, showlegend=True, hovermode="closest", **layout)
     if outline is not None and flat:
         path = "M" + "L".join(f"{x},{y}" for x, y in outline) + "Z"
@@ -137,7 +137,7 @@ def _layers(colours: Groups | Scale, rows: IntArray) -> Iterator[tuple[str, np.n
             "colorscale": palette.SCALE,
             "cmin": 0,
             "cmax": 1,
-            "colorbar": bar | {"thickness": 12},
+            "colorbar": bar | {"thickness": 12, "len": 0.85, "y": 0.45},
         }
         layers = [
             ("missing", missing, {"color": palette.GREY, "symbol": "x"}),

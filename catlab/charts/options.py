@@ -39,7 +39,7 @@ def value_axis(name: str, **rest: Any) -> Options:
 
 
 def name_axis(names: list[str]) -> Options:
-    label = {"fontSize": TEXT, "interval": 0, "width": 118, "overflow": "break"}
+    label = {"fontSize": TEXT, "interval": 0, "width": 118, "overflow": "break", "lineHeight": 15}
     return {"type": "category", "data": names, "inverse": True, "axisLabel": label}
 
 

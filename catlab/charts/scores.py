@@ -11,24 +11,23 @@ from catlab.encodings.arms import arm_name
 from catlab.encodings.results import METRICS, Results
 from catlab.encodings.simulation import Simulation
 
-SYMBOLS = {"All rows": "circle", "Seen": "rect", "Unseen": "triangle", "Training": "diamond"}
-SUBSET_NAMES = {"all": "All rows", "seen": "Seen", "unseen": "Unseen", "train": "Training"}
+SYMBOLS = {"All test rows": "circle", "Seen": "rect", "Unseen": "triangle", "Training": "diamond"}
+SUBSET_NAMES = {"all": "All test rows", "seen": "Seen", "unseen": "Unseen", "train": "Training"}
 
 
 def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Options:
     """Bars that start at chance, against the line of having no category."""
     arms = result.scenario.arms
     values = [result.auc(arm) for arm in arms]
-    bars = {
+    bars: Options = {
         "type": "bar",
         "name": "AUC",
         "data": _coloured(arms, values),
         "barMaxWidth": 30,
-        "label": {"show": True, "position": "right", "formatter": "%.3f", "fontSize": TEXT + 1},
     }
     if not math.isnan(values[0]):
         bars["markLine"] = guide("no category", xAxis=values[0])
-        bars["markLine"]["label"]["position"] = "start"  # type: ignore[index]
+        bars["markLine"]["label"]["position"] = "start"
     series = [bars]
     if pinned:
         before = [pinned.auc(arm) if arm in pinned.scenario.arms else np.nan for arm in arms]
@@ -36,10 +35,15 @@ def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Options:
         series.append(marks | {"data": list(map(number, before)), "color": palette.GREY})
         values = values + before
     low = min(0.5, math.floor(np.nanmin([*values, 1]) * 20) / 20)
-    high = min(1.0, max(0.85, math.ceil(np.nanmax([*values, 0]) * 20 + 0.8) / 20))
+    high = max(0.8, math.ceil(np.nanmax([*values, 0]) * 20) / 20)
     x_axis = value_axis("AUC on test rows", min=low, max=high)
     names = name_axis([arm_name(arm) for arm in arms])
-    return chart(x_axis, names, series, legend=legend(data=["Pinned"] if pinned else []))
+    figures = name_axis([f"{result.auc(arm):.3f}".replace("nan", "undefined") for arm in arms])
+    figures["axisLabel"] |= {"fontSize": TEXT + 2, "fontWeight": "bold"}
+    figures |= {"axisLine": {"show": False}}
+    return chart(
+        x_axis, names, series, yAxis=[names, figures], legend=legend(data=["Pinned"] * bool(pinned))
+    )
 
 
 def auc_by_subset(result: Simulation, subsets: Sequence[str]) -> Options:

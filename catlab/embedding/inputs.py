@@ -128,17 +128,20 @@ class Inputs:
             notes.append(
                 f"The table lacks {listing(map(quote, absent))}. Every row counts as average there."
             )
+        new: list[str] = []
+        pooled: list[str] = []
         for each in self.categories:
-            if each.column in absent or not (rare_too or each.pooled_code == UNKNOWN):
-                continue
-            if rows := int((each.encode(table) == each.pooled_code).sum()):
-                what, rule = ("new", "the column's average")
-                if each.pooled_code != UNKNOWN:
-                    what, rule = ("new or rare", "its pooled rare level")
-                notes.append(
-                    f"Column {quote(each.column)} has a {what} level in {count(rows, 'row')}, "
-                    f"which counts as {rule}."
-                )
+            rows = 0 if each.column in absent else (each.encode(table) == each.pooled_code).sum()
+            if rows:
+                where = f"{quote(each.column)} ({count(rows, 'row')})"
+                (new if each.pooled_code == UNKNOWN else pooled).append(where)
+        if new:
+            notes.append(f"New levels count as their column's average: {listing(new, 20)}.")
+        if pooled and rare_too:
+            notes.append(
+                "As in training, rare levels share one slot per column, and any new level joins "
+                f"them: {listing(pooled, 20)}."
+            )
         return notes
 
 
@@ -186,15 +189,13 @@ def model_roles(table: Table, preset: str) -> dict[str, str]:
 
 
 def treatment(table: Table, name: str) -> str:
-    """What the presets will do to a column, in a few words."""
-    if name == table.schema.get(merchants.GROUP) and table.roles[name] == "categorical":
-        return "Rare levels pooled (classic: taken for a number)"
+    """What the standard preset will do to a column, in a few words."""
     return {
-        "id": "Labels the output; not a model input",
+        "id": "Labels the output only",
         "categorical": "Rare levels pooled; missing is a level",
-        "numeric": "Ranked; missing is the median (classic: min-max, mean)",
-        "date": "Split into time, month, weekday and hour",
-        "ignored": "Not a model input; still there to colour by",
+        "numeric": "Ranked; missing becomes the median",
+        "date": "Split into time, month, weekday, hour",
+        "ignored": "Kept out of the model",
     }[table.roles[name]]
 
 

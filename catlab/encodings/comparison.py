@@ -18,6 +18,7 @@ from catlab.tables.export import side_by_side
 from catlab.wording import listing, quote
 
 GIVEAWAY = 0.98  # a column that scores this much alone all but equals the target
+FEW_ROWS = 200
 MAX_CELLS = 150_000_000
 
 # Called after each fit with the share of the work done and the arms finished. Raise to stop.
@@ -40,6 +41,10 @@ def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None
         notes=list(problem.notes),
         warnings=giveaways(problem),
     )
+    if len(problem.rows) < FEW_ROWS:
+        results.warnings.append(
+            f"With only {len(problem.rows)} rows, these scores are mostly noise."
+        )
     for arms_done, arm in enumerate(problem.arms):
         scores: list[dict[str, float]] = []
         try:

@@ -115,7 +115,7 @@ LESSONS = {
         "Unknown = 0",
         "What happens if a new category gets 0 instead of the prior?",
         Scenario(unseen_share=0.4),
-        "share",
+        "overall",
         _zero_answer,
     ),
     "smoothing": Lesson(

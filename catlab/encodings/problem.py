@@ -151,7 +151,11 @@ class Problem:
         needed, target = {NEEDS.get(arm) for arm in self.arms}, self.question.target
         sides = {}
         if self.embedding is not None and "embedding" in needed:
-            check_embedding(self.embedding.trained_on, target)
+            if target in (self.embedding.trained_on or ()):
+                raise CatlabError(
+                    f"The embedding was trained on {quote(target)}, so it has seen the answers. "
+                    "Train it again with that column's role set to ignored."
+                )
             sides["embedding"] = self.embedding.ids
             if self.embedding.trained_on is None:
                 self.notes.append(
@@ -219,14 +223,6 @@ class Problem:
             for position, lookup in enumerate(self._embedder.fit(codes[learn], by.y[learn])):
                 crossed[position, apply] = lookup[codes[apply, position]]
         return [Encoded(*pair) for pair in zip(crossed, lookups, strict=True)]
-
-
-def check_embedding(trained_on: list[str] | None, target: str) -> None:
-    if target in (trained_on or ()):
-        raise CatlabError(
-            f"The embedding was trained on {quote(target)}, so it has seen the answers. "
-            "Train it again with that column's role set to ignored."
-        )
 
 
 def _categories(levels: pd.Categorical) -> Categories:

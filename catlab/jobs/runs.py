@@ -1,6 +1,6 @@
 """A training run as the pages read it. What is slow to work out is cached, within bounds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from catlab.maps.pca import Projection, fit_pca
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import place, place_all, plan_tsne
 from catlab.neighbours import neighbours_kept
+from catlab.settings import specs
 from catlab.tables.table import Table
 
 MB = 10**6
@@ -138,10 +139,21 @@ def usable_runs(workspace: Workspace) -> list[Entry]:
 
 
 def run_label(workspace: Workspace, entry: Entry) -> str:
+    """The preset, then the settings that the visitor changed, then the table."""
     spec = workspace.spec(entry)
-    how = "saved model" if spec.get("loaded") else spec["settings"]["preset"]
-    stopped = ", stopped" if workspace.status(entry).state == "stopped" else ""
-    return f"Run {entry.number}: {how} on {entry.table_name}{stopped}"
+    settings = VAESettings(**spec["settings"])
+    usual = VAESettings(settings.preset, batch_size=settings.batch_size).for_rows(spec["rows"])
+    usual = replace(
+        usual, batch_size=VAESettings(settings.preset).for_rows(spec["rows"]).batch_size
+    )
+    words = [settings.preset] + [
+        f"{each.label} {each.format(getattr(settings, name))}"
+        for name, each in specs(settings).items()
+        if getattr(settings, name) != getattr(usual, name)
+    ]
+    words = ["saved model"] if spec.get("loaded") else words
+    words += ["stopped"] * (workspace.status(entry).state == "stopped")
+    return f"Run {entry.number}: {', '.join(words)} on {entry.table_name}"
 
 
 def _kept(vectors: FloatArray, places: FloatArray) -> float:

@@ -61,13 +61,15 @@ class Workspace:
         before = self.store.reachable([self.store.visitor_path(self.token)])
         upload_id = self.store.put_upload(data)
         table_id = fingerprint(VERSION, upload_id, asdict(options))[:32]
-        with self._changing() as record:
-            record.uploads[slot] = Upload(upload_id, name, asdict(options), table_id)
+        upload = Upload(upload_id, name, asdict(options), table_id)
+        if upload_id not in before:  # kept even if it is unreadable, to try other options on
+            with self._changing() as record:
+                record.uploads[slot] = upload
         table = read_table(data, options, APP_LIMITS)
         table.check_usable()
         self.store.put_table(table_id, table)
         with self._changing() as record:
-            record.tables[slot] = TableRef(table_id, name)
+            record.uploads[slot], record.tables[slot] = upload, TableRef(table_id, name)
         self.store.sweep(at_once=before)
 
     def read_again(self, slot: str, options: ReadOptions) -> None:
@@ -96,7 +98,8 @@ class Workspace:
     def table_spec(self, ref: TableRef) -> dict[str, Any]:
         """How a job names a table. The table is on disk from here on."""
         self.store.put_table(ref.id, self.table(replace(ref, roles={})))
-        return {"table": ref.id, "roles": self.table(ref).roles}
+        table = self.table(ref)
+        return {"table": ref.id, "rows": len(table), "roles": table.roles}
 
     def train(self, ref: TableRef, settings: VAESettings) -> Entry:
         table = self.table(ref)

@@ -31,7 +31,10 @@ from catlab.wording import count, listing, on_lines, quote
 HEAD_ROWS = 200
 CHUNK_CELLS = 100_000
 FORMULA_GUARD = r"^'('*[-=+@])"  # what `export.neutralise` puts before a formula
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, CalamineError, pa.ArrowException)
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError),
+    *(CalamineError, pa.ArrowException),
+)
 
 
 @dataclass

@@ -46,7 +46,7 @@ def parse_dates(texts: pd.Index, day_first: bool = True) -> Dates:
 def date_part(seconds: FloatArray, part: str) -> pd.Categorical:
     """The "month", "weekday" or "hour" of each moment, as text levels."""
     moments = pd.to_datetime(np.floor(seconds), unit="s")
-    codes, distinct = pd.factorize(getattr(moments, part))
+    codes, distinct = pd.factorize(getattr(moments, "day_of_week" if part == "weekday" else part))
     return pd.Categorical.from_codes(codes, distinct.astype(int).astype("str"))
 
 

@@ -36,13 +36,14 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
 
     line, cells = head[start]
     body = [row for _, row in head[start + has_header :]]
-    if not body:
+    if not body and not start:
         raise CatlabError("The file has a header but no rows under it.")
     lengths = [len(row) for row in body]
-    usual = max(multimode(lengths))
-    if lengths.count(usual) <= len(body) / 2 and sum(n > len(cells) for n in lengths) > 1:
+    usual = max(multimode(lengths), default=0)
+    ragged = lengths.count(usual) <= len(body) / 2 and sum(n > len(cells) for n in lengths) > 1
+    if ragged or not body:
         raise CatlabError(
-            "The file is not a table: its lines have differing numbers of cells. "
+            "The file is not a table: no header is followed by rows that fit it. "
             f"If it is one, choose its separator and header row. {FORMATS}"
         )
 

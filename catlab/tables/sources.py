@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
-import charset_normalizer
+import chardet
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineWorkbook
@@ -21,7 +21,7 @@ from catlab.tables.limits import Limits
 from catlab.wording import listing, quote
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".parquet", ".xlsx")
 FORMATS = "catlab reads CSV, TSV, Parquet and .xlsx files, also inside .zip or .gz."
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
@@ -82,23 +82,23 @@ def unpack(data: bytes, limits: Limits) -> bytes:
 
 
 def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
-    # A table of codes and symbols is not prose, so the library's test for "mess" is relaxed.
-    match = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS), threshold=100).best()
-    if match is None:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)[
+        "encoding"
+    ]
+    if encoding is None:
         raise CatlabError(f"The file is not a table, or not in a known text encoding. {FORMATS}")
-    encoding = match.encoding.replace("utf_8", "utf_8_sig")
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     head = list(islice(lines, 100))
     sample = "".join(line.rstrip("\r\n")[:2_000] + "\n" for line in head if line.strip())
     if not sample:
         raise CatlabError("The file is empty.")
-    if DOCUMENT.match(sample) or sample.count("\0") > len(sample) / 500 + 1:
+    if DOCUMENT.match(sample):
         raise CatlabError(f"The file is not a table. {FORMATS}")
 
     chosen = (options.separator or _separator(sample)).replace(r"\t", "\t")
     separator = SEPARATORS.get(chosen, chosen)
     name = next(name for name, mark in SEPARATORS.items() if mark == separator)
-    facts = {"format": "text", "encoding": ENCODINGS[match.encoding], "separator": name}
+    facts = {"format": "text", "encoding": encoding, "separator": name}
     return Source(_text_rows(chain(head, lines), separator, limits), facts)
 
 

@@ -1,5 +1,7 @@
 """The Compare page's results."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -17,7 +19,7 @@ from catlab.tables.table import Table
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.widgets import action, download, download_table, figure_table
-from catlab.wording import count, listing, quote
+from catlab.wording import count, duration, listing, quote
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
@@ -27,13 +29,19 @@ whose category is **unseen**.
 """
 
 
-def latest_comparison(workspace: Workspace) -> None:
+def latest_comparison(workspace: Workspace, asked: dict[str, Any]) -> None:
     if not (entries := workspace.entries("compare")):
         st.info(INTRODUCTION)
         return
     entry = entries[0]
-    question = Question(**workspace.spec(entry)["question"])
-    st.caption(literal(_describe(question, entry)))
+    spec = workspace.spec(entry)
+    question = Question(**spec["question"])
+    about = literal(_describe(question, entry))
+    if spec["table"] != asked["table"] or any(
+        spec["question"][k] != v for k, v in asked["question"].items()
+    ):
+        about += " :orange[The controls now ask something else. Press Compare to answer that.]"
+    st.markdown(about)
 
     def results() -> Results | None:
         saved = workspace.progress(entry)
@@ -41,8 +49,13 @@ def latest_comparison(workspace: Workspace) -> None:
 
     def progress() -> Progress:
         saved, finished = workspace.progress(entry), results()
-        text = f"Comparing: {count(len(finished.arms) if finished else 0, 'encoding')} done"
-        return (saved["done"] if saved else 0.0), text
+        if not saved or not finished:
+            return (saved["done"] if saved else 0.0), "Comparing: the first encoding"
+        left = (
+            finished.to_frame()["seconds"].mean() * len(question.arms or ()) * (1 - saved["done"])
+        )
+        text = f"Comparing: {count(len(finished.arms), 'encoding')} done, roughly {duration(left)} left"
+        return saved["done"], text
 
     def draw() -> None:
         if so_far := results():

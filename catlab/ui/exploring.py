@@ -28,7 +28,7 @@ def neighbours(run: Run) -> None:
 def region(run: Run) -> None:
     table, focus = run.table(), focus_of(run)
     if focus.region is None:
-        st.markdown("Draw a lasso or a box on the map, to get its rows and what sets them apart.")
+        st.markdown("Choose **Lasso** or **Box** and draw on the map, to get a region's rows.")
         return
     rows = focus.region.rows
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,8 +58,10 @@ def clusters(run: Run) -> None:
         action("Find clusters and colour by them", find, type="primary")
     if focus.clusters:
         found = run.clusters(focus.clusters)
-        frame = pd.DataFrame({"Rows": found.sizes, "What sets it apart": found.descriptions})
-        st.dataframe(frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Cluster")))
+        frame = pd.DataFrame({"What sets it apart": found.descriptions, "Rows": found.sizes})
+        st.dataframe(
+            frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Cluster")), width="content"
+        )
         st.caption("k-means on the whole vectors, not on the map.")
 
         def labelled() -> pd.DataFrame:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from catlab.jobs.workspace import Workspace
 from catlab.ui import visitor
-from catlab.ui.text import PENDING, show_error, showing_errors
+from catlab.ui.text import show_deferred, showing_errors
 
 
 class Page(NamedTuple):
@@ -60,14 +60,10 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         _navigation(Path(script).parent)
         st.rerun()
     name = Path(script).stem
-    workspace = visitor.recognise(private=name != "simulate")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(title or PAGES[name].question, anchor=False, width="stretch")
-        if name != "simulate":
-            visitor.privacy_note(workspace)
-    if message := st.session_state.pop(PENDING, None):
-        show_error(message)
-    return workspace
+    header = st.container(horizontal=True, vertical_alignment="bottom")
+    header.title(title or PAGES[name].question, anchor=False, width="stretch")
+    show_deferred()
+    return visitor.recognise(header, private=name != "simulate")
 
 
 def _navigation(folder: Path) -> st.Page:

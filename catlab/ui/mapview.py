@@ -29,6 +29,7 @@ from catlab.ui.widgets import action, ink, number_input
 PANEL = "panel"
 BY_CLUSTER = ""  # no column has this name
 MAX_PICKABLE = 5_000
+TOOLS = {"Click": "pan", "Lasso": "lasso", "Box": "select"}  # a click selects only while panning
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class View:
     colour: str
     picked: tuple[str, ...]
     tsne: TSNESettings
+    tool: str
 
 
 def colour_key(run: Run) -> str:
@@ -79,7 +81,17 @@ def controls(run: Run) -> View:
             placeholder="The most common",
             accept_new_options=len(table[colour].texts) > MAX_PICKABLE,
             select_all=False,
+            persist_state="session",
         )
+    tool = st.segmented_control(
+        "Select rows by",
+        list(TOOLS),
+        default="Click",
+        required=True,
+        disabled=method == "PCA 3-D",
+        key="tool",
+        persist_state="session",
+    )
     chosen = {}
     if method == "t-SNE":
         with st.expander("t-SNE settings"), st.form("tsne", border=False):
@@ -88,7 +100,7 @@ def controls(run: Run) -> View:
                 for name, spec in specs(TSNESettings).items()
             }
             st.form_submit_button("Draw again")
-    return View(str(method), colour, tuple(picked), TSNESettings(**chosen))
+    return View(str(method), colour, tuple(picked), TSNESettings(**chosen), TOOLS[str(tool)])
 
 
 def show(workspace: Workspace, entry: Entry, run: Run, view: View) -> Map | None:
@@ -109,8 +121,8 @@ def _colours(run: Run, view: View) -> Groups | Scale:
     if view.colour != BY_CLUSTER:
         return colour_by(run.table(), view.colour, view.picked)
     clusters = run.clusters(focus_of(run).clusters or 1)
-    labels = [f"{n}: {text}" for n, text in enumerate(clusters.descriptions, start=1)]
-    return Groups("Clusters", clusters.numbers - 1, labels)
+    labels = [f"Cluster {number + 1}" for number in range(len(clusters.sizes))]
+    return Groups("cluster", clusters.numbers - 1, labels)
 
 
 def _tsne(
@@ -153,7 +165,7 @@ def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:
     table, focus = run.table(), focus_of(run)
     map_key = fingerprint(run.job, view.method, asdict(view.tsne))
     chart_key = fingerprint(
-        map_key, view.colour, view.picked, focus.row, focus.edits, focus.clusters
+        map_key, view.colour, view.picked, view.tool, focus.row, focus.edits, focus.clusters
     )
     rows = drawn_rows(len(table), colours, bool(view.picked))
     hover = hover_texts(table, rows, [*filter(None, [view.colour]), *key_columns(table)])
@@ -182,6 +194,8 @@ def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:
     figure = latent_map(
         found.places, found.axes, colours, rows, hover, ink(), _marks(run, found), outline
     )
+    if flat:
+        figure.update_layout(dragmode=view.tool)
     config = {"displaylogo": False, "displayModeBar": True}
     st.plotly_chart(
         figure, key="latent_map", on_select=take_selection if flat else "ignore", config=config
@@ -191,6 +205,8 @@ def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:
     if len(rows) < len(table):
         under = ", over the density of all in grey" if flat else ""
         facts.insert(0, f"Showing {len(rows):,} of {len(table):,} rows{under}.")
+    if found.projection and found.kept < 0.2:
+        facts.append("t-SNE keeps neighbours together far better.")
     if isinstance(colours, Scale):
         facts.append("Colours go by rank.")
     st.caption(

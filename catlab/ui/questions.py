@@ -8,11 +8,9 @@ import streamlit as st
 
 from catlab.embedding.settings import VAESettings
 from catlab.encodings.arms import arm_name
-from catlab.encodings.problem import check_embedding
 from catlab.encodings.question import COLUMN_ARMS, COMPARE_ARMS, JOINED_ARMS, Question
 from catlab.encodings.scenario import SMOOTHING_STEPS
 from catlab.encodings.targets import MAX_CLASSES, likely_target
-from catlab.errors import CatlabError
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
@@ -21,8 +19,9 @@ from catlab.settings import specs
 from catlab.tables.table import ROW, Table
 from catlab.ui import tables
 from catlab.ui.runs import watch_training
-from catlab.ui.text import literal, show_error, showing_errors
+from catlab.ui.text import literal, showing_errors
 from catlab.ui.widgets import action, file_input, number_input
+from catlab.wording import quote
 
 SPECS = specs(Question)
 NO_EMBEDDING, FROM_FILE = "None", "An embedding file"
@@ -39,7 +38,8 @@ class Entities:
     key: str | None = None
 
 
-def ask(workspace: Workspace) -> None:
+def ask(workspace: Workspace) -> dict[str, Any]:
+    """Show the controls. Returns the table and question that they stand at."""
     ref = _choose_table(workspace)
     table, key = workspace.table(ref), f"compare.{ref.id}"
     asked = _target(table, key)
@@ -60,6 +60,7 @@ def ask(workspace: Workspace) -> None:
             }
             workspace.start("compare", spec, ref.name, ref.synthetic)
             st.rerun()  # from the top, where the token goes into the address
+    return {"table": ref.id, "question": asked}
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -182,7 +183,10 @@ def _split(table: Table, key: str) -> dict[str, Any]:
     options = [split for split in SPLITS if times or split != SPLITS[2]]
     split = st.selectbox("Split", options, **_kept(f"{key}.split"))
     if split == SPLITS[1]:
-        groups = sorted(table.columns, key=lambda name: len(table[name].texts) < 10)
+        groups = sorted(
+            table.columns,
+            key=lambda name: (table.roles[name] != "categorical", len(table[name].texts) < 10),
+        )
         return {
             "group": st.selectbox(
                 "Group by", groups, help=SPECS["group"].help, **_kept(f"{key}.group")
@@ -235,12 +239,14 @@ def _refuse_leak(workspace: Workspace, entities: Entities, target: str) -> bool:
     if entities.run is None:
         return False
     run = Run(workspace.store, entities.run.job)
-    try:
-        check_embedding(run.model().inputs.columns, target)
-    except CatlabError as error:
-        show_error(error)
+    if target not in run.model().inputs.columns:
+        return False
+    if not workspace.status(workspace.entries("train")[0]).is_live:
+        st.warning(
+            f"This embedding was trained on {literal(quote(target))}, so it has seen the answers. "
+            "Retrain it without that column, or choose another target."
+        )
         ref = run.table_ref(entities.run)
         without = replace(ref, roles=ref.roles | {target: "ignored"})
         action(f"Retrain without {literal(target)}", lambda: workspace.train(without, run.settings))
-        return True
-    return False
+    return True

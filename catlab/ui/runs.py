@@ -4,15 +4,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catlab.charts.losses import loss_curve
-from catlab.embedding.history import History
+from catlab.embedding.history import History, diagnose
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.ui.jobs import Progress, watch
-from catlab.ui.text import literal
+from catlab.ui.text import literal, show_warnings
 from catlab.ui.widgets import action
-from catlab.wording import duration
+from catlab.wording import count, duration
 
 
 def run_picker(workspace: Workspace, entries: list[Entry]) -> Entry:
@@ -52,10 +52,12 @@ def choose_run(
     with controls:
         entry = run_picker(workspace, usable)
         run, loaded = Run(workspace.store, entry.job), workspace.table_ref()
-        about = f"{len(run.table()):,} rows of **{literal(entry.table_name)}**."
+        about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
         if loaded.id != run.spec["table"]:
             about += f" :orange[Another table, {literal(loaded.name)}, has been loaded since.]"
         st.caption(about)
+    with picture:
+        show_warnings(diagnose(run.history(), run.model().active_dimensions))
     return entry, run
 
 

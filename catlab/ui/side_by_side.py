@@ -27,8 +27,8 @@ def show(workspace: Workspace, entry: Entry, colour: str) -> None:
         return
     other = others[st.selectbox("Set it beside", list(others), width=420)]
     st.caption(
-        "Each loss has its own axis: the presets use different likelihoods, so their losses "
-        "cannot be compared. Their quality can."
+        "Each loss has its own axis: losses under different presets or KL weights measure "
+        "different things. Quality can always be compared."
     )
     for column, each in zip(st.columns(2, gap="large"), (entry, other), strict=True):
         with column:
@@ -43,7 +43,7 @@ def _one_run(run: Run, colour: str) -> None:
     rows = drawn_rows(len(table), colours, picked=False)
     hover = hover_texts(table, rows, [colour])
     figure = latent_map(found.places, found.axes, colours, rows, hover, ink(), height=380)
-    st.plotly_chart(figure.update_layout(dragmode="zoom"), key=f"map.{run.job}")
+    st.plotly_chart(figure, key=f"map.{run.job}")
     st.caption(
         f"PCA of {len(rows):,} of {len(table):,} rows, coloured by {literal(colour)}. "
         f"It keeps {found.kept:.0%} of true neighbours."

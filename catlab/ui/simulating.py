@@ -85,10 +85,11 @@ def picture(workspace: Workspace, screen: Screen, result: Simulation) -> None:
 def takeaways(result: Simulation) -> None:
     scenario = result.scenario
     st.markdown(bullets(lessons.takeaways(result) + lessons.why_undefined(result)))
+    why = ", as some rare old categories miss training too"
+    why = why if result.measured_share > scenario.unseen_share + 0.001 else ""
     st.caption(
-        f"Asked for {scenario.unseen_share:.0%} unseen at M = {scenario.smoothing:g}; measured "
-        f"{result.measured_share:.1%}, since rare old categories miss training too. "
-        f"Means over {count(len(result.worlds), 'world')}."
+        f"Unseen share: {100 * scenario.unseen_share:g}% asked for, {result.measured_share:.1%} "
+        f"measured{why}. M = {scenario.smoothing:g}. Means of {count(len(result.worlds), 'world')}."
     )
 
 
@@ -109,7 +110,7 @@ def figures(screen: Screen, result: Simulation) -> None:
         before = cached_simulation(screen.pinned).to_frame().set_index("arm")["auc_all"]
         change = frame["auc_all"] - frame["arm"].map(before)
         table.insert(
-            2, "Since the pin", change.map("{:+.3f}".format, na_action="ignore").fillna("new")
+            2, "Since the pin", change.map("{:+z.3f}".format, na_action="ignore").fillna("new")
         )
     figure_table(table)
 

@@ -15,7 +15,7 @@ from catlab.tables.review import ColumnSummary, review, summarise
 from catlab.tables.roles import ROLES
 from catlab.tables.sources import SEPARATORS, ReadOptions
 from catlab.tables.table import Table
-from catlab.ui.text import bullets, deferring_errors, literal
+from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
 from catlab.ui.widgets import action, file_input
 from catlab.wording import count
 
@@ -141,11 +141,15 @@ def role_editor(workspace: Workspace, slot: str) -> None:
     def save() -> None:
         edits = st.session_state[key]["edited_rows"]
         st.session_state["role_edits"] += 1
-        with deferring_errors():
+        with deferring_errors("roles"):
             changes = {frame["Column"][int(row)]: edit["Role"] for row, edit in edits.items()}
             workspace.set_roles(slot, changes)
 
-    st.caption("Double-click a role to change it.")
+    st.caption(
+        "Double-click a role to change it. The classic preset differs: it keeps every level, scales "
+        "numbers from minimum to maximum, and takes a merchant's group for a number."
+    )
+    show_deferred("roles")
     st.data_editor(
         frame,
         key=key,

@@ -11,7 +11,6 @@ from catlab.errors import CatlabError
 # Emoji codes, bare links and arrows are replaced even when escaped. An invisible joiner stops it.
 REPLACED = re.compile(r"(:(?=[\w/+-])|@|(?<=www)\.|[-<>~](?=[-=>]))", re.IGNORECASE)
 PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
-PENDING = "pending_error"
 
 
 def literal(text: object) -> str:
@@ -42,9 +41,15 @@ def showing_errors() -> Iterator[None]:
 
 
 @contextmanager
-def deferring_errors() -> Iterator[None]:
-    """For callbacks, which run before the page: the message appears under the page's title."""
+def deferring_errors(place: str = "title") -> Iterator[None]:
+    """For callbacks, which run before the page: `show_deferred` shows the message."""
     try:
         yield
     except CatlabError as error:
-        st.session_state[PENDING] = str(error)
+        st.session_state[f"error.{place}"] = str(error)
+
+
+def show_deferred(place: str = "title") -> None:
+    with st.container():  # always there, so that what follows keeps its place and its state
+        if message := st.session_state.pop(f"error.{place}", None):
+            show_error(message)

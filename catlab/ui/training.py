@@ -97,9 +97,15 @@ def latest_run(workspace: Workspace) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         entry = run_picker(workspace, entries)
-        action("Delete", lambda: workspace.delete(entry), icon=":material/delete:", type="tertiary")
+        with st.popover(
+            "Delete", icon=":material/delete:", type="tertiary", key=f"del.{entry.job}"
+        ):
+            action("Delete this run, its maps and its comparisons", lambda: workspace.delete(entry))
+    run = Run(workspace.store, entry.job)
     if watch_training(workspace, entry):
-        _ended(workspace, entry, Run(workspace.store, entry.job))
+        _ended(workspace, entry, run)
+    elif not workspace.status(entry).is_live and run.history().curve:
+        loss_curves(run.history())
 
 
 def explanation(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:

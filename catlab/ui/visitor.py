@@ -1,6 +1,7 @@
 """Who is this? A token in the address, which leads back to the visitor's stored work."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from catlab.jobs.services import start_services
 from catlab.jobs.workspace import Workspace
@@ -19,7 +20,7 @@ export default function ({ data, setTriggerValue }) {
 """
 
 
-def recognise(private: bool) -> Workspace:
+def recognise(header: DeltaGenerator, private: bool) -> Workspace:
     """The visitor's workspace. Once it is stored, a private page has its token in the address."""
     if WORKSPACE not in st.session_state:
         token = st.query_params.get(TOKEN) if private else None
@@ -30,20 +31,21 @@ def recognise(private: bool) -> Workspace:
                 "mistyped. You are starting afresh."
             )
     if not private:
-        _remember_in_tab()
+        with header:
+            _remember_in_tab()
     workspace: Workspace = st.session_state[WORKSPACE]
     workspace.touch()
     if private and workspace.is_stored:
         if st.query_params.get(TOKEN) != workspace.token:
             st.query_params[TOKEN] = workspace.token
+        with header:
+            _privacy_note(workspace)
     elif TOKEN in st.query_params:
         del st.query_params[TOKEN]
     return workspace
 
 
-def privacy_note(workspace: Workspace) -> None:
-    if not workspace.is_stored:
-        return
+def _privacy_note(workspace: Workspace) -> None:
     with st.popover("This page's address is private", icon=":material/lock:", type="tertiary"):
         st.markdown(
             "Anyone with this address can see and delete your tables and runs, so keep it off the "
@@ -65,8 +67,7 @@ def _remember_in_tab() -> None:
         "ask": "asked" not in st.session_state,
     }
     memory = st.components.v2.component("tab_memory", js=TAB_MEMORY)
-    with st.bottom:
-        found = memory(data=data, key="tab_memory", on_recalled_change=lambda: None)
+    found = memory(data=data, key="tab_memory", width=1, on_recalled_change=lambda: None)
     if found.recalled:
         st.session_state["asked"] = True
         _adopt(str(found.recalled))

@@ -1,0 +1,32 @@
+"""Run the benchmarks one after another. Leave the machine alone meanwhile."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import classroom, models
+from benchmarks.harness import SAMPLE, Bench
+
+BENCHMARKS = {
+    "training": models.training,
+    "quality": models.quality,
+    "tsne": models.tsne,
+    "simulation": models.simulation,
+    "comparison": models.comparison,
+    "visitor": classroom.one_visitor,
+    "class": classroom.whole_class,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--quick", action="store_true", help="Smaller sizes, with no targets.")
+parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=BENCHMARKS)
+options = parser.parse_args()
+if not SAMPLE.exists():
+    sys.exit(f"The benchmarks need {SAMPLE}. See docs/development.md.")
+
+with tempfile.TemporaryDirectory() as folder:
+    bench = Bench(Path(folder), options.quick)
+    for name in options.only:
+        BENCHMARKS[name](bench)
+sys.exit(f"Missed: {'; '.join(bench.missed)}" if bench.missed else 0)

@@ -1,0 +1,81 @@
+"""What the benchmarks share: their inputs, timing a process, and reporting a figure."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.server import CATLAB
+
+SHARED = Path(os.environ.get("CATLAB_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+SAMPLE = SHARED / "data" / "elo_merchants_sample.csv"
+FULL_ROWS = 334_696
+
+
+class Timed(NamedTuple):
+    seconds: float
+    gigabytes: float
+    output: str
+
+
+def timed(*command: object) -> Timed:
+    """Wall time and peak memory of a whole process, imports and all."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            raise RuntimeError(errors.read())
+        unit = 1 if sys.platform == "darwin" else 1024
+        return Timed(seconds, usage.ru_maxrss * unit / 1e9, output.read())
+
+
+def catlab(*arguments: object) -> Timed:
+    return timed(*CATLAB, *arguments)
+
+
+def fidelity(table: Path, embedding: Path) -> dict[str, float]:
+    scorer = SHARED / "tools" / "score_embedding.py"
+    return dict(json.loads(timed(sys.executable, scorer, table, embedding).output))
+
+
+@dataclass
+class Bench:
+    folder: Path
+    quick: bool
+    missed: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return FULL_ROWS // 5 if self.quick else FULL_ROWS
+
+    def merchants(self, rows: int) -> Path:
+        path = self.folder / f"merchants-{rows}.csv"
+        if not path.exists():
+            timed(sys.executable, SHARED / "tools" / "grow_merchants.py", path, rows)
+        return path
+
+    def report(
+        self,
+        name: str,
+        value: float,
+        detail: str = "",
+        at_least: float | None = None,
+        at_most: float | None = None,
+    ) -> None:
+        """Print a figure. Its target applies only at full size."""
+        target = ""
+        if not self.quick and (at_least is not None or at_most is not None):
+            met = value >= at_least if at_least is not None else value <= (at_most or 0)
+            bound = f"≥ {at_least}" if at_least is not None else f"≤ {at_most}"
+            target = f"{bound} {'met' if met else 'MISSED'}"
+            self.missed += [] if met else [name]
+        print(f"{name:<50} {value:>8.3f}  {target:<14} {detail}", flush=True)

@@ -1,0 +1,91 @@
+"""A Streamlit session with no browser: the same websocket and the same messages."""
+
+import time
+from typing import Any
+from urllib.parse import parse_qs
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.sync.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+TIMEOUT = 120
+
+
+def open_socket(port: int) -> Any:
+    address = f"ws://127.0.0.1:{port}/_stcore/stream"
+    return connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None)
+
+
+class Session:
+    def __init__(self, socket: ClientConnection) -> None:
+        self.socket = socket
+        self.page = self.query = ""
+        self.values: dict[str, WidgetState] = {}
+        self.elements: list[tuple[str, Any]] = []  # of the last run
+        self.fragment: tuple[str, float] | None = None  # what the server wants polled, how often
+        self.errors: list[str] = []
+
+    @property
+    def token(self) -> str:
+        return parse_qs(self.query)["token"][0]
+
+    def open(self, page: str, query: str = "") -> float:
+        self.page, self.query, self.values = page, query, {}
+        return self._run()
+
+    def texts(self, kind: str = "markdown") -> list[str]:
+        return [each.body for name, each in self.elements if name == kind]
+
+    def set(self, label: str, **value: Any) -> float:
+        """Change a widget, and return the seconds until the page had been redrawn."""
+        state = WidgetState(id=self._widget(label), **value)
+        self.values[state.id] = state
+        return self._run()
+
+    def slide(self, label: str, step: str) -> float:
+        return self.set(label, string_array_value={"data": [step]})
+
+    def click(self, label: str) -> float:
+        return self._run(WidgetState(id=self._widget(label), trigger_value=True))
+
+    def poll(self) -> bool:
+        """Do what the browser does while a job is live. False once there is nothing to poll."""
+        if self.fragment is None:
+            return False
+        time.sleep(self.fragment[1])
+        self._run(fragment=self.fragment[0])
+        return True
+
+    def _widget(self, label: str) -> str:
+        return next(e.id for _, e in reversed(self.elements) if getattr(e, "label", "") == label)
+
+    def _run(self, *triggers: WidgetState, fragment: str = "") -> float:
+        request = BackMsg()
+        state = request.rerun_script
+        state.page_name, state.query_string = self.page, self.query
+        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.widget_states.widgets.extend([*self.values.values(), *triggers])
+        started = time.perf_counter()
+        self.socket.send(request.SerializeToString())
+        while not self._take(ForwardMsg.FromString(self.socket.recv(TIMEOUT, decode=False))):
+            pass
+        return time.perf_counter() - started
+
+    def _take(self, message: ForwardMsg) -> bool:
+        """Note a message from the server. True if it ends the run."""
+        kind = message.WhichOneof("type")
+        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+            self.elements, self.fragment = [], None
+        elif kind == "page_info_changed":
+            self.query = message.page_info_changed.query_string
+        elif kind == "auto_rerun":
+            self.fragment = message.auto_rerun.fragment_id, message.auto_rerun.interval
+        elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
+            element = getattr(message.delta.new_element, name)
+            self.elements.append((name, element))
+            if name == "exception" or (name == "alert" and element.format == element.ERROR):
+                self.errors.append(str(element))
+        rerun = ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        return kind == "script_finished" and message.script_finished != rerun

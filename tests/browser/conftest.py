@@ -1,0 +1,43 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.server import Server
+from tests.browser.visitor import PATIENCE, Visitor
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--enable-unsafe-swiftshader",
+]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("there is no chromium on PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+    assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def visit(browser):
+    """Each call is a new visitor, in a browser of their own."""
+    contexts = []
+
+    def visit(url):
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 1100}))
+        return Visitor(contexts[-1].new_page(), url)
+
+    yield visit
+    for context in contexts:
+        context.close()

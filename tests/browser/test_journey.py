@@ -1,0 +1,107 @@
+"""The main job from end to end, and the Data page's refusals."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.server import wait_for
+from tests.browser.visitor import MAP
+from tests.support import shared
+
+
+def curve_points(visitor):
+    script = "paths => Math.max(0, ...paths.map(path => path.getAttribute('d').split('L').length))"
+    return visitor.page.locator('.st-key-loss path[fill="none"][stroke="#E69F00"]').evaluate_all(
+        script
+    )
+
+
+@pytest.mark.parametrize("real", [True, False], ids=["real", "example"])
+def test_from_upload_to_sliders(server, visit, real):
+    visitor = visit(server.url)
+    visitor.go("Data")
+    visitor.sees("Synthetic example")
+    if real:
+        visitor.upload(shared("data/elo_merchants_sample.csv"))
+        visitor.sees("7,589 rows × 22 columns")
+        visitor.sees("Merchants schema recognised")
+
+    visitor.go("Train")
+    visitor.unfold("Settings")
+    visitor.type("Epochs", "60")
+    visitor.press("Train")
+    early = wait_for(lambda: (points := curve_points(visitor)) > 2 and points)
+    wait_for(lambda: curve_points(visitor) > early)
+    assert visitor.page.get_by_text("Training: epoch").is_visible()
+    visitor.sees("Trained in")
+    visitor.sees("latent dimensions are active")
+
+    visitor.go("Explore")
+    visitor.sees("PCA, coloured by merchant_category_id")
+    visitor.press("t-SNE", "radio")
+    visitor.sees("the map is forming")
+    visitor.sees("t-SNE, coloured by merchant_category_id")
+    jobs = set(server.runs.glob("jobs/*"))
+    visitor.press("city_id")
+    visitor.sees("t-SNE, coloured by city_id")
+    wait_for(lambda: visitor.traces()[1]["name"] == "-1")
+    assert set(server.runs.glob("jobs/*")) == jobs
+    visitor.press("Export", "tab")
+    name, data = visitor.download("Embedding as CSV")
+    assert name == "merchant_id_embedding.csv"
+    assert pd.read_csv(data).shape == (7_589 if real else 6_000, 65)
+    visitor.sees("t-SNE, coloured by city_id")
+
+    visitor.go("Simulate")
+    figures = visitor.page.get_by_test_id("stTable")
+    expect(figures).to_contain_text("0.613")
+    visitor.slide("Smoothing M", -4)
+    expect(figures).to_contain_text("0.765")
+    visitor.slide("Unseen share", 5)
+    expect(figures).to_contain_text("0.573")
+    assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")
+
+
+def test_bad_files_get_one_message_and_the_table_stays(server, visit):
+    visitor = visit(f"{server.url}/data")
+    visitor.upload(b"a,b\nx,1\ny,2\nx,5\n", "good.csv")
+    for data, message in [
+        (b"", "The file is empty"),
+        (b"a,b\n", "a header but no rows"),
+        (b"a,b\nx,1\n", "only one row"),
+        (b"a,b\nx,1\nx,1\n", "the same in every row"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
+    ]:
+        visitor.upload(data)
+        expect(visitor.page.get_by_test_id("stAlertContentError")).to_have_text(
+            [re.compile(message)]
+        )
+        visitor.sees("good.csv: 3 rows × 2 columns")
+
+    visitor.train()
+    visitor.go("Explore")
+    visitor.press("t-SNE", "radio")
+    visitor.sees("t-SNE needs at least 4 different rows")
+    visitor.go("Data")
+    visitor.upload(b"a,b\nx,1\ny,2\nz,6\n", "later.csv")
+    visitor.go("Explore")
+    visitor.sees("3 rows of good.csv. Another table, later.csv, has been loaded since")
+
+
+def test_users_text_stays_text(server, visit):
+    column, level = "![x](y) **b** $1$", "<b>%{x}</b>"
+    frame = pd.DataFrame({column: [level, level, "b", "c", None] * 6, "n": range(3, 93, 3)})
+    visitor = visit(f"{server.url}/data")
+    visitor.upload(frame.to_csv(index=False).encode(), "*a* :smile: [b](c).csv")
+    assert visitor.sees("30 rows").replace("\u2060", "").startswith("*a* :smile: [b](c).csv")
+    expect(visitor.page.locator(".ytick text")).to_have_text(column)
+    visitor.train()
+    visitor.go("Explore")
+    visitor.sees(f"coloured by {column}")
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text(["missing", level, "b", "c"])
+    trace = visitor.traces()[1]
+    visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
+    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: {level}")
+    expect(visitor.page.locator('img[src$="y"], .katex')).to_have_count(0)

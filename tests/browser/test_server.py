@@ -1,0 +1,150 @@
+"""Links, refreshes, restarts and installs."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pandas as pd
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.server import Server, wait_for
+from tests.support import ROOT
+
+TABLE = pd.DataFrame({"a": list("xyz") * 400, "b": range(7, 3607, 3)}).to_csv(index=False).encode()
+
+
+def start_endless_training(visitor):
+    visitor.unfold("Settings")
+    visitor.type("Epochs", "1000")
+    visitor.type("Batch size", "4")
+    visitor.press("Train")
+    visitor.sees("Training: epoch")
+
+
+def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
+    visitor = visit(f"{server.url}/data")
+    visitor.upload(TABLE, "mine.csv")
+    visitor.sees("This page's address is private")
+    visitor.go("Train")
+    start_endless_training(visitor)
+    for page in ("Data", "Simulate"):
+        visitor.go(page)
+        assert ("token=" in visitor.page.url) == (page == "Data")
+        visitor.page.reload()
+        visitor.sees("mine.csv" if page == "Data" else "The label code")
+        visitor.settle()
+        visitor.go("Train")
+        visitor.sees("Training: epoch")
+
+    for token in ("A" * 32, "../visitors"):
+        stranger = visit(f"{server.url}/train?token={token}")
+        stranger.sees("leads to no stored work")
+        expect(stranger.page.get_by_text("mine.csv")).to_have_count(0)
+
+    reopened = visit(visitor.page.url)
+    reopened.press("Stop")
+    visitor.sees("Stopped after")
+    model = visitor.download("Model")[1].read()
+    vectors = visitor.download("Embedding as CSV")[1].read()
+    visitor.unfold("Use a saved model")
+    visitor.upload(model, "model.catlab")
+    visitor.sees("The saved model has embedded this table")
+    assert visitor.download("Embedding as CSV")[1].read() == vectors
+
+    visitor.sees("This page's address is private")
+    visitor.page.get_by_text("This page's address is private").click()
+    visitor.press("Delete all my tables and runs")
+    visitor.sees("synthetic merchants")
+    visit(reopened.page.url).sees("leads to no stored work")
+
+
+def test_a_cold_link_and_a_restart(visit, tmp_path):
+    """Started as the README says to on Windows, where no launcher has prepared anything."""
+    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+    with Server(tmp_path, command, CATLAB_WORKERS="1") as server:
+        link = "unseen_share=0.5&smoothing=oops&worlds=2&extra_arms=truth&view=share&scale=gain"
+        visitor = visit(f"{server.url}/simulate?{link}")
+        visitor.sees("This link has a bad value")
+        visitor.sees("50% asked for")
+        visitor.sees("Means of 2 worlds")
+        expect(visitor.page.get_by_test_id("stTable")).to_contain_text("True effect")
+        expect(visitor.page.get_by_text("Filling in")).to_have_count(0)
+        expect(visitor.page.locator(".st-key-curves")).to_contain_text("AUC gained")
+
+        visitor.go("Data")
+        visitor.upload(TABLE, "mine.csv")
+        visitor.train()
+        vectors = visitor.download("Embedding as CSV")[1].read()
+        start_endless_training(visitor)
+        address, (_, *workers) = visitor.page.url, server.family()
+        visitor.page.close()
+        server.process.kill()
+        server.process.wait()
+        wait_for(lambda: not any(map(is_alive, workers)))
+        server.start()
+
+        back = visit(address)
+        back.sees("The server was restarted")
+        back.press("Start again")
+        back.sees("Training: ")
+        back.choose("Run", "Run 1: standard on mine.csv")
+        back.sees("Trained in")
+        assert back.download("Embedding as CSV")[1].read() == vectors
+        listening = psutil.Process(server.process.pid).net_connections()
+        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_lessons_pins_and_the_lesson_link(server, visit):
+    visitor = visit(f"{server.url}/simulate")
+    visitor.press("Label codes", "radio")
+    visitor.sees("The label code scores 0.573, against 0.646")
+    visitor.press("Pin this result")
+    visitor.slide("Unseen share", -5)
+    expect(visitor.page.get_by_test_id("stTable")).to_contain_text("+0.040")
+    expect(visitor.page.get_by_text("The label code scores")).to_have_count(0)
+    visitor.press("Shrinkage", "radio")
+    visitor.sees("whose raw mean is 0.800")
+    figures = pd.read_csv(visitor.download("Figures as CSV")[1], index_col="arm")
+    assert round(figures.loc["label", "auc_all"], 3) == 0.613
+
+    visitor.page.get_by_text("Copy lesson link").click()
+    student = visit(visitor.page.get_by_test_id("stCode").inner_text().strip())
+    student.sees("whose raw mean is 0.800")
+    expect(student.page.get_by_test_id("stTable")).to_contain_text("+0.040")
+
+
+def test_the_wheel_runs_outside_the_checkout_even_with_an_unwritable_store(visit, tmp_path):
+    """The new environment borrows this one's libraries, but not its link to the checkout."""
+    run = {"check": True, "capture_output": True}
+    subprocess.run([sys.executable, "-m", "build", "-w", "-n", "-o", tmp_path, ROOT], **run)
+    environment, empty = tmp_path / "environment", tmp_path / "empty"
+    venv.create(environment)
+    empty.mkdir()
+    pip = [sys.executable, "-m", "pip", "--python", environment / "bin" / "python"]
+    subprocess.run([*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl")], **run)
+    [packages] = environment.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    where = [environment / "bin" / "python", "-c", "import catlab; print(catlab.__file__)"]
+    assert subprocess.check_output(where, cwd=empty, text=True).startswith(str(packages))
+
+    (empty / "runs").write_text("a file where the runs folder should be")
+    with Server(empty, [str(environment / "bin" / "catlab")], CATLAB_WORKERS="1") as server:
+        visitor = visit(f"{server.url}/explore")
+        visitor.press("Train one on synthetic merchants")
+        visitor.sees("cannot write to its runs folder")
+        (empty / "runs").unlink()
+        visitor.press("Train one on synthetic merchants")
+        visitor.sees("PCA, coloured by")
+        visitor.go("Simulate")
+        visitor.sees("The label code")
+        listening = psutil.Process(server.process.pid).net_connections()
+        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}

@@ -1,0 +1,102 @@
+"""What a person does in the app, in the words of the screen."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+PATIENCE = 120_000
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+MAP = ".st-key-latent_map .js-plotly-plot"
+
+
+class Visitor:
+    def __init__(self, page, url):
+        self.page = page
+        page.set_default_timeout(PATIENCE)
+        page.goto(url)
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(300)
+        self.page.wait_for_selector(IDLE)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    def sees(self, text):
+        found = self.page.get_by_text(text).locator("visible=true").first
+        expect(found).to_be_visible()
+        return found.inner_text()
+
+    def go(self, name):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+        self.page.wait_for_url(f"**/{name.lower()}*")
+        self.settle()
+
+    def press(self, name, role="button"):
+        label = re.compile(rf"(^|\s){re.escape(name)}$")
+        self.page.get_by_role(role, name=label).locator("visible=true").first.click()
+        self.settle()
+
+    def unfold(self, title):
+        self.page.locator("summary").filter(has_text=title).first.click()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def type(self, label, text):
+        box = self.page.locator(f'input[aria-label^="{label}"]')
+        box.fill(text)
+        box.press("Enter")
+        self.settle()
+
+    def slide(self, label, steps):
+        for _ in range(abs(steps)):
+            self.page.get_by_role("slider", name=label).press(
+                "ArrowRight" if steps > 0 else "ArrowLeft"
+            )
+        self.settle()
+
+    def upload(self, source, name="table.csv"):
+        if isinstance(source, Path):
+            source, name = source.read_bytes(), source.name
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": source}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as waiting:
+            self.press(name)
+        return waiting.value.suggested_filename, io.BytesIO(Path(waiting.value.path()).read_bytes())
+
+    def train(self):
+        self.go("Train")
+        self.press("Train")
+        self.sees("Trained in")
+
+    def traces(self):
+        """The map's traces, as the browser has them."""
+        expect(self.page.locator(f"{MAP} .legend")).to_be_visible()
+        script = """plot => plot._fullData.filter(t => t.type == "scattergl").map(t => (
+            {name: t.name, x: Array.from(t.x), y: Array.from(t.y), rows: t.customdata}))"""
+        return self.page.locator(MAP).evaluate(script)
+
+    def pixel_of(self, x, y):
+        script = """(plot, [x, y]) => {
+            const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout
+            return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)]}"""
+        return self.page.locator(MAP).evaluate(script, [float(x), float(y)])
+
+    def coloured_pixels(self):
+        """Inside the map's axes, so that the legend does not count."""
+        box = self.page.locator(f"{MAP} .nsewdrag").bounding_box()
+        pixels = np.asarray(Image.open(io.BytesIO(self.page.screenshot(clip=box))).convert("RGB"))
+        return int((np.ptp(pixels, axis=2) > 50).sum())

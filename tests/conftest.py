@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import settings
+
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.training import train
+from catlab.tables.example import synthetic_merchants
+from catlab.tables.reading import load_table
+from tests.support import shared
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def merchants():
+    return load_table(synthetic_merchants(600))
+
+
+@pytest.fixture(scope="session")
+def trained(merchants):
+    return train(merchants, VAESettings(epochs=12, latent_size=16))
+
+
+@pytest.fixture(scope="session")
+def model(trained):
+    return trained[0]
+
+
+@pytest.fixture(scope="session")
+def vectors(model, merchants):
+    return model.embed(merchants)
+
+
+@pytest.fixture(scope="session")
+def real_classic():
+    return train(load_table(shared("data/elo_merchants_sample.csv")), VAESettings("classic"))

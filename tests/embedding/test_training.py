@@ -1,0 +1,150 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, log_softmax
+
+from benchmarks.harness import fidelity
+from catlab.embedding import training
+from catlab.embedding.architecture import layers
+from catlab.embedding.history import diagnose
+from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.quality import judge_quality
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.training import Trainer, train
+from catlab.embedding.vae import NUMBER_PRECISION, SOFTENING, column_weight
+from catlab.embedding.vectors import Embedding
+from catlab.errors import CatlabError
+from catlab.tables.export import write_table
+from catlab.tables.reading import load_table
+from tests.support import read, shared
+
+SMALL = VAESettings(epochs=12, latent_size=16)
+
+
+@pytest.mark.parametrize("preset", ["classic", "standard"])
+def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
+    settings = VAESettings(preset, latent_size=8).for_rows(len(merchants))
+    inputs = fit_inputs(merchants, preset)
+    batch, trainer = inputs.encode(merchants), Trainer(inputs, settings, 10)
+    trainer.fit(batch)
+    vae, noise = trainer.vae, np.random.default_rng(0).normal(size=(len(merchants), 8))
+
+    def dense(layer, x):
+        return x @ layer.kernel.numpy() + layer.bias.numpy()
+
+    def activate(x):
+        return np.where(x > 0, x, vae.leak * x)
+
+    hot = [np.eye(size)[codes] for size, codes in zip(inputs.sizes, batch.codes.T, strict=True)]
+    x = np.hstack([*hot, batch.numbers])
+    hidden = activate(x @ vae.encoder_arrays()["hidden_kernel"] + vae.hidden_bias.numpy())
+    mean, sd = dense(vae.to_mean, hidden), np.exp(dense(vae.to_log_variance, hidden) / 2)
+    output = dense(vae.to_output, activate(dense(vae.from_latent, mean + sd * noise)))
+    if preset == "classic":
+        expected = -(x * np.log(expit(output)) + (1 - x) * np.log(expit(-output))).sum(axis=1)
+    else:
+        *logits, guesses = np.split(output, np.cumsum(inputs.sizes), axis=1)
+        expected = NUMBER_PRECISION / 2 * ((guesses - batch.numbers) ** 2).sum(axis=1)
+        for one_hot, each in zip(hot, logits, strict=True):
+            wanted = (1 - SOFTENING) * one_hot + SOFTENING * one_hot.mean(axis=0)
+            entropy = -(wanted * log_softmax(each, axis=1)).sum(axis=1)
+            expected += column_weight(one_hot.mean(axis=0)) * entropy
+
+    reconstruction, kl = vae.losses_per_row(*batch, noise.astype(np.float32))
+    np.testing.assert_allclose(reconstruction, expected, rtol=1e-4)
+    np.testing.assert_allclose(
+        kl, (-np.log(sd) + (sd**2 + mean**2 - 1) / 2).sum(axis=1), atol=1e-3, rtol=1e-4
+    )
+    model = trainer.snapshot(batch, "id")
+    np.testing.assert_allclose(model.embed(merchants) / model.arrays["axis_scale"], mean, atol=1e-4)
+    assert sum(layer.parameters for layer in layers(inputs, settings)) == vae.count_params()
+
+
+def test_the_seed_decides_the_result(merchants, vectors):
+    np.testing.assert_array_equal(train(merchants, SMALL)[0].embed(merchants), vectors)
+    assert not np.allclose(train(merchants, replace(SMALL, seed=1))[0].embed(merchants), vectors)
+
+
+def test_the_best_epoch_makes_the_embedding(merchants):
+    overfit = VAESettings(
+        "classic", 40, 16, 32, kl_weight=0, learning_rate=0.02, validation_share=0.8
+    )
+    model, history = train(merchants, overfit)
+    best = int(history.best.epoch)
+    assert best < 30
+    ended_there, _ = train(merchants, replace(overfit, epochs=best))
+    np.testing.assert_array_equal(model.embed(merchants), ended_there.embed(merchants))
+
+
+def test_a_long_epoch_has_several_points_and_xla_changes_nothing(merchants, monkeypatch):
+    settings = VAESettings("classic", epochs=1, batch_size=2, latent_size=4)
+    _, history = train(merchants, settings)
+    assert len(history.curve) == 4
+    assert history.curve[0].epoch < history.curve[-1].epoch == 1
+    for point in history.curve:
+        assert point.val_loss == pytest.approx(point.val_reconstruction + point.val_kl)
+    monkeypatch.setattr(training, "XLA_STEPS", 0)
+    assert train(merchants, settings)[1].best.val_loss == pytest.approx(
+        history.best.val_loss, rel=0.03
+    )
+
+
+def test_trouble_is_said_in_words(merchants, trained):
+    assert diagnose(trained[1], trained[0].active_dimensions) == []
+    model, history = train(merchants, replace(SMALL, kl_weight=1_000, epochs=40))
+    assert "collapsed" in diagnose(history, model.active_dimensions)[0]
+    with pytest.raises(CatlabError, match=r"diverged.*learning rate"):
+        train(merchants, replace(SMALL, learning_rate=10))
+
+
+@pytest.mark.parametrize("preset", ["classic", "standard"])
+@pytest.mark.parametrize(
+    "text", ["x,y\n1.5,2\n2.5,3\n9,4\n", "c\na\nb\n"], ids=["numbers", "categories"]
+)
+def test_the_smallest_tables_train(text, preset):
+    table = read(text)
+    model, _ = train(table, VAESettings(preset, epochs=2))
+    vectors = model.embed(table)
+    assert vectors.shape == (len(table), 64)
+    assert np.isfinite(vectors).all()
+    assert "too few neighbours" in judge_quality(model, table, vectors).verdict
+
+
+def test_the_quality_card_tells_signal_from_noise(model, merchants, vectors):
+    quality = judge_quality(model, merchants, vectors)
+    assert quality.scores["vae"].mean() > 0.3
+    noise = judge_quality(model, merchants, np.random.default_rng(0).normal(size=vectors.shape))
+    assert noise.scores["vae"].max() < 0.1
+    assert noise.verdict.startswith("Plain PCA wins")
+
+
+def test_classic_reaches_the_reference_loss(real_classic):
+    assert real_classic[1].best.val_loss == pytest.approx(18.75, rel=0.03)
+
+
+def test_standard_is_faithful_and_its_card_agrees_with_the_independent_scorer(tmp_path):
+    path = shared("data/elo_merchants_sample.csv")
+    table = load_table(path)
+    model, _ = train(table, VAESettings())
+    embedding = Embedding.of(model, table)
+    write_table(embedding.to_frame(), tmp_path / "out.parquet")
+    scores = fidelity(path, tmp_path / "out.parquet")
+    assert scores["fidelity"] >= 0.76
+    assert scores["same_category"] >= 0.58
+    card = judge_quality(model, table, embedding.vectors).scores["vae"]
+    scored = card[~card.index.str.contains("group|active")]
+    assert scored.mean() == pytest.approx(scores["fidelity"], abs=0.02)
+
+
+def test_a_missing_column_counts_as_average(model, merchants):
+    """The hidden layer's input is linear in the one-hot vector, so its mean is the average row."""
+    frame = merchants.cells.iloc[[0, 0]].astype("str").assign(category_4=["N", "Y"])
+    linear = replace(model, leak=1.0)
+    shares = pd.Series(merchants["category_4"].levels).value_counts(normalize=True)[["N", "Y"]]
+    without = load_table(frame.drop(columns="category_4"))
+    np.testing.assert_allclose(
+        linear.embed(without)[0], shares @ linear.embed(load_table(frame)), atol=1e-4
+    )
+    assert 'lacks "category_4"' in model.inputs.surprises(without)[0]

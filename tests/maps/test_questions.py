@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial import ConvexHull, Delaunay
+from scipy.spatial.distance import cdist
+
+from catlab.charts.maps import drawn_rows, hover_texts
+from catlab.errors import CatlabError
+from catlab.maps import lookup
+from catlab.maps.clusters import find_clusters
+from catlab.maps.colouring import MISSING, OTHER, Groups, colour_by, key_columns
+from catlab.maps.projector import metadata_tsv, vectors_tsv
+from catlab.maps.regions import inside_polygon, traits
+from catlab.tables.reading import load_table
+from tests.support import read
+
+
+@given(st.integers(0, 1_000))
+def test_a_convex_lasso_agrees_with_delaunay(seed):
+    rng = np.random.default_rng(seed)
+    cloud, points = rng.normal(size=(12, 2)), rng.normal(size=(300, 2))
+    inside = inside_polygon(points, cloud[ConvexHull(cloud).vertices])
+    np.testing.assert_array_equal(inside, Delaunay(cloud).find_simplex(points) >= 0)
+
+
+def test_a_concave_lasso():
+    corners = np.array([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)])
+    points = np.array([(0.5, 1.5), (1.5, 0.5), (1.5, 1.5), (3, 0.5)])
+    assert inside_polygon(points, corners).tolist() == [True, True, False, False]
+
+
+def test_what_sets_a_region_apart(merchants):
+    top = traits(merchants, np.asarray(merchants["category_4"].levels == "Y"))[0]
+    assert (str(top), top.inside, top.outside) == ("category_4 = Y", 1, 0)
+    assert traits(merchants, np.ones(len(merchants), bool)) == []
+
+
+def test_clusters_are_named_by_their_values():
+    table = load_table(pd.DataFrame({"kind": ["a"] * 10 + ["b"] * 30}))
+    found = find_clusters(table, np.repeat([[0.0, 0], [5, 5]], [10, 30], axis=0), 6)
+    assert found.numbers.tolist() == [2] * 10 + [1] * 30
+    assert found.descriptions == ["kind = b", "kind = a"]
+
+
+def test_colours(merchants):
+    assert key_columns(merchants) == ["merchant_category_id", "subsector_id", "city_id"]
+    table = read("zone_id,x\n7,1.5\n7,2.5\n8,3.5\n,1e12\n9,\n")
+    assert colour_by(table, "zone_id", ["8"]).codes.tolist() == [OTHER, OTHER, 0, MISSING, OTHER]
+    np.testing.assert_allclose(colour_by(table, "x").ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
+
+
+def test_a_picked_level_is_drawn_however_rare():
+    codes = np.full(300_000, OTHER)
+    codes[[5, 299_998]] = 0
+    assert {5, 299_998} <= set(drawn_rows(len(codes), Groups("c", codes, ["rare"]), picked=True))
+
+
+def test_hover_text_is_literal():
+    table = read("c,k\n<b>%{x}</b>,1\n,2\n")
+    texts = hover_texts(table, np.arange(2), ["c"]).tolist()
+    assert texts == ["row 0<br>c: &lt;b&gt;&#37;{x}&lt;/b&gt;", "row 1<br>c: missing"]
+
+
+def test_search_and_neighbours(merchants, vectors):
+    [row] = lookup.find_rows(merchants, merchants.ids[17].lower()[3:])
+    near = lookup.neighbourhood(vectors, row)
+    assert row == 17
+    assert near.rows.tolist() == np.argsort(cdist(vectors[[17]], vectors)[0])[1:11].tolist()
+    shared = lookup.shared_levels(merchants, near).set_index("column")["neighbours"]
+    flags = merchants.cells["category_4"]
+    assert shared["category_4"] == (flags[near.rows] == flags[17]).mean()
+
+
+def test_what_if(model, merchants, vectors):
+    np.testing.assert_allclose(lookup.what_if(model, merchants, 3, {})[0], vectors[3], atol=1e-4)
+    other = merchants.cells.iloc[[9]].astype("str").fillna("").iloc[0].to_dict()
+    np.testing.assert_allclose(lookup.what_if(model, merchants, 3, other)[0], vectors[9], atol=1e-4)
+    vector, notes = lookup.what_if(model, merchants, 3, {"city_id": "Atlantis"})
+    assert np.isfinite(vector).all()
+    assert '"Atlantis" is new to "city_id"' in notes[0]
+    with pytest.raises(CatlabError, match="not a number"):
+        lookup.what_if(model, merchants, 3, {"numerical_1": "lots"})
+
+
+def test_projector_files_have_a_line_per_row():
+    labels = pd.DataFrame({"a\tb": ["x\ty", "two\r\nlines", None, " "]})
+    assert metadata_tsv(labels).decode() == "x y\ntwo lines\n(missing)\n(missing)\n"
+    lines = metadata_tsv(labels.assign(n=range(4))).decode().splitlines()
+    assert lines[:2] == ["a b\tn", "x y\t0"]
+    assert len(lines) == 5
+    assert vectors_tsv(np.array([[0.5, -2], [1, 3]])) == b"0.5\t-2\n1\t3\n"

@@ -1,0 +1,53 @@
+"""Imports point down only, and each heavy library has one home."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+LAYERS = ["tables", "embedding", "maps", "encodings", "jobs", "charts", "api", "ui", "cli"]
+HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
+MODULES = [path for path in (ROOT / "catlab").rglob("*.py") if not path.stem.startswith("__")]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def height(part):
+    return LAYERS.index(part) if part in LAYERS else -1
+
+
+def test_imports_point_down_and_libraries_stay_home():
+    assert len(MODULES) > 50
+    for path in MODULES:
+        own = path.relative_to(ROOT / "catlab").parts[0].removesuffix(".py")
+        for name in imports(path):
+            package, _, rest = name.partition(".")
+            assert HOMES.get(package, own) == own, (path, name)
+            if package == "catlab":
+                assert height(rest.partition(".")[0]) <= height(own), (path, name)
+
+
+@pytest.mark.parametrize(
+    ("modules", "absent"),
+    [
+        (
+            ", ".join(f"catlab.ui.{path.stem}" for path in MODULES if path.parent.name == "ui"),
+            "tensorflow",
+        ),
+        ("catlab.api", "tensorflow"),
+        ("catlab.cli", "sklearn"),
+    ],
+    ids=["server", "api", "cli"],
+)
+def test_heavy_libraries_are_not_loaded_early(modules, absent):
+    code = f"import sys, {modules}; print({absent!r} in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
