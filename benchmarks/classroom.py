@@ -127,7 +127,7 @@ def _server(bench: Bench, name: str) -> Server:
 
 
 def _workspace(server: Server, table: Path) -> Workspace:
-    """A visitor who has uploaded a table. Their jobs go through the server, so it needs no queue."""
+    """A visitor who has uploaded a table. Their jobs go through the server's own queue."""
     workspace = Workspace(Store(server.runs), cast(JobQueue, None))
     workspace.upload("main", table.name, table.read_bytes())
     return workspace

@@ -121,7 +121,8 @@ def simulation(bench: Bench) -> None:
             seconds.append(middle - started)
             plain_seconds.append(time.perf_counter() - middle)
             gap = max(gap, (ours[plain.columns] - plain).abs().max().max())
-        detail = f"{median(seconds):.2f} s against {median(plain_seconds):.1f} s; AUCs differ by {gap:.0e}"
+        detail = f"{median(seconds):.2f} s against {median(plain_seconds):.1f} s"
+        detail += f"; AUCs differ by {gap:.0e}"
         ratio = median(plain_seconds) / median(seconds)
         bench.report(f"simulation, {name}, times faster", ratio, detail, at_least=target)
     simulator.close()

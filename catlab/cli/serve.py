@@ -16,8 +16,5 @@ def serve(options: Namespace) -> None:
     if not 1 <= options.port <= 65_535:
         raise CatlabError(f"--port must be from 1 to 65535, not {options.port}.")
     installed, checkout = PACKAGE / "app" / "app.py", PACKAGE.parent / "app.py"
-    services = start_services(options.cluster)
-    try:
-        run_server(installed if installed.exists() else checkout, options.address, options.port)
-    finally:
-        services.close()
+    start_services(options.cluster)  # so that the workers warm up before the first visitor comes
+    run_server(installed if installed.exists() else checkout, options.address, options.port)

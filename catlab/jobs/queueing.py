@@ -115,7 +115,7 @@ class JobQueue:
                 return
             live.watchers.discard(visitor)
             if not live.watchers and live.running:
-                write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
+                self._signal_stop(job)
             elif not live.watchers:
                 del self._live[job]
             self._dispatch()
@@ -125,9 +125,12 @@ class JobQueue:
         with self._lock:
             self._closed = True
             for job in self._live:
-                with suppress(CatlabError):
-                    write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
+                self._signal_stop(job)
         self._workers.close()
+
+    def _signal_stop(self, job: str) -> None:
+        with suppress(CatlabError):  # a worker that cannot write there either stops by itself
+            write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
 
     def _check_room(self, visitor: str) -> None:
         if sum(visitor in live.watchers for live in self._live.values()) >= MAX_JOBS_EACH:

@@ -31,9 +31,10 @@ class Services:
             self.closed.wait(SWEEP_SECONDS)
 
     def close(self) -> None:
-        self.closed.set()
-        self.queue.close()
-        self.simulator.close()
+        if not self.closed.is_set():
+            self.closed.set()
+            self.queue.close()
+            self.simulator.close()
 
 
 _lock = threading.Lock()
@@ -54,4 +55,6 @@ def start_services(cluster: str | None = None) -> Services:
             _services = Services(store, queue, Simulator(lambda: queue.is_busy))
             _services.simulator.wish("start-up", [Scenario()])
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
+            # At exit loky waits for running jobs, and only a hook of this kind comes before it.
+            threading._register_atexit(_services.close)  # type: ignore[attr-defined]
         return _services

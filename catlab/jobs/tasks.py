@@ -27,7 +27,7 @@ from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
 from catlab.tables.export import to_bytes
 from catlab.tables.table import Table
 
-PROGRESS, OUTCOME, STOP, STARTED = "progress.json", "outcome.json", "stop", "started"
+PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
 MODEL, ENCODED = "model.catlab", "encoded.parquet"
 ROWS, LAYOUT, PLACES = "rows.npy", "layout.npy", "places.npy"
 WORKER_LOST = (
@@ -44,14 +44,11 @@ class Stopped(Exception):
 def run_job(path: str) -> None:
     """Run the job in a folder, and record how it ended."""
     folder = Path(path)
+    if not folder.is_dir():
+        raise CatlabError("The worker cannot see the runs folder. All hosts must share it.")
     store = Store(folder.parents[1])
     outcome = {"state": "done", "message": ""}
     try:
-        if not folder.is_dir():
-            raise CatlabError("The worker cannot see the runs folder. All hosts must share it.")
-        if (folder / STARTED).exists():  # Dask sends a job on to another worker when one dies
-            raise CatlabError(WORKER_LOST)
-        write_bytes(folder / STARTED, b"")
         job = store.job(folder.name)
         TASKS[job["kind"]](store, folder, job["spec"])
     except Stopped:

@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -120,20 +120,35 @@ class ClusterWorkers:
                 f"No Dask scheduler answers at {address}. Check the address, which looks like "
                 "tcp://HOST:8786, and that `dask scheduler` is running there."
             ) from error
-        self._executor = self._client.get_executor(pure=False)
+        self._busy: set[str] = set()
+        self._lock = threading.Lock()
 
     def capacity(self) -> int:
-        with suppress(OSError, RuntimeError):  # with no scheduler, let one job try, and fail
-            return max(len(self._client.nthreads()), 1)
-        return 1
+        return max(len(self._addresses()), 1)  # with no worker, one job gets to fail and say so
 
     def run(self, function: Callable[[str], None], folder: str) -> None:
-        from distributed import KilledWorker
-
+        """The job is tied to one worker. Dask would pass it on to the next if that one died."""
+        with self._lock:
+            if (worker := min(self._addresses() - self._busy, default=None)) is None:
+                raise CatlabError("The Dask cluster has no free worker, or cannot be reached.")
+            self._busy.add(worker)
         try:
-            self._executor.submit(function, folder).result()
-        except KilledWorker as error:
-            raise WorkerLost from error
+            executor = self._client.get_executor(pure=False, workers=[worker])
+            future = executor.submit(function, folder)
+            while wait([future], timeout=1).not_done:
+                if worker not in self._addresses():
+                    future.cancel()
+                    raise WorkerLost
+            future.result()
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+
+    def _addresses(self) -> set[str]:
+        with suppress(OSError, RuntimeError):
+            if self._client.status == "running":
+                return set(self._client.nthreads())
+        return set()
 
     def close(self) -> None:
         self._client.close()

@@ -86,13 +86,13 @@ def _find_start(head: list[Row]) -> tuple[int, bool]:
     start = next(at for at, row in enumerate(rows) if _extent(row) >= usual)
 
     # A title can be as wide as a narrow table. Then a gap and a sure header follow it.
-    for at in range(start + 1, min(start + 5, len(rows) - 2)):
+    verdict = _is_header(rows[start:])
+    for at in range(start + 1, min(start + (2 if verdict else 5), len(rows) - 2)):
         after_gap = head[at][0] > head[at - 1][0] + 1 and head[at + 1][0] == head[at][0] + 1
         all_named = all(cell and not FIGURE.fullmatch(cell) for cell in rows[at][:usual])
         if after_gap and all_named and _extent(rows[at]) >= usual and _is_header(rows[at:]):
             return at, True
 
-    verdict = _is_header(rows[start:])
     if start and not verdict:  # the row above may be a header that lacks its last names
         above = [cell for cell in rows[start - 1] if cell]
         is_label = any(cell.endswith(":") for cell in above)

@@ -54,8 +54,8 @@ def latest_comparison(workspace: Workspace, asked: dict[str, Any]) -> None:
         left = (
             finished.to_frame()["seconds"].mean() * len(question.arms or ()) * (1 - saved["done"])
         )
-        text = f"Comparing: {count(len(finished.arms), 'encoding')} done, roughly {duration(left)} left"
-        return saved["done"], text
+        done = count(len(finished.arms), "encoding")
+        return saved["done"], f"Comparing: {done} done, roughly {duration(left)} left"
 
     def draw() -> None:
         if so_far := results():

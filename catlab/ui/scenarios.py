@@ -1,5 +1,6 @@
 """The Simulate page's controls, kept in step with its address."""
 
+import time
 from typing import Any
 
 import streamlit as st
@@ -12,7 +13,8 @@ from catlab.settings import specs
 from catlab.ui.text import show_warnings
 from catlab.ui.widgets import number_input
 
-SHOWN = "sim.shown"
+SHOWN, WRITTEN = "sim.shown", "sim.written"
+LAG_SECONDS = 2
 SPECS = specs(Scenario)
 
 
@@ -20,25 +22,20 @@ def controls() -> Screen:
     """The session holds the settings. The widgets change them, and the address mirrors them."""
     state = st.session_state
     link = st.query_params.to_dict()
-    # The address is followed when the visitor changed it (a link, or Back), not a widget.
-    if SHOWN not in state or (link and link != to_link(state[SHOWN]) and _read() == state[SHOWN]):
+    if SHOWN not in state or _was_navigated_to(link):
         opened, notices = from_link(link)
         _write(opened)
         show_warnings(notices)
-
     if (lesson := state["sim.lesson"]) and LESSONS[lesson].scenario != _read().scenario:
         state["sim.lesson"] = None  # its answer was about other settings
 
     _slider("unseen_share", SHARE_STEPS, "{:.0%}")
     _slider("smoothing", SMOOTHING_STEPS, "{:g}")
-    st.pills(
-        "Lessons",
-        list(LESSONS),
-        format_func=lambda name: LESSONS[name].title,
-        on_change=_start_lesson,
-        wrap=True,
-        **_kept("lesson"),
-    )
+    st.caption("One-click lessons")
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, each in LESSONS.items():
+            kind: Any = "primary" if name == state["sim.lesson"] else "secondary"
+            st.button(each.title, on_click=_start_lesson, args=(name,), type=kind)
     with st.expander("More encodings"):
         spec = SPECS["extra_arms"]
         st.pills(
@@ -68,6 +65,7 @@ def controls() -> Screen:
     screen = _read()
     state[SHOWN] = screen
     if to_link(screen) != link:
+        state[WRITTEN] = time.monotonic()
         st.query_params.from_dict(to_link(screen))
     return screen
 
@@ -88,9 +86,16 @@ def _kept(name: str) -> dict[str, Any]:
     return {"key": f"sim.{name}", "persist_state": "session"}
 
 
-def _start_lesson() -> None:
-    if name := st.session_state["sim.lesson"]:
-        _write(Screen(LESSONS[name].scenario, view=LESSONS[name].view, lesson=name))
+def _was_navigated_to(link: dict[str, str]) -> bool:
+    """Whether the visitor changed the address, with Back. Just after a move it merely lags."""
+    shown = st.session_state[SHOWN]
+    settled = time.monotonic() - st.session_state.get(WRITTEN, 0) > LAG_SECONDS
+    return bool(link) and link != to_link(shown) and _read() == shown and settled
+
+
+def _start_lesson(name: str) -> None:
+    lesson, pinned = LESSONS[name], st.session_state["sim.pinned"]
+    _write(Screen(lesson.scenario, pinned, lesson.view, lesson=name))
 
 
 def _read() -> Screen:

@@ -106,7 +106,12 @@ def notes(workspace: Workspace, ref: TableRef) -> None:
 
 def preview(workspace: Workspace, ref: TableRef) -> None:
     cells = workspace.table(ref).cells.head(PREVIEW_ROWS)
-    st.dataframe(cells.astype("str"), height=245, hide_index=True, placeholder="")
+    st.dataframe(
+        cells.astype("str"),
+        height=245 if len(cells) > 6 else "auto",
+        hide_index=True,
+        placeholder="",
+    )
     st.caption(f"The first {count(len(cells), 'row')}, as written in the file.")
 
 
@@ -146,8 +151,8 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             workspace.set_roles(slot, changes)
 
     st.caption(
-        "Double-click a role to change it. The classic preset differs: it keeps every level, scales "
-        "numbers from minimum to maximum, and takes a merchant's group for a number."
+        "Double-click a role to change it. The classic preset differs: it keeps every level, "
+        "scales numbers from minimum to maximum, and takes a merchant's group for a number."
     )
     show_deferred("roles")
     st.data_editor(

@@ -5,35 +5,36 @@ from streamlit.delta_generator import DeltaGenerator
 
 from catlab.jobs.services import start_services
 from catlab.jobs.workspace import Workspace
-from catlab.ui.text import deferring_errors
+from catlab.ui.widgets import action
 
 TOKEN = "token"
-WORKSPACE = "workspace"
+WORKSPACE, ASK_TAB = "workspace", "ask_tab"
 
-# The Simulate page's address is for sharing, so there the browser tab holds the token instead.
+# The Simulate page's address is for sharing and has no token, so the browser tab keeps a copy.
 TAB_MEMORY = """
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue }) {
   const remembered = sessionStorage.getItem("catlab-token")
   if (data.token) sessionStorage.setItem("catlab-token", data.token)
-  else if (remembered && data.ask) setTriggerValue("recalled", remembered)
+  else if (remembered && data.ask) setStateValue("recalled", remembered)
 }
 """
+UNKNOWN_TOKEN = (
+    "This address leads to no stored work: it has expired, was deleted, or is mistyped. "
+    "You are starting afresh."
+)
 
 
 def recognise(header: DeltaGenerator, private: bool) -> Workspace:
     """The visitor's workspace. Once it is stored, a private page has its token in the address."""
-    if WORKSPACE not in st.session_state:
+    state = st.session_state
+    if WORKSPACE not in state:
         token = st.query_params.get(TOKEN) if private else None
-        _adopt(token)
-        if token and not st.session_state[WORKSPACE].is_stored:
-            st.warning(
-                "This address leads to no stored work: it has expired, was deleted, or is "
-                "mistyped. You are starting afresh."
-            )
-    if not private:
-        with header:
-            _remember_in_tab()
-    workspace: Workspace = st.session_state[WORKSPACE]
+        state[WORKSPACE], state[ASK_TAB] = _open(token), token is None
+        if token and not state[WORKSPACE].is_stored:
+            st.toast(UNKNOWN_TOKEN, icon=":material/warning:", duration="infinite")
+    with header:
+        _consult_tab()
+    workspace: Workspace = state[WORKSPACE]
     workspace.touch()
     if private and workspace.is_stored:
         if st.query_params.get(TOKEN) != workspace.token:
@@ -52,27 +53,20 @@ def _privacy_note(workspace: Workspace) -> None:
             "projector. Bookmark it to come back. Your work is kept on the server until "
             f"{workspace.store.keep_days:g} days after your last visit."
         )
-        st.button("Delete all my tables and runs", on_click=_delete, args=(workspace,))
+        action("Delete all my tables and runs", workspace.delete_everything)
 
 
-def _adopt(token: str | None) -> None:
+def _open(token: str | None) -> Workspace:
     services = start_services()
-    st.session_state[WORKSPACE] = Workspace(services.store, services.queue, token)
+    return Workspace(services.store, services.queue, token)
 
 
-def _remember_in_tab() -> None:
-    workspace = st.session_state[WORKSPACE]
-    data = {
-        "token": workspace.is_stored and workspace.token,
-        "ask": "asked" not in st.session_state,
-    }
+def _consult_tab() -> None:
+    """Tell the tab the token or, in a session that began without one, ask the tab for it."""
+    state = st.session_state
+    token = state[WORKSPACE].is_stored and state[WORKSPACE].token
     memory = st.components.v2.component("tab_memory", js=TAB_MEMORY)
+    data = {"token": token, "ask": state[ASK_TAB]}
     found = memory(data=data, key="tab_memory", width=1, on_recalled_change=lambda: None)
-    if found.recalled:
-        st.session_state["asked"] = True
-        _adopt(str(found.recalled))
-
-
-def _delete(workspace: Workspace) -> None:
-    with deferring_errors():
-        workspace.delete_everything()
+    if found.recalled and state[ASK_TAB] and not token:
+        state[WORKSPACE], state[ASK_TAB] = _open(str(found.recalled)), False

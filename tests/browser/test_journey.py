@@ -67,6 +67,7 @@ def test_from_upload_to_sliders(server, visit, real):
 def test_bad_files_get_one_message_and_the_table_stays(server, visit):
     visitor = visit(f"{server.url}/data")
     visitor.upload(b"a,b\nx,1\ny,2\nx,5\n", "good.csv")
+    visitor.sees("good.csv")
     for data, message in [
         (b"", "The file is empty"),
         (b"a,b\n", "a header but no rows"),

@@ -34,7 +34,6 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
         assert ("token=" in visitor.page.url) == (page == "Data")
         visitor.page.reload()
         visitor.sees("mine.csv" if page == "Data" else "The label code")
-        visitor.settle()
         visitor.go("Train")
         visitor.sees("Training: epoch")
 
@@ -105,7 +104,7 @@ def is_alive(process):
 
 def test_lessons_pins_and_the_lesson_link(server, visit):
     visitor = visit(f"{server.url}/simulate")
-    visitor.press("Label codes", "radio")
+    visitor.press("Label codes")
     visitor.sees("The label code scores 0.573, against 0.646")
     visitor.press("Pin this result")
     visitor.slide("Unseen share", -5)

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import catlab
+from catlab.embedding import training
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.training import train
 from catlab.embedding.vectors import Embedding
 from catlab.encodings.comparison import encoded_table, run_comparison
 from catlab.encodings.joins import join
@@ -260,7 +260,7 @@ def test_the_elo_figures(elo, real_classic, asked, expected):
 
 def test_the_standard_embedding_helps_on_unseen_merchants(elo):
     results = on_elo(
-        elo, train(elo[1], VAESettings())[0], ["embedding"], target="installments", above=1
+        elo, training.train(elo[1], VAESettings())[0], ["embedding"], target="installments", above=1
     )
     assert results.mean("embedding", "unseen") >= 0.82
     assert "attributes" in results.arms

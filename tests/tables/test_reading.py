@@ -107,6 +107,7 @@ def test_no_header_is_noticed_and_can_be_corrected():
         ("red,big\nred,small\nblue,big\n", ["column_1", "column_2"]),
         ("Sales, 2024\n\nshop,sum\nx,1\ny,2\nz,3\n", ["shop", "sum"]),
         ("a,b\nr1,x,1\nr2,y,2\n", ["column_1", "a", "b"]),
+        ("a,b\nx,1\n\ny,oops\nz,3\nw,4\nv,5\n", ["a", "b"]),
         ("only\nx\ny\n", ["only"]),
     ],
 )
