@@ -67,6 +67,8 @@ class Session:
         state.page_name, state.query_string = self.page, self.query
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         state.widget_states.widgets.extend([*self.values.values(), *triggers])
+        if not fragment:
+            self.elements, self.fragment = [], None
         started = time.perf_counter()
         self.socket.send(request.SerializeToString())
         while not self._take(ForwardMsg.FromString(self.socket.recv(TIMEOUT, decode=False))):
@@ -76,7 +78,11 @@ class Session:
     def _take(self, message: ForwardMsg) -> bool:
         """Note a message from the server. True if it ends the run."""
         kind = message.WhichOneof("type")
-        if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+        rerun = (
+            kind == "script_finished"
+            and message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        )
+        if rerun:
             self.elements, self.fragment = [], None
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
@@ -87,5 +93,4 @@ class Session:
             self.elements.append((name, element))
             if name == "exception" or (name == "alert" and element.format == element.ERROR):
                 self.errors.append(str(element))
-        rerun = ForwardMsg.FINISHED_EARLY_FOR_RERUN
-        return kind == "script_finished" and message.script_finished != rerun
+        return kind == "script_finished" and not rerun

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import BoolArray, FloatArray
 from catlab.encodings import encoders
 from catlab.encodings.arms import arm_name
-from catlab.encodings.encoders import Categories, Supervision
+from catlab.encodings.encoders import Categories, Fold, Supervision
 from catlab.encodings.problem import Block, Problem
 from catlab.encodings.results import Results
 from catlab.encodings.scoring import booster, json_number, one_thread
@@ -20,6 +22,7 @@ from catlab.wording import listing, quote
 GIVEAWAY = 0.98  # a column that scores this much alone all but equals the target
 FEW_ROWS = 200
 MAX_CELLS = 150_000_000
+FOLDS_AT_ONCE = 2
 
 # Called after each fit with the share of the work done and the arms finished. Raise to stop.
 Watcher = Callable[[float, Results], object]
@@ -48,13 +51,15 @@ def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None
     for arms_done, arm in enumerate(problem.arms):
         scores: list[dict[str, float]] = []
         try:
-            for (train, test), new in zip(folds, unseen, strict=True):
-                watch((arms_done + len(scores) / len(folds)) / len(problem.arms), results)
-                scores.append(_score_fold(problem, arm, train, test, new))
+            with ThreadPoolExecutor(FOLDS_AT_ONCE) as pool:
+                for fold in pool.map(partial(_score_fold, problem, arm), folds, unseen):
+                    scores.append(fold)
+                    watch((arms_done + len(scores) / len(folds)) / len(problem.arms), results)
         except TooWide as error:
             results.warnings.append(f"{quote(arm_name(arm))} was skipped. {error}")
             continue
         results.arms[arm] = {key: [json_number(fold[key]) for fold in scores] for key in scores[0]}
+        watch((arms_done + 1) / len(problem.arms), results)
     watch(1.0, results)
     return results
 
@@ -99,10 +104,8 @@ def giveaways(problem: Problem) -> list[str]:
     return warnings
 
 
-def _score_fold(
-    problem: Problem, arm: str, train: IntArray, test: IntArray, unseen: np.ndarray
-) -> dict[str, float]:
-    started, target = time.perf_counter(), problem.target
+def _score_fold(problem: Problem, arm: str, fold: Fold, unseen: BoolArray) -> dict[str, float]:
+    started, target, (train, test) = time.perf_counter(), problem.target, fold
     blocks = (problem.common_inputs(train, test), problem.encode(arm, train, test))
     x_train, x_test = _stack((block for part in blocks for block in part), len(train), len(test))
     with one_thread():

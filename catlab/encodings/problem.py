@@ -1,5 +1,6 @@
 """A question put to a table: checked, joined and split, and able to encode rows for any arm."""
 
+import threading
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -43,6 +44,7 @@ class Problem:
         self.table, self.question = table, question
         self.embedding, self.attributes = embedding, attributes
         self.notes: list[str] = []
+        self._embedder_in_use = threading.Lock()
         self.target = read_target(table, question)
         self.columns = {name: _categories(table[name].levels) for name in self._column_names()}
         self.features = [table[name].name for name in question.features]
@@ -217,10 +219,12 @@ class Problem:
     def _entity(self, train: IntArray, by: Supervision) -> list[Encoded]:
         """Cross-fitted like target means, but with all columns learnt together."""
         codes = np.column_stack([column.codes[train] for column in self.columns.values()])
-        lookups = self._embedder.fit(codes, by.y)
+        with self._embedder_in_use:  # folds may run side by side, and there is one model
+            lookups = self._embedder.fit(codes, by.y)
+            inner = [self._embedder.fit(codes[learn], by.y[learn]) for learn, _ in by.folds]
         crossed = np.full((len(lookups), len(train), lookups[0].shape[1]), np.nan)
-        for learn, apply in by.folds:
-            for position, lookup in enumerate(self._embedder.fit(codes[learn], by.y[learn])):
+        for (_, apply), tables in zip(by.folds, inner, strict=True):
+            for position, lookup in enumerate(tables):
                 crossed[position, apply] = lookup[codes[apply, position]]
         return [Encoded(*pair) for pair in zip(crossed, lookups, strict=True)]
 

@@ -120,9 +120,10 @@ class Run:
             places = place_all(vectors, plan, np.load(folder / tasks.LAYOUT))
         notes = ["On a t-SNE map, the gaps between clusters and the sizes of clusters mislead."]
         if len(plan.rows) < len(vectors):
+            among_fitted = _kept(vectors[plan.rows], places[plan.rows])
             notes.append(
-                f"Fitted on {len(plan.rows):,} of {len(vectors):,} rows; "
-                "the others are placed among their neighbours."
+                f"Fitted on {len(plan.rows):,} of {len(vectors):,} rows, among which it keeps "
+                f"{among_fitted:.0%}; the others are placed near their neighbours."
             )
         note = " ".join(notes + plan.notes)
         return Map("t-SNE", places, ["", ""], _kept(vectors, places), note, fitted=plan.rows)

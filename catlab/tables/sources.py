@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
@@ -25,6 +26,8 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".parquet", ".xlsx")
 FORMATS = "catlab reads CSV, TSV, Parquet and .xlsx files, also inside .zip or .gz."
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
+QUOTED = re.compile(r'"[^"]*"')
+LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
@@ -97,6 +100,7 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
 
     chosen = (options.separator or _separator(sample)).replace(r"\t", "\t")
     separator = SEPARATORS.get(chosen, chosen)
+    limits.check_shape(0, max(QUOTED.sub("", line).count(separator) for line in head))
     name = next(name for name, mark in SEPARATORS.items() if mark == separator)
     facts = {"format": "text", "encoding": encoding, "separator": name}
     return Source(_text_rows(chain(head, lines), separator, limits), facts)
@@ -126,6 +130,7 @@ def _text_rows(lines: Iterator[str], separator: str, limits: Limits) -> Iterator
 
 def open_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     """The chosen sheet, or else the one with the most cells."""
+    _check_sheet_sizes(data, limits)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = book.sheet_names
     if options.sheet is not None and options.sheet not in names:
@@ -135,9 +140,18 @@ def open_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Source:
         )
     sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
     sheet = max(sheets, key=lambda each: each.height * each.width)
-    limits.check_shape(sheet.height - 1, sheet.width)
     rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
     return Source(enumerate(rows, start=1), {"format": "Excel", "sheet": sheet.name}, names)
+
+
+def _check_sheet_sizes(data: bytes, limits: Limits) -> None:
+    """A sheet is loaded as a full grid, so one stray cell far away could fill the memory."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    for name in archive.namelist():
+        with archive.open(name) as member:
+            if corner := LAST_CELL.search(member.read(4_096)):
+                columns = reduce(lambda total, letter: 26 * total + letter - 64, corner[1], 0)
+                limits.check_shape(int(corner[2]) - 1, columns)
 
 
 def _cell_text(cell: object) -> str:

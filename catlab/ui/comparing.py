@@ -7,6 +7,7 @@ import streamlit as st
 
 from catlab.charts.scores import comparison_scores
 from catlab.encodings.arms import ARMS, arm_name
+from catlab.encodings.comparison import FOLDS_AT_ONCE
 from catlab.encodings.question import Question
 from catlab.encodings.results import METRICS, Results, verdict
 from catlab.encodings.snippet import python_snippet
@@ -51,9 +52,8 @@ def latest_comparison(workspace: Workspace, asked: dict[str, Any]) -> None:
         saved, finished = workspace.progress(entry), results()
         if not saved or not finished:
             return (saved["done"] if saved else 0.0), "Comparing: the first encoding"
-        left = (
-            finished.to_frame()["seconds"].mean() * len(question.arms or ()) * (1 - saved["done"])
-        )
+        work = finished.to_frame()["seconds"].mean() * len(question.arms or ()) / FOLDS_AT_ONCE
+        left = work * (1 - saved["done"])
         done = count(len(finished.arms), "encoding")
         return saved["done"], f"Comparing: {done} done, roughly {duration(left)} left"
 

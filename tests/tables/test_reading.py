@@ -199,6 +199,18 @@ def test_a_refusal_names_the_limit(data, limit, message):
         )
 
 
+def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["ZZ1000000"] = "x"
+    book.save(buffer)
+    with pytest.raises(CatlabError, match="limit of 400,000,000 cells"):
+        read(buffer.getvalue())
+
+
+def test_short_utf_8_with_symbols_is_not_taken_for_windows_1252():
+    assert rows_of(read("x\tk\n3,10 €\t−1\n£7\tü\n")) == [["3,10 €", "−1"], ["£7", "ü"]]
+
+
 CELLS = st.text('abXY09 ,;|\t"\né€ß.-', max_size=7).map(str.strip)
 
 
