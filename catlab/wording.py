@@ -1,5 +1,6 @@
 """Small helpers for the sentences that catlab writes."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -19,7 +20,7 @@ def count(number: int, noun: str) -> str:
 
 
 def listing(items: Iterable[object], at_most: int = 5) -> str:
-    """ "a, b and c", or "a, b and 7 more"."""
+    """Join as in "a, b and c" or "a, b and 7 more"."""
     words = [str(item) for item in items]
     if len(words) > at_most:
         words = [*words[:at_most], f"{len(words) - at_most:,} more"]
@@ -37,3 +38,10 @@ def duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return f"{round(seconds / 60)} min"
     return f"{seconds / 3600:.1f} h"
+
+
+def figure(value: float, sd: float = math.nan) -> str:
+    """A score to three places, with its spread if it has one."""
+    if math.isnan(value):
+        return "undefined"
+    return f"{value:z.3f}" if math.isnan(sd) else f"{value:z.3f} ±\u00a0{sd:.3f}"

@@ -10,6 +10,7 @@ from catlab.charts.options import TEXT, Options, chart, guide, legend, name_axis
 from catlab.encodings.arms import arm_name
 from catlab.encodings.results import METRICS, Results
 from catlab.encodings.simulation import Simulation
+from catlab.wording import figure
 
 SYMBOLS = {"All test rows": "circle", "Seen": "rect", "Unseen": "triangle", "Training": "diamond"}
 SUBSET_NAMES = {"all": "All test rows", "seen": "Seen", "unseen": "Unseen", "train": "Training"}
@@ -38,8 +39,8 @@ def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Options:
     high = max(0.8, math.ceil(np.nanmax([*values, 0]) * 20) / 20)
     x_axis = value_axis("AUC on test rows", min=low, max=high)
     names = name_axis([arm_name(arm) for arm in arms])
-    figures = name_axis([f"{result.auc(arm):.3f}".replace("nan", "undefined") for arm in arms])
-    figures["axisLabel"] |= {"fontSize": TEXT + 2, "fontWeight": "bold"}
+    figures = name_axis([figure(result.auc(arm)) for arm in arms])
+    figures["axisLabel"] = {"fontSize": TEXT + 2, "fontWeight": "bold", "interval": 0}
     figures |= {"axisLine": {"show": False}}
     return chart(
         x_axis, names, series, yAxis=[names, figures], legend=legend(data=["Pinned"] * bool(pinned))

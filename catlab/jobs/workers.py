@@ -19,7 +19,7 @@ JOBS_PER_PROCESS = 8  # TensorFlow's memory grows with every fit
 CONNECT_SECONDS = 5
 
 # loky replaces a process whose memory has grown, which is wanted, and warns that it did.
-warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
 
 
 class WorkerLost(Exception):

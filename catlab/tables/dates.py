@@ -8,10 +8,13 @@ import pandas as pd
 from catlab.arrays import FloatArray
 
 CLOCK = r"(?:[T ,]+\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)? ?(?:[AaPp][Mm]|Z|UTC|[-+]\d{2}:?\d{2})?)?"
-YEAR_FIRST = r"\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|-\d{2})" + CLOCK
+YEAR_FIRST = r"(?:\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|-\d{2})|(?:19|20)\d{6})" + CLOCK
 YEAR_LAST = r"\d{1,2}(?:[-/]\d{1,2}[-/](?:\d{2})?|\.\d{1,2}\.(?:19|20)|\.\d{2}\.)\d{2}" + CLOCK
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 MONTH_NAMED = rf"(?:\d{{1,2}}[- ]{MONTH}|{MONTH}(?: \d{{1,2}})?)[-, ]+(?:\d{{2}}){{1,2}}" + CLOCK
+
+# Days in a spreadsheet, and Unix seconds and milliseconds: seconds per unit, and the count in 1970.
+COUNTED = {r"[2-5]\d{4}(?:\.\d+)?": (86_400, 25_569), r"1\d{9}": (1, 0), r"1\d{12}": (0.001, 0)}
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ def parse_dates(texts: pd.Index, day_first: bool = True) -> Dates:
     seconds[fits] = _seconds(texts[fits], "ISO8601")
     rest = np.isnan(seconds) & (fits | texts.str.fullmatch(MONTH_NAMED))
     seconds[rest] = _seconds(texts[rest], "mixed")
+
+    for pattern, (unit, zero) in COUNTED.items():
+        fits = np.asarray(texts.str.fullmatch(pattern))
+        seconds[fits] = (texts[fits].astype(float) - zero) * unit
 
     fits = np.asarray(texts.str.fullmatch(YEAR_LAST))
     guessed = None

@@ -10,6 +10,7 @@ from catlab.tables.column import Column
 from catlab.tables.table import Table
 from catlab.wording import count, listing, on_lines, quote
 
+MAX_LEVELS_COMPARED = 50_000
 TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|soma)\b.{0,20}", re.IGNORECASE)
 
 
@@ -39,8 +40,7 @@ def review(table: Table) -> list[str]:
     """Everything odd that was found and what is done about it. No row is ever dropped."""
     notes = [*table.notes, *_odd_rows(table)]
     for name, role in table.roles.items():
-        check = {"id": _id_notes, "numeric": _number_notes, "date": _date_notes}.get(role)
-        notes += check(table[name]) if check else []
+        notes += CHECKS[role](table[name]) if role in CHECKS else []
 
     numeric = table.named("numeric")
     if infinite := [name for name in numeric if np.isinf(table[name].as_numbers.values).any()]:
@@ -64,6 +64,20 @@ def _id_notes(column: Column) -> Iterator[str]:
         yield f"Column {name} is blank in {count(blank, 'row')}. They are kept."
 
 
+def _level_notes(column: Column) -> Iterator[str]:
+    """Levels that differ only in case, width or a final full stop may be one level, mistyped."""
+    levels = column.levels.categories
+    if len(levels) > MAX_LEVELS_COMPARED:
+        return
+    loose = levels.str.normalize("NFKC").str.lower().str.removesuffix(".")
+    if len(repeats := loose[loose.duplicated()]):
+        yield (
+            f"Column {quote(column.name)} has levels that look alike, such as "
+            f"{listing(map(quote, levels[loose == repeats[0]]))}. They are kept apart: "
+            "make them equal in the file if they mean the same."
+        )
+
+
 def _number_notes(column: Column) -> Iterator[str]:
     numbers = column.as_numbers
     yield from _strays(column, np.isnan(numbers.values), "is numeric")
@@ -85,6 +99,14 @@ def _date_notes(column: Column) -> Iterator[str]:
             "day or the month comes first. They are read day first; write them as 2024-12-31 "
             "to be sure."
         )
+
+
+CHECKS = {
+    "id": _id_notes,
+    "categorical": _level_notes,
+    "numeric": _number_notes,
+    "date": _date_notes,
+}
 
 
 def _strays(column: Column, unread: np.ndarray, kind: str) -> Iterator[str]:

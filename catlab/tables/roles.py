@@ -21,6 +21,7 @@ CODE_WORDS = ID_WORDS | {
     *("category", "type", "class", "group", "region"),
 }
 COUNT_WORDS = {"count", "n", "num", "total", "size", "amount", "price", "income", "population"}
+DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
 INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
 ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by chance
 
@@ -85,6 +86,8 @@ def _judge_numbers(column: Column) -> Judgement:
     texts, words = column.texts[finite], _words(column.name)
     if len(values) == 0:
         return Judgement("ignored", "no finite number")
+    if words & DATE_WORDS and _mostly(column, column.as_dates.seconds):
+        return Judgement("date", "numbers that can be dates, named like a date")
     if (values != np.round(values)).any():
         return Judgement("numeric", "numbers with fractions")
     if not texts.str.fullmatch(r"-?\d+(?:[.,]0+)?").all():

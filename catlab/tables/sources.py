@@ -109,7 +109,9 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
 def _separator(sample: str) -> str:
     """The separator that gives the most regular table, by CleverCSV's measure."""
     dialects = [SimpleDialect(mark, '"', "") for mark in SEPARATORS.values()]
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores(
+        sample.replace("\0", ""), dialects
+    )
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 

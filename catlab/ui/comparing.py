@@ -20,7 +20,7 @@ from catlab.tables.table import Table
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.widgets import action, download, download_table, figure_table
-from catlab.wording import count, duration, listing, quote
+from catlab.wording import count, duration, figure, listing, quote
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
@@ -111,21 +111,18 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
 
     frame = results.to_frame().sort_values("score", ascending=False)
 
-    def spread(mean: str, sd: str) -> list[str]:
-        pairs = zip(frame[mean], frame[sd], strict=True)
-        return [f"{m:.3f}" if pd.isna(s) else f"{m:.3f}\u00a0±\u00a0{s:.3f}" for m, s in pairs]
-
     figure_table(
-        pd.DataFrame(
+        [
             {
-                "Encoding": frame.index.map(arm_name),
-                METRICS[results.metric]: spread("score", "sd"),
-                "Seen": spread("seen", "seen_sd"),
-                "Unseen": spread("unseen", "unseen_sd"),
-                "Training": frame["train"],
-                "Time": frame["seconds"].map("{:.1f}\u00a0s".format),
+                "Encoding": arm_name(arm),
+                METRICS[results.metric]: figure(row["score"], row["sd"]),
+                "Seen": figure(row["seen"], row["seen_sd"]),
+                "Unseen": figure(row["unseen"], row["unseen_sd"]),
+                "Training": figure(row["train"]),
+                "Time": f"{row['seconds']:.1f}\u00a0s",
             }
-        )
+            for arm, row in frame.iterrows()
+        ]
     )
     notes = list(results.notes)
     if results.unseen_share in (0, 1):

@@ -15,7 +15,7 @@ from catlab.ui.widgets import action
 from catlab.wording import count, duration
 
 
-def run_picker(workspace: Workspace, entries: list[Entry]) -> Entry:
+def run_picker(workspace: Workspace, entries: list[Entry], brief: bool = False) -> Entry:
     """The first of `entries` is the current one. Picking another makes that the current one."""
     key = f"run.{entries[0].job}.{len(entries)}"
     labels = {run_label(workspace, each): each for each in sorted(entries, key=lambda e: -e.number)}
@@ -23,6 +23,7 @@ def run_picker(workspace: Workspace, entries: list[Entry]) -> Entry:
         "Run",
         list(labels),
         list(labels.values()).index(entries[0]),
+        lambda label: label.removesuffix(f" on {entries[0].table_name}") if brief else label,
         key=key,
         on_change=lambda: workspace.choose(labels[st.session_state[key]]),
         label_visibility="collapsed",
@@ -50,7 +51,7 @@ def choose_run(
         st.stop()
 
     with controls:
-        entry = run_picker(workspace, usable)
+        entry = run_picker(workspace, usable, brief=True)
         run, loaded = Run(workspace.store, entry.job), workspace.table_ref()
         about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
         if loaded.id != run.spec["table"]:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pandas as pd
 import streamlit as st
 
+from catlab.cache import bounded_cache
 from catlab.charts import scores
 from catlab.charts.simulation import curves, shrinkage_picture
 from catlab.encodings import lessons
@@ -25,9 +26,9 @@ from catlab.jobs.simulator import neighbouring_steps
 from catlab.jobs.workspace import Workspace
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, download_table, figure_table
-from catlab.wording import count
+from catlab.wording import count, figure
 
-CURVES = {"share": ("unseen_share", SHARE_STEPS[::2]), "smoothing": ("smoothing", SMOOTHING_STEPS)}
+CURVES = {"share": ("unseen_share", SHARE_STEPS), "smoothing": ("smoothing", SMOOTHING_STEPS)}
 EXPLANATION = """
 Each **world** has categories with hidden effects on a yes-or-no target. A few categories are
 popular and most are rare, and the rare ones are riskier. One gradient-boosted model is trained per
@@ -65,7 +66,7 @@ def picture(workspace: Workspace, screen: Screen, result: Simulation) -> None:
     if screen.view in CURVES:
         name, steps = CURVES[screen.view]
         points = scenario.along(name, steps)
-        wishes = [*points.values(), *wishes]
+        wishes = [*list(points.values())[::2], *wishes, *points.values()]  # a rough curve first
         _curves(workspace, screen, name, points, wishes)
     elif screen.view == "shrinkage":
         _shrinkage(scenario)
@@ -94,25 +95,7 @@ def takeaways(result: Simulation) -> None:
 
 
 def figures(screen: Screen, result: Simulation) -> None:
-    frame, worlds = result.to_frame(), len(result.worlds)
-    table = pd.DataFrame(
-        {
-            "Encoding": frame["arm"].map(arm_name),
-            "AUC": frame["auc_all"],
-            "Seen": frame["auc_seen"],
-            "Unseen": frame["auc_unseen"],
-            "Does harm in": [
-                f"{round(share * worlds)} of {worlds}" for share in frame["below_no_feature"]
-            ],
-        }
-    )
-    if screen.pinned:
-        before = cached_simulation(screen.pinned).to_frame().set_index("arm")["auc_all"]
-        change = frame["auc_all"] - frame["arm"].map(before)
-        table.insert(
-            2, "Since the pin", change.map("{:+z.3f}".format, na_action="ignore").fillna("new")
-        )
-    figure_table(table)
+    figure_table(_figure_texts(result, screen.pinned and cached_simulation(screen.pinned)))
 
     def pin(scenario: Scenario | None) -> None:
         st.session_state["sim.pinned"] = scenario
@@ -121,7 +104,7 @@ def figures(screen: Screen, result: Simulation) -> None:
         scenario = screen.scenario
         sliders = {"unseen_share": scenario.unseen_share, "smoothing": scenario.smoothing}
         measured = {"measured_unseen_share": result.measured_share}
-        return frame.assign(**sliders, **measured, **asdict(scenario.world))
+        return result.to_frame().assign(**sliders, **measured, **asdict(scenario.world))
 
     with st.container(horizontal=True):
         if pinned := screen.pinned:
@@ -141,6 +124,19 @@ def explanation() -> None:
             f"- **{ARMS[arm].name}.** {ARMS[arm].about}" for arm in REFERENCE_ARMS + EXTRA_ARMS
         )
         st.markdown(f"{EXPLANATION}\n{arms}")
+
+
+@bounded_cache(512)
+def _figure_texts(result: Simulation, pinned: Simulation | None) -> list[dict[str, str]]:
+    rows, worlds = [], len(result.worlds)
+    for arm in result.scenario.arms:
+        row = {"Encoding": arm_name(arm), "AUC": figure(result.auc(arm))}
+        if pinned:
+            known = arm in pinned.scenario.arms
+            row["Since the pin"] = f"{result.auc(arm) - pinned.auc(arm):+z.3f}" if known else "new"
+        row |= {each.title(): figure(result.auc(arm, each)) for each in ("seen", "unseen")}
+        rows.append(row | {"Does harm in": f"{round(result.harmed(arm) * worlds)} of {worlds}"})
+    return rows
 
 
 def _curves(

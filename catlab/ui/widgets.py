@@ -73,10 +73,9 @@ def file_input(label: str, key: str, take: Callable[[str, bytes], object], **res
     st.file_uploader(label, key=f"{key}.{turn}", on_change=callback, **rest)
 
 
-def figure_table(frame: pd.DataFrame) -> None:
-    """A small table of catlab's own figures, to three places."""
-    texts = frame.map(lambda cell: f"{cell:.3f}" if isinstance(cell, float) else cell)
-    st.table(texts.replace("nan", "undefined"), border="horizontal", hide_index=True)
+def figure_table(rows: list[dict[str, str]]) -> None:
+    """A small table of catlab's own words and figures. Its cells are read as Markdown."""
+    st.table(pd.DataFrame(rows, dtype=object), border="horizontal", hide_index=True)
 
 
 def ink() -> str:

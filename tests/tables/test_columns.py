@@ -152,3 +152,29 @@ def test_changing_roles():
     ]:
         with pytest.raises(CatlabError, match=message):
             table.with_roles(roles)
+
+
+@pytest.mark.parametrize("twin", ["OSLO", "Oslo.", "Ｏslo"])
+def test_levels_that_look_alike_are_kept_apart_and_pointed_out(twin):
+    table = column_of(["Oslo", "Lima", twin])
+    assert len(table["x"].levels.categories) == 3
+    assert f'look alike, such as "Oslo" and "{twin}"' in review(table)[0]
+
+
+def test_a_stray_nul_stays_in_its_cell():
+    assert column_of(["a\0b", *["Lima", "Oslo"] * 50])["x"].cells[0] == "a\0b"
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        (45322, 45323),
+        (20240131, 20240201),
+        (1706659200, 1706745600),
+        (1706659200000, 1706745600000),
+    ],
+)
+def test_numbers_are_dates_only_in_a_column_named_like_one(numbers):
+    table = load_table(pd.DataFrame({"order_date": numbers, "x": numbers}))
+    assert table.roles == {"order_date": "date", "x": "numeric"}
+    assert table["order_date"].seconds().tolist() == [1706659200, 1706745600]
