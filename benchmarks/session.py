@@ -21,7 +21,7 @@ def open_socket(port: int) -> Any:
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
-        self.page = self.query = ""
+        self.page = self.page_hash = self.query = ""
         self.values: dict[str, WidgetState] = {}
         self.elements: list[tuple[str, Any]] = []  # of the last run
         self.fragment: tuple[str, float] | None = None  # what the server wants polled, how often
@@ -32,7 +32,7 @@ class Session:
         return parse_qs(self.query)["token"][0]
 
     def open(self, page: str, query: str = "") -> float:
-        self.page, self.query, self.values = page, query, {}
+        self.page, self.page_hash, self.query, self.values = page, "", query, {}
         return self._run()
 
     def texts(self, kind: str = "markdown") -> list[str]:
@@ -65,6 +65,7 @@ class Session:
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.query_string = self.page, self.query
+        state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         state.widget_states.widgets.extend([*self.values.values(), *triggers])
         if not fragment:
@@ -84,6 +85,8 @@ class Session:
         )
         if rerun:
             self.elements, self.fragment = [], None
+        elif kind == "navigation":
+            self.page_hash = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         elif kind == "auto_rerun":

@@ -11,6 +11,7 @@ from catlab.errors import CatlabError
 if TYPE_CHECKING:
     from catlab.api import VAEEmbedder, compare
 
+__version__ = "1.0.0"
 __all__ = ["CatlabError", "VAEEmbedder", "compare"]
 
 

@@ -32,6 +32,7 @@ def test_imports_point_down_and_libraries_stay_home():
         for name in imports(path):
             package, _, rest = name.partition(".")
             assert HOMES.get(package, own) == own, (path, name)
+            assert name != "importlib.metadata", "the app must run from a checkout, uninstalled"
             if package == "catlab":
                 assert height(rest.partition(".")[0]) <= height(own), (path, name)
 

@@ -2,10 +2,10 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from catlab import __version__
 from catlab.cli import commands
 from catlab.cli.serve import serve
 from catlab.embedding.settings import VAESettings
@@ -26,7 +26,7 @@ class Parser(ArgumentParser):
 
 def build_parser() -> ArgumentParser:
     parser = Parser(prog="catlab", description="Explore categorical data. With no command: serve.")
-    parser.add_argument("--version", action="version", version=f"catlab {version('catlab')}")
+    parser.add_argument("--version", action="version", version=f"catlab {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[Namespace], None], name: str, *settings: type) -> ArgumentParser:

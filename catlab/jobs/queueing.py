@@ -5,11 +5,11 @@ import shutil
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from typing import Any
 
 from cachetools import LRUCache
 
+from catlab import __version__
 from catlab.errors import CatlabError
 from catlab.files import fingerprint, read_json, write_bytes, write_json
 from catlab.jobs import tasks
@@ -20,7 +20,6 @@ MAX_JOBS, MAX_JOBS_EACH = 64, 3
 SNAPSHOT = (tasks.PROGRESS, tasks.MODEL, tasks.ROWS, tasks.LAYOUT)
 INTERRUPTED = "The server was restarted while this was running, so it did not finish."
 UNEXPECTED = "This failed on the server for an unexpected reason. The server's log has the details."
-VERSION = version("catlab")
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class LiveJob:
 
 def job_key(kind: str, spec: dict[str, Any]) -> str:
     """Equal for jobs that would give the same result."""
-    return fingerprint(VERSION, kind, spec)
+    return fingerprint(__version__, kind, spec)
 
 
 class JobQueue:

@@ -6,13 +6,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+from catlab import __version__
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import check_format, parse_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
 from catlab.files import fingerprint, read_json, write_bytes, write_json
 from catlab.jobs import tasks
-from catlab.jobs.queueing import VERSION, JobQueue, Status
+from catlab.jobs.queueing import JobQueue, Status
 from catlab.jobs.record import Entry, Record, TableRef, Upload, examples
 from catlab.jobs.store import FORMAT, Store
 from catlab.tables.limits import APP_LIMITS
@@ -60,7 +61,7 @@ class Workspace:
         APP_LIMITS.check_file(len(data))
         before = self.store.reachable([self.store.visitor_path(self.token)])
         upload_id = self.store.put_upload(data)
-        table_id = fingerprint(VERSION, upload_id, asdict(options))[:32]
+        table_id = fingerprint(__version__, upload_id, asdict(options))[:32]
         upload = Upload(upload_id, name, asdict(options), table_id)
         if upload_id not in before:  # kept even if it is unreadable, to try other options on
             with self._changing() as record:

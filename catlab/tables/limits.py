@@ -44,5 +44,6 @@ class Limits:
         )
 
 
-APP_LIMITS = Limits(megabytes=200, unpacked_megabytes=500, rows=2_000_000, cells=50_000_000)
+# Streamlit itself holds uploads to server.maxUploadSize, which is 200 MB unless it is raised.
+APP_LIMITS = Limits(megabytes=500, unpacked_megabytes=500, rows=2_000_000, cells=50_000_000)
 LOCAL_LIMITS = Limits(megabytes=4_000, unpacked_megabytes=4_000, rows=20_000_000, cells=400_000_000)

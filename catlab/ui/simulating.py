@@ -95,7 +95,7 @@ def takeaways(result: Simulation) -> None:
 
 
 def figures(screen: Screen, result: Simulation) -> None:
-    figure_table(_figure_texts(result, screen.pinned and cached_simulation(screen.pinned)))
+    figure_table(_figure_texts(result, cached_simulation(screen.pinned) if screen.pinned else None))
 
     def pin(scenario: Scenario | None) -> None:
         st.session_state["sim.pinned"] = scenario

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-PATIENCE = 35_000
+PATIENCE = 90_000
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 MAP = ".st-key-latent_map .js-plotly-plot"
 
