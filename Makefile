@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 
-.PHONY: run test lint bench bench-quick
+.PHONY: run test test-browser test-core lint bench bench-quick
 
 run: .venv/installed
 	$(BIN)/catlab serve $(ARGS)
 
+# The browser tests spend much of their time waiting, so the others run beside them, politely.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(MAKE) --no-print-directory -j2 test-browser test-core
+
+test-browser: .venv/installed-dev
+	$(BIN)/pytest -q tests/browser
+
+test-core: .venv/installed-dev
+	nice -n 18 $(BIN)/pytest -q --ignore tests/browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -24,9 +32,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -e .
+	$(INSTALL) -e .
 	touch $@
 
 .venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -e ".[dev]"
+	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/installed
