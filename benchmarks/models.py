@@ -13,11 +13,11 @@ from benchmarks.plain_simulation import plain_simulation
 from catlab.arrays import sample_rows
 from catlab.embedding.quality import pca_baseline
 from catlab.embedding.vectors import Embedding, load_embedding
-from catlab.encodings.scenario import Scenario
 from catlab.jobs.simulator import Simulator
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, plan_tsne
 from catlab.neighbours import neighbours_kept
+from catlab.simulation.scenario import Scenario
 from catlab.tables.export import write_table
 from catlab.tables.reading import load_table
 

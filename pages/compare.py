@@ -1,12 +1,12 @@
 import streamlit as st
 
-from catlab.ui import comparing, questions
+from catlab.ui.compare import controls, results
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)
-controls, results = st.columns([1, 1.9], gap="large")
+left, right = st.columns([1, 1.9], gap="large")
 
-with controls:
-    asked = questions.ask(workspace)
-with results:
-    comparing.latest_comparison(workspace, asked)
+with left:
+    asked = controls.ask(workspace)
+with right:
+    results.latest_comparison(workspace, asked)

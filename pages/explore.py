@@ -1,6 +1,6 @@
 import streamlit as st
 
-from catlab.ui import exploring, exports, mapview, side_by_side
+from catlab.ui.explore import exports, mapview, panels, side_by_side
 from catlab.ui.frame import open_page
 from catlab.ui.runs import choose_run
 
@@ -13,16 +13,16 @@ with controls:
 with picture:
     latent_map = mapview.show(workspace, entry, run, view)
 
-panels = {
-    "Neighbours": lambda: exploring.neighbours(run),
-    "Region": lambda: exploring.region(run),
-    "Clusters": lambda: exploring.clusters(run),
-    "What if": lambda: exploring.what_if(run),
+questions = {
+    "Neighbours": lambda: panels.neighbours(run),
+    "Region": lambda: panels.region(run),
+    "Clusters": lambda: panels.clusters(run),
+    "What if": lambda: panels.what_if(run),
     "Two runs": lambda: side_by_side.show(workspace, entry, view.colour),
     "Export": lambda: exports.show(run, latent_map),
 }
-tabs = st.tabs(list(panels), key=mapview.PANEL, on_change="rerun")
-for tab, panel in zip(tabs, panels.values(), strict=True):
+tabs = st.tabs(list(questions), key=mapview.PANEL, on_change="rerun")
+for tab, panel in zip(tabs, questions.values(), strict=True):
     if tab.open:
         with tab:
             panel()

@@ -1,17 +1,17 @@
 import streamlit as st
 
-from catlab.ui import scenarios, simulating
 from catlab.ui.frame import open_page
+from catlab.ui.simulate import controls, results
 
 workspace = open_page(__file__)
-controls, picture = st.columns([1, 2.6], gap="large")
+left, right = st.columns([1, 2.6], gap="large")
 
-with controls:
-    screen = scenarios.controls()
-with picture:
-    result = simulating.cached_simulation(screen.scenario)
-    simulating.lesson(screen)
-    simulating.picture(workspace, screen, result)
-    simulating.takeaways(result)
-    simulating.figures(screen, result)
-simulating.explanation()
+with left:
+    screen = controls.controls()
+with right:
+    result = results.cached_simulation(screen.scenario)
+    results.lesson(screen)
+    results.picture(workspace, screen, result)
+    results.takeaways(result)
+    results.figures(screen, result)
+results.explanation()

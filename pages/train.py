@@ -1,16 +1,16 @@
 import streamlit as st
 
-from catlab.ui import training
 from catlab.ui.frame import open_page
+from catlab.ui.train import controls, results
 
 workspace = open_page(__file__)
 ref = workspace.table_ref()
-controls, results = st.columns([1, 2.4], gap="large")
+left, right = st.columns([1, 2.4], gap="large")
 
-with controls:
-    settings = training.controls(workspace, ref)
-    training.load_saved_model(workspace, ref)
-with results:
-    training.latest_run(workspace)
+with left:
+    settings = controls.controls(workspace, ref)
+    controls.load_saved_model(workspace, ref)
+with right:
+    results.latest_run(workspace)
 
-training.explanation(workspace, ref, settings)
+results.explanation(workspace, ref, settings)

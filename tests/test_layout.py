@@ -8,7 +8,10 @@ import pytest
 
 from tests.support import ROOT
 
-LAYERS = ["tables", "embedding", "maps", "encodings", "jobs", "charts", "api", "ui", "cli"]
+LAYERS = [
+    *("tables", "embedding", "decoding", "maps", "encoders", "comparison", "simulation"),
+    *("jobs", "charts", "api", "ui", "cli"),
+]
 HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
 MODULES = [path for path in (ROOT / "catlab").rglob("*.py") if not path.stem.startswith("__")]
 
@@ -19,6 +22,10 @@ def imports(path):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield node.module
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
 
 
 def height(part):
@@ -41,11 +48,11 @@ def test_imports_point_down_and_libraries_stay_home():
     ("modules", "absent"),
     [
         (
-            ", ".join(f"catlab.ui.{path.stem}" for path in MODULES if path.parent.name == "ui"),
+            ", ".join(name for name in map(module_name, MODULES) if name.startswith("catlab.ui.")),
             "tensorflow",
         ),
         ("catlab.api", "tensorflow"),
-        ("catlab.cli", "sklearn"),
+        ("catlab.cli; catlab.cli.build_parser()", "sklearn"),
     ],
     ids=["server", "api", "cli"],
 )

@@ -7,9 +7,9 @@ import numpy as np
 
 from catlab.charts import palette
 from catlab.charts.options import TEXT, Options, chart, guide, legend, name_axis, number, value_axis
-from catlab.encodings.arms import arm_name
-from catlab.encodings.results import METRICS, Results
-from catlab.encodings.simulation import Simulation
+from catlab.comparison.results import METRICS, Results
+from catlab.encoders.arms import arm_name
+from catlab.simulation.run import Simulation
 from catlab.wording import figure
 
 SYMBOLS = {"All test rows": "circle", "Seen": "rect", "Unseen": "triangle", "Training": "diamond"}

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from catlab.charts import palette
 from catlab.charts.options import Options, chart, guide, legend, line, number, value_axis
-from catlab.encodings.arms import arm_name
-from catlab.encodings.scenario import Scenario
-from catlab.encodings.scoring import mean_of_defined, sd_of_defined
-from catlab.encodings.shrinkage import Shrinkage
-from catlab.encodings.simulation import Simulation
+from catlab.encoders.arms import arm_name
+from catlab.encoders.scoring import mean_of_defined, sd_of_defined
+from catlab.simulation.run import Simulation
+from catlab.simulation.scenario import Scenario
+from catlab.simulation.shrinkage import Shrinkage
 
 
 def curves(

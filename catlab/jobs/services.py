@@ -5,12 +5,12 @@ import os
 import threading
 from dataclasses import dataclass, field
 
-from catlab.encodings.scenario import Scenario
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.simulator import Simulator
 from catlab.jobs.store import Store, positive_number
 from catlab.jobs.tasks import warm_up
 from catlab.jobs.workers import ClusterWorkers, LocalWorkers
+from catlab.simulation.scenario import Scenario
 
 SWEEP_SECONDS = 600
 

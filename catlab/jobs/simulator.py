@@ -7,10 +7,10 @@ from dataclasses import replace
 from cachetools import LRUCache, TTLCache
 from loky import BrokenProcessPool
 
-from catlab.encodings.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
-from catlab.encodings.simulation import Simulation, WorldResult, run_world
 from catlab.errors import CatlabError
 from catlab.jobs.workers import Process
+from catlab.simulation.run import Simulation, WorldResult, run_world
+from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
 
 LANES = 2
 WISH_SECONDS = 120  # a visitor who has not asked again by then has left

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from catlab.arrays import FloatArray
+from catlab.comparison.problem import Problem
+from catlab.comparison.question import Question
+from catlab.comparison.run import encoded_table, run_comparison
 from catlab.embedding.history import History
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding, load_embedding
-from catlab.encodings.comparison import encoded_table, run_comparison
-from catlab.encodings.problem import Problem
-from catlab.encodings.question import Question
 from catlab.errors import CatlabError
 from catlab.files import read_json, write_bytes, write_json
 from catlab.jobs.store import Store

@@ -10,14 +10,14 @@ import psutil
 import pytest
 
 from benchmarks.server import CATLAB, free_port, is_listening, wait_for
-from catlab.encodings.scenario import Scenario, WorldSettings
-from catlab.encodings.simulation import simulate
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.runs import usable_runs
 from catlab.jobs.simulator import Simulator
 from catlab.jobs.tasks import warm_up
 from catlab.jobs.workers import ClusterWorkers, LocalWorkers
 from catlab.jobs.workspace import Workspace
+from catlab.simulation.run import simulate
+from catlab.simulation.scenario import Scenario, WorldSettings
 from tests.jobs.support import ENDLESS, QUICK, ended, points, vectors_of
 
 

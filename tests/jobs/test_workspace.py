@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.server import wait_for
+from catlab.comparison.results import Results, verdict
 from catlab.embedding.saving import dump_model
-from catlab.encodings.results import Results, verdict
 from catlab.errors import CatlabError
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace

@@ -1,0 +1,91 @@
+"""Train a VAE on a table, or apply a saved one, and write each row's vector."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from catlab.cli.console import progress, tell
+from catlab.cli.flags import add_output, add_settings, add_table, settings_from, table_from
+from catlab.embedding.history import History, diagnose
+from catlab.embedding.model import Model
+from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.vectors import Embedding
+from catlab.errors import CatlabError
+from catlab.files import check_writable, write_bytes, write_json
+from catlab.settings import specs
+from catlab.tables.export import check_output, write_table
+from catlab.tables.review import review
+from catlab.tables.table import Table
+from catlab.wording import count
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_table(parser)
+    add_output(parser)
+    add_settings(parser, VAESettings)
+    parser.add_argument(
+        "--report", type=Path, help="Write the losses and the quality card as JSON."
+    )
+    parser.add_argument("--save", type=Path, metavar="MODEL", help="Write the trained model.")
+    parser.add_argument("--model", type=Path, help="Apply a saved model instead of training.")
+
+
+def run(options: Namespace) -> None:
+    settings = settings_from(VAESettings, options)
+    if options.model and (given := [name for name in specs(VAESettings) if name in options]):
+        raise CatlabError(f"--model does not train, so --{given[0].replace('_', '-')} has no use.")
+    check_output(options.output)
+    for path in filter(None, [options.report, options.save]):
+        check_writable(path)
+
+    table = table_from(options)
+    if options.model:
+        model, history = load_model(options.model), History(0)
+        table = model.adopt(table)
+        tell(model.inputs.surprises(table) + review(table))
+    else:
+        model, history = _train(table, settings)
+    embedding = Embedding.of(model, table)
+    if options.report:
+        write_json(options.report, _report(model, history, table, embedding))
+    if options.save:
+        write_bytes(options.save, dump_model(model))
+    write_table(embedding.to_frame(), options.output, embedding.metadata)
+    tell([f"Wrote {count(len(table), 'vector')} to {options.output}."])
+
+
+def _train(table: Table, settings: VAESettings) -> tuple[Model, History]:
+    from catlab.embedding.architecture import long_run_notice
+    from catlab.embedding.inputs import fit_inputs
+
+    table.check_usable()
+    inputs = fit_inputs(table, settings.preset)  # refuses before TensorFlow takes its time to load
+    tell(review(table) + long_run_notice(inputs, settings.for_rows(len(table)), len(table)))
+    from catlab.embedding.training import train
+
+    with progress("Training") as show:
+        model, history = train(table, settings, lambda history, _: show(history.fraction))
+    tell(diagnose(history, model.active_dimensions))
+    return model, history
+
+
+def _report(model: Model, history: History, table: Table, embedding: Embedding) -> dict[str, Any]:
+    from catlab.embedding.quality import judge_quality
+
+    quality = judge_quality(model, table, embedding.vectors)
+    tell([quality.verdict])
+    ends = [0.0] + [point.seconds for point in history.epochs]
+    return {
+        "settings": asdict(model.settings),
+        "inputs": model.inputs.columns,
+        "width": model.inputs.width,
+        "history": [
+            asdict(point) | {"epoch": number + 1, "seconds": point.seconds - ends[number]}
+            for number, point in enumerate(history.epochs)
+        ],
+        "best_epoch": int(history.best.epoch) if history.best else None,
+        "quality": quality.to_dict(),
+        "warnings": diagnose(history, model.active_dimensions),
+    }

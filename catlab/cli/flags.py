@@ -1,0 +1,61 @@
+"""Flags that commands share, and reading them back. A setting's flag comes from its spec."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from catlab.errors import CatlabError
+from catlab.settings import Settings, specs
+from catlab.tables.reading import load_table
+from catlab.tables.roles import ROLES
+from catlab.tables.sources import ReadOptions
+from catlab.tables.table import Table
+from catlab.wording import quote
+
+S = TypeVar("S", bound=Settings)
+
+
+def add_settings(parser: ArgumentParser, settings: type) -> None:
+    for name, spec in specs(settings).items():
+        choices = f" From: {', '.join(spec.choices)}." if spec.choices else ""
+        default = f" Default: {spec.format(spec.default)}." if spec.default else ""
+        parser.add_argument(
+            "--" + name.replace("_", "-"),
+            default=SUPPRESS,
+            required=name == "target",
+            help=f"{spec.help}{choices}{default}".replace("\t", "a tab"),
+        )
+
+
+def add_table(parser: ArgumentParser) -> None:
+    """The file that a command reads, and the corrections to how it is read."""
+    parser.add_argument("file", type=Path, metavar="FILE")
+    role_help = f"Set a column's role ({', '.join(ROLES)}); repeatable."
+    parser.add_argument("--role", action="append", metavar="NAME=ROLE", help=role_help)
+    add_settings(parser, ReadOptions)
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, help=".csv or .parquet")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="Print JSON, not a table.")
+
+
+def settings_from(kind: type[S], options: Namespace, **more: Any) -> S:
+    given = {name: spec for name, spec in specs(kind).items() if name in options}
+    return kind(
+        **{name: spec.parse(getattr(options, name)) for name, spec in given.items()}, **more
+    )
+
+
+def roles_from(options: Namespace) -> dict[str, str]:
+    for text in options.role or []:
+        if "=" not in text:
+            raise CatlabError(f"--role takes NAME=ROLE, not {quote(text)}.")
+    return dict(text.rsplit("=", 1) for text in options.role or [])
+
+
+def table_from(options: Namespace) -> Table:
+    return load_table(options.file, settings_from(ReadOptions, options), roles_from(options))

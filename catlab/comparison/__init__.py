@@ -1,0 +1,1 @@
+"""Comparing encodings on a user's own table."""

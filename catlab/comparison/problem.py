@@ -1,0 +1,241 @@
+"""A question put to a table: checked, joined and split, and able to encode rows for any arm."""
+
+import threading
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.comparison import splits
+from catlab.comparison.question import COLUMN_ARMS, Question
+from catlab.comparison.targets import read_target
+from catlab.embedding.vectors import Embedding
+from catlab.encoders import encoders
+from catlab.encoders.encoders import Categories, Encoded, Fold, Supervision
+from catlab.encoders.joins import Join, join
+from catlab.errors import CatlabError
+from catlab.tables.table import ROW, Table
+from catlab.wording import count, quote
+
+if TYPE_CHECKING:
+    from catlab.embedding.entity import EntityEmbedder
+
+NEEDS = {"embedding": "embedding", "embedding_target": "embedding", "attributes": "attributes"}
+
+
+class Block(NamedTuple):
+    """Some input columns, for the training rows and for other rows."""
+
+    name: str
+    train: FloatArray
+    other: FloatArray
+
+
+class Problem:
+    def __init__(
+        self,
+        table: Table,
+        question: Question,
+        embedding: Embedding | None = None,
+        attributes: Table | None = None,
+    ) -> None:
+        self.table, self.question = table, question
+        self.embedding, self.attributes = embedding, attributes
+        self.notes: list[str] = []
+        self._embedder_in_use = threading.Lock()
+        self.target = read_target(table, question)
+        self.columns = {name: _categories(table[name].levels) for name in self._column_names()}
+        self.features = [table[name].name for name in question.features]
+        self.arms = self._arms()
+        self.joins = self._joins()
+        self.split = self._split()
+        self.rows = self._usable_rows()
+        classes = self.target.values[self.rows] if self.target.classes else None
+        folds = self.split.outer(self.rows, question.folds, classes)
+        self.folds: list[Fold] = [(self.rows[train], self.rows[test]) for train, test in folds]
+        if any(np.ptp(self.target.values[train]) == 0 for train, _ in self.folds):
+            raise CatlabError(
+                "With this split, one fold's training rows all have the same target. "
+                "Use fewer folds, or another split."
+            )
+
+    def unseen(self, train: IntArray, test: IntArray) -> BoolArray:
+        """Which test rows have, in any category column, a level that the training rows lack."""
+        new = [
+            ~np.isin(column.codes[test], column.codes[train]) for column in self.columns.values()
+        ]
+        return np.asarray(np.any(new, axis=0))
+
+    def supervision(self, rows: IntArray) -> Supervision:
+        y, split = self.target.outputs(rows), self.split
+        return Supervision(y, self.question.smoothing, split.inner(rows), split.turns(rows))
+
+    def encode(self, arm: str, train: IntArray, other: IntArray) -> Iterator[Block]:
+        """An arm's inputs. Only the `train` rows are learnt from."""
+        by = self.supervision(train)
+
+        def block(name: str, column: Categories, how: str) -> Block:
+            own = Categories(column.codes[train], column.labels)
+            if how in encoders.SUPERVISED:
+                encoded = encoders.SUPERVISED[how](own, by)
+            else:
+                encoded = encoders.UNSUPERVISED[how](own)
+            return Block(f"{name}_{how}", encoded.train, encoded.lookup[column.codes[other]])
+
+        def joined(name: str, lookup: Join, values: FloatArray) -> Block:
+            return Block(name, lookup.take(values, train), lookup.take(values, other))
+
+        if arm in encoders.SUPERVISED or arm in encoders.UNSUPERVISED or arm == "embedding_target":
+            how = arm.removeprefix("embedding_")
+            yield from (block(name, column, how) for name, column in self.columns.items())
+        if arm == "entity":
+            for (name, column), each in zip(
+                self.columns.items(), self._entity(train, by), strict=True
+            ):
+                yield Block(f"{name}_entity", each.train, each.lookup[column.codes[other]])
+        if NEEDS.get(arm) == "embedding" and self.embedding is not None:
+            yield joined("embedding", self.joins["embedding"], self.embedding.vectors)
+        if arm == "attributes" and self.attributes is not None:
+            lookup = self.joins["attributes"]
+            for name in self.attributes.inputs:
+                if name == self.question.target:
+                    continue
+                if self.attributes.is_quantity(name):
+                    yield joined(name, lookup, _finite(self.attributes.quantity(name)))
+                else:
+                    levels = self.attributes[name].levels.take(lookup.positions, allow_fill=True)
+                    yield block(name, _categories(levels), "target")
+
+    def common_inputs(self, train: IntArray, other: IntArray) -> Iterator[Block]:
+        """The other features, which every arm gets: numbers as they are, categories one-hot."""
+        for name in self.features:
+            if self.table.is_quantity(name):
+                values = _finite(self.table.quantity(name))
+                yield Block(name, values[train], values[other])
+            else:
+                column = _categories(self.table[name].levels)
+                encoded = encoders.one_hot(Categories(column.codes[train], column.labels))
+                yield Block(name, encoded.train, encoded.lookup[column.codes[other]])
+
+    @cached_property
+    def key(self) -> str:
+        """The table's column that names the entity."""
+        if self.question.on is not None:
+            return self.question.on
+        if self.embedding is not None:
+            return str(self.embedding.ids.name)
+        return self.attributes.id_name if self.attributes is not None else ""
+
+    def _column_names(self) -> list[str]:
+        question = self.question
+        taken = (question.target, question.group, question.time, *question.features)
+        default = [name for name in self.table.named("categorical") if name not in taken]
+        if not (names := default if question.columns is None else list(question.columns)):
+            raise CatlabError("There is no category column to encode. Choose at least one.")
+        return names
+
+    def _arms(self) -> list[str]:
+        given = {"embedding": self.embedding is not None, "attributes": self.attributes is not None}
+        if self.question.arms is None:
+            joined = ("embedding", "attributes", "embedding_target")
+            return [*COLUMN_ARMS, *(arm for arm in joined if given[NEEDS[arm]])]
+        arms = list(self.question.arms)
+        for arm in arms:
+            if arm in NEEDS and not given[NEEDS[arm]]:
+                raise CatlabError(f"The arm {quote(arm)} needs the {NEEDS[arm]} to be given.")
+        if "embedding" in arms and given["attributes"] and "attributes" not in arms:
+            arms.append("attributes")  # the embedding never runs without its fair rival
+        return arms
+
+    def _joins(self) -> dict[str, Join]:
+        needed, target = {NEEDS.get(arm) for arm in self.arms}, self.question.target
+        sides = {}
+        if self.embedding is not None and "embedding" in needed:
+            if target in (self.embedding.trained_on or ()):
+                raise CatlabError(
+                    f"The embedding was trained on {quote(target)}, so it has seen the answers. "
+                    "Train it again with that column's role set to ignored."
+                )
+            sides["embedding"] = self.embedding.ids
+            if self.embedding.trained_on is None:
+                self.notes.append(
+                    "The embedding file does not say which columns it was trained on. "
+                    f"If {quote(target)} was one of them, its score is too good."
+                )
+        if self.attributes is not None and "attributes" in needed:
+            has_key = self.key in self.attributes.columns
+            sides["attributes"] = (
+                self.attributes.cells[self.key] if has_key else self.attributes.ids
+            )
+            if target in self.attributes.inputs:
+                self.notes.append(f"The attributes' own {quote(target)} is left out.")
+        if not sides:
+            return {}
+        by_number = self.key == ROW and ROW not in self.table.columns
+        if by_number and any(len(keys) != len(self.table) for keys in sides.values()):
+            raise CatlabError(
+                "The entities have no id and are not this table's rows. Choose a key."
+            )
+        keys = pd.Series(range(len(self.table)) if by_number else self.table[self.key].cells)
+        joins = {what: join(keys.rename(self.key), side, what) for what, side in sides.items()}
+        self.notes += [note for each in joins.values() for note in each.notes]
+        return joins
+
+    def _split(self) -> splits.RandomSplit:
+        question, table = self.question, self.table
+        if question.group is not None:
+            return splits.GroupSplit(question.seed, _categories(table[question.group].levels).codes)
+        if question.time is not None:
+            if not table.is_quantity(table[question.time].name):
+                raise CatlabError(f"The time column {quote(question.time)} needs dates or numbers.")
+            return splits.TimeSplit(question.seed, table.quantity(question.time))
+        if question.hold_out is not None:
+            widest = max(self.columns, key=lambda name: (name == self.key, self.columns[name].size))
+            self.notes.append(f"Whole categories of {quote(widest)} are held out.")
+            return splits.HoldOutSplit(question.seed, self.columns[widest].codes, question.hold_out)
+        return splits.RandomSplit(question.seed)
+
+    def _usable_rows(self) -> IntArray:
+        rows = self.target.labelled
+        if left_out := len(self.table) - len(rows):
+            self.notes.append(f"Left out for having no target: {count(left_out, 'row')}.")
+        if isinstance(self.split, splits.TimeSplit):
+            timeless = np.isnan(self.split.times[rows])
+            if timeless.any():
+                self.notes.append(f"Left out for having no time: {count(timeless.sum(), 'row')}.")
+            rows = rows[~timeless]
+        return rows
+
+    @cached_property
+    def _embedder(self) -> "EntityEmbedder":
+        from catlab.embedding.entity import EntityEmbedder  # loads TensorFlow
+
+        sizes = [column.size for column in self.columns.values()]
+        outputs = self.target.outputs(self.rows[:1]).shape[1]
+        return EntityEmbedder(sizes, outputs, not self.target.classes, self.question.seed)
+
+    def _entity(self, train: IntArray, by: Supervision) -> list[Encoded]:
+        """Cross-fitted like target means, but with all columns learnt together."""
+        codes = np.column_stack([column.codes[train] for column in self.columns.values()])
+        with self._embedder_in_use:  # folds may run side by side, and there is one model
+            lookups = self._embedder.fit(codes, by.y)
+            inner = [self._embedder.fit(codes[learn], by.y[learn]) for learn, _ in by.folds]
+        crossed = np.full((len(lookups), len(train), lookups[0].shape[1]), np.nan)
+        for (_, apply), tables in zip(by.folds, inner, strict=True):
+            for position, lookup in enumerate(tables):
+                crossed[position, apply] = lookup[codes[apply, position]]
+        return [Encoded(*pair) for pair in zip(crossed, lookups, strict=True)]
+
+
+def _categories(levels: pd.Categorical) -> Categories:
+    """Code 0 is missing. The others follow the sorted labels, so row order changes nothing."""
+    levels = levels.reorder_categories(levels.categories.sort_values())
+    return Categories(levels.codes + np.intp(1), levels.categories.insert(0, ""))
+
+
+def _finite(values: FloatArray) -> FloatArray:
+    """A column for the trees: inf becomes a very large number, and missing stays missing."""
+    return np.clip(values, -1e30, 1e30)[:, None]

@@ -1,0 +1,102 @@
+"""The target of a comparison: binary, multiclass or numeric."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.comparison.question import Question
+from catlab.encoders.scoring import Booster, auc, mean_of_defined, r_squared
+from catlab.errors import CatlabError
+from catlab.tables.column import plain_levels
+from catlab.tables.table import Table
+from catlab.wording import count, listing, quote
+
+MAX_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    values: FloatArray  # per table row: a class number or a quantity; NaN where there is none
+    classes: list[str]  # empty for a numeric target
+
+    @property
+    def metric(self) -> str:
+        return "auc" if self.classes else "r2"
+
+    @property
+    def labelled(self) -> IntArray:
+        return np.flatnonzero(~np.isnan(self.values))
+
+    def outputs(self, rows: IntArray) -> FloatArray:
+        """What target encoders average: (rows, 1), or one-hot if there are over two classes."""
+        values = self.values[rows, None]
+        return (values == np.arange(len(self.classes))) * 1.0 if len(self.classes) > 2 else values
+
+    def predict(self, model: Booster, features: FloatArray) -> FloatArray:
+        """The model's guesses, in the shape of `outputs`."""
+        if not self.classes:
+            return model.predict(features)[:, None]
+        chances = np.zeros((len(features), len(self.classes)))
+        chances[:, model.classes_.astype(int)] = model.predict_proba(features)
+        return chances if len(self.classes) > 2 else chances[:, 1:]
+
+    def score(self, rows: IntArray, guesses: FloatArray) -> float:
+        """R², or AUC; with many classes, the mean AUC of each against the rest."""
+        if not self.classes:
+            return r_squared(self.values[rows], guesses[:, 0])
+        pairs = zip(self.outputs(rows).T, guesses.T, strict=True)
+        return mean_of_defined(np.array([auc(y == 1, guess) for y, guess in pairs]))
+
+
+def read_target(table: Table, question: Question) -> Target:
+    column, name = table[question.target], quote(question.target)
+    levels = column.levels
+    if question.above is not None:
+        values = column.numbers()
+        if np.isnan(values).all():
+            raise CatlabError(f"The target {name} holds no numbers, so none is above a value.")
+        classes = [f"{question.above:g} or below", f"above {question.above:g}"]
+        target = Target(np.where(np.isnan(values), np.nan, values > question.above), classes)
+    elif question.positive is not None:
+        [positive] = plain_levels(pd.Index([question.positive.strip()]))
+        if positive not in levels.categories:
+            known = listing(map(quote, levels.categories), at_most=10)
+            raise CatlabError(f"The target {name} has no level {quote(positive)}. It has {known}.")
+        values = np.where(levels.isna(), np.nan, levels == positive)
+        target = Target(values, [f"not {positive}", positive])
+    elif table.is_quantity(column.name) and len(levels.categories) > 2:
+        values = table.quantity(column.name)
+        target = Target(np.where(np.isfinite(values), values, np.nan), [])
+    elif len(levels.categories) > MAX_CLASSES:
+        raise CatlabError(
+            f"The target {name} has {len(levels.categories):,} classes; the limit is "
+            f"{MAX_CLASSES}. Choose one of them as the positive level."
+        )
+    else:
+        levels = levels.reorder_categories(sorted(levels.categories))
+        target = Target(np.where(levels.isna(), np.nan, levels.codes), list(levels.categories))
+    _check_enough(target, name, question.folds)
+    return target
+
+
+def _check_enough(target: Target, name: str, folds: int) -> None:
+    values, counts = np.unique(target.values[target.labelled], return_counts=True)
+    if len(values) < 2:
+        found = "only one class" if len(values) else "no values"
+        raise CatlabError(f"The target {name} has {found}, so there is nothing to predict.")
+    if target.classes and counts.min() < folds:
+        rarest = quote(target.classes[int(values[counts.argmin()])])
+        raise CatlabError(
+            f"The class {rarest} of {name} has {count(counts.min(), 'row')}, too few for {folds} "
+            "folds. Use fewer folds, or choose a larger class as the positive level."
+        )
+    if counts.sum() < 2 * folds:
+        raise CatlabError(f"Only {counts.sum()} rows have a target, too few for {folds} folds.")
+
+
+def likely_target(table: Table) -> str:
+    """A column to offer first: a yes-or-no one at either end, or else the last input."""
+    names = table.inputs or list(table.columns)
+    return next((name for name in (names[-1], names[0]) if len(table[name].texts) == 2), names[-1])

@@ -1,0 +1,1 @@
+"""Category encoders, and the one registry of arms."""

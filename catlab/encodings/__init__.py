@@ -1,1 +1,0 @@
-"""Category encoders, the simulation, and the comparison on a user's own table."""

@@ -1,0 +1,1 @@
+"""The simulation: its settings, worlds, run and lessons."""

@@ -1,0 +1,107 @@
+"""The Train page's curves, quality card and explanation."""
+
+import pandas as pd
+import streamlit as st
+
+from catlab.charts.figures import MAX_BARS, quality_card
+from catlab.embedding.architecture import layers
+from catlab.embedding.history import diagnose
+from catlab.embedding.inputs import Inputs
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry, TableRef
+from catlab.jobs.runs import Run
+from catlab.jobs.workspace import Workspace
+from catlab.ui.explore import exports
+from catlab.ui.runs import loss_curves, run_picker, watch_training
+from catlab.ui.text import bullets, literal, show_warnings
+from catlab.ui.train.controls import model_inputs
+from catlab.ui.widgets import action
+from catlab.wording import count, duration
+
+EXPLANATION = r"""
+An **embedding** gives each row a short list of numbers, such that similar rows get similar lists.
+The *encoder* squeezes a row $x$ into those numbers, and the *decoder* must rebuild the row.
+
+**Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a
+noisy draw, $z = \mu + \sigma\,\varepsilon$. Rows whose clouds overlap get mixed up, so the encoder
+learns to put only similar rows side by side. The embedding is $\mu$; the standard preset also
+stretches the axes where $\sigma$ is small, since those hold the most.
+
+**KL** is the price of moving a row's cloud away from the standard normal, or of shrinking it:
+$\tfrac12\sum(\mu^2 + \sigma^2 - 1 - \log\sigma^2)$. With too high a KL weight no information is
+worth its price, and the latent space *collapses*.
+"""
+
+
+def latest_run(workspace: Workspace) -> None:
+    if not (entries := workspace.entries("train")):
+        st.info("Press **Train**, and the loss curves will be drawn here as it learns.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        entry = run_picker(workspace, entries)
+        with st.popover(
+            "Delete", icon=":material/delete:", type="tertiary", key=f"del.{entry.job}"
+        ):
+            action("Delete this run, its maps and its comparisons", lambda: workspace.delete(entry))
+    run = Run(workspace.store, entry.job)
+    if watch_training(workspace, entry):
+        _ended(workspace, entry, run)
+    elif not workspace.status(entry).is_live and run.history().curve:
+        loss_curves(run.history())
+
+
+def explanation(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:
+    with st.expander("How a VAE works, and this one's layers"):
+        st.markdown(EXPLANATION)
+        if isinstance(inputs := model_inputs(workspace, ref, settings), Inputs):
+            found = layers(inputs, settings)
+            rows = [
+                (each.name, each.inputs, each.outputs, f"{each.parameters:,}") for each in found
+            ]
+            frame = pd.DataFrame(rows, columns=["Layer", "In", "Out", "Parameters"])
+            st.table(frame, border="horizontal", hide_index=True)
+            st.markdown(f"**{sum(each.parameters for each in found):,} parameters** in all.")
+
+
+def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
+    if not run.has_model:
+        st.info("This run was stopped before it had any weights to keep.")
+        return
+    history, model = run.history(), run.model()
+    if run.spec.get("loaded"):
+        st.success("The saved model has embedded this table.")
+        if surprises := model.inputs.surprises(run.table()):
+            st.info(bullets(surprises))
+    else:
+        stopped = workspace.status(entry).state == "stopped"
+        seconds = duration(history.curve[-1].seconds if history.curve else 0)
+        kept = "its latest weights"
+        if best := history.best:
+            kept = f"the best epoch, {best.epoch:.0f} of {history.planned_epochs}"
+            kept += f" (validation loss {best.val_loss:.2f})"
+        problems = diagnose(history, model.active_dimensions)
+        summary = (
+            f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
+        )
+        (st.markdown if problems else st.success)(summary)
+        show_warnings(problems)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
+        exports.embedding_buttons(run)
+        exports.model_button(run)
+    if history.curve:
+        loss_curves(history)
+
+    st.subheader("Is it any good?")
+    with st.spinner("Scoring the embedding against plain PCA…"):
+        quality = run.quality()
+    st.markdown(literal(quality.verdict))
+    if not quality.scores.empty:
+        st.plotly_chart(quality_card(quality))
+    shown = f" The best {MAX_BARS} columns are shown." if len(quality.scores) > MAX_BARS else ""
+    st.caption(
+        "How well each column of a row can be guessed from its ten nearest neighbours, among "
+        f"{count(quality.rows, 'row')} of {len(run.table()):,}. {quality.active_dimensions} of "
+        f"{quality.latent_size} latent dimensions are active.{shown}"
+    )

@@ -1,0 +1,272 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import catlab
+from catlab.comparison.problem import Problem
+from catlab.comparison.question import Question
+from catlab.comparison.results import Results, corrected_gap, verdict
+from catlab.comparison.run import encoded_table, run_comparison
+from catlab.embedding import training
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.vectors import Embedding
+from catlab.encoders.joins import join
+from catlab.errors import CatlabError
+from catlab.tables.reading import load_table
+from tests.support import shared
+
+SPLITS = [{}, {"group": "card"}, {"time": "day"}, {"hold_out": 0.4}]
+
+
+@pytest.fixture
+def frame():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(0, 80, 900)
+    signal = rng.normal(0, 1.5, 80)[shop] + rng.normal(size=900)
+    return pd.DataFrame(
+        {
+            "shop": [f"s{each}" for each in shop],
+            "card": [f"c{each}" for each in rng.integers(0, 30, 900)],
+            "day": rng.integers(0, 50, 900),
+            "amount": signal,
+            "size": pd.qcut(signal, 3, ["small", "medium", "large"]),
+            "paid": np.where(signal > 0, "yes", "no"),
+        }
+    )
+
+
+def problem(frame, **asked):
+    return Problem(load_table(frame), Question(**{"target": "paid", "columns": ["shop"], **asked}))
+
+
+def flipped(frame, rows):
+    swapped = frame["paid"].map({"yes": "no", "no": "yes"})
+    return frame.assign(paid=frame["paid"].mask(frame.index.isin(rows), swapped))
+
+
+@pytest.mark.parametrize("split", SPLITS)
+@pytest.mark.parametrize("arm", ["target", "target_counts", "ordered", "target_naive"])
+def test_test_labels_reach_no_encoding(frame, split, arm):
+    train, test = problem(frame, **split).folds[1]
+    [before], [after] = (
+        problem(each, **split).encode(arm, train, test) for each in (frame, flipped(frame, test))
+    )
+    np.testing.assert_array_equal(before.train, after.train)
+    np.testing.assert_array_equal(before.other, after.other)
+
+
+@pytest.mark.parametrize(
+    ("arm", "split"),
+    [*((arm, split) for arm in ("target", "ordered") for split in SPLITS), ("entity", {})],
+)
+def test_a_rows_own_label_is_not_in_its_encoding(frame, arm, split):
+    row = int(frame["day"].sub(25).abs().idxmin())
+    before, after = (
+        encoded_table(problem(each, arms=[arm], **split), arm).iloc[:, 6:]
+        for each in (frame, flipped(frame, [row]))
+    )
+    np.testing.assert_array_equal(before.iloc[row], after.iloc[row])
+    assert not before.equals(after)
+
+
+def test_a_unique_id_with_random_labels_scores_chance():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": [f"u{n}" for n in range(2_000)], "y": rng.integers(0, 2, 2_000)})
+    scores = catlab.compare(frame, target="y", columns=["id"], folds=3).scores
+    np.testing.assert_allclose(scores["score"], 0.5, atol=0.03)
+    assert scores.loc["target_naive", "train"] == 1
+    assert scores["seen"].isna().all()
+
+
+def test_folds_follow_groups_and_time_inside_and_out(frame):
+    for split, is_fair in [
+        ({"group": "card"}, lambda a, b: not set(frame["card"][a]) & set(frame["card"][b])),
+        ({"time": "day"}, lambda a, b: frame["day"][a].max() < frame["day"][b].min()),
+    ]:
+        found = problem(frame, **split)
+        assert len(found.folds) == 5
+        for train, test in found.folds:
+            assert is_fair(train, test)
+            assert all(is_fair(train[a], train[b]) for a, b in found.supervision(train).folds)
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+def test_holding_out_reaches_the_unseen_share(frame, share):
+    for train, test in problem(frame, hold_out=share).folds:
+        assert sorted([*train, *test]) == list(range(900))
+        assert (~frame["shop"][test].isin(frame["shop"][train])).mean() == pytest.approx(
+            share, abs=0.04
+        )
+
+
+@pytest.mark.parametrize(
+    ("asked", "chance", "good"),
+    [
+        ({"target": "paid", "smoothing": None}, 0.5, 0.8),
+        ({"target": "size"}, 0.5, 0.72),
+        ({"target": "size", "positive": "large"}, 0.5, 0.8),
+        ({"target": "amount", "above": 1}, 0.5, 0.8),
+        ({"target": "amount"}, 0, 0.5),
+    ],
+)
+def test_each_kind_of_target(frame, asked, chance, good):
+    scores = catlab.compare(
+        frame, columns=["shop"], arms=["none", "target"], folds=3, **asked
+    ).scores
+    assert scores.loc["none", "score"] == pytest.approx(chance, abs=0.03)
+    assert scores.loc["target", "score"] > good
+
+
+def test_the_entity_arm_learns(frame):
+    scores = catlab.compare(frame, target="paid", columns=["shop"], arms=["entity"], folds=2).scores
+    assert scores.loc["entity", "score"] > 0.78
+
+
+def test_missing_is_a_level_and_index_labels_change_nothing():
+    shops = pd.Series(["a", None, np.nan, pd.NA] * 5 + ["new"], dtype=object)
+    frame = pd.DataFrame({"shop": shops, "paid": ["yes", "no"] * 10 + [None]})
+    for each in (frame, frame.set_axis([7] * 21)):
+        found = problem(each)
+        assert encoded_table(found, "frequency")["shop_frequency"].tolist() == [
+            5,
+            15,
+            15,
+            15,
+        ] * 5 + [0]
+        assert found.notes == ["Left out for having no target: 1 row."]
+
+
+def test_the_join_rule():
+    found = join(
+        pd.Series([7, "7.0", "007", None, "x", "=a"], name="k"),
+        pd.Series(["=a", "7", None, 7]),
+        "file",
+    )
+    assert found.positions.tolist() == [1, 1, -1, -1, -1, 0]
+    assert "50.0% of rows" in found.notes[0]
+    assert "repeated in 1 row" in found.notes[0]
+    with pytest.raises(CatlabError, match=r'No key matches.*"a".*"b"'):
+        join(pd.Series(["a"], name="k"), pd.Series(["b"], name="id"), "file")
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"target": "amount", "above": 99}, "only one class"),
+        ({"target": "shop", "columns": ["card"]}, "80 classes"),
+        (
+            {"target": "shop", "columns": ["card"], "positive": "s1", "folds": 20},
+            "too few for 20 folds",
+        ),
+        ({"positive": "maybe"}, 'no level "maybe"'),
+        ({"columns": ["paid"]}, "cannot also be"),
+        ({"features": ["nope"]}, "no column"),
+        ({"group": "size"}, "need as many groups"),
+        ({"time": "card"}, "dates or numbers"),
+        ({"group": "card", "time": "day"}, "one split"),
+        ({"arms": ["embedding"]}, "needs the embedding"),
+    ],
+)
+def test_a_bad_question_gets_its_cause(frame, asked, message):
+    with pytest.raises(CatlabError, match=message):
+        problem(frame, **asked)
+
+
+def test_an_embedding_trained_on_the_target_is_refused(frame):
+    table = load_table(frame)
+    embedding = Embedding(table.ids, np.zeros((900, 2)), trained_on=["shop", "paid"])
+    with pytest.raises(CatlabError, match="has seen the answers"):
+        Problem(table, Question("paid"), embedding)
+
+
+def test_the_attributes_never_include_the_target(frame):
+    table = load_table(frame[["card", "paid"]])
+    results = run_comparison(
+        Problem(table, Question("paid", arms=["attributes"]), attributes=table)
+    )
+    assert results.mean("attributes") < 0.6
+
+
+def test_a_giveaway_is_warned_of(frame):
+    notes = catlab.compare(
+        frame, target="paid", columns=["shop"], features=["amount"], arms=["none"]
+    ).notes
+    assert [note.partition(":")[0] for note in notes] == ['"amount" all but equals the target']
+
+
+def test_the_corrected_interval():
+    gap = corrected_gap(np.array([0.01, 0.02, 0.03, 0.04, 0.05]), test_to_train=0.25)
+    assert (gap.mean, gap.margin) == pytest.approx(
+        (0.03, 2.7764 * np.sqrt(0.45 * 0.00025)), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("lead", "words"),
+    [
+        (0.025, ["too close to call", "do as well"]),
+        (0.05, ["wins", "embedding beats"]),
+        (-0.05, ["attributes beat"]),
+    ],
+)
+def test_the_verdict_uses_the_corrected_interval(lead, words):
+    """A lead of 0.025 would pass a plain paired t-test, whose margin here is 0.020."""
+    base = np.array([0.7, 0.6, 0.8, 0.7, 0.75])
+    folds = {"attributes": base, "embedding": base + lead + np.linspace(-0.02, 0.02, 5)}
+    arms = {arm: {"score": list(scores), "unseen": list(scores)} for arm, scores in folds.items()}
+    text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], arms)))
+    assert all(word in text for word in words)
+
+
+def test_the_amazon_figures():
+    expected = {"frequency": 0.801, "target_naive": 0.835, "target": 0.858, "target_counts": 0.864}
+    path = shared("data/amazon_employee_access.csv")
+    scores = catlab.compare(path, target="ACTION", arms=list(expected)).scores["score"]
+    assert scores.to_dict() == pytest.approx(expected, abs=0.02)
+    assert scores["target"] - scores["target_naive"] >= 0.01
+
+
+@pytest.fixture(scope="module")
+def elo():
+    return [
+        load_table(shared(f"data/elo_{name}_sample.csv")) for name in ("transactions", "merchants")
+    ]
+
+
+def on_elo(elo, model, arms, **asked):
+    question = Question(
+        columns=["merchant_id"], features=["month_lag"], group="card_id", arms=arms, **asked
+    )
+    return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({"target": "installments", "above": 1}, [0.70, 0.48, 0.87, 0.85, 0.87, 0.86]),
+        ({"target": "purchase_amount"}, [0.65, 0.52, 0.73, 0.69, 0.72, 0.67]),
+        ({"target": "authorized_flag", "positive": "N"}, [0.57, 0.50, 0.65, 0.59, 0.65, 0.59]),
+    ],
+)
+def test_the_elo_figures(elo, real_classic, asked, expected):
+    if asked["target"] == "purchase_amount":
+        asked = asked | {"above": np.median(elo[0]["purchase_amount"].numbers())}
+    results = on_elo(elo, real_classic[0], ["target", "embedding", "attributes"], **asked)
+    assert results.unseen_share == pytest.approx(0.55, abs=0.03)
+    np.testing.assert_allclose(
+        results.to_frame()[["score", "unseen"]].to_numpy().ravel(), expected, atol=0.04
+    )
+
+
+def test_the_standard_embedding_helps_on_unseen_merchants(elo):
+    results = on_elo(
+        elo, training.train(elo[1], VAESettings())[0], ["embedding"], target="installments", above=1
+    )
+    assert results.mean("embedding", "unseen") >= 0.82
+    assert "attributes" in results.arms
+
+
+def test_the_real_giveaway(elo):
+    question = Question("installments", above=1, columns=["category_3", "state_id"], arms=["none"])
+    [warning] = run_comparison(Problem(elo[0], question)).warnings
+    assert warning.startswith('"category_3" all but equals the target')

@@ -1,0 +1,100 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.plain_simulation import one_world
+from catlab.simulation import lessons
+from catlab.simulation.links import Screen, from_link, to_link
+from catlab.simulation.run import simulate
+from catlab.simulation.scenario import EXTRA_ARMS, REFERENCE_ARMS, Scenario, WorldSettings
+from catlab.simulation.shrinkage import shrinkage
+from tests.support import shared
+
+ONE = WorldSettings(worlds=1)
+
+
+def test_every_reference_figure():
+    entries = json.loads(shared("reference/simulation.json").read_text())
+    assert len(entries) == 6
+    for entry in entries:
+        found = simulate(Scenario(entry["unseen_share"], entry["smoothing"])).to_dict()
+        assert found.keys() == entry.keys()
+        for key, expected in entry.items():
+            assert found[key] == pytest.approx(expected, abs=0.001), key
+
+
+def test_it_equals_the_plain_implementation_off_the_grid():
+    plain = one_world(3600, 0.37, 4.5)
+    found = simulate(Scenario(0.37, 4.5, world=ONE)).to_frame().set_index("arm")
+    np.testing.assert_allclose(found[plain.columns], plain, atol=1e-6)
+
+
+def test_share_1_and_m_0():
+    result = simulate(Scenario(1, 0, world=ONE))
+    assert set(result.to_dict()["auc_seen"].values()) == {None}
+    assert result.auc("target_prior") == result.auc("target_prior", "unseen") > 0.6
+    assert lessons.why_undefined(result) == ["AUC on seen rows is undefined: there are none."]
+
+
+def test_extra_arms_leave_the_reference_arms_alone_and_rank_as_they_should():
+    scenario = Scenario(0.5, extra_arms=EXTRA_ARMS, world=ONE)
+    result, plain = simulate(scenario), simulate(Scenario(0.5, world=ONE))
+    assert all(result.auc(arm) == plain.auc(arm) for arm in REFERENCE_ARMS)
+    assert max(scenario.arms, key=result.auc) == "truth"
+    assert result.auc("attributes", "unseen") > result.auc("target", "unseen")
+    assert result.auc("target_naive", "train") > result.auc("target", "train")
+    assert simulate(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc("truth")
+
+
+def test_the_edges_of_the_world_settings():
+    world = WorldSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, worlds=1)
+    result = simulate(Scenario(0, extra_arms=EXTRA_ARMS, world=world))
+    assert np.isfinite(result.to_frame()["auc_all"]).all()
+    assert lessons.why_undefined(result) == ["AUC on unseen rows is undefined: there are none."]
+
+
+def test_takeaways_follow_the_result():
+    assert lessons.takeaways(simulate(Scenario(0.5)))[:2] == [
+        "The label code is 0.073 AUC behind having no category at all, "
+        "and does harm in 5 of 6 worlds.",
+        "Giving new categories 0 instead of the prior costs 0.077 AUC.",
+    ]
+    assert "0.076 AUC ahead of" in lessons.takeaways(simulate(Scenario(0)))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "arm"),
+    [
+        ("labels", "label"),
+        ("zero", "target_zero"),
+        ("smoothing", "target"),
+        ("leakage", "target_naive"),
+    ],
+)
+def test_a_lessons_answer_is_computed(name, arm):
+    def in_one_world(scenario):
+        return simulate(replace(scenario, world=ONE))
+
+    lesson = lessons.LESSONS[name]
+    assert f"{in_one_world(lesson.scenario).auc(arm):.3f}" in lesson.answer(in_one_world)
+
+
+def test_the_worked_category_follows_m():
+    raw, smooth = (shrinkage(Scenario(smoothing=m)) for m in (0, 20))
+    assert raw.worked["smoothed"] == raw.worked["raw"] == smooth.worked["raw"] == 0.8
+    assert smooth.worked["smoothed"] == pytest.approx((4 + 20 * smooth.prior) / 25)
+
+
+def test_a_link_reproduces_the_screen():
+    scenario = Scenario(0.33, 7.5, ("truth", "hashing"), 0.2, WorldSettings(rows=2_000, seed=5))
+    for screen in (Screen(), Screen(scenario, Scenario(), "share", "gain", "zero")):
+        assert from_link(to_link(screen)) == (screen, [])
+
+
+def test_bad_values_in_a_link_fall_back_with_a_notice():
+    link = {"unseen_share": "2", "smoothing": "nan", "rows": "1e9", "view": "x", "worlds": "2"}
+    screen, notices = from_link(link)
+    assert screen == Screen(Scenario(world=WorldSettings(worlds=2)))
+    assert len(notices) == 4
