@@ -14,9 +14,9 @@ from benchmarks.harness import SAMPLE, Bench, catlab
 from benchmarks.server import Server, wait_for
 from benchmarks.session import Session, open_socket
 from catlab.embedding.vectors import load_embedding
+from catlab.jobs.kinds.train import run_embedding
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.store import Store
-from catlab.jobs.tasks import run_embedding
 from catlab.jobs.workspace import Workspace
 
 SHARES = ["10%", "15%", "20%", "25%", "30%", "35%", "40%"]

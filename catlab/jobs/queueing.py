@@ -5,19 +5,21 @@ import shutil
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from cachetools import LRUCache
 
-from catlab import __version__
 from catlab.errors import CatlabError
-from catlab.files import fingerprint, read_json, write_bytes, write_json
+from catlab.files import read_json, write_bytes, write_json
 from catlab.jobs import tasks
+from catlab.jobs.kinds.train import MODEL
+from catlab.jobs.kinds.tsne import LAYOUT, ROWS
+from catlab.jobs.progress import OUTCOME, PROGRESS, STOP
+from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workers import WorkerLost, Workers
 
 MAX_JOBS, MAX_JOBS_EACH = 64, 3
-SNAPSHOT = (tasks.PROGRESS, tasks.MODEL, tasks.ROWS, tasks.LAYOUT)
+SNAPSHOT = (PROGRESS, MODEL, ROWS, LAYOUT)
 INTERRUPTED = "The server was restarted while this was running, so it did not finish."
 UNEXPECTED = "This failed on the server for an unexpected reason. The server's log has the details."
 
@@ -40,11 +42,6 @@ class LiveJob:
     running: bool = False
 
 
-def job_key(kind: str, spec: dict[str, Any]) -> str:
-    """Equal for jobs that would give the same result."""
-    return fingerprint(__version__, kind, spec)
-
-
 class JobQueue:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store, self._workers = store, workers
@@ -62,9 +59,9 @@ class JobQueue:
     def is_busy(self) -> bool:
         return bool(self._live)
 
-    def submit(self, visitor: str, kind: str, spec: dict[str, Any]) -> str:
+    def submit(self, visitor: str, spec: Job) -> str:
         """The id of a job that gives this result: a finished one, a live one, or a new one."""
-        key = job_key(kind, spec)
+        key = spec.key
         with self._lock:
             if (job := self._done.get(key)) and self.status(job).state == "done":
                 return job
@@ -73,7 +70,7 @@ class JobQueue:
             )
             if job is None:
                 self._check_room(visitor)
-                job = self._store.new_job({"kind": kind, "key": key, "spec": spec})
+                job = self._store.new_job(spec.to_dict())
                 self._live[job] = LiveJob(key)
             self._live[job].watchers.add(visitor)
             self._dispatch()
@@ -90,7 +87,7 @@ class JobQueue:
                 )
             if job in self._failures:
                 return self._failures[job]
-        outcome = read_json(self._store.job_folder(job) / tasks.OUTCOME)
+        outcome = read_json(self._store.job_folder(job) / OUTCOME)
         return Status(**outcome) if outcome else Status("interrupted", INTERRUPTED)
 
     def stop(self, visitor: str, job: str) -> str:
@@ -104,7 +101,7 @@ class JobQueue:
                     shutil.copyfile(
                         self._store.job_folder(job) / name, self._store.job_folder(copy) / name
                     )
-            write_json(self._store.job_folder(copy) / tasks.OUTCOME, {"state": "stopped"})
+            write_json(self._store.job_folder(copy) / OUTCOME, {"state": "stopped"})
             self.leave(visitor, job)
             return copy
 
@@ -129,7 +126,7 @@ class JobQueue:
 
     def _signal_stop(self, job: str) -> None:
         with suppress(CatlabError):  # a worker that cannot write there either stops by itself
-            write_bytes(self._store.job_folder(job) / tasks.STOP, b"")
+            write_bytes(self._store.job_folder(job) / STOP, b"")
 
     def _check_room(self, visitor: str) -> None:
         if sum(visitor in live.watchers for live in self._live.values()) >= MAX_JOBS_EACH:
@@ -165,7 +162,7 @@ class JobQueue:
                 self._failures[job] = Status("failed", failure)
                 with suppress(CatlabError):
                     outcome = {"state": "failed", "message": failure}
-                    write_json(self._store.job_folder(job) / tasks.OUTCOME, outcome)
+                    write_json(self._store.job_folder(job) / OUTCOME, outcome)
             if self.status(job).state == "done":
                 self._done[live.key] = job
             self._dispatch()

@@ -12,9 +12,11 @@ from catlab.embedding.saving import check_format, parse_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
 from catlab.files import fingerprint, read_json, write_bytes, write_json
-from catlab.jobs import tasks
+from catlab.jobs.kinds.train import MODEL, Training
+from catlab.jobs.progress import OUTCOME, read_progress
 from catlab.jobs.queueing import JobQueue, Status
 from catlab.jobs.record import Entry, Record, TableRef, Upload, examples
+from catlab.jobs.spec import J, Job, TableSpec
 from catlab.jobs.store import FORMAT, Store
 from catlab.tables.limits import APP_LIMITS
 from catlab.tables.reading import AUTOMATIC, read_table
@@ -96,40 +98,45 @@ class Workspace:
             changed = {name: role for name, role in roles.items() if role != first[name]}
             record.tables[slot] = replace(ref, roles=changed)
 
-    def table_spec(self, ref: TableRef) -> dict[str, Any]:
-        """How a job names a table. The table is on disk from here on."""
-        self.store.put_table(ref.id, self.table(replace(ref, roles={})))
+    def table_spec(self, ref: TableRef) -> TableSpec:
+        """How a job names a table."""
         table = self.table(ref)
-        return {"table": ref.id, "rows": len(table), "roles": table.roles}
+        return TableSpec(table=ref.id, rows=len(table), roles=table.roles)
+
+    def keep(self, ref: TableRef) -> TableSpec:
+        """As `table_spec`, and the table is on disk from here on."""
+        self.store.put_table(ref.id, self.table(replace(ref, roles={})))
+        return self.table_spec(ref)
 
     def train(self, ref: TableRef, settings: VAESettings) -> Entry:
         table = self.table(ref)
         table.check_usable()
         fit_inputs(table, settings.preset)  # refuses a model that is too wide before it queues
-        spec = {**self.table_spec(ref), "settings": asdict(settings.for_rows(len(table)))}
-        return self.start("train", spec, ref.name, ref.synthetic)
+        spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
+        return self.start(spec, ref.name, ref.synthetic)
 
     def apply_model(self, ref: TableRef, data: bytes) -> Entry:
         """A run made of a saved model and a table, with no training."""
         model = parse_model(data)
         table = model.adopt(self.table(ref))
         model.inputs.surprises(table)  # refuses a table with none of the model's columns
-        spec = {**self.table_spec(ref), "roles": table.roles, "settings": asdict(model.settings)}
-        job = self.store.new_job({"kind": "train", "key": "", "spec": spec | {"loaded": True}})
-        write_bytes(self.store.job_folder(job) / tasks.MODEL, data)
-        write_json(self.store.job_folder(job) / tasks.OUTCOME, {"state": "done"})
+        source = replace(self.keep(ref), roles=table.roles)
+        spec = Training(**asdict(source), settings=model.settings, loaded=True)
+        job = self.store.new_job(spec.to_dict() | {"key": ""})
+        write_bytes(self.store.job_folder(job) / MODEL, data)
+        write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})
         return self._enter(job, "train", ref.name, ref.synthetic)
 
-    def start(self, kind: str, spec: dict[str, Any], table_name: str, synthetic: bool) -> Entry:
-        job = self.queue.submit(self.token, kind, spec)
+    def start(self, spec: Job, table_name: str, synthetic: bool) -> Entry:
+        job = self.queue.submit(self.token, spec)
         try:
-            return self._enter(job, kind, table_name, synthetic)
+            return self._enter(job, spec.kind, table_name, synthetic)
         except Exception:
             self.queue.leave(self.token, job)
             raise
 
     def start_again(self, entry: Entry) -> Entry:
-        new = self.start(entry.kind, self.spec(entry), entry.table_name, entry.synthetic)
+        new = self.start(self.spec(entry, Job), entry.table_name, entry.synthetic)
         self.delete(entry)
         return new
 
@@ -137,14 +144,20 @@ class Workspace:
         """The most recently used first."""
         return [entry for entry in reversed(self.record.entries) if entry.kind == kind]
 
-    def spec(self, entry: Entry) -> dict[str, Any]:
-        return dict(self.store.job(entry.job)["spec"])
+    def spec(self, entry: Entry, kind: type[J]) -> J:
+        return kind.load(self.store, entry.job)
+
+    def find(self, spec: Job) -> Entry | None:
+        """The visitor's job with this spec, if they have one."""
+        return next(
+            (each for each in self.entries(spec.kind) if self.spec(each, Job) == spec), None
+        )
 
     def status(self, entry: Entry) -> Status:
         return self.queue.status(entry.job)
 
     def progress(self, entry: Entry) -> Any:
-        return tasks.read_progress(self.store.job_folder(entry.job))
+        return read_progress(self.store.job_folder(entry.job))
 
     def choose(self, entry: Entry) -> None:
         with self._changing() as record:

@@ -54,7 +54,7 @@ def choose_run(
         entry = run_picker(workspace, usable, brief=True)
         run, loaded = Run(workspace.store, entry.job), workspace.table_ref()
         about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
-        if loaded.id != run.spec["table"]:
+        if loaded.id != run.spec.table:
             about += f" :orange[Another table, {literal(loaded.name)}, has been loaded since.]"
         st.caption(about)
     with picture:

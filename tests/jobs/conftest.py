@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from catlab.files import write_json
+from catlab.jobs.progress import OUTCOME, STOP
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.store import Store
-from catlab.jobs.tasks import OUTCOME, STOP
 
 
 class InThread:

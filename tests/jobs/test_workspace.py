@@ -11,8 +11,11 @@ from benchmarks.server import wait_for
 from catlab.comparison.results import Results, verdict
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
+from catlab.jobs.kinds.tsne import Layout
+from catlab.jobs.run_maps import tsne_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
+from catlab.maps.settings import TSNESettings
 from catlab.tables.reading import load_table
 from catlab.tables.sources import ReadOptions
 from tests.jobs.support import ENDLESS, QUICK, ended, points, vectors_of
@@ -125,7 +128,7 @@ def test_a_saved_model_makes_a_run(store, queue, model):
 def test_deleting_a_run_takes_its_maps_along(workspace, store):
     entry = workspace.train(workspace.table_ref(), QUICK)
     ended(workspace, entry)
-    layout = workspace.start("tsne", {"run": entry.job, "settings": {}}, "towns.csv", False)
+    layout = workspace.start(Layout(run=entry.job, settings=TSNESettings()), "towns.csv", False)
     assert ended(workspace, layout).state == "done"
     workspace.delete(entry)
     assert (workspace.record.entries, store.jobs()) == ([], [])
@@ -175,7 +178,7 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
     np.testing.assert_allclose(
         run.embedding().vectors, pd.read_csv(saved / "vectors.csv").iloc[:, 1:], atol=1e-4
     )
-    assert run.tsne(layout.job).places.shape == (24, 2)
+    assert tsne_map(run, layout.job).places.shape == (24, 2)
     assert "attributes" in " ".join(verdict(Results(**workspace.progress(comparison)["results"])))
     workspace.read_again("main", ReadOptions(header_row=0))
     assert len(workspace.table(workspace.table_ref())) == 25

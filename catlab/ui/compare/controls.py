@@ -10,6 +10,8 @@ from catlab.comparison.question import COLUMN_ARMS, COMPARE_ARMS, JOINED_ARMS, Q
 from catlab.comparison.targets import MAX_CLASSES, likely_target
 from catlab.embedding.settings import VAESettings
 from catlab.encoders.arms import arm_name
+from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.train import Training
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
@@ -52,13 +54,14 @@ def ask(workspace: Workspace) -> dict[str, Any]:
         refused = _refuse_leak(workspace, entities, asked["target"])
         if st.button("Compare", type="primary", width="stretch", disabled=refused):
             attributes = entities.attributes
-            spec = workspace.table_spec(ref) | {
-                "question": asdict(Question(**asked)),
-                "run": entities.run and entities.run.job,
-                "embedding": entities.upload,
-                "attributes": attributes and workspace.table_spec(attributes),
-            }
-            workspace.start("compare", spec, ref.name, ref.synthetic)
+            spec = Comparing(
+                **asdict(workspace.keep(ref)),
+                question=Question(**asked),
+                run=entities.run.job if entities.run else None,
+                embedding=entities.upload,
+                attributes=workspace.keep(attributes) if attributes else None,
+            )
+            workspace.start(spec, ref.name, ref.synthetic)
             st.rerun()  # from the top, where the token goes into the address
     return {"table": ref.id, "question": asked}
 
@@ -122,7 +125,9 @@ def _target(table: Table, key: str) -> dict[str, Any]:
 def _entities(workspace: Workspace, ref: TableRef, key: str) -> Entities:
     table, main = workspace.table(ref), workspace.table_ref()
     runs = {run_label(workspace, entry): entry for entry in usable_runs(workspace)}
-    of_main = [label for label, entry in runs.items() if workspace.spec(entry)["table"] == main.id]
+    of_main = [
+        label for label, entry in runs.items() if workspace.spec(entry, Training).table == main.id
+    ]
     options = [*runs, FROM_FILE, NO_EMBEDDING]
     default = options.index(of_main[0] if of_main else NO_EMBEDDING)
     choice = st.selectbox("Embedding", options, default, **_kept(f"{key}.embedding.{options}"))

@@ -11,9 +11,9 @@ from catlab.comparison.results import METRICS, Results, verdict
 from catlab.comparison.run import FOLDS_AT_ONCE
 from catlab.comparison.snippet import python_snippet
 from catlab.encoders.arms import ARMS, arm_name
-from catlab.jobs import tasks
+from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.encode import ENCODED, Encoding
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.tables.export import file_stem, to_bytes
 from catlab.tables.table import Table
@@ -35,11 +35,12 @@ def latest_comparison(workspace: Workspace, asked: dict[str, Any]) -> None:
         st.info(INTRODUCTION)
         return
     entry = entries[0]
-    spec = workspace.spec(entry)
-    question = Question(**spec["question"])
+    spec = workspace.spec(entry, Comparing)
+    question = spec.question
     about = literal(_describe(question, entry))
-    if spec["table"] != asked["table"] or any(
-        spec["question"][k] != v for k, v in asked["question"].items()
+    if spec.table != asked["table"] or any(
+        getattr(question, k) != (tuple(v) if isinstance(v, list) else v)
+        for k, v in asked["question"].items()
     ):
         about += " :orange[The controls now ask something else. Press Compare to answer that.]"
     st.markdown(about)
@@ -142,16 +143,12 @@ def _downloads(workspace: Workspace, entry: Entry, question: Question, results: 
         arm = st.selectbox(
             "Encode the table with", list(frame.index), format_func=arm_name, width=220
         )
-        spec = {"comparison": entry.job, "arm": arm}
-        job = next(
-            (each for each in workspace.entries("encode") if workspace.spec(each) == spec), None
-        )
+        spec = Encoding(comparison=entry.job, arm=arm)
+        job = workspace.find(spec)
         if job is None:
-            action(
-                "Encode", lambda: workspace.start("encode", spec, entry.table_name, entry.synthetic)
-            )
+            action("Encode", lambda: workspace.start(spec, entry.table_name, entry.synthetic))
     if job and watch(workspace, job, lambda: (0.5, "Encoding every row, cross-fitted")):
-        path = workspace.store.job_folder(job.job) / tasks.ENCODED
+        path = workspace.store.job_folder(job.job) / ENCODED
         stem = f"{file_stem(entry.table_name.rsplit('.', 1)[0])}_{arm}"
         with st.container(horizontal=True):
             if path.exists():
@@ -169,22 +166,17 @@ def _downloads(workspace: Workspace, entry: Entry, question: Question, results: 
 
 def _snippet(workspace: Workspace, entry: Entry, question: Question, arm: str) -> None:
     """The code, and the files it reads: exact copies of what the comparison used."""
-    spec, store = workspace.spec(entry), workspace.store
-    sources: dict[str, object] = {"roles": tasks.changed_roles(store, spec)}
+    spec, store = workspace.spec(entry, Comparing), workspace.store
+    sources: dict[str, object] = {"roles": spec.changed_roles(store)}
     with st.container(horizontal=True):
-        _table_copy(tasks.table_in(store, spec), "table.parquet")
-        if spec["run"] or spec["embedding"]:
+        _table_copy(spec.open(store), "table.parquet")
+        if embedding := spec.open_embedding(store):
             name = sources["embedding"] = "embedding.parquet"
-            metadata = (
-                {"trained_on": Run(store, spec["run"]).model().inputs.columns}
-                if spec["run"]
-                else None
-            )
-            download_table(name, lambda: tasks.embedding_in(store, spec).to_frame(), name, metadata)
-        if attributes := spec["attributes"]:
+            download_table(name, embedding.to_frame, name, embedding.metadata)
+        if attributes := spec.attributes:
             name = sources["attributes"] = "attributes.parquet"
-            sources["attribute_roles"] = tasks.changed_roles(store, attributes)
-            _table_copy(tasks.table_in(store, attributes), name)
+            sources["attribute_roles"] = attributes.changed_roles(store)
+            _table_copy(attributes.open(store), name)
     st.code(python_snippet(question, "table.parquet", arm, **sources), wrap_lines=True)
 
 

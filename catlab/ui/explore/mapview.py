@@ -11,9 +11,10 @@ from catlab.charts import palette
 from catlab.charts.maps import Mark, drawn_rows, forming_map, hover_texts, latent_map
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
-from catlab.jobs import tasks
+from catlab.jobs.kinds.tsne import LAYOUT, ROWS, Layout
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Map, Run
+from catlab.jobs.run_maps import Map, clusters, pca_map, tsne_map
+from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps.colouring import Groups, Scale, colour_by, common_levels, key_columns
 from catlab.maps.lookup import neighbourhood, what_if
@@ -42,7 +43,7 @@ class View:
 
 
 def colour_key(run: Run) -> str:
-    return f"colour.{run.spec['table']}"
+    return f"colour.{run.spec.table}"
 
 
 def controls(run: Run) -> View:
@@ -108,7 +109,7 @@ def show(workspace: Workspace, entry: Entry, run: Run, view: View) -> Map | None
     found, colours = None, _colours(run, view)
     with showing_errors(), st.spinner("Placing the rows…"):
         if view.method != "t-SNE":
-            found = run.pca(3 if view.method == "PCA 3-D" else 2)
+            found = pca_map(run, 3 if view.method == "PCA 3-D" else 2)
     if view.method == "t-SNE":
         with showing_errors():
             found = _tsne(workspace, entry, run, view.tsne, colours)
@@ -120,22 +121,21 @@ def show(workspace: Workspace, entry: Entry, run: Run, view: View) -> Map | None
 def _colours(run: Run, view: View) -> Groups | Scale:
     if view.colour != BY_CLUSTER:
         return colour_by(run.table(), view.colour, view.picked)
-    clusters = run.clusters(focus_of(run).clusters or 1)
-    labels = [f"Cluster {number + 1}" for number in range(len(clusters.sizes))]
-    return Groups("cluster", clusters.numbers - 1, labels)
+    found = clusters(run, focus_of(run).clusters or 1)
+    labels = [f"Cluster {number + 1}" for number in range(len(found.sizes))]
+    return Groups("cluster", found.numbers - 1, labels)
 
 
 def _tsne(
     workspace: Workspace, entry: Entry, run: Run, settings: TSNESettings, colours: Groups | Scale
 ) -> Map | None:
-    spec = {"run": run.job, "settings": asdict(settings)}
-    earlier = workspace.entries("tsne")
-    if (job := next((each for each in earlier if workspace.spec(each) == spec), None)) is None:
+    spec = Layout(run=run.job, settings=settings)
+    if (job := workspace.find(spec)) is None:
         plan_tsne(run.embedding().vectors, settings)  # refuses too few rows before it queues
-        for outdated in earlier:
+        for outdated in workspace.entries("tsne"):
             if workspace.status(outdated).is_live:
                 workspace.delete(outdated)
-        job = workspace.start("tsne", spec, entry.table_name, entry.synthetic)
+        job = workspace.start(spec, entry.table_name, entry.synthetic)
     folder = workspace.store.job_folder(job.job)
 
     def progress() -> Progress:
@@ -143,10 +143,8 @@ def _tsne(
         return done, "t-SNE: the map is forming" if done < 1 else "t-SNE: placing the other rows"
 
     def draw() -> None:
-        if (folder / tasks.LAYOUT).exists():
-            forming = forming_map(
-                np.load(folder / tasks.LAYOUT), np.load(folder / tasks.ROWS), colours
-            )
+        if (folder / LAYOUT).exists():
+            forming = forming_map(np.load(folder / LAYOUT), np.load(folder / ROWS), colours)
             st.echarts_chart(forming, height=430, key="forming")
 
     if not watch(workspace, job, progress, draw):
@@ -155,10 +153,10 @@ def _tsne(
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(":orange[Stopped early: this map is unfinished.]")
             action("Run it to the end", lambda: workspace.start_again(job))
-        if not (folder / tasks.LAYOUT).exists():
+        if not (folder / LAYOUT).exists():
             return None
     with st.spinner("Placing the rows…"):
-        return run.tsne(job.job)
+        return tsne_map(run, job.job)
 
 
 def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:

@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from catlab.charts import palette
+from catlab.jobs import run_maps
 from catlab.jobs.runs import Run
 from catlab.maps import lookup
 from catlab.maps.colouring import key_columns
@@ -57,7 +58,7 @@ def clusters(run: Run) -> None:
         st.slider("How many", 2, len(palette.GROUPS), 6, key="cluster_count", width=280)
         action("Find clusters and colour by them", find, type="primary")
     if focus.clusters:
-        found = run.clusters(focus.clusters)
+        found = run_maps.clusters(run, focus.clusters)
         frame = pd.DataFrame({"What sets it apart": found.descriptions, "Rows": found.sizes})
         st.dataframe(
             frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Cluster")), width="content"

@@ -7,6 +7,7 @@ from catlab.charts.losses import loss_curve
 from catlab.charts.maps import drawn_rows, hover_texts, latent_map
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
+from catlab.jobs.run_maps import pca_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.maps.colouring import colour_by, key_columns
@@ -37,7 +38,7 @@ def show(workspace: Workspace, entry: Entry, colour: str) -> None:
 
 
 def _one_run(run: Run, colour: str) -> None:
-    table, found, quality = run.table(), run.pca(2), run.quality()
+    table, found, quality = run.table(), pca_map(run, 2), run.quality()
     colour = colour if colour in table.columns else key_columns(table)[0]
     colours = colour_by(table, colour)
     rows = drawn_rows(len(table), colours, picked=False)

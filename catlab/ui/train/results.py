@@ -11,9 +11,9 @@ from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
-from catlab.ui.explore import exports
 from catlab.ui.runs import loss_curves, run_picker, watch_training
 from catlab.ui.text import bullets, literal, show_warnings
+from catlab.ui.train import downloads
 from catlab.ui.train.controls import model_inputs
 from catlab.ui.widgets import action
 from catlab.wording import count, duration
@@ -68,7 +68,7 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
         st.info("This run was stopped before it had any weights to keep.")
         return
     history, model = run.history(), run.model()
-    if run.spec.get("loaded"):
+    if run.spec.loaded:
         st.success("The saved model has embedded this table.")
         if surprises := model.inputs.surprises(run.table()):
             st.info(bullets(surprises))
@@ -88,8 +88,8 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
-        exports.embedding_buttons(run)
-        exports.model_button(run)
+        downloads.embedding_buttons(run)
+        downloads.model_button(run)
     if history.curve:
         loss_curves(history)
 

@@ -1,0 +1,44 @@
+"""Training a VAE."""
+
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from catlab.embedding.history import History
+from catlab.embedding.model import Model
+from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.vectors import Embedding
+from catlab.files import write_bytes
+from catlab.jobs.progress import report
+from catlab.jobs.spec import Job, TableSpec
+from catlab.jobs.store import Store
+
+MODEL = "model.catlab"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training(TableSpec, Job):
+    settings: VAESettings
+    loaded: bool = False  # the model came from a file, and nothing was trained
+
+    def work(self, store: Store, folder: Path) -> None:
+        from catlab.embedding.training import train  # loads TensorFlow
+
+        reported = 0.0
+
+        def watch(history: History, best: Model | None) -> None:
+            nonlocal reported
+            if best is not None:
+                write_bytes(folder / MODEL, dump_model(best))
+            if best is not None or time.monotonic() - reported > 0.2:
+                report(folder, asdict(history))
+                reported = time.monotonic()
+
+        _, history = train(self.open(store), self.settings, watch)
+        report(folder, asdict(history))
+
+
+def run_embedding(store: Store, run: str) -> Embedding:
+    model = load_model(store.job_folder(run) / MODEL)
+    return Embedding.of(model, Training.load(store, run).open(store))

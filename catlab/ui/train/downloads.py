@@ -1,0 +1,24 @@
+"""Downloads of a run's embedding and model."""
+
+from catlab.embedding.saving import SUFFIX, dump_model
+from catlab.jobs.runs import Run
+from catlab.tables.export import file_stem
+from catlab.ui.widgets import download, download_table
+
+
+def embedding_buttons(run: Run) -> None:
+    metadata = {"trained_on": run.model().inputs.columns}
+    for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:
+        name = f"{run_stem(run)}_embedding{suffix}"
+        download_table(label, lambda: run.embedding().to_frame(), name, metadata)
+
+
+def model_button(run: Run) -> None:
+    help_text = "To embed new rows later. It holds the names of the table's levels, but no rows."
+    download(
+        "Model", lambda: dump_model(run.model()), f"{run_stem(run)}_model{SUFFIX}", help=help_text
+    )
+
+
+def run_stem(run: Run) -> str:
+    return file_stem(run.table().id_name)
