@@ -1,6 +1,7 @@
 import streamlit as st
 
-from catlab.ui.frame import PAGES, open_page
+from catlab.ui.frame import open_page
+from catlab.ui.pages import PAGES
 
 open_page(__file__, "catlab")
 st.markdown(

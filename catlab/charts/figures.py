@@ -1,17 +1,28 @@
-"""Parts that the Plotly figures have in common, and the bar charts of columns."""
+"""What all figures have in common.
 
+A figure is the plain data that plotly.js draws. `plotly.graph_objects` would check every property,
+which takes longer than drawing does, so the tests do that instead.
+"""
+
+import base64
 import html
 from collections.abc import Sequence
+from importlib.resources import files
 from typing import Any
 
-import plotly.graph_objects as go
+import numpy as np
+from plotly.io.json import to_json_plotly
 
-from catlab.charts import palette
-from catlab.embedding.quality import Quality
-from catlab.tables.review import ColumnSummary
+from catlab.charts.palette import GREY
 from catlab.wording import shorten
 
-MAX_BARS = 30
+Figure = dict[str, Any]  # "data": a list of traces, and "layout"
+Trace = dict[str, Any]
+
+PLOTLY_JS = files("plotly") / "package_data" / "plotly.min.js"
+# The browser puts the theme's text and background colours in place of these two.
+INK, PAPER = "#000001", "#fffffe"
+TYPED = ("f4", "f8", "i1", "i2", "i4", "u1", "u2", "u4")  # the arrays that JavaScript has
 
 
 def plain(text: object, at_most: int = 60) -> str:
@@ -20,60 +31,41 @@ def plain(text: object, at_most: int = 60) -> str:
     return escaped.replace("%{", "&#37;{").replace("$", "&#36;")
 
 
-def figure(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
-    base = {"height": height, "margin": {"l": 0, "r": 8, "t": 8, "b": 0}, "font": {"size": 13}}
-    return go.Figure(list(traces), base | layout)
+def figure(traces: Sequence[Trace], height: int, **layout: Any) -> Figure:
+    """Zoom and hidden traces last through redraws, for as long as `uirevision` stays the same."""
+    return {"data": list(traces), "layout": {"height": height, "uirevision": True} | layout}
 
 
-def missing_values(columns: Sequence[ColumnSummary], rows: int) -> go.Figure:
-    """The columns with the most missing values."""
-    worst = sorted((each for each in columns if each.missing), key=lambda each: -each.missing)
-    worst = worst[:MAX_BARS]
-    bars = go.Bar(
-        x=[each.missing / rows for each in worst],
-        text=[f"{each.missing:,}" for each in worst],
-        textposition="outside",
-        cliponaxis=False,
-        orientation="h",
-        marker_color=palette.BLUE,
-        hovertemplate="%{text} rows, %{x:.2%}<extra></extra>",
-    )
-    x_axis = {"title": "Share of rows", "tickformat": ".1~%"}
-    x_axis["range"] = [0, 1.2 * worst[0].missing / rows]  # type: ignore[assignment]
-    names = _name_axis([each.name for each in worst])
-    return figure([bars], 80 + 30 * len(worst), xaxis=x_axis, yaxis=names)
-
-
-def quality_card(quality: Quality) -> go.Figure:
-    scores = quality.scores.sort_values("vae", ascending=False).head(MAX_BARS)
-    dots = [
-        go.Scatter(
-            x=scores[column],
-            y=list(range(len(scores))),
-            name=name,
-            mode="markers",
-            marker={"size": 11, "color": colour, "symbol": symbol},
-            hovertemplate="%{x:.2f}",
-        )
-        for column, name, colour, symbol in [
-            ("pca", "Plain PCA", palette.ORANGE, "diamond"),
-            ("vae", "VAE", palette.VIOLET, "circle"),
-        ]
-    ]
-    x_axis = {
-        "title": "0 is chance, 1 is perfect",
-        "range": [min(scores.min().min(), 0) - 0.03, 1.03],
-    }
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
-    names = _name_axis(list(scores.index))
-    return figure(dots, 110 + 21 * len(scores), xaxis=x_axis, yaxis=names, legend=legend)
-
-
-def _name_axis(names: list[str]) -> dict[str, Any]:
-    """Names go on numbered ticks, where Plotly cannot take them for numbers or dates."""
+def name_axis(names: Sequence[str], at_most: int = 30) -> dict[str, Any]:
+    """Names on the ticks 0, 1, … downward, where Plotly cannot take them for numbers or dates."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, 30) for name in names],
+        "ticktext": [plain(name, at_most) for name in names],
         "range": [len(names) - 0.5, -0.5],
-        "zeroline": False,
     }
+
+
+def guide(label: str, x: float | None = None, y: float | None = None) -> dict[str, Any]:
+    """A dashed line across the whole chart, at `x` or at `y`: one of the layout's `shapes`."""
+    upright = {"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+    level = {"y0": y, "y1": y, "x0": 0, "x1": 1, "xref": "paper"}
+    text = {"text": label, "textangle": 0, "textposition": "end", "font": {"color": GREY}}
+    anchor = {"xanchor": "right", "yanchor": "top" if y is None else "bottom"}
+    line = {"type": "line", "line": {"color": GREY, "width": 1.5, "dash": "dash"}}
+    return line | {"label": text | anchor} | (upright if y is None else level)
+
+
+def to_json(value: Any) -> str:
+    """JSON that is safe inside HTML. NaN becomes null, and numeric arrays travel as bytes."""
+    return str(to_json_plotly(_packed(value), engine="json"))
+
+
+def _packed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _packed(each) for key, each in value.items()}
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [_packed(each) for each in value]
+    if isinstance(value, np.ndarray) and value.size and value.dtype.str[1:] in TYPED:
+        data = base64.b64encode(value.tobytes()).decode()
+        return {"dtype": value.dtype.str[1:], "bdata": data, "shape": str(list(value.shape))[1:-1]}
+    return value

@@ -1,32 +1,36 @@
 """The live loss curves."""
 
 from catlab.charts import palette
-from catlab.charts.options import Options, chart, guide, line, number, value_axis
+from catlab.charts.figures import Figure, figure, guide
 from catlab.embedding.history import History
 
 MAX_POINTS = 400
 
 
-def loss_curve(history: History, part: str = "loss") -> Options:
+def loss_curve(history: History, part: str = "loss", height: int = 250) -> Figure:
     """Training and validation values of "loss", "reconstruction" or "kl"."""
     points = history.curve[:: -(len(history.curve) // MAX_POINTS + 1)][::-1]
-    series = [
-        line(
-            name,
-            [[round(point.epoch, 3), number(getattr(point, prefix + part))] for point in points],
-            colour,
-            dashed=not prefix,
-            showSymbol=len(points) < 40,
-        )
-        for name, prefix, colour in [
-            ("Training", "", palette.BLUE),
-            ("Validation", "val_", palette.ORANGE),
+    lines = [
+        {
+            "name": name,
+            "x": [round(point.epoch, 3) for point in points],
+            "y": [getattr(point, prefix + part) for point in points],
+            "mode": "lines+markers" if len(points) < 40 else "lines",
+            "line": {"color": colour, "width": 2.5, "dash": dash},
+            "hovertemplate": "%{y:.3f}",
+        }
+        for name, prefix, colour, dash in [
+            ("Training", "", palette.BLUE, "dash"),
+            ("Validation", "val_", palette.ORANGE, "solid"),
         ]
     ]
-    if part == "loss" and history.best:
-        series[1]["markLine"] = guide("best", xAxis=history.best.epoch)
-    x_axis = value_axis("Epoch", min=0, max=history.planned_epochs)
-    options = chart(x_axis, value_axis("", splitNumber=3), series, animation=False)
-    if part != "loss":
-        options["legend"]["show"], options["grid"]["top"] = False, 10
-    return options
+    best = [guide("best", x=history.best.epoch)] if part == "loss" and history.best else []
+    return figure(
+        lines,
+        height,
+        xaxis={"title": {"text": "Epoch"}, "range": [0, 1.02 * history.planned_epochs]},
+        yaxis={"nticks": 4},
+        shapes=best,
+        showlegend=part == "loss",
+        hovermode="x unified",
+    )

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.charts import palette
-from catlab.charts.figures import figure, plain
+from catlab.charts.figures import plain
 from catlab.charts.options import Options
 from catlab.maps.colouring import MISSING, OTHER, Groups, Scale
 from catlab.tables.table import Table
@@ -84,7 +84,8 @@ def latent_map(
     layout: dict[str, Any] = dict(zip(("xaxis", "yaxis", "zaxis"), axis, strict=False))
     layout = layout if flat else {"scene": layout}
     legend = {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"}
-    chart = figure(traces, height, legend=legend, showlegend=True, hovermode="closest", **layout)
+    layout |= {"height": height, "margin": {"l": 0, "r": 8, "t": 8, "b": 0}, "font": {"size": 13}}
+    chart = go.Figure(traces, layout | {"legend": legend, "showlegend": True})
     if outline is not None and flat:
         path = "M" + "L".join(f"{x},{y}" for x, y in outline) + "Z"
         chart.add_shape(type="path", path=path, line={"color": ink, "width": 1.5, "dash": "dot"})

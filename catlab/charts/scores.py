@@ -1,99 +1,60 @@
-"""Scores by arm, for the simulation and the comparison."""
+"""Scores by arm, as the simulation and the comparison both show them."""
 
-import math
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from catlab.charts import palette
-from catlab.charts.options import TEXT, Options, chart, guide, legend, name_axis, number, value_axis
-from catlab.comparison.results import METRICS, Results
+from catlab.charts.figures import Figure, Trace, figure, name_axis
 from catlab.encoders.arms import arm_name
-from catlab.simulation.run import Simulation
-from catlab.wording import figure
 
-SYMBOLS = {"All test rows": "circle", "Seen": "rect", "Unseen": "triangle", "Training": "diamond"}
-SUBSET_NAMES = {"all": "All test rows", "seen": "Seen", "unseen": "Unseen", "train": "Training"}
-
-
-def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Options:
-    """Bars that start at chance, against the line of having no category."""
-    arms = result.scenario.arms
-    values = [result.auc(arm) for arm in arms]
-    bars: Options = {
-        "type": "bar",
-        "name": "AUC",
-        "data": _coloured(arms, values),
-        "barMaxWidth": 30,
-    }
-    if not math.isnan(values[0]):
-        bars["markLine"] = guide("no category", xAxis=values[0])
-        bars["markLine"]["label"]["position"] = "start"
-    series = [bars]
-    if pinned:
-        before = [pinned.auc(arm) if arm in pinned.scenario.arms else np.nan for arm in arms]
-        marks = {"type": "scatter", "name": "Pinned", "symbol": "rect", "symbolSize": [4, 36]}
-        series.append(marks | {"data": list(map(number, before)), "color": palette.GREY})
-        values = values + before
-    low = min(0.5, math.floor(np.nanmin([*values, 1]) * 20) / 20)
-    high = max(0.8, math.ceil(np.nanmax([*values, 0]) * 20) / 20)
-    x_axis = value_axis("AUC on test rows", min=low, max=high)
-    names = name_axis([arm_name(arm) for arm in arms])
-    figures = name_axis([figure(result.auc(arm)) for arm in arms])
-    figures["axisLabel"] = {"fontSize": TEXT + 2, "fontWeight": "bold", "interval": 0}
-    figures |= {"axisLine": {"show": False}}
-    return chart(
-        x_axis, names, series, yAxis=[names, figures], legend=legend(data=["Pinned"] * bool(pinned))
-    )
+SUBSETS = {  # the name and symbol of each
+    "all": ("All test rows", "circle"),
+    "seen": ("Seen", "square"),
+    "unseen": ("Unseen", "triangle-up"),
+    "train": ("Training", "diamond"),
+}
 
 
-def auc_by_subset(result: Simulation, subsets: Sequence[str]) -> Options:
-    arms = result.scenario.arms
-    values = {SUBSET_NAMES[each]: [result.auc(arm, each) for arm in arms] for each in subsets}
-    return _dots(arms, values, "AUC")
+def dots_by_arm(
+    arms: Sequence[str],
+    values: Mapping[str, Sequence[float]],
+    metric: str,
+    spreads: Sequence[float] = (),
+) -> Figure:
+    """A row per arm in the arm's colour, and a symbol per subset of rows.
 
-
-def comparison_scores(results: Results, subsets: Sequence[str]) -> Options:
-    """The best arm first. The first subset has a bar of ± 1 sd over the folds."""
-    frame = results.to_frame().rename(columns={"score": "all", "sd": "all_sd"})
-    frame = frame.sort_values("all", ascending=False)
-    values = {SUBSET_NAMES[each]: frame[each].tolist() for each in subsets}
-    options = _dots(list(frame.index), values, METRICS[results.metric])
-    for arm, row in frame.iterrows():
-        ends = [number(row[subsets[0]] + sign * row[f"{subsets[0]}_sd"]) for sign in (-1, 1)]
-        options["series"].append(
-            {
-                "type": "line",
-                "data": [[end, arm_name(arm)] for end in ends],
-                "symbol": "none",
-                "lineStyle": {"color": palette.ARMS[arm], "width": 5, "opacity": 0.45},
-                "tooltip": {"show": False},
-            }
-        )
-    return options
-
-
-def _dots(arms: Sequence[str], values: Mapping[str, list[float]], metric: str) -> Options:
-    """A row per arm in the arm's colour, and a symbol per set of values; the first is filled."""
-    series = [
-        {
-            "type": "scatter",
-            "name": name,
-            "data": _coloured(arms, figures),
-            "symbol": SYMBOLS[name] if not order else f"empty{SYMBOLS[name].title()}",
-            "symbolSize": 15,
-            "color": palette.GREY,
-            "itemStyle": {"opacity": 1},
+    The first subset's symbols are filled, and lie on bars of ± `spreads`.
+    """
+    colours = [palette.ARMS[arm] for arm in arms]
+    traces: list[Trace] = []
+    for order, (subset, scores) in enumerate(values.items()):
+        name, symbol = SUBSETS[subset]
+        marker = {
+            "size": 13,
+            "symbol": symbol + "-open" * bool(order),
+            "line": {"width": 2 * order},
         }
-        for order, (name, figures) in enumerate(values.items())
-    ]
-    names = name_axis([arm_name(arm) for arm in arms])
-    names |= {"splitLine": {"show": True}, "axisLine": {"onZero": False}}
-    return chart(value_axis(metric), names, series)
-
-
-def _coloured(arms: Sequence[str], values: Sequence[float]) -> list[Options]:
-    return [
-        {"value": number(value), "itemStyle": {"color": palette.ARMS[arm]}}
-        for arm, value in zip(arms, values, strict=True)
-    ]
+        dots = {"name": name, "mode": "markers", "legendgroup": name}
+        traces += [
+            dots | {"x": [None], "y": [None], "marker": marker | {"color": palette.GREY}},
+            dots
+            | {"x": list(scores), "y": list(range(len(arms))), "showlegend": False}
+            | {"marker": marker | {"color": colours}, "hovertemplate": "%{x:.3f}"},
+        ]
+    if spreads:
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "base": [score - sd for score, sd in zip(traces[1]["x"], spreads, strict=True)],
+            "x": [2 * sd for sd in spreads],
+            "width": 0.2,
+            "marker": {"color": colours, "opacity": 0.45},
+        }
+        traces.append(bars | {"showlegend": False, "hoverinfo": "skip"})
+    return figure(
+        traces,
+        90 + 30 * len(arms),
+        xaxis={"title": {"text": metric}},
+        yaxis=name_axis([arm_name(arm) for arm in arms]),
+        showlegend=True,
+        dragmode=False,
+    )

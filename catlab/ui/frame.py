@@ -1,49 +1,14 @@
 """What surrounds every page: navigation, the title, and the visitor's token."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import streamlit as st
 
 from catlab.jobs.workspace import Workspace
 from catlab.ui import visitor
+from catlab.ui.pages import PAGES
 from catlab.ui.text import show_deferred, showing_errors
 
-
-class Page(NamedTuple):
-    icon: str
-    question: str = ""
-    about: str = ""
-
-
-PAGES = {
-    "home": Page(":material/home:"),
-    "data": Page(
-        ":material/table:",
-        "What is in my table?",
-        "Upload a file, and check how each column will be treated.",
-    ),
-    "train": Page(
-        ":material/model_training:",
-        "Is the VAE learning?",
-        "Watch the loss fall, then see whether the result beats plain PCA.",
-    ),
-    "explore": Page(
-        ":material/scatter_plot:",
-        "Who is near whom?",
-        "PCA and t-SNE maps, neighbours, regions and clusters. Export the embedding.",
-    ),
-    "simulate": Page(
-        ":material/tune:",
-        "What do unseen categories do?",
-        "Move two sliders and watch label, frequency and target encoding respond.",
-    ),
-    "compare": Page(
-        ":material/leaderboard:",
-        "Which encoding wins on my data?",
-        "Cross-validate them all, and see if the embedding helps on new categories.",
-    ),
-}
 NAVIGATED = "navigated"
 
 

@@ -9,6 +9,7 @@ from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
+from catlab.ui import plot
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.widgets import action
@@ -70,11 +71,12 @@ def watch_training(workspace: Workspace, entry: Entry, curves: bool = True) -> b
 
 def loss_curves(history: History) -> None:
     st.markdown("**Loss per row** = reconstruction + KL weight × KL")
-    st.echarts_chart(loss_curve(history), height=250, key="loss", renderer="svg")
+    plot.show(loss_curve(history), "loss")
     parts = {"reconstruction": "Reconstruction: what is lost", "kl": "KL: what the vectors hold"}
     for column, (part, title) in zip(st.columns(2), parts.items(), strict=True):
         column.caption(title)
-        column.echarts_chart(loss_curve(history, part), height=150, key=part, renderer="svg")
+        with column:
+            plot.show(loss_curve(history, part, height=150), part)
 
 
 def _progress(history: History) -> Progress:

@@ -12,10 +12,8 @@ from tests.support import shared
 
 
 def curve_points(visitor):
-    script = "paths => Math.max(0, ...paths.map(path => path.getAttribute('d').split('L').length))"
-    return visitor.page.locator('.st-key-loss path[fill="none"][stroke="#E69F00"]').evaluate_all(
-        script
-    )
+    script = "plots => plots[0]?.data?.[1].x.length ?? 0"
+    return visitor.page.locator(".st-key-loss .js-plotly-plot").evaluate_all(script)
 
 
 @pytest.mark.parametrize("real", [True, False], ids=["real", "example"])

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from catlab.charts.scores import comparison_scores
+from catlab.charts.comparison import comparison_scores
 from catlab.comparison.question import Question
 from catlab.comparison.results import METRICS, Results, verdict
 from catlab.comparison.run import FOLDS_AT_ONCE
@@ -17,6 +17,7 @@ from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.tables.export import file_stem, to_bytes
 from catlab.tables.table import Table
+from catlab.ui import plot
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.widgets import action, download, download_table, figure_table
@@ -91,10 +92,7 @@ def _describe(question: Question, entry: Entry) -> str:
 
 
 def _chart(results: Results, subsets: list[str]) -> None:
-    height = 90 + 31 * len(results.arms)
-    st.echarts_chart(
-        comparison_scores(results, subsets), height=height, key="scores", renderer="svg"
-    )
+    plot.show(comparison_scores(results, subsets), "scores")
 
 
 def _report(workspace: Workspace, entry: Entry, results: Results) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.charts import figures
+from catlab.charts import columns as charts
 from catlab.embedding.inputs import treatment
 from catlab.files import fingerprint
 from catlab.jobs.record import TableRef
@@ -15,6 +15,7 @@ from catlab.tables.review import ColumnSummary, review, summarise
 from catlab.tables.roles import ROLES
 from catlab.tables.sources import SEPARATORS, ReadOptions
 from catlab.tables.table import Table
+from catlab.ui import plot
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
 from catlab.ui.widgets import action, file_input
 from catlab.wording import count
@@ -121,8 +122,8 @@ def missing_values(workspace: Workspace, ref: TableRef) -> None:
     if not holed:
         st.markdown("No value is missing.")
         return
-    st.plotly_chart(figures.missing_values(columns, len(workspace.table(ref))))
-    shown = f" The {figures.MAX_BARS} with the most are shown." if holed > figures.MAX_BARS else ""
+    plot.show(charts.missing_values(columns, len(workspace.table(ref))), "missing")
+    shown = f" The {charts.MAX_BARS} with the most are shown." if holed > charts.MAX_BARS else ""
     st.caption(f"{holed} of {len(columns)} columns have missing values. No row is dropped.{shown}")
 
 

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from catlab.charts.figures import quality_card
 from catlab.charts.losses import loss_curve
 from catlab.charts.maps import drawn_rows, hover_texts, latent_map
+from catlab.charts.quality import quality_card
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.run_maps import pca_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.maps.colouring import colour_by, key_columns
+from catlab.ui import plot
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, ink
 
@@ -49,7 +50,7 @@ def _one_run(run: Run, colour: str) -> None:
         f"PCA of {len(rows):,} of {len(table):,} rows, coloured by {literal(colour)}. "
         f"It keeps {found.kept:.0%} of true neighbours."
     )
-    st.echarts_chart(loss_curve(run.history()), height=220, key=f"loss.{run.job}", renderer="svg")
+    plot.show(loss_curve(run.history(), height=220), f"loss.{run.job}")
     st.markdown(literal(quality.verdict))
     if not quality.scores.empty:
-        st.plotly_chart(quality_card(quality), key=f"quality.{run.job}")
+        plot.show(quality_card(quality), f"quality.{run.job}")

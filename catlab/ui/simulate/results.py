@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.charts import scores
+from catlab.charts import simulation_bars as scores
 from catlab.charts.simulation import curves, shrinkage_picture
 from catlab.encoders.arms import ARMS, arm_name
 from catlab.jobs.services import start_services

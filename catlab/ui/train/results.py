@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from catlab.charts.figures import MAX_BARS, quality_card
+from catlab.charts.columns import MAX_BARS
+from catlab.charts.quality import quality_card
 from catlab.embedding.architecture import layers
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import Inputs
@@ -11,6 +12,7 @@ from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
+from catlab.ui import plot
 from catlab.ui.runs import loss_curves, run_picker, watch_training
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.train import downloads
@@ -98,7 +100,7 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
         quality = run.quality()
     st.markdown(literal(quality.verdict))
     if not quality.scores.empty:
-        st.plotly_chart(quality_card(quality))
+        plot.show(quality_card(quality), "quality")
     shown = f" The best {MAX_BARS} columns are shown." if len(quality.scores) > MAX_BARS else ""
     st.caption(
         "How well each column of a row can be guessed from its ten nearest neighbours, among "

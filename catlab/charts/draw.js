@@ -1,0 +1,34 @@
+// Drawing a figure in a theme. The app's components and the stand-alone HTML files share this.
+
+const GRID = "rgba(134, 140, 150, 0.22)"
+
+function template({ ink, paper, font }) {
+  const axis = { gridcolor: GRID, linecolor: GRID, zeroline: false, automargin: true, title: { standoff: 8 } }
+  const wall = { gridcolor: GRID, showbackground: false, zeroline: false }
+  return {
+    layout: {
+      font: { color: ink, family: font, size: 13 },
+      paper_bgcolor: paper,
+      plot_bgcolor: paper,
+      margin: { l: 8, r: 12, t: 8, b: 8 },
+      xaxis: axis,
+      yaxis: axis,
+      scene: { xaxis: wall, yaxis: wall, zaxis: wall },
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0, 0, 0, 0)" },
+      hoverlabel: { bgcolor: paper, font: { color: ink, family: font }, namelength: -1 },
+      modebar: { bgcolor: "rgba(0, 0, 0, 0)", color: "#868C96", activecolor: ink },
+    },
+  }
+}
+
+// Parse the output of figures.to_json, with the theme's colours in place of INK and PAPER.
+function themed(json, theme) {
+  const colours = new Map([["#000001", theme.ink], ["#fffffe", theme.paper]])
+  return JSON.parse(json, (key, value) => (key.endsWith("color") && colours.get(value)) || value)
+}
+
+// Plotly.react changes only what differs, so nothing flickers and the zoom stays.
+function draw(element, { data, layout }, theme, config = {}) {
+  const quiet = { displayModeBar: false, displaylogo: false, showTips: false, responsive: true }
+  return Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config })
+}

@@ -1,0 +1,12 @@
+// A figure that is only looked at.
+
+export default function ({ data, parentElement }) {
+  const plot = plotIn(parentElement)
+  plotlyFrom(data.plotly).then(() => {
+    const theme = themeOf(plot)
+    const wanted = JSON.stringify(theme) + data.figure
+    if (plot.drawn !== wanted) draw(plot, themed(data.figure, theme), theme)
+    plot.drawn = wanted
+  })
+  return () => release(parentElement)
+}

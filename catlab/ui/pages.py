@@ -1,0 +1,39 @@
+"""The pages, in the order of the story. Each has a script of its name in `pages/`."""
+
+from typing import NamedTuple
+
+
+class Page(NamedTuple):
+    icon: str
+    question: str = ""
+    about: str = ""
+
+
+PAGES = {
+    "home": Page(":material/home:"),
+    "data": Page(
+        ":material/table:",
+        "What is in my table?",
+        "Upload a file, and check how each column will be treated.",
+    ),
+    "train": Page(
+        ":material/model_training:",
+        "Is the VAE learning?",
+        "Watch the loss fall, then see whether the result beats plain PCA.",
+    ),
+    "explore": Page(
+        ":material/scatter_plot:",
+        "Who is near whom?",
+        "PCA and t-SNE maps, neighbours, regions and clusters. Export the embedding.",
+    ),
+    "simulate": Page(
+        ":material/tune:",
+        "What do unseen categories do?",
+        "Move two sliders and watch label, frequency and target encoding respond.",
+    ),
+    "compare": Page(
+        ":material/leaderboard:",
+        "Which encoding wins on my data?",
+        "Cross-validate them all, and see if the embedding helps on new categories.",
+    ),
+}

@@ -1,0 +1,32 @@
+// What every component that draws with Plotly needs. See plot.py.
+
+// Load plotly.js, once for the whole tab.
+function plotlyFrom(path) {
+  return (window.catlabPlotly ??= new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: path, onload, onerror }))
+  }))
+}
+
+function themeOf(element) {
+  const style = getComputedStyle(element)
+  const value = (name) => style.getPropertyValue(`--st-${name}`).trim()
+  return { ink: value("text-color"), paper: value("background-color"), font: value("font") }
+}
+
+// The element to draw in. It is made once, and follows the size of its column.
+function plotIn(parent) {
+  if (!parent.plot) {
+    const plot = (parent.plot = parent.appendChild(document.createElement("div")))
+    plot.observer = new ResizeObserver(() => plot.layout && plot.offsetParent && Plotly.Plots.resize(plot))
+    plot.observer.observe(plot)
+  }
+  return parent.plot
+}
+
+// Give back the plot's WebGL contexts, of which a browser has few.
+function release(parent) {
+  parent.plot?.observer.disconnect()
+  if (parent.plot) window.Plotly?.purge(parent.plot)
+  parent.plot?.remove()
+  delete parent.plot
+}

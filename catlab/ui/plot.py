@@ -1,0 +1,35 @@
+"""Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
+
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from catlab.charts.figures import PLOTLY_JS, Figure, to_json
+
+SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
+
+
+def show(figure: Figure, key: str) -> None:
+    """Draw a figure. One drawn earlier under the same key is changed into it."""
+    mount("ui/figure.js", {"figure": to_json(figure)}, key, height=figure["layout"]["height"])
+
+
+def mount(script: str, data: dict[str, Any], key: str, **rest: Any) -> Any:
+    """Run one of the package's scripts as a component, with the shared scripts before it."""
+    # This makes Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB.
+    library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
+    component = st.components.v2.component(
+        Path(script).stem, js=_source(script), isolate_styles=False
+    )
+    address = f"component/{library.name}/{PLOTLY_JS.name}"
+    return component(data=data | {"plotly": address}, key=key, **rest)
+
+
+@cache
+def _source(script: str) -> str:
+    names = (*SHARED_SCRIPTS, script)
+    return "\n".join((files("catlab") / name).read_text("utf-8") for name in names)

@@ -1,0 +1,36 @@
+"""The pages without a browser. Jobs run in threads of this process."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from catlab.jobs import services
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
+from tests.jobs.conftest import InThread
+from tests.support import ROOT
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """The visitor's. A test may prepare it before it opens a page."""
+    store = Store(tmp_path / "runs")
+    queue = JobQueue(store, InThread())
+    monkeypatch.setattr(services, "_services", services.Services(store, queue, None))
+    yield Workspace(store, queue)
+    queue.close()
+
+
+@pytest.fixture
+def open_page(workspace):
+    """Each call is a new session of the same visitor, as after a refresh."""
+
+    def open_page(name, **link):
+        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        app.session_state["workspace"], app.session_state["ask_tab"] = workspace, False
+        app.query_params.update(link)
+        app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception
+        return app
+
+    return open_page
