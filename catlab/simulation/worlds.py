@@ -1,6 +1,6 @@
 """The simulated worlds: categories with hidden effects, and rows drawn from them.
 
-The design is Jason Karpeles's; see docs/methods.md. The order of the draws fixes the figures.
+The design is Jason Karpeles's; see docs/simulation.md. The order of the draws fixes the figures.
 """
 
 import copy
