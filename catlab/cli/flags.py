@@ -1,10 +1,12 @@
 """Flags that commands share, and reading them back. A setting's flag comes from its spec."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from catlab.errors import CatlabError
+from catlab.files import check_writable, same_file
 from catlab.settings import Settings, specs
 from catlab.tables.reading import load_table
 from catlab.tables.roles import ROLES
@@ -41,6 +43,20 @@ def add_output(parser: ArgumentParser) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON, not a table.")
+
+
+def check_files(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """Before any work: every output can be written, and is no input and no other output."""
+    taken = [(path, "an input") for path in inputs if path]
+    for output in filter(None, outputs):
+        check_writable(output)
+        for path, what in taken:
+            if same_file(output, path):
+                raise CatlabError(
+                    f"Cannot write {output}: it is the same file as {path}, {what} of this "
+                    "command. Choose another name."
+                )
+        taken.append((output, "another output"))
 
 
 def settings_from(kind: type[S], options: Namespace, **more: Any) -> S:

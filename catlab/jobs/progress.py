@@ -1,14 +1,17 @@
 """How a job speaks to the server: through files in its folder."""
 
 import io
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from catlab.files import read_json, write_bytes, write_json
+from catlab.files import FileBusy, read_json, write_bytes, write_json
 
 PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
+
+_unwritten: dict[Path, Any] = {}
 
 
 class Stopped(Exception):
@@ -16,10 +19,21 @@ class Stopped(Exception):
 
 
 def report(folder: Path, progress: Any) -> None:
-    """Tell the page how far the job is. Raises `Stopped` once nobody wants the job."""
+    """Tell the page how far the job is. Raises `Stopped` once nobody wants the job.
+
+    A job does not wait for a reader of the file: the next report, or `flush`, makes up for it.
+    """
     if (folder / STOP).exists() or not folder.is_dir():
         raise Stopped
-    write_json(folder / PROGRESS, progress)
+    _unwritten[folder] = progress
+    with suppress(FileBusy):
+        write_json(folder / PROGRESS, progress, patience=0)
+        del _unwritten[folder]
+
+
+def flush(folder: Path) -> None:
+    if folder in _unwritten:
+        write_json(folder / PROGRESS, _unwritten.pop(folder))
 
 
 def read_progress(folder: Path) -> Any:

@@ -1,8 +1,8 @@
 """The queue: bounded, one running job per visitor, and identical jobs computed once."""
 
 import logging
-import shutil
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -11,15 +11,12 @@ from cachetools import LRUCache
 from catlab.errors import CatlabError
 from catlab.files import read_json, write_bytes, write_json
 from catlab.jobs import tasks
-from catlab.jobs.kinds.train import MODEL
-from catlab.jobs.kinds.tsne import LAYOUT, ROWS
-from catlab.jobs.progress import OUTCOME, PROGRESS, STOP
+from catlab.jobs.progress import OUTCOME, STOP
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workers import WorkerLost, Workers
 
 MAX_JOBS, MAX_JOBS_EACH = 64, 3
-SNAPSHOT = (PROGRESS, MODEL, ROWS, LAYOUT)
 INTERRUPTED = "The server was restarted while this was running, so it did not finish."
 UNEXPECTED = "This failed on the server for an unexpected reason. The server's log has the details."
 
@@ -38,7 +35,9 @@ class Status:
 @dataclass
 class LiveJob:
     key: str
-    watchers: set[str] = field(default_factory=set)
+    spare: bool  # nobody has asked for it yet, so it gives way to jobs that were asked for
+    # Who wants it, and what each wants done once it has ended well.
+    watchers: dict[str, Callable[[str], object] | None] = field(default_factory=dict)
     running: bool = False
 
 
@@ -48,6 +47,7 @@ class JobQueue:
         self._lock = threading.RLock()
         self._live: dict[str, LiveJob] = {}  # in order of arrival
         self._failures: LRUCache[str, Status] = LRUCache(1_000)  # in case the disk is what failed
+        self._let_go: LRUCache[tuple[str, str], Status] = LRUCache(1_000)  # see `stop`
         self._done: LRUCache[str, str] = LRUCache(10_000)  # key -> job
         self._closed = False
         for job in store.jobs():
@@ -59,57 +59,63 @@ class JobQueue:
     def is_busy(self) -> bool:
         return bool(self._live)
 
-    def submit(self, visitor: str, spec: Job) -> str:
-        """The id of a job that gives this result: a finished one, a live one, or a new one."""
-        key = spec.key
+    def submit(
+        self,
+        visitor: str,
+        spec: Job,
+        then: Callable[[str], object] | None = None,
+        spare: bool = False,
+    ) -> str:
+        """The id of a job that gives this result: a finished one, a live one, or a new one.
+
+        `then` is called with that id when a job that was not yet finished has ended well.
+        """
         with self._lock:
-            if (job := self._done.get(key)) and self.status(job).state == "done":
-                return job
-            job = next(
-                (job for job, live in self._live.items() if live.key == key and live.watchers), None
-            )
-            if job is None:
+            if (job := self._find(spec.key)) is None:
                 self._check_room(visitor)
                 job = self._store.new_job(spec.to_dict())
-                self._live[job] = LiveJob(key)
-            self._live[job].watchers.add(visitor)
-            self._dispatch()
+                self._live[job] = LiveJob(spec.key, spare)
+            self._let_go.pop((visitor, job), None)
+            if job in self._live:
+                self._live[job].watchers[visitor] = then
+                self._dispatch()
             return job
 
-    def status(self, job: str) -> Status:
+    def status(self, job: str, visitor: str = "") -> Status:
         with self._lock:
+            if stopped := self._let_go.get((visitor, job)):
+                return stopped
             if live := self._live.get(job):
-                waiting = [each for each, other in self._live.items() if not other.running]
-                return (
-                    Status("running")
-                    if live.running
-                    else Status("waiting", "", waiting.index(job) + 1)
-                )
+                if live.running:
+                    return Status("running")
+                return Status("waiting", position=self._waiting().index(job) + 1)
             if job in self._failures:
                 return self._failures[job]
         outcome = read_json(self._store.job_folder(job) / OUTCOME)
         return Status(**outcome) if outcome else Status("interrupted", INTERRUPTED)
 
-    def stop(self, visitor: str, job: str) -> str:
-        """Give the visitor a copy of the job as it stands. It goes on if others are watching."""
+    def stop(self, visitor: str, job: str, keep: Callable[[str], object]) -> None:
+        """Hand `keep` a copy of the job as it stands. The job goes on if others are watching.
+
+        If nothing can be written, the job itself counts as stopped for this visitor.
+        """
         with self._lock:
             if job not in self._live:
-                return job
-            copy = self._store.new_job(self._store.job(job))
-            for name in SNAPSHOT:
-                with suppress(FileNotFoundError):
-                    shutil.copyfile(
-                        self._store.job_folder(job) / name, self._store.job_folder(copy) / name
-                    )
-            write_json(self._store.job_folder(copy) / OUTCOME, {"state": "stopped"})
+                return
+            self._let_go[visitor, job] = Status("stopped")
+        try:
+            with suppress(CatlabError):
+                copy = self._store.copy_job(job)
+                write_json(self._store.job_folder(copy) / OUTCOME, {"state": "stopped"})
+                keep(copy)
+        finally:
             self.leave(visitor, job)
-            return copy
 
     def leave(self, visitor: str, job: str) -> None:
         with self._lock:
             if (live := self._live.get(job)) is None:
                 return
-            live.watchers.discard(visitor)
+            live.watchers.pop(visitor, None)
             if not live.watchers and live.running:
                 self._signal_stop(job)
             elif not live.watchers:
@@ -124,24 +130,35 @@ class JobQueue:
                 self._signal_stop(job)
         self._workers.close()
 
+    def _find(self, key: str) -> str | None:
+        if (job := self._done.get(key)) and self.status(job).state == "done":
+            return job
+        wanted = (job for job, live in self._live.items() if live.key == key and live.watchers)
+        return next(wanted, None)
+
     def _signal_stop(self, job: str) -> None:
         with suppress(CatlabError):  # a worker that cannot write there either stops by itself
             write_bytes(self._store.job_folder(job) / STOP, b"")
 
     def _check_room(self, visitor: str) -> None:
-        if sum(visitor in live.watchers for live in self._live.values()) >= MAX_JOBS_EACH:
+        asked_for = [live for live in self._live.values() if not live.spare]
+        if sum(visitor in live.watchers for live in asked_for) >= MAX_JOBS_EACH:
             raise CatlabError(f"You have {MAX_JOBS_EACH} jobs under way. Wait for one, or stop it.")
-        if len(self._live) >= MAX_JOBS:
+        if len(asked_for) >= MAX_JOBS:
             raise CatlabError(f"The queue is full, at {MAX_JOBS} jobs. Try again in a minute.")
+
+    def _waiting(self) -> list[str]:
+        waiting = [job for job, live in self._live.items() if not live.running]
+        return sorted(waiting, key=lambda job: self._live[job].spare)
 
     def _dispatch(self) -> None:
         """Start the oldest jobs that are wanted by someone who has nothing running."""
         capacity = 0 if self._closed else self._workers.capacity()
-        for job, live in self._live.items():
+        for job in self._waiting():
             running = [each for each in self._live.values() if each.running]
-            served = {visitor for each in running for visitor in each.watchers}
-            if len(running) < capacity and not live.running and live.watchers - served:
-                live.running = True
+            served = {visitor for each in running if not each.spare for visitor in each.watchers}
+            if len(running) < capacity and self._live[job].watchers.keys() - served:
+                self._live[job].running = True
                 threading.Thread(target=self._run, args=(job,), daemon=True).start()
 
     def _run(self, job: str) -> None:
@@ -163,6 +180,11 @@ class JobQueue:
                 with suppress(CatlabError):
                     outcome = {"state": "failed", "message": failure}
                     write_json(self._store.job_folder(job) / OUTCOME, outcome)
-            if self.status(job).state == "done":
+            if done := self.status(job).state == "done":
                 self._done[live.key] = job
             self._dispatch()
+        with suppress(CatlabError, OSError):
+            if not live.watchers:  # the worker may have written to it after it was removed
+                self._store.sweep(at_once=[job])
+            for then in filter(None, live.watchers.values() if done else ()):
+                then(job)

@@ -1,15 +1,9 @@
 """What is stored about one visitor: their tables and their jobs."""
 
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
-import pandas as pd
-
-from catlab.files import fingerprint
-from catlab.tables.example import synthetic_merchants, synthetic_transactions
-from catlab.tables.reading import load_table
-from catlab.tables.table import Table
+from catlab.jobs.spec import from_stored
 
 
 @dataclass(frozen=True)
@@ -18,6 +12,7 @@ class TableRef:
     name: str  # kept here and not with the table, which visitors with the same file share
     roles: dict[str, str] = field(default_factory=dict)  # those that the visitor changed
     synthetic: bool = False
+    merges: dict[str, dict[str, str]] = field(default_factory=dict)  # column -> level -> level
 
 
 @dataclass(frozen=True)
@@ -25,7 +20,6 @@ class Upload:
     id: str
     name: str
     options: dict[str, Any] = field(default_factory=dict)
-    table_id: str = ""  # of the table that these options give, if the file can be read with them
 
 
 @dataclass(frozen=True)
@@ -39,30 +33,20 @@ class Entry:
 
 @dataclass
 class Record:
-    # Both by slot: "main" is the Data page's; "second" and "embedding" are the Compare page's.
+    # By slot: "main" is the Data page's table, and "model" the last saved model that was loaded.
+    # The other slots are the Compare page's.
     tables: dict[str, TableRef] = field(default_factory=dict)
-    uploads: dict[str, Upload] = field(default_factory=dict)
+    uploads: dict[str, Upload] = field(default_factory=dict)  # the files that are in use
+    refused: dict[str, Upload] = field(default_factory=dict)  # kept to try other options on
     entries: list[Entry] = field(default_factory=list)  # the most recently used comes last
+    choices: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the pages remember
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Record":
-        return cls(
-            {slot: TableRef(**each) for slot, each in saved["tables"].items()},
-            {slot: Upload(**each) for slot, each in saved["uploads"].items()},
-            [Entry(**each) for each in saved["entries"]],
-        )
-
-
-@cache
-def examples() -> dict[str, tuple[TableRef, Table]]:
-    """The built-in table for each slot. They live in memory until a job needs them on disk."""
-    shops = synthetic_merchants()
-    frames = {"main": ("merchants", shops), "second": ("purchases", synthetic_transactions(shops))}
-    return {
-        slot: (TableRef(_content_id(frame), f"synthetic {name}", synthetic=True), load_table(frame))
-        for slot, (name, frame) in frames.items()
-    }
-
-
-def _content_id(frame: pd.DataFrame) -> str:
-    return fingerprint(list(frame), pd.util.hash_pandas_object(frame).tolist())[:32]
+        record = from_stored(cls, saved)
+        if saved["format"] == 1:  # it kept a refused file among the others, by a table id
+            for slot, upload in saved["uploads"].items():
+                in_use = record.tables[slot].id if slot in record.tables else ""
+                if upload["table_id"] != in_use:
+                    record.refused[slot] = record.uploads.pop(slot)
+        return record

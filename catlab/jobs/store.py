@@ -10,6 +10,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Iterable
@@ -24,14 +25,14 @@ import pyarrow.parquet as pq
 from catlab.cache import bounded_cache
 from catlab.embedding.saving import check_format
 from catlab.errors import CatlabError
-from catlab.files import read_json, replacing, write_bytes, write_json
+from catlab.files import read_bytes, read_json, replacing, write_bytes, write_json
 from catlab.tables.cells import Cells
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.reading import table_of
 from catlab.tables.roles import Judgement
 from catlab.tables.table import Table
 
-FORMAT = 1
+FORMAT = 2
 ID = re.compile(r"\b[0-9a-f]{32}\b")
 GRACE_SECONDS = 600  # a new file is left alone this long, so that a record can come to name it
 CACHED_CELLS = 60_000_000
@@ -56,9 +57,13 @@ class Store:
     def job_folder(self, job: str) -> Path:
         return self.root / "jobs" / job
 
+    def job_path(self, job: str) -> Path:
+        return self.job_folder(job) / "job.json"
+
     def put_upload(self, data: bytes) -> str:
-        upload = hashlib.sha256(data).hexdigest()[:32]
-        write_bytes(self._reserve(self.upload_path(upload), len(data)), data)
+        upload = content_id(data)
+        if not self.upload_path(upload).exists():
+            write_bytes(self._reserve(self.upload_path(upload), len(data)), data)
         return upload
 
     def put_table(self, table_id: str, table: Table) -> None:
@@ -79,12 +84,20 @@ class Store:
 
     def new_job(self, description: dict[str, Any]) -> str:
         job = secrets.token_hex(16)
-        path = self._reserve(self.job_folder(job) / "job.json", 0)
+        path = self._reserve(self.job_path(job), 0)
         write_json(path, {**description, "format": FORMAT})
         return job
 
+    def copy_job(self, job: str) -> str:
+        """A job's files as they are now. The cap does not apply: this is how a job is stopped."""
+        copy = secrets.token_hex(16)
+        self._reserve(self.job_path(copy), None)
+        for path in self.job_folder(job).glob("[!.]*"):  # drafts start with a dot
+            write_bytes(self.job_folder(copy) / path.name, read_bytes(path, sys.maxsize))
+        return copy
+
     def job(self, job: str) -> dict[str, Any]:
-        if (description := read_json(self.job_folder(job) / "job.json")) is None:
+        if (description := read_json(self.job_path(job))) is None:
             raise CatlabError("That run is no longer in the runs folder. Start a new one.")
         check_format(description, FORMAT, "run")
         return dict(description)
@@ -99,15 +112,24 @@ class Store:
     def put_visitor(self, token: str, record: dict[str, Any]) -> None:
         write_json(self._reserve(self.visitor_path(token), None), {**record, "format": FORMAT})
 
+    def remove_visitor(self, token: str) -> None:
+        with self.lock:
+            owned = self.reachable([self.visitor_path(token)])
+            self.visitor_path(token).unlink(missing_ok=True)
+            self.sweep(at_once=owned)
+
     def reachable(self, records: Iterable[Path]) -> set[str]:
-        """Every id that these files name, directly or through jobs."""
+        """Every id that these files name, directly or through jobs.
+
+        A visitor's choices keep nothing alive, though they may name a run.
+        """
         found: set[str] = set()
         waiting = list(records)
         while waiting:
             path = waiting.pop()
-            new = set(ID.findall(path.read_text("utf-8"))) - found if path.exists() else set()
+            new = set(ID.findall(str((read_json(path) or {}) | {"choices": None}))) - found
             found |= new
-            waiting += [self.job_folder(each) / "job.json" for each in new]
+            waiting += [self.job_path(each) for each in new]
         return found
 
     def sweep(self, at_once: Iterable[str] = ()) -> None:
@@ -145,6 +167,10 @@ class Store:
                 "it to check CATLAB_RUNS. What you already have is unchanged."
             ) from error
         return path
+
+
+def content_id(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def positive_number(variable: str, default: float) -> float:

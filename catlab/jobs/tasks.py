@@ -6,7 +6,7 @@ from pathlib import Path
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import write_json
-from catlab.jobs.progress import OUTCOME, Stopped
+from catlab.jobs.progress import OUTCOME, Stopped, flush
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 
@@ -25,6 +25,7 @@ def run_job(path: str) -> None:
     outcome = {"state": "done", "message": ""}
     try:
         Job.load(store, folder.name).work(store, folder)
+        flush(folder)
     except Stopped:
         return
     except CatlabError as error:

@@ -1,5 +1,6 @@
 """One visitor's tables and jobs, found again by their token."""
 
+import json
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,13 +12,17 @@ from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import check_format, parse_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
+from catlab.errors import CatlabError
 from catlab.files import fingerprint, read_json, write_bytes, write_json
+from catlab.jobs.examples import examples
 from catlab.jobs.kinds.train import MODEL, Training
+from catlab.jobs.kinds.tsne import Layout
 from catlab.jobs.progress import OUTCOME, read_progress
 from catlab.jobs.queueing import JobQueue, Status
-from catlab.jobs.record import Entry, Record, TableRef, Upload, examples
+from catlab.jobs.record import Entry, Record, TableRef, Upload
 from catlab.jobs.spec import J, Job, TableSpec
-from catlab.jobs.store import FORMAT, Store
+from catlab.jobs.store import FORMAT, ID, Store, content_id
+from catlab.maps.settings import TSNESettings
 from catlab.tables.limits import APP_LIMITS
 from catlab.tables.reading import AUTOMATIC, read_table
 from catlab.tables.sources import ReadOptions
@@ -27,11 +32,20 @@ from catlab.tables.table import Table
 class Workspace:
     """The record on disk is the only state, so two tabs with one token see the same."""
 
-    def __init__(self, store: Store, queue: JobQueue, token: str | None = None) -> None:
-        """A token that the store does not know is never adopted: the visitor gets a new one."""
-        self.store, self.queue = store, queue
-        known = token is not None and store.visitor_path(token).exists()
-        self.token = token if token and known else secrets.token_urlsafe(24)
+    def __init__(
+        self, store: Store, queue: JobQueue, token: str | None = None, map_ahead: bool = False
+    ) -> None:
+        """With `map_ahead`, a run's t-SNE starts as soon as its training has ended."""
+        self.store, self.queue, self._map_ahead = store, queue, map_ahead
+        self._token, self._claims_record = token or "", True
+
+    @property
+    def token(self) -> str:
+        """A token whose record is gone, or never was, is dead: the visitor gets a new one."""
+        with self.store.lock:
+            if self._claims_record and not self.store.visitor_path(self._token).exists():
+                self._token, self._claims_record = secrets.token_urlsafe(24), False
+            return self._token
 
     @property
     def is_stored(self) -> bool:
@@ -59,36 +73,52 @@ class Workspace:
         return table.with_roles(ref.roles)
 
     def upload(self, slot: str, name: str, data: bytes, options: ReadOptions = AUTOMATIC) -> None:
-        """Keep the file, then read it. If it cannot be read, the slot's table stays as it was."""
-        APP_LIMITS.check_file(len(data))
-        before = self.store.reachable([self.store.visitor_path(self.token)])
-        upload_id = self.store.put_upload(data)
-        table_id = fingerprint(__version__, upload_id, asdict(options))[:32]
-        upload = Upload(upload_id, name, asdict(options), table_id)
-        if upload_id not in before:  # kept even if it is unreadable, to try other options on
-            with self._changing() as record:
-                record.uploads[slot] = upload
-        table = read_table(data, options, APP_LIMITS)
-        table.check_usable()
-        self.store.put_table(table_id, table)
-        with self._changing() as record:
-            record.uploads[slot], record.tables[slot] = upload, TableRef(table_id, name)
-        self.store.sweep(at_once=before)
+        """Read a file. One that is refused changes nothing, but is kept to try other options on.
 
-    def read_again(self, slot: str, options: ReadOptions) -> None:
-        upload = self.record.uploads[slot]
-        self.upload(slot, upload.name, self.store.upload_path(upload.id).read_bytes(), options)
+        The file in use, or a new version of it, keeps its roles and merges.
+        """
+        APP_LIMITS.check_file(len(data))
+        upload = Upload(content_id(data), name, asdict(options))
+        in_use, earlier = self.record.uploads.get(slot), self.record.tables.get(slot)
+        try:
+            table = read_table(data, options, APP_LIMITS)
+            if not len(table):
+                raise CatlabError("The table has no rows.")
+        except CatlabError:
+            if in_use is None or in_use.id != upload.id:
+                with self._changing() as record:
+                    self.store.put_upload(data)
+                    record.refused[slot] = upload
+            raise
+        ref = TableRef(fingerprint(__version__, upload.id, upload.options)[:32], name)
+        if in_use and earlier and (in_use.id == upload.id or in_use.name == name):
+            ref = _with_corrections(ref, table, earlier)
+        with self._changing() as record:
+            self.store.put_upload(data)
+            self.store.put_table(ref.id, table)
+            record.uploads[slot], record.tables[slot] = upload, ref
+            record.refused.pop(slot, None)
+
+    def read_again(self, slot: str, options: ReadOptions, refused: bool = False) -> None:
+        """The slot's file with other options, or the file that it last `refused`."""
+        upload = (self.record.refused if refused else self.record.uploads)[slot]
+        self.upload(slot, upload.name, self.file(upload), options)
+
+    def keep_file(self, slot: str, name: str, data: bytes) -> None:
+        with self._changing() as record:
+            record.uploads[slot] = Upload(self.store.put_upload(data), name)
+
+    def file(self, upload: Upload) -> bytes:
+        return self.store.upload_path(upload.id).read_bytes()
 
     def upload_embedding(self, name: str, data: bytes) -> None:
         read_embedding(data, AUTOMATIC, APP_LIMITS)
-        upload = Upload(self.store.put_upload(data), name)
-        with self._changing() as record:
-            record.uploads["embedding"] = upload
+        self.keep_file("embedding", name, data)
 
-    def use_example(self) -> None:
+    def use_example(self, slot: str = "main") -> None:
         with self._changing() as record:
-            record.tables.pop("main", None)
-            record.uploads.pop("main", None)
+            for by_slot in (record.tables, record.uploads, record.refused):
+                by_slot.pop(slot, None)
 
     def set_roles(self, slot: str, changes: Mapping[str, str]) -> None:
         ref = self.table_ref(slot)
@@ -98,14 +128,28 @@ class Workspace:
             changed = {name: role for name, role in roles.items() if role != first[name]}
             record.tables[slot] = replace(ref, roles=changed)
 
+    def set_merges(self, slot: str, merges: dict[str, dict[str, str]]) -> None:
+        ref = self.table_ref(slot)
+        with self._changing() as record:
+            record.tables[slot] = replace(ref, merges=merges)
+
+    def remember(self, key: str, choices: dict[str, Any]) -> None:
+        """Keep a page's choices, as JSON. If `key` holds a job's id, they go with that job."""
+        if self.recall(key) != json.loads(json.dumps(choices)):
+            with self._changing() as record:
+                record.choices[key] = choices
+
+    def recall(self, key: str) -> dict[str, Any]:
+        return self.record.choices.get(key, {})
+
     def table_spec(self, ref: TableRef) -> TableSpec:
         """How a job names a table."""
         table = self.table(ref)
-        return TableSpec(table=ref.id, rows=len(table), roles=table.roles)
+        return TableSpec(table=ref.id, rows=len(table), roles=table.roles, merges=ref.merges)
 
     def keep(self, ref: TableRef) -> TableSpec:
         """As `table_spec`, and the table is on disk from here on."""
-        self.store.put_table(ref.id, self.table(replace(ref, roles={})))
+        self.store.put_table(ref.id, self.table(TableRef(ref.id, ref.name)))
         return self.table_spec(ref)
 
     def train(self, ref: TableRef, settings: VAESettings) -> Entry:
@@ -115,9 +159,14 @@ class Workspace:
         spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
         return self.start(spec, ref.name, ref.synthetic)
 
-    def apply_model(self, ref: TableRef, data: bytes) -> Entry:
-        """A run made of a saved model and a table, with no training."""
+    def apply_model(self, ref: TableRef, data: bytes, name: str = "") -> Entry:
+        """A run made of a saved model and a table, with no training.
+
+        A model that has a `name` stays in the slot "model", to be applied to other tables.
+        """
         model = parse_model(data)
+        if name:
+            self.keep_file("model", name, data)
         table = model.adopt(self.table(ref))
         model.inputs.surprises(table)  # refuses a table with none of the model's columns
         source = replace(self.keep(ref), roles=table.roles)
@@ -127,13 +176,21 @@ class Workspace:
         write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})
         return self._enter(job, "train", ref.name, ref.synthetic)
 
-    def start(self, spec: Job, table_name: str, synthetic: bool) -> Entry:
-        job = self.queue.submit(self.token, spec)
-        try:
-            return self._enter(job, spec.kind, table_name, synthetic)
-        except Exception:
-            self.queue.leave(self.token, job)
-            raise
+    def start(self, spec: Job, table_name: str, synthetic: bool, spare: bool = False) -> Entry:
+        def start_map(run: str) -> None:
+            with self.store.lock:
+                if any(entry.job == run for entry in self.record.entries):
+                    layout = Layout(run=run, settings=TSNESettings())
+                    self.start(layout, table_name, synthetic, spare=True)
+
+        then = start_map if self._map_ahead and isinstance(spec, Training) else None
+        with self.store.lock:  # so that a finished job is not swept away before it is entered
+            job = self.queue.submit(self.token, spec, then, spare)
+            try:
+                return self._enter(job, spec.kind, table_name, synthetic)
+            except Exception:
+                self.queue.leave(self.token, job)
+                raise
 
     def start_again(self, entry: Entry) -> Entry:
         new = self.start(self.spec(entry, Job), entry.table_name, entry.synthetic)
@@ -154,7 +211,7 @@ class Workspace:
         )
 
     def status(self, entry: Entry) -> Status:
-        return self.queue.status(entry.job)
+        return self.queue.status(entry.job, self.token)
 
     def progress(self, entry: Entry) -> Any:
         return read_progress(self.store.job_folder(entry.job))
@@ -164,32 +221,37 @@ class Workspace:
             record.entries.sort(key=lambda each: each == entry)
 
     def stop(self, entry: Entry) -> None:
-        with self._changing() as record:
-            if entry in record.entries:
-                stopped = replace(entry, job=self.queue.stop(self.token, entry.job))
-                record.entries[record.entries.index(entry)] = stopped
+        def keep(copy: str) -> None:
+            with self._changing() as record:
+                record.entries = [
+                    replace(each, job=copy) if each == entry else each for each in record.entries
+                ]
+
+        with self.store.lock:
+            if entry in self.record.entries:
+                self.queue.stop(self.token, entry.job, keep)
 
     def delete(self, entry: Entry) -> None:
-        """Remove a job, with the maps and comparisons made from it."""
+        """Remove a job, with all that was made from it or chosen for it."""
 
-        def ids(each: Entry) -> set[str]:
-            return {each.job} | self.store.reachable([self.store.job_folder(each.job) / "job.json"])
+        def made_from_it(job: str) -> bool:
+            return entry.job in {job, *self.store.reachable([self.store.job_path(job)])}
 
         with self._changing() as record:
-            gone = {each: ids(each) for each in record.entries if entry.job in ids(each)}
-            record.entries = [each for each in record.entries if each not in gone]
-        for each in gone:
-            self.queue.leave(self.token, each.job)
-        self.store.sweep(at_once=set().union(*gone.values()))
+            gone = {each.job for each in record.entries if made_from_it(each.job)}
+            record.entries = [each for each in record.entries if each.job not in gone]
+            record.choices = {
+                key: choices
+                for key, choices in record.choices.items()
+                if gone.isdisjoint(ID.findall(key))
+            }
+        for job in gone:
+            self.queue.leave(self.token, job)
 
     def delete_everything(self) -> None:
         for entry in self.record.entries:
             self.queue.leave(self.token, entry.job)
-        path = self.store.visitor_path(self.token)
-        owned = self.store.reachable([path])
-        path.unlink(missing_ok=True)
-        self.store.sweep(at_once=owned)
-        self.token = secrets.token_urlsafe(24)
+        self.store.remove_visitor(self.token)
 
     def _enter(self, job: str, kind: str, table_name: str, synthetic: bool) -> Entry:
         with self._changing() as record:
@@ -201,7 +263,23 @@ class Workspace:
 
     @contextmanager
     def _changing(self) -> Iterator[Record]:
+        """Save the record after the block, and remove at once what it no longer leads to."""
         with self.store.lock:
-            record = self.record
+            record, path = self.record, self.store.visitor_path(self.token)
+            before = self.store.reachable([path])
             yield record
             self.store.put_visitor(self.token, asdict(record))
+            self._claims_record = True
+            if dropped := before - self.store.reachable([path]):
+                self.store.sweep(at_once=dropped)
+
+
+def _with_corrections(ref: TableRef, table: Table, earlier: TableRef) -> TableRef:
+    """`ref` with those of the earlier roles and merges that still fit its table."""
+    roles: dict[str, str] = {}
+    for name, role in earlier.roles.items():
+        with suppress(CatlabError):
+            table.with_roles({name: role})
+            roles[name] = role
+    merges = {name: levels for name, levels in earlier.merges.items() if name in table.columns}
+    return replace(ref, roles=roles, merges=merges)

@@ -1,6 +1,7 @@
 """Watching a background job: its place in the queue, its progress, Stop, and how it ended."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -18,14 +19,19 @@ def watch(
     entry: Entry,
     progress: Callable[[], Progress],
     draw: Callable[[], None] = lambda: None,
+    again: Callable[[], object] | None = None,
 ) -> bool:
-    """Show a job that is live or went wrong. Returns True, showing nothing, if it ended well."""
+    """Show a job that is live or went wrong. Returns True, showing nothing, if it ended well.
+
+    "Start again" calls `again`, or else repeats the job as it was.
+    """
     status = workspace.status(entry)
     if status.is_live:
         _poll(workspace, entry, progress, draw)
     elif status.state in ("failed", "interrupted"):
         show_error(status.message)
-        action("Start again", lambda: workspace.start_again(entry), key=f"again.{entry.job}")
+        again = again or partial(workspace.start_again, entry)
+        action("Start again", again, key=f"again.{entry.job}")
     return status.state in ("done", "stopped")
 
 

@@ -1,5 +1,7 @@
 """Choosing a run, and the parts of it that both Train and Explore show."""
 
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -63,10 +65,15 @@ def choose_run(
     return entry, run
 
 
-def watch_training(workspace: Workspace, entry: Entry, curves: bool = True) -> bool:
+def watch_training(
+    workspace: Workspace,
+    entry: Entry,
+    curves: bool = True,
+    again: Callable[[], object] | None = None,
+) -> bool:
     run = Run(workspace.store, entry.job)
     draw = (lambda: loss_curves(run.history())) if curves else lambda: None
-    return watch(workspace, entry, lambda: _progress(run.history()), draw)
+    return watch(workspace, entry, lambda: _progress(run.history()), draw, again)
 
 
 def loss_curves(history: History) -> None:

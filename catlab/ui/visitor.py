@@ -1,21 +1,22 @@
 """Who is this? A token in the address, which leads back to the visitor's stored work."""
 
+from urllib.parse import urlsplit
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catlab.jobs.services import start_services
 from catlab.jobs.workspace import Workspace
-from catlab.ui.widgets import action
+from catlab.ui.widgets import confirm
 
-TOKEN = "token"
-WORKSPACE, ASK_TAB = "workspace", "ask_tab"
+TOKEN, WORKSPACE = "token", "workspace"
 
-# The Simulate page's address is for sharing and has no token, so the browser tab keeps a copy.
-TAB_MEMORY = """
-export default function ({ data, setStateValue }) {
-  const remembered = sessionStorage.getItem("catlab-token")
-  if (data.token) sessionStorage.setItem("catlab-token", data.token)
-  else if (remembered && data.ask) setStateValue("recalled", remembered)
+# Links in the navigation have no token, nor has the Simulate page's address, which is for sharing.
+# So the browser keeps the token of the tab last used, in a cookie that ends when it is closed.
+KEEP_TOKEN = """
+export default function ({ data }) {
+  window.onfocus = () => (document.cookie = `${data.name}=${data.token}; path=/; SameSite=Strict`)
+  window.onfocus()
 }
 """
 UNKNOWN_TOKEN = (
@@ -26,24 +27,32 @@ UNKNOWN_TOKEN = (
 
 def recognise(header: DeltaGenerator, private: bool) -> Workspace:
     """The visitor's workspace. Once it is stored, a private page has its token in the address."""
-    state = st.session_state
-    if WORKSPACE not in state:
-        token = st.query_params.get(TOKEN) if private else None
-        state[WORKSPACE], state[ASK_TAB] = _open(token), token is None
-        if token and not state[WORKSPACE].is_stored:
+    in_address = st.query_params.get(TOKEN) if private else None
+    if WORKSPACE not in st.session_state:
+        services, token = start_services(), in_address or st.context.cookies.get(_cookie())
+        opened = Workspace(services.store, services.queue, token, map_ahead=True)
+        st.session_state[WORKSPACE] = opened
+        if in_address and not opened.is_stored:
             st.toast(UNKNOWN_TOKEN, icon=":material/warning:", duration="infinite")
-    with header:
-        _consult_tab()
-    workspace: Workspace = state[WORKSPACE]
+    workspace: Workspace = st.session_state[WORKSPACE]
     workspace.touch()
+    if workspace.is_stored:
+        with header:
+            keep = st.components.v2.component("keep_token", js=KEEP_TOKEN)
+            keep(data={"name": _cookie(), "token": workspace.token}, key="keep_token", width=1)
     if private and workspace.is_stored:
-        if st.query_params.get(TOKEN) != workspace.token:
+        if in_address != workspace.token:
             st.query_params[TOKEN] = workspace.token
         with header:
             _privacy_note(workspace)
     elif TOKEN in st.query_params:
         del st.query_params[TOKEN]
     return workspace
+
+
+def _cookie() -> str:
+    """Cookies know no ports, so two servers on one machine need two names."""
+    return f"catlab-{urlsplit(st.context.url or '').port or ''}"
 
 
 def _privacy_note(workspace: Workspace) -> None:
@@ -53,20 +62,10 @@ def _privacy_note(workspace: Workspace) -> None:
             "projector. Bookmark it to come back. Your work is kept on the server until "
             f"{workspace.store.keep_days:g} days after your last visit."
         )
-        action("Delete all my tables and runs", workspace.delete_everything)
-
-
-def _open(token: str | None) -> Workspace:
-    services = start_services()
-    return Workspace(services.store, services.queue, token)
-
-
-def _consult_tab() -> None:
-    """Tell the tab the token or, in a session that began without one, ask the tab for it."""
-    state = st.session_state
-    token = state[WORKSPACE].is_stored and state[WORKSPACE].token
-    memory = st.components.v2.component("tab_memory", js=TAB_MEMORY)
-    data = {"token": token, "ask": state[ASK_TAB]}
-    found = memory(data=data, key="tab_memory", width=1, on_recalled_change=lambda: None)
-    if found.recalled and state[ASK_TAB] and not token:
-        state[WORKSPACE], state[ASK_TAB] = _open(str(found.recalled)), False
+        confirm(
+            "Delete all my tables and runs",
+            "They cannot be brought back, and this address will lead nowhere.",
+            workspace.delete_everything,
+            "everything",
+            type="secondary",
+        )

@@ -48,10 +48,11 @@ def test_a_stop_ends_a_job_only_for_its_last_watcher_and_is_never_cached(store, 
     queue = JobQueue(store, gated)
     job = submit(queue, "a", 1)
     submit(queue, "b", 1)
-    copy = queue.stop("a", job)
-    assert (queue.status(copy).state, queue.status(job).state) == ("stopped", "running")
-    last_copy = queue.stop("b", job)
-    assert submit(queue, "c", 1) not in (job, copy, last_copy)
+    copies = []
+    queue.stop("a", job, copies.append)
+    assert (queue.status(copies[0]).state, queue.status(job).state) == ("stopped", "running")
+    queue.stop("b", job, copies.append)
+    assert submit(queue, "c", 1) not in (job, *copies)
     wait_for(lambda: not queue.status(job).is_live)
 
 

@@ -79,11 +79,12 @@ def test_a_bad_file_or_option_loses_nothing(workspace):
     with pytest.raises(CatlabError, match="Line 99"):
         workspace.read_again("main", ReadOptions(header_row=99))
     assert workspace.record == before
-    with pytest.raises(CatlabError, match="only one row"):
-        workspace.upload("main", "short.csv", b"a,b\nx,y\n")
-    assert workspace.table_ref() == before.tables["main"]
-    workspace.read_again("main", ReadOptions(header_row=0))
-    assert len(workspace.table(workspace.table_ref())) == 2
+    with pytest.raises(CatlabError, match="no rows"):
+        workspace.upload("main", "short.csv", b"a,b\n")
+    assert (workspace.record.tables, workspace.record.uploads) == (before.tables, before.uploads)
+    workspace.read_again("main", ReadOptions(header_row=0), refused=True)
+    assert rows_of(workspace.table(workspace.table_ref())) == [["a", "b"]]
+    assert workspace.record.refused == {}
 
 
 def test_one_changed_cell_in_60000_rows_gives_a_fresh_result(workspace):
@@ -185,6 +186,6 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
 
 
 def test_a_newer_record_is_not_misread(workspace, store):
-    store.visitor_path(workspace.token).write_text('{"format": 2}')
+    store.visitor_path(workspace.token).write_text('{"format": 3}')
     with pytest.raises(CatlabError, match="newer catlab"):
         workspace.table_ref()

@@ -27,7 +27,7 @@ def open_page(workspace):
 
     def open_page(name, **link):
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-        app.session_state["workspace"], app.session_state["ask_tab"] = workspace, False
+        app.session_state["workspace"] = workspace
         app.query_params.update(link)
         app.switch_page(f"pages/{name}.py").run()
         assert not app.exception

@@ -57,7 +57,7 @@ def reading_options(workspace: Workspace, slot: str) -> None:
     record = workspace.record
     if (upload := record.uploads.get(slot)) is None:
         return
-    was_read = slot in record.tables and record.tables[slot].id == upload.table_id
+    was_read = slot in record.tables
     table = workspace.table(record.tables[slot]) if was_read else None
     facts = "; ".join(f"{key}: {value}" for key, value in table.facts.items()) if table else ""
     label = f"How it was read ({facts})" if table else f"Try reading {upload.name} another way"
