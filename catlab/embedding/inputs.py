@@ -195,6 +195,8 @@ def treatment(table: Table, name: str) -> str:
         "categorical": "Rare levels pooled; missing is a level",
         "numeric": "Ranked; missing becomes the median",
         "date": "Split into time, month, weekday, hour",
+        "tags": "Split into its tags",
+        "text": "Read by its spelling",
         "ignored": "Kept out of the model",
     }[table.roles[name]]
 

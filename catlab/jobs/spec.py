@@ -64,7 +64,7 @@ class TableSpec:
     merges: dict[str, dict[str, str]] = field(default_factory=dict)  # column -> level -> level
 
     def open(self, store: Store) -> Table:
-        return store.table(self.table).with_roles(self.roles)
+        return store.table(self.table).with_roles(self.roles).with_merges(self.merges)
 
     def changed_roles(self, store: Store) -> dict[str, str]:
         first = store.table(self.table).roles

@@ -72,7 +72,7 @@ class Store:
         if path.exists():
             return
         about: dict[str, Any] = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
-        about |= {"format": FORMAT, "judgements": table.judgements}
+        about |= {"format": FORMAT, "judgements": table.judgements, "exact": table.exact}
         lines = pa.array(next(iter(table.columns.values())).lines)
         arrays = [lines, *(pa.array(column.cells) for column in table.columns.values())]
         saved = pa.table(arrays, ["", *table.columns], metadata={METADATA_KEY: json.dumps(about)})
@@ -198,4 +198,5 @@ def _load_table(path: Path) -> Table:
     for name, column in frame.items():  # an empty column comes back without its type
         frame[name] = column.cat.rename_categories(pd.Index(column.cat.categories, dtype="str"))
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}
-    return table_of(Cells(frame, about["facts"], about["notes"], about["sheets"]), judgements)
+    cells = Cells(frame, about["facts"], about["notes"], about["sheets"], about.get("exact", []))
+    return table_of(cells, judgements)

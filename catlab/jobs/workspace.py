@@ -70,7 +70,7 @@ class Workspace:
     def table(self, ref: TableRef) -> Table:
         built_in = {example.id: table for example, table in examples().values()}
         table = built_in[ref.id] if ref.id in built_in else self.store.table(ref.id)
-        return table.with_roles(ref.roles)
+        return table.with_roles(ref.roles).with_merges(ref.merges)
 
     def upload(self, slot: str, name: str, data: bytes, options: ReadOptions = AUTOMATIC) -> None:
         """Read a file. One that is refused changes nothing, but is kept to try other options on.

@@ -23,6 +23,7 @@ from python_calamine import CalamineError
 
 from catlab.errors import CatlabError
 from catlab.tables.export import METADATA_KEY
+from catlab.tables.frames import cell_text, frame_of_arrow
 from catlab.tables.layout import find_layout, unique_names
 from catlab.tables.limits import Limits
 from catlab.tables.sources import ReadOptions, Row, Source, open_text, open_workbook, unpack
@@ -43,6 +44,7 @@ class Cells:
     facts: dict[str, str] = field(default_factory=dict)  # how the file was read
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+    exact: list[str] = field(default_factory=list)  # the columns that came as numbers, not as text
 
 
 def read_cells(data: bytes, options: ReadOptions, limits: Limits) -> Cells:
@@ -70,7 +72,8 @@ def cells_of_frame(frame: pd.DataFrame) -> Cells:
     columns = [_as_text(frame.iloc[:, position]) for position in range(frame.shape[1])]
     names = unique_names(str(name).strip() for name in frame.columns)
     lines = pd.RangeIndex(1, len(frame) + 1)
-    return Cells(pd.DataFrame(dict(zip(names, columns, strict=True)), index=lines))
+    exact = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.kind in "fiu"]
+    return Cells(pd.DataFrame(dict(zip(names, columns, strict=True)), index=lines), exact=exact)
 
 
 def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
@@ -92,10 +95,11 @@ def own_metadata(table: pa.Table) -> dict[str, Any]:
 
 
 def _from_parquet(data: bytes, limits: Limits) -> Cells:
-    names = open_parquet(data, limits).schema_arrow.names
+    schema = open_parquet(data, limits).schema_arrow
+    flat = [each.name for each in schema if not pa.types.is_nested(each.type)]
     # Read as dictionaries, a long text that repeats is not unpacked once for each row.
-    table = pq.ParquetFile(io.BytesIO(data), read_dictionary=names).read()
-    frame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+    table = pq.ParquetFile(io.BytesIO(data), read_dictionary=flat).read()
+    frame = frame_of_arrow(table)
     cells = cells_of_frame(frame.drop(columns="__index_level_0__", errors="ignore"))
     _check_cell_lengths(cells.frame, limits)
     cells.facts["format"] = "Parquet"
@@ -106,7 +110,7 @@ def _from_parquet(data: bytes, limits: Limits) -> Cells:
 
 def _as_text(values: pd.Series) -> pd.Categorical:
     if values.dtype == object:  # may hold lists, which cannot be counted as they are
-        values = values.where(values.isna(), values.astype("str"))
+        values = values.map(cell_text, na_action="ignore")
     codes, distinct = pd.factorize(values)
     texts = pd.Index(distinct.astype("str"), dtype="str")
     if values.dtype.kind == "f":

@@ -1,5 +1,7 @@
-"""One column of text, and its three readings: as levels, as numbers and as dates."""
+"""One column of text, and its readings: as levels, numbers, dates and tags."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -7,8 +9,11 @@ import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.tables.cells import relabel
+from catlab.tables.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
 from catlab.tables.dates import Dates, parse_dates
-from catlab.tables.numbers import Numbers, means_no_value, parse_numbers
+from catlab.tables.durations import clock_of, parse_durations
+from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers
+from catlab.tables.tags import Tags, separator_of, split_tags
 
 WHOLE_WITH_POINT = r"^(-?(?:0|[1-9]\d*))(?:\.0+|,00?)$"
 
@@ -19,15 +24,56 @@ def plain_levels(texts: pd.Index) -> pd.Index:
 
 
 class Column:
-    """Each reading is worked out once, from the distinct texts, and then spread over the rows."""
+    """Each reading is worked out once, from the distinct texts, and then spread over the rows.
 
-    def __init__(self, cells: pd.Series, thousands: str = ",", certain: bool = False) -> None:
+    The cells settle their own conventions, unless `read_by` has fixed them.
+    """
+
+    def __init__(
+        self,
+        cells: pd.Series,
+        thousands: str = ",",
+        certain: bool = False,
+        *,
+        fixed: Conventions | None = None,
+        merges: Mapping[str, str] | None = None,
+    ) -> None:
         self.name = str(cells.name)
         self.cells: pd.Categorical = cells.array
-        self.texts: pd.Index = cells.cat.categories
+        self.texts: pd.Index = self.cells.categories
         self.lines: pd.Index = cells.index
-        self._thousands = thousands
-        self._certain = certain
+        self.merges = dict(fixed.merges if fixed else merges or {})
+        self._series = cells
+        self._thousands = thousands  # the file's habit
+        self._certain = certain  # the user chose the decimal mark, or the cells came as numbers
+        self._fixed = fixed
+
+    def conventions(self, role: str) -> Conventions:
+        """What was settled to read this column in that role: keep it with whatever is fitted."""
+        if self._fixed:
+            return self._fixed
+        settled = Conventions(self._missing, merges=self.merges)
+        if role == "numeric":
+            return replace(settled, thousands=self.as_numbers.thousands, clock=self.clock)
+        if role == "date":
+            return replace(settled, day_first=self.as_dates.day_first, date_unit=self.as_dates.unit)
+        return replace(settled, tag_separator=self.tag_separator) if role == "tags" else settled
+
+    def read_by(self, conventions: Conventions) -> "Column":
+        """The same cells, each read as it would have been in the column that settled these."""
+        return Column(self._series, self._thousands, self._certain, fixed=conventions)
+
+    def merged(self, merges: Mapping[str, str]) -> "Column":
+        """The same cells, with each of these levels counting as another."""
+        fixed = self._fixed and replace(self._fixed, merges=dict(merges))
+        return Column(self._series, self._thousands, self._certain, fixed=fixed, merges=merges)
+
+    def renamed(self, name: str) -> "Column":
+        return self.holding(self._series.rename(name))
+
+    def holding(self, cells: pd.Series) -> "Column":
+        """Other cells from the same source."""
+        return Column(cells, self._thousands, self._certain, fixed=self._fixed, merges=self.merges)
 
     @cached_property
     def counts(self) -> IntArray:
@@ -39,34 +85,69 @@ class Column:
         return means_no_value(self.texts)
 
     @cached_property
+    def levels(self) -> pd.Categorical:
+        """1 and 1.0 are one level; 007 and 7 are two. A text column is read this way too."""
+        labels = plain_levels(self.texts)
+        labels = labels.where(~labels.str.lower().isin(self._missing))
+        if self.merges:
+            labels = labels.where(~labels.isin(list(self.merges)), labels.map(self.merges))
+        return relabel(self.cells, labels)
+
+    @cached_property
+    def _missing(self) -> list[str]:
+        """NA, null and the like are missing only among numeric codes."""
+        if self._fixed:
+            return self._fixed.missing
+        is_code = np.asarray(self.texts.str.fullmatch(NUMERIC_CODE))
+        among_codes = is_code.any() and (is_code.all() or (is_code | self.no_value).all())
+        return sorted(NO_VALUE) if among_codes else ALWAYS_MISSING.copy()
+
+    @cached_property
+    def clock(self) -> str:
+        """What the 12 in 12:30 counts, if most cells are durations or times of day; else ""."""
+        if self._fixed:
+            return self._fixed.clock
+        timed = np.asarray(self.texts.str.contains(r"^-?\d+(?::\d\d| day)"))
+        is_timed = timed.any() and timed.sum() > (~timed & ~self.no_value).sum()
+        return clock_of(self.texts) if is_timed else ""
+
+    @cached_property
     def as_numbers(self) -> Numbers:
+        if self.clock:
+            return Numbers(parse_durations(self.texts, self.clock), self._thousands)
+        if self._fixed and not self._certain:
+            return parse_numbers(self.texts, self._fixed.thousands, certain=True)
         return parse_numbers(self.texts, self._thousands, self._certain)
 
     @cached_property
     def as_dates(self) -> Dates:
+        if self._fixed:
+            return parse_dates(self.texts, self._fixed.day_first, self._fixed.date_unit)
         return parse_dates(self.texts)
 
     @cached_property
-    def levels(self) -> pd.Categorical:
-        """1 and 1.0 are one level; 007 and 7 are two.
+    def tag_separator(self) -> str:
+        return self._fixed.tag_separator if self._fixed else separator_of(self.texts)
 
-        Blank and "?" are missing. NA, null and the like are missing only among numeric codes.
-        """
-        labels = plain_levels(self.texts)
-        is_number = np.asarray(labels.str.fullmatch(r"-?[\d.,]+"))
-        among_numbers = is_number.any() and (is_number | self.no_value).all()
-        return relabel(self.cells, labels.where(is_number if among_numbers else labels != "?"))
+    @cached_property
+    def tags(self) -> Tags:
+        return split_tags(self.levels, self.tag_separator)
 
     def numbers(self, thousands: str | None = None) -> FloatArray:
-        """One float per row. `thousands` overrides the file's habit, not the column's evidence."""
-        if thousands is None or self._certain:
+        """One float per row; seconds for a duration."""
+        if thousands is None or self._certain or self.clock:
             return self.spread(self.as_numbers.values)
         return self.spread(parse_numbers(self.texts, thousands).values)
 
     def seconds(self, day_first: bool = True) -> FloatArray:
-        """One moment per row. `day_first` is used only where the column does not show its order."""
-        dates = self.as_dates if day_first else parse_dates(self.texts, day_first)
+        """One moment per row, in seconds since 1970."""
+        dates = self.as_dates if day_first else parse_dates(self.texts, False, self.as_dates.unit)
         return self.spread(dates.seconds)
+
+    def unreadable(self, role: str) -> BoolArray:
+        """Which of `texts` are neither a "numeric" or "date" value nor a word for missing."""
+        values = self.as_dates.seconds if role == "date" else self.as_numbers.values
+        return np.isnan(values) & ~self.no_value
 
     def spread(self, per_text: FloatArray) -> FloatArray:
         return np.append(per_text, np.nan)[self.cells.codes]

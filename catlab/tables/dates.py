@@ -15,39 +15,47 @@ MONTH_NAMED = rf"(?:\d{{1,2}}[- ]{MONTH}|{MONTH}(?: \d{{1,2}})?)[-, ]+(?:\d{{2}}
 
 # Days in a spreadsheet, and Unix seconds and milliseconds: seconds per unit, and the count in 1970.
 COUNTED = {r"[2-5]\d{4}(?:\.\d+)?": (86_400, 25_569), r"1\d{9}": (1, 0), r"1\d{12}": (0.001, 0)}
+# Once a column is known to count in a unit, its numbers may be from 1973 to 2096.
+DATE_UNITS = {
+    "seconds": (r"(?:[1-9]|[1-3]\d)\d{8}(?:\.\d+)?", 1.0),
+    "milliseconds": (r"(?:[1-9]|[1-3]\d)\d{11}(?:\.0+)?", 0.001),
+}
 
 
 @dataclass(frozen=True)
 class Dates:
     seconds: FloatArray  # since 1970, in UTC where a zone is given; NaN where a text is no date
     day_first: bool
+    unit: str  # one of DATE_UNITS, or "" if no text is a Unix time
     guessed: str | None = None  # a text that reads two ways, when nothing settled which
 
 
-def parse_dates(texts: pd.Index, day_first: bool = True) -> Dates:
-    """Read a column's distinct texts. `day_first` is used unless a day above 12 shows the order."""
+def parse_dates(texts: pd.Index, day_first: bool | None = None, unit: str | None = None) -> Dates:
+    """Read a column's distinct texts. They settle `day_first` and `unit`, if those are None."""
     seconds = np.full(len(texts), np.nan)
     fits = np.asarray(texts.str.fullmatch(YEAR_FIRST))
     seconds[fits] = _seconds(texts[fits], "ISO8601")
     rest = np.isnan(seconds) & (fits | texts.str.fullmatch(MONTH_NAMED))
     seconds[rest] = _seconds(texts[rest], "mixed")
 
-    for pattern, (unit, zero) in COUNTED.items():
+    unit = _unit_of(texts) if unit is None else unit
+    counted = COUNTED | ({DATE_UNITS[unit][0]: (DATE_UNITS[unit][1], 0)} if unit else {})
+    for pattern, (length, zero) in counted.items():
         fits = np.asarray(texts.str.fullmatch(pattern))
-        seconds[fits] = (texts[fits].astype(float) - zero) * unit
+        seconds[fits] = (texts[fits].astype(float) - zero) * length
 
     fits = np.asarray(texts.str.fullmatch(YEAR_LAST))
     guessed = None
     if fits.any():
         parts = texts[fits].str.extract(r"(\d+)\D(\d+)").astype(int).to_numpy()
-        first_is_day, second_is_day = (parts > 12).sum(axis=0)
-        if first_is_day or second_is_day:
+        if day_first is None:  # a day above 12 shows the order
+            first_is_day, second_is_day = (parts > 12).sum(axis=0)
             day_first = bool(first_is_day >= second_is_day)
-        elif (differ := parts[:, 0] != parts[:, 1]).any():
-            guessed = texts[fits][differ][0]
+            if not first_is_day + second_is_day and (differ := parts[:, 0] != parts[:, 1]).any():
+                guessed = texts[fits][differ][0]
         fits[fits] = parts[:, int(day_first)] <= 12  # never read some rows the other way round
         seconds[fits] = _seconds(texts[fits], "mixed", day_first)
-    return Dates(seconds, day_first, guessed)
+    return Dates(seconds, day_first is not False, unit, guessed)
 
 
 def date_part(seconds: FloatArray, part: str) -> pd.Categorical:
@@ -57,7 +65,14 @@ def date_part(seconds: FloatArray, part: str) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, distinct.astype(int).astype("str"))
 
 
+def _unit_of(texts: pd.Index) -> str:
+    fitting = {unit: texts.str.fullmatch(shape).sum() for unit, (shape, _) in DATE_UNITS.items()}
+    return max(fitting, key=fitting.__getitem__) if any(fitting.values()) else ""
+
+
 def _seconds(texts: pd.Index, spelling: str, day_first: bool = False) -> FloatArray:
+    # One text with nanoseconds would narrow the range of years for all the others.
+    texts = texts.str.replace(r"(:\d\d\.\d{6})\d+", r"\1", regex=True)
     moments = pd.to_datetime(texts, format=spelling, dayfirst=day_first, errors="coerce", utc=True)
     epoch = pd.Timestamp(0, unit="s", tz="UTC")
     return np.asarray((moments - epoch).total_seconds(), dtype=float)

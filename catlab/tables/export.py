@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -27,10 +28,14 @@ def neutralise(texts: pd.Series) -> pd.Series:
     return texts.where(~risky, "'" + texts)
 
 
-def side_by_side(*parts: pd.DataFrame | pd.Series) -> pd.DataFrame:
-    """Join columns by position. Where names clash, the last part keeps its own."""
-    frame = pd.concat([part.reset_index(drop=True) for part in parts], axis="columns")
-    return frame.set_axis(unique_names(map(str, frame.columns[::-1]))[::-1], axis="columns")
+def side_by_side(*parts: pd.DataFrame | pd.Series, keep: int = -1) -> pd.DataFrame:
+    """Join columns by position. Where names clash, the part at `keep` keeps its own."""
+    frames = [pd.DataFrame(part).reset_index(drop=True) for part in parts]
+    joined = pd.concat(frames, axis="columns")
+    owners = np.repeat(range(len(frames)), [frame.shape[1] for frame in frames])
+    turns = np.lexsort((-np.arange(len(owners)), owners != keep % len(frames)))
+    names = np.array(unique_names(map(str, joined.columns[turns])), dtype=object)
+    return joined.set_axis(list(names[np.argsort(turns)]), axis="columns")
 
 
 def to_bytes(frame: pd.DataFrame, suffix: str, metadata: Mapping[str, Any] | None = None) -> bytes:

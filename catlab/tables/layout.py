@@ -79,6 +79,29 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return list(given)
 
 
+def match_names(wanted: Iterable[str], headers: Iterable[str]) -> dict[str, str]:
+    """The header for each wanted name that has one: its own, or else the only one like it.
+
+    Names are alike if they differ in case, spaces, hyphens or underscores.
+    """
+    wanted, headers = list(wanted), list(headers)
+    same = set(wanted) & set(headers)
+    alike: dict[str, list[str]] = {}
+    for header in headers:
+        if header not in same:
+            alike.setdefault(_loosely(header), []).append(header)
+    found = {}
+    for name in wanted:
+        candidates = [name] if name in same else alike.pop(_loosely(name), [])
+        if len(candidates) == 1:
+            found[name] = candidates[0]
+    return found
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.casefold())
+
+
 def _find_start(head: list[Row]) -> tuple[int, bool]:
     """The position of the table's first row, and whether that row is a header."""
     rows = [cells for _, cells in head]

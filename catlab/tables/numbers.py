@@ -9,7 +9,9 @@ import pyarrow as pa
 from catlab.arrays import BoolArray, FloatArray
 
 # Among numbers these mean "no value". Among words most do not: NA can be Namibia.
-NO_VALUE = frozenset(["", "?", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
+NO_VALUE = frozenset(
+    ["", "?", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", r"\n"]
+)
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|USD|EUR|GBP|BRL|CHF)"
 POINT_STYLE = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"

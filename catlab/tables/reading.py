@@ -12,13 +12,14 @@ from catlab.errors import CatlabError
 from catlab.files import read_bytes
 from catlab.tables.cells import Cells, cells_of_frame, read_cells
 from catlab.tables.column import Column
+from catlab.tables.frames import ArrowStream, as_frame
 from catlab.tables.limits import LOCAL_LIMITS, Limits
 from catlab.tables.numbers import parse_numbers
 from catlab.tables.roles import Judgement, judge_columns
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
 
-TableLike: TypeAlias = pd.DataFrame | str | PathLike[str]
+TableLike: TypeAlias = pd.DataFrame | ArrowStream | str | PathLike[str]
 AUTOMATIC = ReadOptions()
 
 
@@ -37,11 +38,11 @@ def read_table(
 def load_table(
     source: TableLike, options: ReadOptions = AUTOMATIC, roles: Mapping[str, str] | None = None
 ) -> Table:
-    """A table from a path or a DataFrame."""
+    """A table from a path or a table in memory."""
     if isinstance(source, str | PathLike):
         table = read_table(read_bytes(Path(source), LOCAL_LIMITS.megabytes * 10**6), options)
     else:
-        table = table_of(cells_of_frame(pd.DataFrame(source)))
+        table = table_of(cells_of_frame(as_frame(source)))
     return table.with_roles(roles or {})
 
 
@@ -51,9 +52,14 @@ def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Ta
     habit = cells.facts.get("decimal", "point")
     thousands = {"point": ",", "comma": ".", "point or comma": ""}[habit.partition(",")[0]]
     certain = habit.endswith("as chosen")
-    columns = {name: Column(values, thousands, certain) for name, values in cells.frame.items()}
+    exact = set(cells.exact)
+    columns = {
+        name: Column(values, ",", True) if name in exact else Column(values, thousands, certain)
+        for name, values in cells.frame.items()
+    }
     judgements = judgements or judge_columns(list(columns.values()))
-    return Table(columns, judgements, cells.facts, tuple(cells.notes), tuple(cells.sheets))
+    notes, sheets = tuple(cells.notes), tuple(cells.sheets)
+    return Table(columns, judgements, cells.facts, notes, sheets, tuple(cells.exact))
 
 
 def _decimal_habit(cells: Cells) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.tables import merchants
@@ -12,8 +13,8 @@ from catlab.tables.column import Column
 from catlab.tables.dates import parse_dates
 from catlab.tables.numbers import parse_numbers
 
-ROLES = ("id", "categorical", "numeric", "date", "ignored")
-INPUT_ROLES = ("categorical", "numeric", "date")
+ROLES = ("id", "categorical", "numeric", "date", "tags", "text", "ignored")
+INPUT_ROLES = ("categorical", "numeric", "date", "tags", "text")
 
 ID_WORDS = {"id", "uuid", "guid", "key"}
 CODE_WORDS = ID_WORDS | {
@@ -55,8 +56,7 @@ def judge(column: Column) -> Judgement:
         return Judgement("ignored", "the same in every row")
 
     # A sample turns most text away before all of it is parsed.
-    sample = column.cells[sample_rows(len(column.cells), 500)].dropna().unique()
-    glimpse = column.texts[sample.codes] if len(sample) else column.texts
+    glimpse = _glimpse(column)
     if not np.isnan(parse_numbers(glimpse).values).all() and _mostly(
         column, column.as_numbers.values
     ):
@@ -65,12 +65,28 @@ def judge(column: Column) -> Judgement:
         column, column.as_dates.seconds
     ):
         return Judgement("date", "dates")
+    return judge_plainly(column)
 
-    words = np.mean(glimpse.str.count(" ")) + 1
+
+def judge_plainly(column: Column) -> Judgement:
+    """The role of a column of words, for a model that reads neither tags nor text."""
+    words = np.mean(_glimpse(column).str.count(" ")) + 1
     rows = column.counts.sum()
     if rows >= ENOUGH_ROWS and words >= 4 and len(column.texts) > rows / 2:
         return Judgement("ignored", "free text")
     return _code(column, "text that repeats" if len(column.texts) < rows else "text")
+
+
+def _glimpse(column: Column) -> pd.Index:
+    """The distinct texts in a sample of rows."""
+    codes = column.cells.codes[sample_rows(len(column.cells), 500)]
+    codes = pd.unique(codes[codes >= 0])
+    return column.texts[codes] if len(codes) else column.texts
+
+
+def names_rows(column: Column) -> bool:
+    """Whether a column's texts could label the rows: they are short, and nearly all differ."""
+    return len(column.texts) >= 0.95 * len(column.cells) and np.median(column.texts.str.len()) <= 80
 
 
 def _mostly(column: Column, parsed: FloatArray) -> bool:

@@ -1,6 +1,6 @@
 """A table: cells kept as text, with a role for each column."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,8 +10,12 @@ import pandas as pd
 from catlab.arrays import FloatArray
 from catlab.errors import CatlabError
 from catlab.tables import merchants
+from catlab.tables.cells import cells_of_frame
 from catlab.tables.column import Column
-from catlab.tables.roles import INPUT_ROLES, ROLES, Judgement
+from catlab.tables.conventions import Conventions
+from catlab.tables.layout import match_names
+from catlab.tables.roles import INPUT_ROLES, ROLES, Judgement, judge_plainly, names_rows
+from catlab.tables.typed import typed_values
 from catlab.wording import listing, quote
 
 ROW = "row"  # the id of a table that has none
@@ -24,6 +28,7 @@ class Table:
     facts: dict[str, str] = field(default_factory=dict)  # how the file was read
     notes: tuple[str, ...] = ()  # what was odd about its layout
     sheets: tuple[str, ...] = ()
+    exact: tuple[str, ...] = ()  # the columns that came as numbers, whose decimal mark is certain
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())).cells)
@@ -40,6 +45,13 @@ class Table:
         return pd.DataFrame({name: column.cells for name, column in self.columns.items()})
 
     @cached_property
+    def typed(self) -> pd.DataFrame:
+        """Like `cells`, but numbers are numbers and dates are dates."""
+        return pd.DataFrame(
+            {name: typed_values(self[name], role) for name, role in self.roles.items()}
+        )
+
+    @cached_property
     def roles(self) -> dict[str, str]:
         return {name: judgement.role for name, judgement in self.judgements.items()}
 
@@ -51,14 +63,24 @@ class Table:
     def inputs(self) -> list[str]:
         return self.named(*INPUT_ROLES)
 
+    @cached_property
+    def title_name(self) -> str | None:
+        """The text column that people know a row by: short, and nearly never the same twice."""
+        return next((name for name in self.named("text") if names_rows(self[name])), None)
+
+    @property
+    def has_id(self) -> bool:
+        """Whether a column labels the rows: the id, or else a title."""
+        return bool(self.named("id") or self.title_name)
+
     @property
     def id_name(self) -> str:
-        return next(iter(self.named("id")), ROW)
+        return next(iter(self.named("id")), self.title_name or ROW)
 
     @cached_property
     def ids(self) -> pd.Series:
-        """What labels each row: the id column, or else row numbers from 0."""
-        if self.named("id"):
+        """What labels each row: the id column, a title, or else row numbers from 0."""
+        if self.has_id:
             return pd.Series(self[self.id_name].cells, name=self.id_name).astype("str")
         return pd.Series(np.arange(len(self)), name=ROW)
 
@@ -86,6 +108,72 @@ class Table:
                     judgements[old] = Judgement("ignored", "another column is now the id")
             judgements[name] = Judgement(role, "your choice")
         return replace(self, judgements=judgements) if changes else self
+
+    def without_words(self) -> "Table":
+        """For a model that reads neither tags nor text: those are categories, or are ignored."""
+        plain = {name: judge_plainly(self[name]) for name in self.named("tags", "text")}
+        for name, (role, reason) in plain.items():
+            if role == "id" and name != self.id_name:
+                plain[name] = Judgement("ignored", reason)
+        return replace(self, judgements=self.judgements | plain) if plain else self
+
+    def edited(self, row: int, edits: Mapping[str, str]) -> "Table":
+        """One row with some cells retyped, read as the whole table is."""
+        cells = self.cells.iloc[[row]].astype("str")
+        cells[list(edits)] = list(edits.values())
+        columns = {
+            name: self[name].holding(values).read_by(self.conventions(name))
+            for name, values in cells_of_frame(cells).frame.items()
+        }
+        return replace(self, columns=columns)
+
+    @property
+    def merges(self) -> dict[str, dict[str, str]]:
+        return {name: column.merges for name, column in self.columns.items() if column.merges}
+
+    def with_merges(self, merges: Mapping[str, Mapping[str, str]]) -> "Table":
+        """Exactly these merges: for a column, each level that is to count as another.
+
+        The cells stay as they are. Columns and levels that the table lacks are passed over.
+        """
+        if merges == self.merges:
+            return self
+        columns = {
+            name: column.merged(wanted)
+            if (wanted := merges.get(name, {})) != column.merges
+            else column
+            for name, column in self.columns.items()
+        }
+        return replace(self, columns=columns)
+
+    def conventions(self, name: str) -> Conventions:
+        """What was settled to read a column in its role."""
+        return self[name].conventions(self.roles[name])
+
+    def read_by(self, conventions: Mapping[str, Conventions]) -> "Table":
+        """The same table, with those of these columns that it has read as they were at a fit."""
+        fixed = {
+            name: self[name].read_by(each)
+            for name, each in conventions.items()
+            if name in self.columns
+        }
+        return replace(self, columns=self.columns | fixed)
+
+    def matched_to(self, wanted: Iterable[str]) -> "Table":
+        """The same table, with headers respelt as the wanted names that they match."""
+        new = {own: name for name, own in match_names(wanted, self.columns).items() if own != name}
+        if not new:
+            return self
+        columns = [
+            column.renamed(new[own]) if own in new else column
+            for own, column in self.columns.items()
+        ]
+        return replace(
+            self,
+            columns={column.name: column for column in columns},
+            judgements={new.get(own, own): each for own, each in self.judgements.items()},
+            exact=tuple(new.get(own, own) for own in self.exact),
+        )
 
     def check_usable(self) -> None:
         """Refuse a table that nothing can be learnt from."""

@@ -1,0 +1,51 @@
+"""What a column's cells settle about their own spelling, as a record that a model can keep."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from catlab.errors import CatlabError
+from catlab.tables.dates import DATE_UNITS
+from catlab.tables.durations import CLOCKS
+from catlab.tables.numbers import NO_VALUE
+from catlab.tables.tags import TAG_SEPARATORS
+from catlab.wording import quote
+
+NUMERIC_CODE = r"-?[\d.,]+"
+ALWAYS_MISSING = ["?", r"\n"]  # in lower case: \N is how databases dump a null
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """With these fixed, a cell reads the same whichever other cells come with it.
+
+    `asdict` gives plain JSON, and `Conventions(**saved)` checks it.
+    """
+
+    missing: list[str] = field(default_factory=ALWAYS_MISSING.copy)  # in lower case
+    thousands: str = ","  # the mark that groups thousands in 1,234 or 1.234; "" for neither
+    clock: str = ""  # for durations, what the 12 in 12:30 counts; "" for plain numbers
+    day_first: bool = True
+    date_unit: str = ""  # what a date that is a plain number counts; "" if there were none
+    tag_separator: str = "|"
+    merges: dict[str, str] = field(default_factory=dict)  # a level, and the one it counts as
+
+    def __post_init__(self) -> None:
+        for value, allowed in [
+            (self.thousands, (",", ".", "")),
+            (self.clock, (*CLOCKS, "")),
+            (self.date_unit, (*DATE_UNITS, "")),
+            (self.tag_separator, TAG_SEPARATORS),
+        ]:
+            if value not in allowed:
+                raise CatlabError(f"{quote(value)} is not a way to read a column.")
+
+    @classmethod
+    def of_format_1(
+        cls, levels: Iterable[str] = (), thousands: str = ",", day_first: bool = True
+    ) -> "Conventions":
+        """A model of format 1 did not keep its missing tokens, but its levels show them."""
+        filled = [level for level in levels if level]
+        are_codes = bool(filled) and all(re.fullmatch(NUMERIC_CODE, level) for level in filled)
+        missing = sorted(NO_VALUE - {r"\n"}) if are_codes else ["?"]
+        return cls(missing, thousands, day_first=day_first)

@@ -1,0 +1,29 @@
+"""A table's columns with their types back, for files that keep types."""
+
+import numpy as np
+import pandas as pd
+
+from catlab.tables.column import Column
+
+WHOLE = r"0|-?[1-9]\d{0,17}"
+
+
+def typed_values(column: Column, role: str) -> pd.Series:
+    """Quantities as they were read. A code is a number only if that spells it the same."""
+    texts = column.texts
+    if len(texts) and texts.str.fullmatch(WHOLE).all():
+        return _spread(column, pd.array(texts.astype("int64"), "Int64"))
+    if len(texts) and texts.isin(["True", "False"]).all():
+        return _spread(column, pd.array(texts == "True", "boolean"))
+    if role == "numeric" and not column.clock:
+        return pd.Series(column.numbers())
+    if role == "date" and not column.unreadable(role).any():
+        return pd.Series(pd.to_datetime(np.round(column.seconds() * 1e6), unit="us"))
+    if len(texts) and texts.str.fullmatch(r"-?(?:0|[1-9]\d{0,7})(?:\.\d{0,6}[1-9]|\.0)?").all():
+        return pd.Series(column.spread(texts.astype(float).to_numpy()))
+    return pd.Series(column.cells)
+
+
+def _spread(column: Column, per_text: pd.api.extensions.ExtensionArray) -> pd.Series:
+    values = pd.Series(per_text.take(column.cells.codes, allow_fill=True))
+    return values if values.hasnans else values.astype(values.dtype.numpy_dtype)
