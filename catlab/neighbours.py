@@ -24,6 +24,20 @@ def nearest_others(
     return distances[~drop].reshape(len(rows), -1), found[~drop].reshape(len(rows), -1)
 
 
+def closest(
+    points: FloatArray, query: FloatArray, without: int | None = None
+) -> tuple[FloatArray, IntArray]:
+    """As `nearest` for one query, and quick enough for a click. Ties go to the earlier row."""
+    blocks = np.array_split(points, len(points) // 2_048 + 1)  # each fits the processor's cache
+    squares = np.concatenate([np.einsum("ij,ij->i", *[block - query] * 2) for block in blocks])
+    if without is not None:
+        squares[without] = np.inf
+    k = min(NEIGHBOURS, len(points) - (without is not None))
+    rows = np.flatnonzero(squares <= np.partition(squares, k - 1)[k - 1])
+    rows = rows[np.argsort(squares[rows], kind="stable")[:k]]
+    return np.sqrt(squares[rows]), rows
+
+
 def neighbours_kept(vectors: FloatArray, layout: FloatArray, queries: int = 1_000) -> float:
     """The share of a row's true neighbours that are also its neighbours on a map."""
     rows = sample_rows(len(vectors), queries)

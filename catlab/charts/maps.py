@@ -1,178 +1,186 @@
-"""The map: the density of all rows, under a sample of coloured points."""
+"""The map: coloured points and their names, over the density of the rows that are not drawn."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
-from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.charts import palette
-from catlab.charts.figures import plain
-from catlab.charts.options import Options
-from catlab.maps.colouring import MISSING, OTHER, Groups, Scale
+from catlab.charts.figures import INK, PAPER, Figure, Trace, figure
+from catlab.charts.map_colours import legend_entries
+from catlab.charts.map_text import hover_texts, map_labels
+from catlab.maps.colouring import Colours
+from catlab.maps.detail import Window, drawn_rows
 from catlab.tables.table import Table
 
-MAX_POINTS = 10_000
 DENSITY_BINS = 120
 FORMING_POINTS = 2_500
+LEGEND_HEIGHT = 50  # fixed, so that no recolouring moves a point
+
+MARKS: dict[str, dict[str, Any]] = {
+    "matches": {"symbol": "square-open", "size": 8, "line": {"width": 1}},
+    "neighbours": {"symbol": "circle-open", "size": 13, "line": {"width": 2}},
+    "chosen row": {"symbol": "diamond", "size": 14, "line": {"width": 1.5, "color": PAPER}},
+    "what if": {"symbol": "cross", "size": 17, "line": {"width": 1.5, "color": PAPER}},
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
-    """Places to ring on top of the map."""
+class Overlay:
+    """What a visitor has done to the map."""
 
-    name: str
-    places: FloatArray
-    symbol: str
-    size: int
-    rows: IntArray | None = None
-
-
-def drawn_rows(rows: int, colours: Groups | Scale, picked: bool) -> IntArray:
-    """A seeded sample. Levels that were picked out get points of their own, however rare."""
-    sample = sample_rows(rows, MAX_POINTS)
-    if not picked or not isinstance(colours, Groups):
-        return sample
-    members = [np.flatnonzero(colours.codes == code) for code in range(len(colours.labels))]
-    extra = [each[sample_rows(len(each), MAX_POINTS // 20)] for each in members]
-    return np.unique(np.concatenate([sample, *extra]))
+    window: Window | None = None  # None for the whole map
+    width: int = 800  # about how many pixels there are for labels
+    hidden: Sequence[int] = ()  # entries of the legend
+    marked: BoolArray | None = None  # the other rows are dimmed
+    outlines: Sequence[Sequence[Sequence[float]]] = ()
+    row: int | None = None
+    neighbours: Sequence[int] = ()
+    matches: Sequence[int] = ()
+    moved_to: FloatArray | None = None  # where the chosen row would be, as edited
 
 
-def latent_map(
+def plain_map(
+    places: FloatArray, colours: Colours, table: Table | None = None, height: int = 380
+) -> Figure:
+    """A map to look at. Its points have hover texts if there is a table."""
+    return map_figure(places, colours, table, Overlay(width=3 * height // 2), height=height)
+
+
+def map_figure(
     places: FloatArray,
-    axes: Sequence[str],
-    colours: Groups | Scale,
-    rows: IntArray,
-    hover: np.ndarray,
-    ink: str,
-    marks: Sequence[Mark] = (),
-    outline: FloatArray | None = None,
-    height: int = 470,
-) -> go.Figure:
-    """Each point carries its table row as `customdata`. `ink` contrasts with the background."""
-    flat = places.shape[1] == 2
-    size = (9 if len(rows) < 300 else 6 if len(rows) < 3_000 else 4.5) * (1 if flat else 0.6)
-    traces = [_density(places)] if flat and len(rows) < len(places) else []
-    for name, members, marker in _layers(colours, rows):
-        traces.append(
-            _scatter(
-                places[rows[members]],
-                name=name,
-                showlegend=bool(name),
-                marker={"size": size, "opacity": 0.8, **marker},
-                customdata=rows[members].tolist(),
-                text=hover[members],
-                hoverinfo="text",
-            )
-        )
-    for mark in marks:
-        marker = {"symbol": mark.symbol, "size": mark.size * (1 if flat else 0.5), "color": ink}
-        marker["line"] = {"width": 2, "color": ink}
-        rows_of = None if mark.rows is None else mark.rows.tolist()
-        traces.append(
-            _scatter(
-                mark.places, name=mark.name, marker=marker, customdata=rows_of, hoverinfo="skip"
-            )
-        )
+    colours: Colours,
+    table: Table | None,
+    overlay: Overlay,
+    axes: Sequence[str] = ("", "", ""),
+    height: int = 520,
+) -> Figure:
+    """Each point has its row as `customdata`, and each trace in the legend its entry as `meta`.
 
-    axis = [
-        {"title": title, "showticklabels": False, "showgrid": not flat, "zeroline": False}
-        for title in axes
-    ]
-    layout: dict[str, Any] = dict(zip(("xaxis", "yaxis", "zaxis"), axis, strict=False))
-    layout = layout if flat else {"scene": layout}
-    legend = {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"}
-    layout |= {"height": height, "margin": {"l": 0, "r": 8, "t": 8, "b": 0}, "font": {"size": 13}}
-    chart = go.Figure(traces, layout | {"legend": legend, "showlegend": True})
-    if outline is not None and flat:
-        path = "M" + "L".join(f"{x},{y}" for x, y in outline) + "Z"
-        chart.add_shape(type="path", path=path, line={"color": ink, "width": 1.5, "dash": "dot"})
-    return chart
+    The layout's `meta` counts the rows in view and those of them that are drawn.
+    """
+    flat, whole = places.shape[1] == 2, Window.around(places)
+    window, entries = overlay.window or whole, colours.entries
+    in_view = window.holds(places) & ~np.isin(entries, overlay.hidden)
+    rows = drawn_rows(in_view, entries, overlay.marked)
+    lit = np.ones(len(rows), bool) if overlay.marked is None else overlay.marked[rows]
+    drawn, wanted = int(in_view[rows].sum()), int(in_view.sum())
+    size = float(np.interp(drawn, [100, 1_000, 10_000], [10, 7, 4.5]))
 
+    def points(members: IntArray, marker: dict[str, Any], **style: Any) -> Trace:
+        trace = _scatter(places[members], {"size": size, "opacity": 0.85} | marker, **style)
+        if table is not None and len(members):
+            trace |= {"text": hover_texts(table, members, colours), "hoverinfo": "text"}
+        return trace | {"customdata": members.tolist()}
 
-def hover_texts(table: Table, rows: IntArray, columns: Sequence[str]) -> np.ndarray:
-    """The id and some columns of each row."""
-    texts = np.array([plain(each) for each in table.ids.iloc[rows].fillna("no id")], dtype=object)
-    if not table.named("id"):
-        texts = "row " + texts
-    for name in dict.fromkeys(columns):
-        codes, order = np.unique(table[name].cells.codes[rows], return_inverse=True)
-        values = (
-            table[name].texts.take(codes[codes >= 0]).insert(0, "missing")[int(codes[0] >= 0) :]
-        )
-        texts += np.array([f"<br>{plain(name)}: {plain(each)}" for each in values], dtype=object)[
-            order
-        ]
-    return texts
+    traces = [_density(places[in_view], window)] if flat and drawn < wanted else []
+    if len(dimmed := rows[~lit & ~np.isin(entries[rows], overlay.hidden)]):
+        traces.append(points(dimmed, {"color": palette.GREY, "opacity": 0.16}, name="dimmed"))
+    for entry in legend_entries(colours, rows[lit]):
+        trace = points(entry.rows, entry.marker, name=entry.name, showlegend=bool(entry.name))
+        shown = "legendonly" if entry.code in overlay.hidden else True
+        traces.append(trace | {"meta": entry.code, "visible": shown, "legendrank": entry.rank})
+    for name, members in _marked_rows(overlay):
+        traces.append(points(members, MARKS[name] | {"color": INK, "opacity": 1}, name=name))
+    if overlay.moved_to is not None:
+        traces += _move(places[overlay.row], overlay.moved_to)
+
+    named = [*([] if overlay.row is None else [overlay.row]), *overlay.neighbours]
+    labels = map_labels(
+        places, colours, table, rows[lit & in_view[rows]], named, window, (overlay.width, height)
+    )
+    layout = _plane(window, overlay, labels) if flat else _space(axes, labels)
+    legend = {"y": 0, "yanchor": "top", "maxheight": LEGEND_HEIGHT, "itemsizing": "constant"}
+    return figure(
+        traces,
+        height,
+        margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT, "autoexpand": False},
+        legend=legend | {"font": {"size": 12}},
+        showlegend=True,
+        hovermode="closest",
+        meta={"drawn": drawn, "in_view": wanted, "whole": _ranges(whole)},
+        **layout,
+    )
 
 
-def forming_map(layout: FloatArray, rows: IntArray, colours: Groups | Scale) -> Options:
+def forming_map(layout: FloatArray, rows: IntArray, colours: Colours, height: int) -> Figure:
     """t-SNE's sample as it moves, scaled to fill the frame."""
     shown = sample_rows(len(rows), FORMING_POINTS)
-    points = layout[shown] - layout.mean(axis=0)
-    points = np.round(points.astype(float) / max(np.abs(points).max(), 1e-12), 3)
-    series = [
-        {
-            "type": "scatter",
-            "data": points[members].tolist(),
-            "symbolSize": 5,
-            "color": marker["color"] if name else palette.BLUE,
-            "silent": True,
-        }
-        for name, members, marker in _layers(colours, rows[shown])
+    places = np.zeros((rows.max() + 1, 2))
+    places[rows] = (layout - layout.mean(axis=0)) / np.maximum(np.ptp(layout, axis=0), 1e-12)
+    traces = [
+        _scatter(places[entry.rows], entry.marker | {"size": 3, "showscale": False})
+        for entry in legend_entries(colours, rows[shown])
     ]
-    axis = {"show": False, "min": -1.05, "max": 1.05}
-    grid = {"left": 0, "right": 0, "top": 0, "bottom": 0}
-    return {"xAxis": axis, "yAxis": axis, "grid": grid, "series": series, "animation": False}
+    axis = {"visible": False, "range": [-0.6, 0.6], "fixedrange": True}
+    return figure(traces, height, xaxis=axis, yaxis=axis, margin=dict.fromkeys("lrtb", 0))
 
 
-def _layers(colours: Groups | Scale, rows: IntArray) -> Iterator[tuple[str, np.ndarray, Options]]:
-    """Each trace's name, which of `rows` it holds, and its marker; the greys come first."""
-    layers: list[tuple[str, np.ndarray, Options]]
-    if isinstance(colours, Scale):
-        missing = np.isnan(colours.ranks[rows])
-        bar = {"tickvals": list(colours.ticks), "ticktext": list(colours.ticks.values())}
-        scale = {
-            "colorscale": palette.SCALE,
-            "cmin": 0,
-            "cmax": 1,
-            "colorbar": bar | {"thickness": 12, "len": 0.85, "y": 0.45},
-        }
-        layers = [
-            ("missing", missing, {"color": palette.GREY, "symbol": "x"}),
-            ("", ~missing, {"color": colours.ranks[rows][~missing].astype(np.float32), **scale}),
-        ]
-    else:
-        codes = colours.codes[rows]
-        layers = [
-            ("other", codes == OTHER, {"color": palette.PALE, "opacity": 0.4}),
-            ("missing", codes == MISSING, {"color": palette.GREY, "symbol": "x"}),
-            *(
-                (plain(label, 40), codes == code, {"color": palette.GROUPS[code]})
-                for code, label in enumerate(colours.labels)
-            ),
-        ]
-    return (layer for layer in layers if layer[1].any())
+def _marked_rows(overlay: Overlay) -> Iterator[tuple[str, IntArray]]:
+    chosen = [] if overlay.row is None else [overlay.row]
+    marks = {"matches": overlay.matches, "neighbours": overlay.neighbours, "chosen row": chosen}
+    return ((name, np.asarray(rows)) for name, rows in marks.items() if len(rows))
 
 
-def _scatter(places: FloatArray, **style: Any) -> go.Scattergl | go.Scatter3d:
-    kind = go.Scattergl if places.shape[1] == 2 else go.Scatter3d
-    return kind(
-        mode="markers", **dict(zip("xyz", places.T.astype(np.float32), strict=False)), **style
-    )
+def _move(start: FloatArray, end: FloatArray) -> list[Trace]:
+    line = {"color": INK, "width": 1.5, "dash": "dot"}
+    return [
+        _scatter(np.array([start, end]), {"size": 0}, mode="lines", line=line, name="move"),
+        _scatter(end[None], MARKS["what if"] | {"color": INK}, name="what if"),
+    ]
 
 
-def _density(places: FloatArray) -> go.Heatmap:
-    counts, x_edges, y_edges = np.histogram2d(places[:, 0], places[:, 1], bins=DENSITY_BINS)
-    shade = np.log1p(counts.T)
-    return go.Heatmap(
-        z=(255 * shade / shade.max()).astype(np.uint8),
-        x=x_edges,
-        y=y_edges,
-        colorscale=["rgba(134,140,150,0)", "rgba(134,140,150,0.55)"],
-        zsmooth="best",
-        showscale=False,
-        hoverinfo="skip",
-    )
+def _scatter(places: FloatArray, marker: dict[str, Any], **style: Any) -> Trace:
+    flat = places.shape[1] == 2
+    # An empty trace would lose its entry in the legend.
+    columns = places.T.astype(np.float32) if len(places) else [[None]] * places.shape[1]
+    return {
+        "type": "scattergl" if flat else "scatter3d",
+        "mode": "markers",
+        "marker": marker | {"size": marker["size"] * (1 if flat else 0.55)},
+        "showlegend": False,
+        "hoverinfo": "skip",
+        **dict(zip("xyz", columns, strict=False)),
+        **style,
+    }
+
+
+def _density(places: FloatArray, window: Window) -> Trace:
+    shade = np.log1p(window.counts(places, DENSITY_BINS))
+    return {
+        "type": "heatmap",
+        "z": (255 * shade / shade.max()).astype(np.uint8),
+        "x": np.linspace(window.left, window.right, DENSITY_BINS + 1),
+        "y": np.linspace(window.bottom, window.top, DENSITY_BINS + 1),
+        "colorscale": [[0, "rgba(134,140,150,0)"], [1, "rgba(134,140,150,0.45)"]],
+        "zsmooth": "best",
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _ranges(window: Window) -> list[list[float]]:
+    return [[window.left, window.right], [window.bottom, window.top]]
+
+
+def _plane(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dict[str, Any]:
+    line = {"color": INK, "width": 1.5, "dash": "dot"}
+    paths = ["M" + "L".join(f"{x},{y}" for x, y in corners) + "Z" for corners in overlay.outlines]
+    across, up = _ranges(window)
+    return {
+        "xaxis": {"visible": False, "range": across},
+        "yaxis": {"visible": False, "range": up},
+        "dragmode": "pan",
+        "shapes": [{"type": "path", "path": path, "line": line} for path in paths],
+        "annotations": labels,
+    }
+
+
+def _space(axes: Sequence[str], labels: list[dict[str, Any]]) -> dict[str, Any]:
+    walls = {
+        f"{letter}axis": {"title": {"text": title}, "showticklabels": False, "showspikes": False}
+        for letter, title in zip("xyz", axes, strict=True)
+    }
+    return {"scene": walls | {"annotations": labels, "aspectmode": "cube"}}

@@ -1,6 +1,5 @@
 """Which colour each row gets, before any particular colours are chosen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,9 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.tables import merchants
 from catlab.tables.table import Table
 
-MAX_GROUPS = 9
+IN_LEGEND = 12  # the groups after these share one entry of the legend, but not one colour
 OTHER, MISSING = -1, -2
+QUANTILES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,12 @@ class Groups:
     title: str
     codes: IntArray
     labels: list[str]
+    note: str = ""
+
+    @property
+    def entries(self) -> IntArray:
+        """Each row's entry in the legend."""
+        return np.minimum(self.codes, IN_LEGEND)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +36,20 @@ class Scale:
     title: str
     ranks: FloatArray  # from 0 to 1; NaN where missing
     ticks: dict[float, str]  # the value at some of those ranks
+    note: str = "Colours go by rank."
+
+    @property
+    def entries(self) -> IntArray:
+        return np.where(np.isnan(self.ranks), MISSING, 0)
+
+    @property
+    def codes(self) -> IntArray:
+        """Each row's fifth of the ranks, for whatever needs groups."""
+        fifths = np.minimum(self.ranks * QUANTILES, QUANTILES - 1)
+        return np.nan_to_num(fifths, nan=MISSING).astype(int)
 
 
-def colour_by(table: Table, name: str, picked: Sequence[str] = ()) -> Groups | Scale:
-    """Colour the `picked` levels, or else the most common ones."""
-    if table.is_quantity(name):
-        return _scale(name, table.quantity(name), table.roles[name] == "date")
-    levels = table[name].levels
-    labels = list(picked or common_levels(table, name)[:MAX_GROUPS])
-    return Groups(
-        name,
-        np.append(pd.Index(labels).get_indexer(levels.categories), MISSING)[levels.codes],
-        labels,
-    )
+Colours = Groups | Scale
 
 
 def common_levels(table: Table, name: str) -> pd.Index:
@@ -55,21 +62,11 @@ def key_columns(table: Table) -> list[str]:
     """Up to three columns to colour by first and to show on hover."""
     known = [table.schema[name] for name in merchants.FIRST_COLOURS if name in table.schema]
     legible = [name for name in table.named("categorical") if 2 < len(table[name].texts) <= 400]
-    return list(dict.fromkeys(known + legible + table.inputs + list(table.columns)))[:3]
+    choices = known + table.named("tags") + legible + table.inputs + list(table.columns)
+    return list(dict.fromkeys(choices))[:3]
 
 
 def value_text(value: float, is_date: bool = False) -> str:
     if is_date:
         return str(np.datetime64(int(value), "s").astype("datetime64[D]"))
-    return f"{value:,.0f}" if abs(value) >= 1_000 else f"{value:.3g}"
-
-
-def _scale(name: str, values: FloatArray, is_date: bool) -> Scale:
-    ranks = pd.Series(values).rank(method="min").to_numpy() - 1
-    ranks = ranks / max(np.nanmax(ranks, initial=0), 1)
-    ticks = {}
-    if not np.isnan(ranks).all():
-        for wanted in np.linspace(0, 1, 5):
-            row = np.nanargmin(np.abs(ranks - wanted))
-            ticks[float(ranks[row])] = value_text(values[row], is_date)
-    return Scale(name, ranks, ticks)
+    return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.4g}"

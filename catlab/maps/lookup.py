@@ -9,7 +9,7 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.model import Model
 from catlab.errors import CatlabError
-from catlab.neighbours import NEIGHBOURS
+from catlab.neighbours import closest
 from catlab.tables.cells import cells_of_frame
 from catlab.tables.export import side_by_side
 from catlab.tables.reading import table_of
@@ -36,6 +36,22 @@ def source_rows(table: Table, rows: IntArray | slice = slice(None)) -> pd.DataFr
     return cells if table.named("id") else side_by_side(table.ids.iloc[rows], cells)
 
 
+def naming_column(table: Table) -> str | None:
+    """A column of text that tells most rows apart, such as a film's title."""
+    return next(
+        (name for name in table.named("text") if 2 * len(table[name].texts) > len(table)), None
+    )
+
+
+def row_names(table: Table, rows: IntArray) -> list[str]:
+    """What a person would call each row: its title, or else its id, or else its number."""
+    names = pd.Series([f"row {row}" for row in rows.tolist()], dtype="str")
+    for column in filter(None, [*table.named("id"), naming_column(table)]):
+        cells = table[column].texts.array.take(table[column].cells.codes[rows], allow_fill=True)
+        names = pd.Series(cells).fillna(names)
+    return names.tolist()
+
+
 def find_rows(table: Table, query: str) -> IntArray:
     """The rows whose id is `query`, or failing that, contains it in any case."""
     ids, query = table.ids.astype("str"), query.strip()
@@ -46,10 +62,8 @@ def find_rows(table: Table, query: str) -> IntArray:
 def neighbourhood(vectors: FloatArray, row: int, vector: FloatArray | None = None) -> Neighbourhood:
     """The rows nearest `row`, or nearest `vector` if the row has been moved there."""
     vector = vectors[row] if vector is None else vector
-    distances = np.linalg.norm(vectors - vector, axis=1)
-    distances[row] = np.inf
-    rows = np.argsort(distances, kind="stable")[: min(NEIGHBOURS, len(vectors) - 1)]
-    return Neighbourhood(row, vector, rows, distances[rows])
+    distances, rows = closest(vectors, vector, without=row)
+    return Neighbourhood(row, vector, rows, distances)
 
 
 def shared_levels(table: Table, near: Neighbourhood) -> pd.DataFrame:

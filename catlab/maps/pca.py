@@ -6,13 +6,14 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from catlab.arrays import FloatArray, sample_rows
+from catlab.maps.projection import LinearMap
 
 AXES = 3
 FITTED_ROWS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class Components:
     centre: FloatArray
     axes: FloatArray  # (3, latent size); rows of zeros where the vectors have fewer directions
     explained: FloatArray  # each axis's share of the variance
@@ -21,7 +22,7 @@ class Projection:
         return vectors @ self.axes.T - self.centre @ self.axes.T
 
 
-def fit_pca(vectors: FloatArray) -> Projection:
+def fit_pca(vectors: FloatArray) -> Components:
     sample = vectors[sample_rows(len(vectors), FITTED_ROWS)]
     axes, explained = np.zeros((AXES, vectors.shape[1]), vectors.dtype), np.zeros(AXES)
     centre = sample.mean(axis=0, dtype=float).astype(vectors.dtype)
@@ -29,4 +30,17 @@ def fit_pca(vectors: FloatArray) -> Projection:
         pca = PCA(min(AXES, *sample.shape), svd_solver="covariance_eigh").fit(sample - centre)
         axes[: pca.n_components_] = pca.components_
         explained[: pca.n_components_] = pca.explained_variance_ratio_
-    return Projection(centre, axes, explained)
+    return Components(centre, axes, explained)
+
+
+def pca_map(vectors: FloatArray, dimensions: int = 2) -> LinearMap:
+    fitted = fit_pca(vectors)
+    shares = fitted.explained[:dimensions]
+    return LinearMap(
+        name="PCA",
+        places=fitted(vectors)[:, :dimensions],
+        axes=[f"PC {axis + 1} ({share:.1%})" for axis, share in enumerate(shares)],
+        note=f"These {dimensions} axes explain {shares.sum():.0%} of the variance.",
+        centre=fitted.centre,
+        directions=fitted.axes[:dimensions],
+    )

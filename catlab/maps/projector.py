@@ -1,4 +1,4 @@
-"""The two files that TensorBoard's Embedding Projector loads."""
+"""The files that TensorBoard's Embedding Projector loads."""
 
 import io
 
@@ -9,6 +9,7 @@ from catlab.arrays import FloatArray
 from catlab.tables.export import neutralise
 
 BLANK = "(missing)"  # the Projector skips blank lines, which would shift every later label
+CONFIG = 'embeddings { tensor_path: "vectors.tsv" metadata_path: "metadata.tsv" }\n'
 
 
 def vectors_tsv(vectors: FloatArray) -> bytes:
@@ -20,15 +21,16 @@ def vectors_tsv(vectors: FloatArray) -> bytes:
 def metadata_tsv(labels: pd.DataFrame) -> bytes:
     """One line per row, under a header only if there are two or more columns.
 
-    The Projector knows no quoting, so tabs and line breaks in a label become spaces.
+    The Projector knows no quoting, so tabs and line breaks in a label become spaces. Only an
+    empty cell is missing to it: any word would turn a column of numbers into text.
     """
     first, *rest = (_one_line(column) for _, column in labels.items())
-    lines = (first.str.cat(rest, sep="\t") if rest else first).tolist()
+    joined = first.str.cat(rest, sep="\t") if rest else first
+    lines = joined.where(joined.str.strip() != "", BLANK + joined).tolist()
     header = ["\t".join(_one_line(labels.columns.to_series()))] if rest else []
     return ("\n".join(header + lines) + "\n").encode()
 
 
 def _one_line(texts: pd.Series) -> pd.Series:
     flat = texts.astype("str").str.replace("[\t-\r\x1c-\x1e\x85\u2028\u2029]+", " ", regex=True)
-    flat = flat.str.strip().fillna("")
-    return neutralise(flat.where(flat != "", BLANK))
+    return neutralise(flat.str.strip().fillna(""))

@@ -21,3 +21,11 @@ class TSNESettings(Settings):
         15.0, "Perplexity", low=1, high=100, step=5, help="About how many neighbours a row heeds."
     )
     seed: int = seed_setting()
+    exaggeration: float = setting(
+        1.0,
+        "Exaggeration",
+        low=1,
+        high=12,
+        step=0.5,
+        help="1 shows fine detail. More pulls similar rows into tight clusters.",
+    )

@@ -11,11 +11,13 @@ from sklearn.manifold import TSNE
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.pca import fit_pca
+from catlab.maps.projection import Map
 from catlab.maps.settings import MIN_ROWS, TSNESettings
-from catlab.neighbours import nearest, nearest_others
+from catlab.neighbours import closest, nearest, nearest_others, neighbours_kept
 from catlab.wording import count
 
 EARLY_STEPS, LATE_STEPS = 80, 220
+EARLY_EXAGGERATION = 12
 STEPS_PER_FRAME = 20
 GRID_ROWS = 2_000  # below this, Barnes–Hut is quicker than openTSNE's FFT grid
 ANCHORS = 5
@@ -26,11 +28,39 @@ Watcher = Callable[[float, FloatArray], object]
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Which rows t-SNE is fitted on, and with what perplexity."""
+    """Which rows t-SNE is fitted on, and how."""
 
     rows: IntArray
     perplexity: float
+    exaggeration: float
     notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class TSNEMap(Map):
+    def locate(self, vector: FloatArray, vectors: FloatArray, row: int | None = None) -> FloatArray:
+        """The weighted geometric median of its neighbours' places, by Weiszfeld's steps.
+
+        Unlike a mean, it lies where most of them are, and not in the gap between two clusters.
+        """
+        distances, near = closest(vectors, vector, without=row)
+        spots, weights = self.places[near].astype(float), 1 / (distances**2 + 1e-12)
+        spot = np.average(spots, axis=0, weights=weights)
+        for _ in range(30):
+            pulls = weights / (np.linalg.norm(spots - spot, axis=1) + 1e-9)
+            spot = np.average(spots, axis=0, weights=pulls)
+        return spot
+
+
+def tsne_map(vectors: FloatArray, plan: Plan, places: FloatArray) -> TSNEMap:
+    notes = ["The gaps between clusters and the sizes of clusters mislead."]
+    if len(plan.rows) < len(vectors):
+        kept = neighbours_kept(vectors[plan.rows], places[plan.rows], queries=500)
+        notes.append(
+            f"Fitted on {len(plan.rows):,} of {len(vectors):,} rows, among which it keeps "
+            f"{kept:.0%}; the others are placed near their neighbours."
+        )
+    return TSNEMap("t-SNE", places, ["", ""], " ".join(notes + plan.notes))
 
 
 def plan_tsne(vectors: FloatArray, settings: TSNESettings) -> Plan:
@@ -41,6 +71,8 @@ def plan_tsne(vectors: FloatArray, settings: TSNESettings) -> Plan:
         raise CatlabError(
             f"t-SNE needs at least {MIN_ROWS} different rows and found {len(rows)}. Use PCA."
         )
+    if settings.exaggeration != 1 and not find_spec("openTSNE"):
+        raise CatlabError("Exaggeration needs openTSNE, which is not installed. Set it to 1.")
     perplexity = min(settings.perplexity, (len(rows) - 1) / 3)
     notes = []
     if perplexity < settings.perplexity:
@@ -48,7 +80,7 @@ def plan_tsne(vectors: FloatArray, settings: TSNESettings) -> Plan:
             f"Perplexity was lowered to {perplexity:.3g}, the most that "
             f"{count(len(rows), 'different row')} allow."
         )
-    return Plan(rows, perplexity, notes)
+    return Plan(rows, perplexity, settings.exaggeration, notes)
 
 
 def fit_tsne(
@@ -60,7 +92,7 @@ def fit_tsne(
     start = 1e-4 * start / start[:, 0].std() + np.random.default_rng(0).normal(0, 1e-6, start.shape)
     watch(0.0, start)
     if find_spec("openTSNE"):
-        return _open_tsne(points, start, plan.perplexity, watch)
+        return _open_tsne(points, start, plan, watch)
     # openTSNE has no wheel for Linux on Arm. This is slower, and shows no steps on the way.
     return TSNE(perplexity=plan.perplexity, init=start, random_state=0).fit_transform(points)
 
@@ -89,13 +121,12 @@ def place_all(vectors: FloatArray, plan: Plan, layout: FloatArray) -> FloatArray
     return places
 
 
-def _open_tsne(
-    points: FloatArray, start: FloatArray, perplexity: float, watch: Watcher
-) -> FloatArray:
+def _open_tsne(points: FloatArray, start: FloatArray, plan: Plan, watch: Watcher) -> FloatArray:
     from openTSNE import TSNEEmbedding
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
+    perplexity = plan.perplexity
     distances, neighbours = nearest_others(points, np.arange(len(points)), round(3 * perplexity))
     index = PrecomputedNeighbors(neighbours, distances.astype(float))
     affinities = PerplexityBasedNN(knn_index=index, perplexity=perplexity)
@@ -105,7 +136,7 @@ def _open_tsne(
         start, affinities, negative_gradient_method=method, ints_in_interval=2, min_num_intervals=20
     )
     for done in range(0, EARLY_STEPS + LATE_STEPS, STEPS_PER_FRAME):
-        exaggeration = 12 if done < EARLY_STEPS else 1
+        exaggeration = EARLY_EXAGGERATION if done < EARLY_STEPS else plan.exaggeration
         layout.optimize(STEPS_PER_FRAME, exaggeration=exaggeration, momentum=0.8, inplace=True)
         watch((done + STEPS_PER_FRAME) / (EARLY_STEPS + LATE_STEPS), np.asarray(layout))
     return np.asarray(layout)

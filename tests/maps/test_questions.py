@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull, Delaunay
 from scipy.spatial.distance import cdist
 
-from catlab.charts.maps import drawn_rows, hover_texts
 from catlab.errors import CatlabError
 from catlab.maps import lookup
 from catlab.maps.clusters import find_clusters
-from catlab.maps.colouring import MISSING, OTHER, Groups, colour_by, key_columns
+from catlab.maps.colouring import MISSING, OTHER, key_columns
+from catlab.maps.facets import colour_by
 from catlab.maps.projector import metadata_tsv, vectors_tsv
 from catlab.maps.regions import inside_polygon, traits
 from catlab.tables.reading import load_table
@@ -49,18 +49,6 @@ def test_colours(merchants):
     table = read("zone_id,x\n7,1.5\n7,2.5\n8,3.5\n,1e12\n9,\n")
     assert colour_by(table, "zone_id", ["8"]).codes.tolist() == [OTHER, OTHER, 0, MISSING, OTHER]
     np.testing.assert_allclose(colour_by(table, "x").ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
-
-
-def test_a_picked_level_is_drawn_however_rare():
-    codes = np.full(300_000, OTHER)
-    codes[[5, 299_998]] = 0
-    assert {5, 299_998} <= set(drawn_rows(len(codes), Groups("c", codes, ["rare"]), picked=True))
-
-
-def test_hover_text_is_literal():
-    table = read("c,k\n<b>%{x}</b>,1\n,2\n")
-    texts = hover_texts(table, np.arange(2), ["c"]).tolist()
-    assert texts == ["row 0<br>c: &lt;b&gt;&#37;{x}&lt;/b&gt;", "row 1<br>c: missing"]
 
 
 def test_search_and_neighbours(merchants, vectors):

@@ -2,13 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 
-import pandas as pd
-
 from catlab.cli.console import progress, tell
-from catlab.cli.flags import add_output, add_settings, add_table, roles_from, settings_from
+from catlab.cli.flags import (
+    add_output,
+    add_settings,
+    add_table,
+    check_files,
+    roles_from,
+    settings_from,
+)
 from catlab.embedding.vectors import load_embedding
+from catlab.maps.projection import with_places
 from catlab.maps.settings import TSNESettings
-from catlab.tables.export import check_output, side_by_side, write_table
+from catlab.tables.export import check_output, write_table
 from catlab.tables.sources import ReadOptions
 
 
@@ -25,6 +31,7 @@ def run(options: Namespace) -> None:
 
     settings = settings_from(TSNESettings, options)
     check_output(options.output)
+    check_files([options.file], [options.output])
     ids = [name for name, role in roles_from(options).items() if role == "id"]
     embedding = load_embedding(options.file, settings_from(ReadOptions, options), *ids[:1])
     vectors = embedding.vectors
@@ -35,5 +42,4 @@ def run(options: Namespace) -> None:
         tell([*plan.notes, f"t-SNE is fitted on {len(plan.rows):,} of {len(vectors):,} rows."])
         with progress("t-SNE") as show:
             places = place_all(vectors, plan, fit_tsne(vectors, plan, lambda done, _: show(done)))
-    frame = side_by_side(embedding.ids, pd.DataFrame(places, columns=["x", "y"]))
-    write_table(frame, options.output)
+    write_table(with_places(embedding.ids.to_frame(), places), options.output)

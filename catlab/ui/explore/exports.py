@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from catlab.jobs.run_maps import Map
 from catlab.jobs.runs import Run
 from catlab.maps.lookup import source_rows
+from catlab.maps.projection import Map
 from catlab.maps.projector import metadata_tsv, vectors_tsv
 from catlab.tables.export import side_by_side
 from catlab.ui.train.downloads import embedding_buttons, model_button, run_stem

@@ -8,24 +8,27 @@ import numpy as np
 import streamlit as st
 
 from catlab.charts import palette
-from catlab.charts.maps import Mark, drawn_rows, forming_map, hover_texts, latent_map
+from catlab.charts.maps import Overlay, forming_map, map_figure
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
 from catlab.jobs.kinds.tsne import LAYOUT, ROWS, Layout
 from catlab.jobs.record import Entry
-from catlab.jobs.run_maps import Map, clusters, pca_map, tsne_map
+from catlab.jobs.run_maps import clusters, kept, pca_map, tsne_map
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
-from catlab.maps.colouring import Groups, Scale, colour_by, common_levels, key_columns
+from catlab.maps.colouring import Groups, Scale, common_levels, key_columns
+from catlab.maps.facets import colour_by
 from catlab.maps.lookup import neighbourhood, what_if
+from catlab.maps.projection import Map
 from catlab.maps.regions import box_corners, inside_polygon
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import plan_tsne
 from catlab.settings import specs
+from catlab.ui import plot
 from catlab.ui.explore.focus import Region, focus_of
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import literal, showing_errors
-from catlab.ui.widgets import action, ink, number_input
+from catlab.ui.widgets import action, number_input
 
 PANEL = "panel"
 BY_CLUSTER = ""  # no column has this name
@@ -144,8 +147,8 @@ def _tsne(
 
     def draw() -> None:
         if (folder / LAYOUT).exists():
-            forming = forming_map(np.load(folder / LAYOUT), np.load(folder / ROWS), colours)
-            st.echarts_chart(forming, height=430, key="forming")
+            forming = forming_map(np.load(folder / LAYOUT), np.load(folder / ROWS), colours, 430)
+            plot.show(forming, "forming")
 
     if not watch(workspace, job, progress, draw):
         return None
@@ -165,14 +168,6 @@ def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:
     chart_key = fingerprint(
         map_key, view.colour, view.picked, view.tool, focus.row, focus.edits, focus.clusters
     )
-    rows = drawn_rows(len(table), colours, bool(view.picked))
-    hover = hover_texts(table, rows, [*filter(None, [view.colour]), *key_columns(table)])
-    region = focus.region
-    outline = (
-        region.outline
-        if region and region.map_key == map_key and region.chart_key != chart_key
-        else None
-    )
 
     def take_selection() -> None:
         selection = st.session_state["latent_map"].selection
@@ -189,38 +184,21 @@ def _draw(run: Run, found: Map, view: View, colours: Groups | Scale) -> None:
                 st.session_state[PANEL] = "Neighbours"
 
     flat = found.places.shape[1] == 2
-    figure = latent_map(
-        found.places, found.axes, colours, rows, hover, ink(), _marks(run, found), outline
-    )
-    if flat:
-        figure.update_layout(dragmode=view.tool)
-    config = {"displaylogo": False, "displayModeBar": True}
-    st.plotly_chart(
-        figure, key="latent_map", on_select=take_selection if flat else "ignore", config=config
-    )
-
-    facts = [f"It keeps {found.kept:.0%} of each row's ten true neighbours.", found.note]
-    if len(rows) < len(table):
-        under = ", over the density of all in grey" if flat else ""
-        facts.insert(0, f"Showing {len(rows):,} of {len(table):,} rows{under}.")
-    if found.projection and found.kept < 0.2:
-        facts.append("t-SNE keeps neighbours together far better.")
-    if isinstance(colours, Scale):
-        facts.append("Colours go by rank.")
-    st.caption(
-        f"**{found.name}, coloured by {literal(colours.title)}.** " + literal(" ".join(facts))
-    )
+    figure = map_figure(found.places, colours, table, _marks(run, found), found.axes)
+    figure["layout"]["dragmode"] = view.tool if flat else "orbit"
+    st.plotly_chart(figure, key="latent_map", on_select=take_selection if flat else "ignore")
+    facts = f"It keeps {kept(run, found):.0%} of each row's ten true neighbours. {found.note}"
+    st.caption(f"**{found.name}, coloured by {literal(colours.title)}.** " + literal(facts))
 
 
-def _marks(run: Run, found: Map) -> list[Mark]:
+def _marks(run: Run, found: Map) -> Overlay:
     focus, vectors = focus_of(run), run.embedding().vectors
     if focus.row is None:
-        return []
-    marks = [Mark("chosen row", found.places[[focus.row]], "diamond", 13)]
-    vector = None
+        return Overlay()
+    vector = moved_to = None
     if focus.edits:
         with suppress(CatlabError):  # the panel says what is wrong
             vector, _ = what_if(run.model(), run.table(), focus.row, focus.edits)
-            marks.append(Mark("what if", found.locate(vector, vectors)[None], "cross", 15))
-    near = neighbourhood(vectors, focus.row, vector).rows
-    return [Mark("neighbours", found.places[near], "circle-open", 12, near), *marks]
+            moved_to = found.locate(vector, vectors, focus.row)
+    near = neighbourhood(vectors, focus.row, vector).rows.tolist()
+    return Overlay(row=focus.row, neighbours=near, moved_to=moved_to)

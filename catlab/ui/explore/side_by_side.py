@@ -3,17 +3,18 @@
 import streamlit as st
 
 from catlab.charts.losses import loss_curve
-from catlab.charts.maps import drawn_rows, hover_texts, latent_map
+from catlab.charts.maps import plain_map
 from catlab.charts.quality import quality_card
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.run_maps import pca_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
-from catlab.maps.colouring import colour_by, key_columns
+from catlab.maps.colouring import key_columns
+from catlab.maps.facets import colour_by
 from catlab.ui import plot
 from catlab.ui.text import literal
-from catlab.ui.widgets import action, ink
+from catlab.ui.widgets import action
 
 
 def show(workspace: Workspace, entry: Entry, colour: str) -> None:
@@ -42,14 +43,7 @@ def _one_run(run: Run, colour: str) -> None:
     table, found, quality = run.table(), pca_map(run, 2), run.quality()
     colour = colour if colour in table.columns else key_columns(table)[0]
     colours = colour_by(table, colour)
-    rows = drawn_rows(len(table), colours, picked=False)
-    hover = hover_texts(table, rows, [colour])
-    figure = latent_map(found.places, found.axes, colours, rows, hover, ink(), height=380)
-    st.plotly_chart(figure, key=f"map.{run.job}")
-    st.caption(
-        f"PCA of {len(rows):,} of {len(table):,} rows, coloured by {literal(colour)}. "
-        f"It keeps {found.kept:.0%} of true neighbours."
-    )
+    plot.show(plain_map(found.places, colours, table), f"map.{run.job}")
     plot.show(loss_curve(run.history(), height=220), f"loss.{run.job}")
     st.markdown(literal(quality.verdict))
     if not quality.scores.empty:

@@ -1,0 +1,113 @@
+"""What a map shows at one zoom: which rows are drawn, and where the names go."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
+
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.cache import bounded_cache
+from catlab.maps.colouring import IN_LEGEND, Groups
+
+MAX_POINTS = 10_000
+EACH_ENTRY = 200  # every entry of the legend gets this many points, however rare it is
+AROUND = 2_000  # points outside the window, so that panning does not start on a blank
+LABELLED_GROUPS = 30
+MIN_PURITY = 0.25  # a group is named only at a spot where it has this share of the rows
+GRID = 28
+LETTER, LINE = 7.2, 24  # in pixels
+
+
+@dataclass(frozen=True)
+class Window:
+    """The part of the plane that is in view."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, places: FloatArray, margin: float = 0.05) -> "Window":
+        edges = []
+        for values in places.T[:2]:
+            low, high = float(values.min()), float(values.max())
+            room = margin * (high - low) or 1.0
+            edges += [low - room, high + room]
+        return cls(*edges)
+
+    def fractions(self, places: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """How far across and how far up each place is: from 0 to 1, if it is in view."""
+        across = (places[:, 0] - self.left) / (self.right - self.left)
+        return across, (places[:, 1] - self.bottom) / (self.top - self.bottom)
+
+    def holds(self, places: FloatArray) -> BoolArray:
+        across, up = self.fractions(places)
+        return (across >= 0) & (across < 1) & (up >= 0) & (up < 1)
+
+    def counts(self, places: FloatArray, bins: int) -> IntArray:
+        """A histogram of the places in view: (up, across)."""
+        across, up = (
+            (each * bins).astype(int).clip(max=bins - 1)
+            for each in self.fractions(places[self.holds(places)])
+        )
+        return np.bincount(up * bins + across, minlength=bins**2).reshape(bins, bins)
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    row: int  # it stands at this row's place
+    group: int | None = None  # None for a row's own name
+
+
+def drawn_rows(in_view: BoolArray, entries: IntArray, marked: BoolArray | None = None) -> IntArray:
+    """A sample of the rows in view. Rows queue in one order, so zooming in only adds to them."""
+    if len(in_view) <= MAX_POINTS:
+        return np.arange(len(in_view))
+    queue = _queue(len(in_view))
+    inside = queue[in_view[queue]]
+    chosen = [inside[:MAX_POINTS], queue[:AROUND]]
+    if marked is not None:
+        chosen.append(inside[marked[inside]][: MAX_POINTS // 2])
+    entry_of = entries[inside]
+    chosen += [inside[entry_of == entry][:EACH_ENTRY] for entry in range(IN_LEGEND)]
+    return np.unique(np.concatenate(chosen))
+
+
+def group_labels(
+    places: FloatArray, groups: Groups, rows: IntArray, window: Window
+) -> Iterator[Label]:
+    """The largest groups among `rows`, each at the spot where it is both thick and unmixed."""
+    codes = groups.codes[rows]
+    sizes = np.bincount(codes[codes >= 0])
+    everyone = gaussian_filter(window.counts(places[rows], GRID), 0.7, output=float) + 1e-9
+    for code in np.argsort(-sizes, kind="stable")[: min(LABELLED_GROUPS, np.count_nonzero(sizes))]:
+        members = rows[codes == code]
+        own = gaussian_filter(window.counts(places[members], GRID), 0.7, output=float)
+        peak = np.unravel_index((own**2 / everyone).argmax(), own.shape)
+        if own[peak] >= MIN_PURITY * everyone[peak]:
+            across, up = window.fractions(places[members])
+            apart = np.hypot(up * GRID - 0.5 - peak[0], across * GRID - 0.5 - peak[1])
+            yield Label(groups.labels[code], int(members[apart.argmin()]), int(code))
+
+
+def without_overlap(
+    labels: Iterable[Label], places: FloatArray, window: Window, pixels: tuple[int, int]
+) -> list[Label]:
+    """Leave out each label that would cover an earlier one."""
+    kept: dict[Label, tuple[float, float, float]] = {}
+    for label in labels:
+        across, up = window.fractions(places[[label.row]])
+        half = LETTER * len(label.text) / 2 + 7
+        x = float(np.clip(across[0] * pixels[0], half, pixels[0] - half))
+        y = up[0] * pixels[1] + (LINE * 0.7 if label.group is None else 0)
+        if all(abs(x - x0) > half + half0 or abs(y - y0) > LINE for x0, y0, half0 in kept.values()):
+            kept[label] = x, y, half
+    return list(kept)
+
+
+@bounded_cache(4)
+def _queue(rows: int) -> IntArray:
+    return np.random.default_rng(0).permutation(rows)
