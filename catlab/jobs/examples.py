@@ -6,7 +6,7 @@ import pandas as pd
 
 from catlab.files import fingerprint
 from catlab.jobs.record import TableRef
-from catlab.tables.example import synthetic_merchants, synthetic_transactions
+from catlab.tables.example import synthetic_merchants, synthetic_transactions, with_names
 from catlab.tables.reading import load_table
 from catlab.tables.table import Table
 
@@ -15,7 +15,8 @@ from catlab.tables.table import Table
 def examples() -> dict[str, tuple[TableRef, Table]]:
     """The built-in table for each slot. They live in memory until a job needs them on disk."""
     shops = synthetic_merchants()
-    frames = {"main": ("merchants", shops), "second": ("purchases", synthetic_transactions(shops))}
+    purchases = with_names(synthetic_transactions(shops), shops)
+    frames = {"main": ("merchants", shops), "second": ("purchases", purchases)}
     return {
         slot: (TableRef(_content_id(frame), f"synthetic {name}", synthetic=True), load_table(frame))
         for slot, (name, frame) in frames.items()

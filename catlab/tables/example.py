@@ -27,6 +27,26 @@ STATES = {
 RANGE_ROWS = {"E": 177104, "D": 117475, "C": 34075, "B": 5037, "A": 1005}
 ACTIVE_MONTH_ROWS = [538, 896, 1652, 2050, 2276, 2737, 3274, 3756, 3824, 4143, 4449, 305101]
 
+# A word for each of the 41 subsectors, from the least often paid in installments to the most.
+TRADES = (
+    "Bakery", "Coffee", "Kiosk", "Burgers", "Pizza", "Parking", "Ice Cream", "Grocer", "Butcher",
+    "Fuel", "Taxi", "Laundry", "Barber", "Cinema", "Sushi", "Market", "Florist", "Pharmacy",
+    "Books", "Wines", "Pets", "Toys", "Garden", "Hardware", "Fashion", "Shoes", "Sports", "Gym",
+    "Tyres", "Opticians", "Hotel", "Dental", "Bikes", "Phones", "Jewellers", "Mattresses",
+    "Travel", "Computers", "Kitchens", "Appliances", "Furniture",
+)  # fmt: skip
+BRAND_STARTS = (
+    "Alder", "Amber", "Ash", "Bay", "Birch", "Black", "Blue", "Bright", "Cedar", "Clear", "Copper",
+    "East", "Elm", "Fair", "Fern", "Fox", "Gold", "Green", "Hazel", "High", "Iron", "Lake", "Long",
+    "Maple", "Mill", "Moor", "North", "Oak", "Pine", "Red", "River", "Rose", "Silver", "Stone",
+    "Sun", "Thorn", "West", "White", "Willow", "Wood",
+)  # fmt: skip
+BRAND_ENDS = (
+    "bank", "bridge", "brook", "bury", "cliff", "combe", "crest", "croft", "dale", "field", "ford",
+    "gate", "grove", "ham", "haven", "hill", "holm", "lane", "leigh", "mead", "mere", "mont",
+    "point", "port", "ridge", "shore", "side", "stead", "ton", "vale", "view", "way", "wick",
+)  # fmt: skip
+
 
 def synthetic_merchants(rows: int = EXAMPLE_ROWS, seed: int = 0) -> pd.DataFrame:
     """The real file's 22 columns, with its dependencies and its dirt, sorted as it is."""
@@ -60,7 +80,7 @@ def synthetic_transactions(
     rng = np.random.default_rng([seed, 1])
     subsector = shops["subsector_id"].to_numpy()
     habit = (
-        rng.normal(0, 1.1, 42)[subsector]
+        _trade_habits(rng)[subsector]
         + 1.5 * (shops["category_1"] == "Y").to_numpy()
         + 0.5 * shops["most_recent_sales_range"].map("EDCBA".index).to_numpy()
         + rng.normal(0, 0.7, len(shops))
@@ -80,6 +100,27 @@ def synthetic_transactions(
             "in_installments": np.where(spread_out, "yes", "no"),
         }
     )
+
+
+def with_names(purchases: pd.DataFrame, shops: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """Add each shop's name, such as "Oakdale Furniture". It tells the trade, and who is online.
+
+    `seed` is the one that the purchases were made with.
+    """
+    habits = _trade_habits(np.random.default_rng([seed, 1]))
+    rank = habits[1:].argsort().argsort()[shops["subsector_id"] - 1]
+    rng, rows = np.random.default_rng([seed, 2]), len(shops)
+    brands = pd.Series(rng.choice(BRAND_STARTS, rows)) + rng.choice(BRAND_ENDS, rows)
+    names = brands + " " + np.array(TRADES)[rank] + np.where(shops["category_1"] == "Y", ".com", "")
+    of_shop = dict(zip(shops[merchants.ID], names, strict=True))
+    named = purchases.copy()
+    named.insert(2, "merchant_name", purchases[merchants.ID].map(of_shop))
+    return named
+
+
+def _trade_habits(rng: Generator) -> FloatArray:
+    """How much each subsector, from 1 on, adds to the log-odds of installments."""
+    return rng.normal(0, 1.1, len(TRADES) + 1)
 
 
 def _draw(rng: Generator, weights: FloatArray | list[int], rows: int) -> IntArray:

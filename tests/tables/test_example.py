@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from catlab.tables.example import synthetic_merchants, synthetic_transactions
+from catlab.tables.example import synthetic_merchants, synthetic_transactions, with_names
 from catlab.tables.reading import load_table
 from catlab.tables.review import review
 from tests.support import shared
@@ -59,3 +59,16 @@ def test_purchases_refer_to_the_merchants():
     purchases = synthetic_transactions(shops, 2_000)
     assert purchases["merchant_id"].isin(shops["merchant_id"]).all()
     assert load_table(purchases).roles["purchase_date"] == "date"
+
+
+def test_a_name_tells_how_a_shop_never_seen_is_paid():
+    shops = synthetic_merchants(2_000)
+    plain = synthetic_transactions(shops)
+    named = with_names(plain, shops)
+    assert named.drop(columns="merchant_name").equals(plain)
+    assert named.groupby("merchant_id")["merchant_name"].nunique().max() == 1
+
+    trade, paid = named["merchant_name"].str.partition(" ")[2], named["in_installments"] == "yes"
+    new = named["merchant_id"].isin(shops["merchant_id"][::2])
+    guess = trade[new].map(paid[~new].groupby(trade[~new]).mean())
+    assert guess.corr(paid[new]) > 0.3
