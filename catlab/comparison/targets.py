@@ -10,16 +10,20 @@ from catlab.comparison.question import Question
 from catlab.encoders.scoring import Booster, auc, mean_of_defined, r_squared
 from catlab.errors import CatlabError
 from catlab.tables.column import plain_levels
+from catlab.tables.numbers import means_no_value
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
 
 MAX_CLASSES = 20
+YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "1", "0"}
+OFTEN_AN_ANSWER = ["none", "-", "--"]
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
     values: FloatArray  # per table row: a class number or a quantity; NaN where there is none
     classes: list[str]  # empty for a numeric target
+    blanks: tuple[str, ...] = ()  # the texts, such as NA, that were taken to mean no target
 
     @property
     def metric(self) -> str:
@@ -52,33 +56,59 @@ class Target:
 
 def read_target(table: Table, question: Question) -> Target:
     column, name = table[question.target], quote(question.target)
-    levels = column.levels
+    positive = None
+    if question.positive is not None:
+        [positive] = plain_levels(pd.Index([question.positive.strip()]))
+    blanks = tuple(text for text in no_answers(column.levels.categories) if text != positive)
+    levels = column.levels.remove_categories(list(blanks))
     if question.above is not None:
         values = column.numbers()
         if np.isnan(values).all():
             raise CatlabError(f"The target {name} holds no numbers, so none is above a value.")
         classes = [f"{question.above:g} or below", f"above {question.above:g}"]
-        target = Target(np.where(np.isnan(values), np.nan, values > question.above), classes)
-    elif question.positive is not None:
-        [positive] = plain_levels(pd.Index([question.positive.strip()]))
+        values = np.where(np.isnan(values), np.nan, values > question.above)
+    elif positive is not None:
         if positive not in levels.categories:
             known = listing(map(quote, levels.categories), at_most=10)
             raise CatlabError(f"The target {name} has no level {quote(positive)}. It has {known}.")
+        classes = [f"not {positive}", positive]
         values = np.where(levels.isna(), np.nan, levels == positive)
-        target = Target(values, [f"not {positive}", positive])
     elif table.is_quantity(column.name) and len(levels.categories) > 2:
-        values = table.quantity(column.name)
-        target = Target(np.where(np.isfinite(values), values, np.nan), [])
+        classes, values = [], table.quantity(column.name)
+        values = np.where(np.isfinite(values), values, np.nan)
     elif len(levels.categories) > MAX_CLASSES:
         raise CatlabError(
             f"The target {name} has {len(levels.categories):,} classes; the limit is "
             f"{MAX_CLASSES}. Choose one of them as the positive level."
         )
     else:
-        levels = levels.reorder_categories(sorted(levels.categories))
-        target = Target(np.where(levels.isna(), np.nan, levels.codes), list(levels.categories))
+        classes = sorted(levels.categories)
+        values = np.where(levels.isna(), np.nan, levels.reorder_categories(classes).codes)
+    target = Target(values, classes, blanks)
     _check_enough(target, name, question.folds)
     return target
+
+
+def no_answers(levels: pd.Index) -> pd.Index:
+    """The levels of a target that say there is no answer, such as NA and null.
+
+    "None" and "-" are answers, except beside yes and no. So is NA among three or more codes in
+    capitals, where it may be North America. Two levels are always left.
+    """
+    blank = means_no_value(levels)
+    others = levels[~blank]
+    if len(others) != 2 or not set(others.str.lower()) <= YES_OR_NO:
+        blank = blank & ~levels.str.lower().isin(OFTEN_AN_ANSWER)
+    if len(others) > 2 and others.str.isupper().all():
+        blank = blank & (levels != "NA")
+    return levels[blank] if (~blank).sum() >= 2 else levels[:0]
+
+
+def answers(table: Table, name: str) -> list[str]:
+    """A target's levels, the most common first."""
+    levels = table[name].levels
+    counts = levels.value_counts().drop(no_answers(levels.categories))
+    return list(counts.sort_values(ascending=False, kind="stable").index)
 
 
 def _check_enough(target: Target, name: str, folds: int) -> None:
@@ -98,5 +128,7 @@ def _check_enough(target: Target, name: str, folds: int) -> None:
 
 def likely_target(table: Table) -> str:
     """A column to offer first: a yes-or-no one at either end, or else the last input."""
-    names = table.inputs or list(table.columns)
-    return next((name for name in (names[-1], names[0]) if len(table[name].texts) == 2), names[-1])
+    names = table.named("categorical", "numeric") or list(table.columns)
+    return next(
+        (name for name in (names[-1], names[0]) if len(answers(table, name)) == 2), names[-1]
+    )
