@@ -7,8 +7,9 @@ import pandas as pd
 
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.comparison.results import Results, verdict
+from catlab.comparison.results import Results
 from catlab.comparison.run import encoded_table, run_comparison
+from catlab.comparison.verdict import remarks, verdict
 from catlab.embedding.vectors import load_embedding
 from catlab.tables.reading import TableLike, load_table
 
@@ -24,7 +25,7 @@ class Comparison:
         self._problem = problem
         self.scores = results.to_frame()
         self.verdict = " ".join(verdict(results))
-        self.notes = results.warnings + results.notes
+        self.notes = results.warnings + remarks(results)
 
     def encode(self, arm: str) -> pd.DataFrame:
         """The table's cells, as text, with the arm's columns added; cross-fitted where it is."""

@@ -5,7 +5,6 @@ import pytest
 import catlab
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.comparison.results import Results, corrected_gap, verdict
 from catlab.comparison.run import encoded_table, run_comparison
 from catlab.embedding import training
 from catlab.embedding.settings import VAESettings
@@ -192,30 +191,6 @@ def test_a_giveaway_is_warned_of(frame):
         frame, target="paid", columns=["shop"], features=["amount"], arms=["none"]
     ).notes
     assert [note.partition(":")[0] for note in notes] == ['"amount" all but equals the target']
-
-
-def test_the_corrected_interval():
-    gap = corrected_gap(np.array([0.01, 0.02, 0.03, 0.04, 0.05]), test_to_train=0.25)
-    assert (gap.mean, gap.margin) == pytest.approx(
-        (0.03, 2.7764 * np.sqrt(0.45 * 0.00025)), rel=1e-4
-    )
-
-
-@pytest.mark.parametrize(
-    ("lead", "words"),
-    [
-        (0.025, ["too close to call", "do as well"]),
-        (0.05, ["wins", "embedding beats"]),
-        (-0.05, ["attributes beat"]),
-    ],
-)
-def test_the_verdict_uses_the_corrected_interval(lead, words):
-    """A lead of 0.025 would pass a plain paired t-test, whose margin here is 0.020."""
-    base = np.array([0.7, 0.6, 0.8, 0.7, 0.75])
-    folds = {"attributes": base, "embedding": base + lead + np.linspace(-0.02, 0.02, 5)}
-    arms = {arm: {"score": list(scores), "unseen": list(scores)} for arm, scores in folds.items()}
-    text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], arms)))
-    assert all(word in text for word in words)
 
 
 def test_the_amazon_figures():

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from benchmarks.server import wait_for
-from catlab.comparison.results import Results, verdict
+from catlab.comparison.results import Results
+from catlab.comparison.verdict import verdict
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.tsne import Layout

@@ -23,8 +23,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from catlab.comparison.problem import Problem
-    from catlab.comparison.results import verdict
     from catlab.comparison.run import run_comparison
+    from catlab.comparison.verdict import remarks, summary, verdict
 
     question, table = settings_from(Question, options), table_from(options)
     embedding = load_embedding(options.embedding) if options.embedding else None
@@ -33,5 +33,5 @@ def run(options: Namespace) -> None:
     tell(review(table))
     with progress("Comparing") as show:
         results = run_comparison(problem, lambda done, _: show(done))
-    tell(results.warnings + results.notes)
-    print_figures(options, results.to_dict(), results.to_frame().reset_index(), verdict(results))
+    tell(results.warnings + remarks(results))
+    print_figures(options, summary(results), results.to_frame().reset_index(), verdict(results))

@@ -7,9 +7,10 @@ import streamlit as st
 
 from catlab.charts.comparison import comparison_scores
 from catlab.comparison.question import Question
-from catlab.comparison.results import METRICS, Results, verdict
+from catlab.comparison.results import METRICS, Results
 from catlab.comparison.run import FOLDS_AT_ONCE
 from catlab.comparison.snippet import python_snippet
+from catlab.comparison.verdict import verdict
 from catlab.encoders.arms import ARMS, arm_name
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.kinds.encode import ENCODED, Encoding

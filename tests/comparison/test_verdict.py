@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+from catlab.comparison.results import Results, corrected_gap
+from catlab.comparison.verdict import remarks, verdict
+
+WOBBLE = np.linspace(-0.002, 0.002, 5)
+
+
+def results_of(unseen_share=0.5, **scores):
+    """Each arm's score on all rows and on unseen ones, with a wobble of its own over the folds."""
+    arms = {
+        arm: {
+            figure: list(value + np.roll(WOBBLE, turn))
+            for figure, value in [("score", overall), ("seen", overall), ("unseen", unseen)]
+        }
+        for turn, (arm, (overall, unseen)) in enumerate(scores.items())
+    }
+    return Results("auc", unseen_share, 1, 0.25, [], [], arms)
+
+
+def test_the_corrected_interval():
+    gap = corrected_gap(np.array([0.01, 0.02, 0.03, 0.04, 0.05]), test_to_train=0.25)
+    assert (gap.mean, gap.margin) == pytest.approx(
+        (0.03, 2.7764 * np.sqrt(0.45 * 0.00025)), rel=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("lead", "words"),
+    [
+        (0.025, ["too close to call", "do as well"]),
+        (0.05, ["wins", "embedding beats"]),
+        (-0.05, ["attributes beat"]),
+    ],
+)
+def test_the_verdict_uses_the_corrected_interval(lead, words):
+    """A lead of 0.025 would pass a plain paired t-test, whose margin here is 0.020."""
+    base = np.array([0.7, 0.6, 0.8, 0.7, 0.75])
+    folds = {"attributes": base, "embedding": base + lead + np.linspace(-0.02, 0.02, 5)}
+    arms = {arm: {"score": list(scores), "unseen": list(scores)} for arm, scores in folds.items()}
+    text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], arms)))
+    assert all(word in text for word in words)
+
+
+@pytest.mark.parametrize("cure", ["embedding"])
+@pytest.mark.parametrize(
+    ("none", "target", "ending"),
+    [
+        (0.70, 0.50, "scores 0.600 and “No category” 0.700: it does harm."),
+        (0.60, 0.50, "scores 0.600 and “No category” 0.600: too close to call."),
+        (0.50, 0.55, "scores 0.600 and “Target mean” 0.550: it helps."),
+    ],
+)
+def test_a_cure_must_beat_the_better_of_no_category_and_target_mean(cure, none, target, ending):
+    results = results_of(none=(0.7, none), target=(0.8, target), **{cure: (0.75, 0.6)})
+    assert verdict(results)[1].endswith(ending)
+
+
+def test_stored_results_without_no_category_claim_no_help():
+    sentence = verdict(results_of(target=(0.8, 0.5), embedding=(0.75, 0.6)))[1]
+    assert sentence.endswith("it is ahead, but “No category” was not run.")
+
+
+def test_each_figure_names_its_rows():
+    winner, attributes = verdict(results_of(embedding=(0.8, 0.7), attributes=(0.809, 0.744)))
+    assert winner.startswith("On all test rows, “Attributes”")
+    unseen, overall = attributes.split("). ")
+    assert unseen.startswith("On categories never seen") and "-0.044" in unseen
+    assert overall.startswith("On all test rows") and "-0.009" in overall
+
+
+@pytest.mark.parametrize(
+    ("share", "folds", "reason"),
+    [
+        (0, [None] * 5, "No test row was unseen"),
+        (0.01, [None] * 5, "in every fold, the unseen test rows are too few, or all have the same"),
+        (0.01, [0.5, None, None, 0.5, 0.5], "leaves out 2 folds"),
+    ],
+)
+def test_an_undefined_score_has_a_reason(share, folds, reason):
+    results = results_of(share, target=(0.8, 0.5))
+    results.arms["target"]["unseen"] = folds
+    [remark] = remarks(results)
+    assert reason in remark
