@@ -1,35 +1,33 @@
 """A question put to a table: checked, joined and split, and able to encode rows for any arm."""
 
-import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.comparison import splits
 from catlab.comparison.question import COLUMN_ARMS, Question
 from catlab.comparison.targets import read_target
 from catlab.embedding.vectors import Embedding
-from catlab.encoders import encoders
-from catlab.encoders.encoders import Categories, Encoded, Fold, Supervision
+from catlab.encoders import splits
+from catlab.encoders.arms import ARMS, fit_arm
+from catlab.encoders.entities import Entities
 from catlab.encoders.joins import Join, join
+from catlab.encoders.training import Categories, Fold, Training
 from catlab.errors import CatlabError
 from catlab.tables.table import ROW, Table
 from catlab.wording import count, quote
 
-if TYPE_CHECKING:
-    from catlab.embedding.entity import EntityEmbedder
-
-NEEDS = {"embedding": "embedding", "embedding_target": "embedding", "attributes": "attributes"}
+MAX_CELLS = 150_000_000
 
 
 class Block(NamedTuple):
     """Some input columns, for the training rows and for other rows."""
 
-    name: str
+    names: list[str]
     train: FloatArray
     other: FloatArray
 
@@ -45,9 +43,8 @@ class Problem:
         self.table, self.question = table, question
         self.embedding, self.attributes = embedding, attributes
         self.notes: list[str] = []
-        self._embedder_in_use = threading.Lock()
         self.target = read_target(table, question)
-        self.columns = {name: _categories(table[name].levels) for name in self._column_names()}
+        self.columns = {name: Categories.of(table[name].levels) for name in self._column_names()}
         self.features = [table[name].name for name in question.features]
         self.arms = self._arms()
         self.joins = self._joins()
@@ -69,56 +66,49 @@ class Problem:
         ]
         return np.asarray(np.any(new, axis=0))
 
-    def supervision(self, rows: IntArray) -> Supervision:
-        y, split = self.target.outputs(rows), self.split
-        return Supervision(y, self.question.smoothing, split.inner(rows), split.turns(rows))
+    def supervision(self, rows: IntArray) -> Training:
+        return Training(
+            {name: column.take(rows) for name, column in self.columns.items()},
+            self.target.outputs(rows),
+            self.split.inner(rows),
+            self.split.turns(rows),
+            smoothing=self.question.smoothing,
+            numeric=not self.target.classes,
+            entities=self.entities,
+            keys=self._keys.take(rows) if self.joins else None,
+            seed=self.question.seed,
+        )
 
     def encode(self, arm: str, train: IntArray, other: IntArray) -> Iterator[Block]:
         """An arm's inputs. Only the `train` rows are learnt from."""
-        by = self.supervision(train)
-
-        def block(name: str, column: Categories, how: str) -> Block:
-            own = Categories(column.codes[train], column.labels)
-            if how in encoders.SUPERVISED:
-                encoded = encoders.SUPERVISED[how](own, by)
-            else:
-                encoded = encoders.UNSUPERVISED[how](own)
-            return Block(f"{name}_{how}", encoded.train, encoded.lookup[column.codes[other]])
-
-        def joined(name: str, lookup: Join, values: FloatArray) -> Block:
-            return Block(name, lookup.take(values, train), lookup.take(values, other))
-
-        if arm in encoders.SUPERVISED or arm in encoders.UNSUPERVISED or arm == "embedding_target":
-            how = arm.removeprefix("embedding_")
-            yield from (block(name, column, how) for name, column in self.columns.items())
-        if arm == "entity":
-            for (name, column), each in zip(
-                self.columns.items(), self._entity(train, by), strict=True
-            ):
-                yield Block(f"{name}_entity", each.train, each.lookup[column.codes[other]])
-        if NEEDS.get(arm) == "embedding" and self.embedding is not None:
-            yield joined("embedding", self.joins["embedding"], self.embedding.vectors)
-        if arm == "attributes" and self.attributes is not None:
-            lookup = self.joins["attributes"]
-            for name in self.attributes.inputs:
-                if name == self.question.target:
-                    continue
-                if self.attributes.is_quantity(name):
-                    yield joined(name, lookup, _finite(self.attributes.quantity(name)))
-                else:
-                    levels = self.attributes[name].levels.take(lookup.positions, allow_fill=True)
-                    yield block(name, _categories(levels), "target")
+        encoder, encoded = fit_arm(arm, self.supervision(train), MAX_CELLS)
+        columns = {self.key: self._keys, **self.columns} if self.joins else self.columns
+        others = {name: column.take(other) for name, column in columns.items()}
+        yield Block(encoder.names, encoded, encoder.transform(others))
 
     def common_inputs(self, train: IntArray, other: IntArray) -> Iterator[Block]:
         """The other features, which every arm gets: numbers as they are, categories one-hot."""
         for name in self.features:
             if self.table.is_quantity(name):
                 values = _finite(self.table.quantity(name))
-                yield Block(name, values[train], values[other])
+                yield Block([name], values[train], values[other])
             else:
-                column = _categories(self.table[name].levels)
-                encoded = encoders.one_hot(Categories(column.codes[train], column.labels))
-                yield Block(name, encoded.train, encoded.lookup[column.codes[other]])
+                column = Categories.of(self.table[name].levels)
+                by = replace(self.supervision(train), columns={name: column.take(train)})
+                encoder, encoded = fit_arm("one_hot", by)
+                yield Block(encoder.names, encoded, encoder.transform({name: column.take(other)}))
+
+    @cached_property
+    def entities(self) -> Entities:
+        attributes = self.attributes if "attributes" in self.joins else None
+        embedding = self.embedding if "embedding" in self.joins else None
+        return Entities.of(self.key, attributes, embedding, [self.question.target])
+
+    @cached_property
+    def _keys(self) -> Categories:
+        if self.key in self.table.columns:
+            return Categories.of(self.table[self.key].levels)
+        return Categories.of(pd.Categorical(np.arange(len(self.table))))
 
     @cached_property
     def key(self) -> str:
@@ -141,17 +131,20 @@ class Problem:
         given = {"embedding": self.embedding is not None, "attributes": self.attributes is not None}
         if self.question.arms is None:
             joined = ("embedding", "attributes", "embedding_target")
-            return [*COLUMN_ARMS, *(arm for arm in joined if given[NEEDS[arm]])]
+            return [*COLUMN_ARMS, *(arm for arm in joined if given[str(ARMS[arm].needs)])]
         arms = list(self.question.arms)
         for arm in arms:
-            if arm in NEEDS and not given[NEEDS[arm]]:
-                raise CatlabError(f"The arm {quote(arm)} needs the {NEEDS[arm]} to be given.")
+            if (needs := ARMS[arm].needs) and not given[needs]:
+                raise CatlabError(f"The arm {quote(arm)} needs the {needs} to be given.")
         if "embedding" in arms and given["attributes"] and "attributes" not in arms:
             arms.append("attributes")  # the embedding never runs without its fair rival
         return arms
 
     def _joins(self) -> dict[str, Join]:
-        needed, target = {NEEDS.get(arm) for arm in self.arms}, self.question.target
+        needed, target = (
+            {side for arm in self.arms for side in ARMS[arm].reads},
+            self.question.target,
+        )
         sides = {}
         if self.embedding is not None and "embedding" in needed:
             if target in (self.embedding.trained_on or ()):
@@ -187,7 +180,9 @@ class Problem:
     def _split(self) -> splits.RandomSplit:
         question, table = self.question, self.table
         if question.group is not None:
-            return splits.GroupSplit(question.seed, _categories(table[question.group].levels).codes)
+            return splits.GroupSplit(
+                question.seed, Categories.of(table[question.group].levels).codes
+            )
         if question.time is not None:
             if not table.is_quantity(table[question.time].name):
                 raise CatlabError(f"The time column {quote(question.time)} needs dates or numbers.")
@@ -208,32 +203,6 @@ class Problem:
                 self.notes.append(f"Left out for having no time: {count(timeless.sum(), 'row')}.")
             rows = rows[~timeless]
         return rows
-
-    @cached_property
-    def _embedder(self) -> "EntityEmbedder":
-        from catlab.embedding.entity import EntityEmbedder  # loads TensorFlow
-
-        sizes = [column.size for column in self.columns.values()]
-        outputs = self.target.outputs(self.rows[:1]).shape[1]
-        return EntityEmbedder(sizes, outputs, not self.target.classes, self.question.seed)
-
-    def _entity(self, train: IntArray, by: Supervision) -> list[Encoded]:
-        """Cross-fitted like target means, but with all columns learnt together."""
-        codes = np.column_stack([column.codes[train] for column in self.columns.values()])
-        with self._embedder_in_use:  # folds may run side by side, and there is one model
-            lookups = self._embedder.fit(codes, by.y)
-            inner = [self._embedder.fit(codes[learn], by.y[learn]) for learn, _ in by.folds]
-        crossed = np.full((len(lookups), len(train), lookups[0].shape[1]), np.nan)
-        for (_, apply), tables in zip(by.folds, inner, strict=True):
-            for position, lookup in enumerate(tables):
-                crossed[position, apply] = lookup[codes[apply, position]]
-        return [Encoded(*pair) for pair in zip(crossed, lookups, strict=True)]
-
-
-def _categories(levels: pd.Categorical) -> Categories:
-    """Code 0 is missing. The others follow the sorted labels, so row order changes nothing."""
-    levels = levels.reorder_categories(levels.categories.sort_values())
-    return Categories(levels.codes + np.intp(1), levels.categories.insert(0, ""))
 
 
 def _finite(values: FloatArray) -> FloatArray:

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
+from catlab.encoders.arms import ARMS
 from catlab.errors import CatlabError
 from catlab.settings import Settings, seed_setting, setting
 
-COLUMN_ARMS = (
-    *("none", "label", "frequency", "one_hot", "hashing"),
-    *("target", "target_counts", "target_naive", "ordered"),
-)
-JOINED_ARMS = ("embedding", "attributes", "embedding_target")
-COMPARE_ARMS = (*COLUMN_ARMS, "entity", *JOINED_ARMS)
+COMPARE_ARMS = tuple(name for name, arm in ARMS.items() if arm.compared)
+JOINED_ARMS = tuple(name for name in COMPARE_ARMS if ARMS[name].needs)
+COLUMN_ARMS = tuple(name for name in COMPARE_ARMS if ARMS[name].default and not ARMS[name].needs)
 
 
 @dataclass(frozen=True)

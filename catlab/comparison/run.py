@@ -9,27 +9,22 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray
-from catlab.comparison.problem import Block, Problem
+from catlab.comparison.problem import MAX_CELLS, Block, Problem
 from catlab.comparison.results import Results
-from catlab.encoders import encoders
-from catlab.encoders.arms import arm_name
-from catlab.encoders.encoders import Categories, Fold, Supervision
+from catlab.encoders.arms import TooWide, arm_name
+from catlab.encoders.means import cross_fitted_means
 from catlab.encoders.scoring import booster, json_number, one_thread
+from catlab.encoders.training import Fold
 from catlab.errors import CatlabError
 from catlab.tables.export import side_by_side
 from catlab.wording import listing, quote
 
 GIVEAWAY = 0.98  # a column that scores this much alone all but equals the target
 FEW_ROWS = 200
-MAX_CELLS = 150_000_000
 FOLDS_AT_ONCE = 2
 
 # Called after each fit with the share of the work done and the arms finished. Raise to stop.
 Watcher = Callable[[float, Results], object]
-
-
-class TooWide(CatlabError):
-    pass
 
 
 def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None) -> Results:
@@ -73,9 +68,7 @@ def encoded_table(problem: Problem, arm: str) -> pd.DataFrame:
     others = np.setdiff1d(np.arange(len(problem.table)), problem.rows)
     order = np.argsort(np.r_[problem.rows, others])
     parts = []
-    for name, train, other in problem.encode(arm, problem.rows, others):
-        width = train.shape[1]
-        names = [f"{name}_{number}" for number in range(width)] if width > 1 else [name]
+    for names, train, other in problem.encode(arm, problem.rows, others):
         parts.append(pd.DataFrame(np.vstack([train, other])[order], columns=names))
     frame = side_by_side(*parts, problem.table.cells)
     own = list(problem.table.columns)
@@ -85,8 +78,7 @@ def encoded_table(problem: Problem, arm: str) -> pd.DataFrame:
 def giveaways(problem: Problem) -> list[str]:
     """Warn of inputs that predict the target almost perfectly, alone and on rows held out."""
     rows, table = problem.rows, problem.table
-    base = problem.supervision(rows)
-    by = Supervision(base.y, 1.0, base.folds, base.turns)
+    by = problem.supervision(rows)
     warnings = []
     for name in dict.fromkeys([*problem.columns, *problem.features]):
         if table.is_quantity(name):
@@ -94,7 +86,7 @@ def giveaways(problem: Problem) -> list[str]:
             codes = np.ceil(ranks * min(200, len(rows) // 10)).astype(int)
         else:
             codes = table[name].levels.codes[rows] + np.intp(1)
-        means = encoders.target(Categories(codes, range(codes.max() + 1)), by).train
+        means = cross_fitted_means(codes, by.y, by.folds, 1.0)
         reached = ~np.isnan(means[:, 0])
         if (score := problem.target.score(rows[reached], means[reached])) >= GIVEAWAY:
             warnings.append(

@@ -1,39 +1,214 @@
-"""What each encoding is called, in the simulation and in the comparison."""
+"""The arms: every encoding, defined once for the simulation, the comparison and the API."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from scipy import sparse
+
+from catlab.encoders import counting, joined, means
+from catlab.encoders.fitted import Encoder, Fitted, beside
+from catlab.encoders.informed import informed
+from catlab.encoders.learnt_vectors import entity
+from catlab.encoders.parts import Learnt
+from catlab.encoders.training import Categories, Training
+from catlab.encoders.traits import names
+from catlab.errors import CatlabError
+
+Fit = Callable[[Training], Iterable[Learnt]]
 
 
-class Arm(NamedTuple):
+class TooWide(CatlabError):
+    pass
+
+
+@dataclass(frozen=True)
+class Arm:
     name: str
     about: str
+    colour: str
+    fit: Fit
+    needs: str | None = None  # "attributes" or "embedding", if it cannot run without
+    uses: tuple[str, ...] = ()  # those of the two that it learns from if they are given
+    compared: bool = True  # offered in a comparison; the others belong to the simulation
+    default: bool = True  # compared unless the arms are chosen
+    supervised: bool = False  # learns from the target
+    smoothed: bool = False  # depends on M
+    estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
+    leaks: bool = False  # a training row's encoding holds its own label
+    deployable: bool = True  # is worth saving, to apply to other rows for any model
+    trees_only: bool = False
 
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.needs, *self.uses) if self.needs else self.uses
+
+
+def each_column(fit: Callable[[str, Categories, Training], Learnt]) -> Fit:
+    return lambda by: (fit(name, column.present(), by) for name, column in by.columns.items())
+
+
+def _embedding_and_target(by: Training) -> Iterator[Learnt]:
+    yield from each_column(means.target)(by)
+    yield from joined.embedding(by)
+
+
+_mean_arm = partial(Arm, supervised=True, smoothed=True)
 
 ARMS = {
-    "none": Arm("No category", "The category column is left out."),
-    "label": Arm("Label code", "Levels numbered as they first appear; a new one is −1."),
-    "label_random": Arm("Label code, shuffled", "The same numbers, in random order."),
-    "frequency": Arm("Frequency", "The level's count in training; a new one is 0."),
-    "one_hot": Arm("One-hot", "A column for each of the 31 most common levels, one for the rest."),
-    "hashing": Arm("Hashing", "One-hot of the label's hash, in 32 buckets."),
-    "target": Arm("Target mean", "The smoothed mean of the target, cross-fitted."),
-    "target_counts": Arm("Target + count", "The cross-fitted mean and the level's count."),
-    "target_prior": Arm(
-        "Target + count", "Cross-fitted mean and count; a new level gets the prior."
+    "none": Arm(
+        "No category",
+        "The category column is left out.",
+        "#868C96",
+        lambda by: (),
+        deployable=False,
     ),
-    "target_zero": Arm(
-        "Target + count, new\u00a0=\u00a00", "The same, but a new level's mean is 0."
+    "label": Arm(
+        "Label code",
+        "Levels numbered as they first appear; a new one is −1.",
+        "#D55E00",
+        each_column(counting.label),
     ),
-    "target_naive": Arm(
-        "Target mean, leaky", "Not cross-fitted: a row's own label is in its mean."
+    "label_random": Arm(
+        "Label code, shuffled",
+        "The same numbers, in random order.",
+        "#E69F00",
+        each_column(counting.label_random),
+        compared=False,
     ),
-    "ordered": Arm("Ordered target", "The mean over earlier rows only, as in CatBoost."),
-    "entity": Arm("Entity embedding", "A small supervised Keras embedding, cross-fitted."),
-    "embedding": Arm("VAE embedding", "The vector of the row's key, learnt with no target."),
-    "attributes": Arm("Attributes", "What is known about the category itself, even a new one."),
-    "embedding_target": Arm("Embedding + target", "The vector and the cross-fitted means."),
-    "truth": Arm("True effect", "The hidden effect itself: the ceiling."),
+    "frequency": Arm(
+        "Frequency",
+        "The level's count in training; a new one is 0.",
+        "#009E73",
+        each_column(counting.frequency),
+    ),
+    "one_hot": Arm(
+        "One-hot",
+        "A column for each level; for trees, only the 31 most common and one for the rest.",
+        "#E69F00",
+        each_column(counting.one_hot),
+    ),
+    "hashing": Arm(
+        "Hashing",
+        "One-hot of the label's hash, in 32 buckets.",
+        "#A6761D",
+        each_column(counting.hashing),
+    ),
+    "native": Arm(
+        "Booster's own",
+        "The trees split the 254 most common levels as categories; the rest are one level.",
+        "#5F8A8B",
+        each_column(counting.native),
+        deployable=False,
+        trees_only=True,
+    ),
+    "names": Arm(
+        "Name n-grams",
+        "The main components of the name's character n-grams, with no target.",
+        "#F28E8E",
+        each_column(names),
+    ),
+    "target": _mean_arm(
+        "Target mean",
+        "The smoothed mean of the target, cross-fitted.",
+        "#56B4E9",
+        each_column(means.target),
+    ),
+    "target_counts": _mean_arm(
+        "Target + count",
+        "The cross-fitted mean and the level's count.",
+        "#2B7BD6",
+        each_column(means.target_counts),
+    ),
+    "target_prior": _mean_arm(
+        "Target + count",
+        "Cross-fitted mean and count; a new level gets the prior.",
+        "#2B7BD6",
+        each_column(means.target_counts),
+        compared=False,
+    ),
+    "target_zero": _mean_arm(
+        "Target + count, new\u00a0=\u00a00",
+        "The same, but a new level's mean is 0.",
+        "#CC79A7",
+        each_column(partial(means.target_counts, new_is_zero=True)),
+        compared=False,
+    ),
+    "target_naive": _mean_arm(
+        "Target mean, leaky",
+        "Not cross-fitted: a row's own label is in its mean.",
+        "#B5365B",
+        each_column(means.target_naive),
+        leaks=True,
+    ),
+    "ordered": _mean_arm(
+        "Ordered target",
+        "The mean over earlier rows only, as in CatBoost.",
+        "#2BB5B0",
+        each_column(means.ordered),
+    ),
+    "informed": _mean_arm(
+        "Informed",
+        "Each mean is shrunk toward a prior of its own, learnt from the name or the attributes.",
+        "#C03FC0",
+        informed,
+        uses=("attributes", "embedding"),
+        estimates_smoothing=True,
+    ),
+    "entity": Arm(
+        "Entity embedding",
+        "A small supervised Keras embedding, cross-fitted.",
+        "#CC79A7",
+        entity,
+        default=False,
+        supervised=True,
+    ),
+    "embedding": Arm(
+        "VAE embedding",
+        "The vector of the row's key, learnt with no target.",
+        "#7F62D9",
+        joined.embedding,
+        needs="embedding",
+    ),
+    "attributes": _mean_arm(
+        "Attributes",
+        "What is known about the category itself, even a new one.",
+        "#A3A82B",
+        joined.attributes,
+        needs="attributes",
+    ),
+    "embedding_target": _mean_arm(
+        "Embedding + target",
+        "The vector and the cross-fitted means.",
+        "#B39DF0",
+        _embedding_and_target,
+        needs="embedding",
+    ),
+    "truth": Arm(
+        "True effect",
+        "The hidden effect itself: the ceiling.",
+        "#AEB4BD",
+        joined.attributes,  # the simulation gives the effect as the one attribute
+        needs="attributes",
+        compared=False,
+    ),
 }
 
 
 def arm_name(arm: str) -> str:
     return ARMS[arm].name
+
+
+def fit_arm(arm: str, by: Training, max_cells: float = math.inf) -> Fitted:
+    """Fit an arm. It sees, and keeps, only those of the entities' sides that it reads."""
+    by = replace(by, entities=by.known.only(ARMS[arm].reads))
+    parts, blocks, cells = [], [], 0
+    for part, train in ARMS[arm].fit(by):
+        block = part.encode(by.inputs, by.known) if train is None else train
+        cells += block.nnz if isinstance(block, sparse.csr_array) else block.size
+        if cells > max_cells:
+            raise TooWide(f"It needs over {max_cells:,} cells; choose fewer columns or rows.")
+        parts.append(part)
+        blocks.append(block)
+    return Fitted(Encoder(arm, parts, by.known), beside(blocks, len(by.y)))

@@ -31,14 +31,17 @@ class Join:
         return np.where(positions[:, None] >= 0, values[positions], np.nan)
 
 
+def first_rows(keys: pd.Series) -> pd.Series:
+    """The position of each key's first row, indexed by the key's label."""
+    levels = _levels(keys)
+    first = np.flatnonzero(~pd.Series(levels).duplicated() & ~levels.isna())
+    return pd.Series(first, pd.Index(levels[first], dtype="str"))
+
+
 def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
-    ours, theirs = (
-        Column(cells_of_frame(each.to_frame("key")).frame["key"]).levels
-        for each in (keys, entity_keys)
-    )
-    first = np.flatnonzero(~pd.Series(theirs).duplicated() & ~theirs.isna())
-    found = pd.Index(theirs[first], dtype="str").get_indexer(ours.categories)
-    positions = np.append(first, -1)[np.append(found, -1)[ours.codes]]
+    ours, theirs, first = _levels(keys), _levels(entity_keys), first_rows(entity_keys)
+    found = first.reindex(ours.categories, fill_value=-1).to_numpy()
+    positions = np.append(found, -1)[ours.codes]
     if (positions < 0).all():
         here, there = (
             listing(map(quote, side.categories[:3])) or "none" for side in (ours, theirs)
@@ -57,3 +60,7 @@ def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
     if repeats := int((~theirs.isna()).sum()) - len(first):
         matched += f" A key is repeated in {count(repeats, 'row')} there; its first row is used."
     return Join(positions, [matched])
+
+
+def _levels(keys: pd.Series) -> pd.Categorical:
+    return Column(cells_of_frame(keys.to_frame("key")).frame["key"]).levels

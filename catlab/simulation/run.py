@@ -9,13 +9,14 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from catlab.arrays import FloatArray
-from catlab.encoders import encoders
-from catlab.encoders.encoders import Categories, Encoded, Supervision
+from catlab.encoders.arms import ARMS, fit_arm
+from catlab.encoders.entities import Entities
 from catlab.encoders.scoring import Booster, auc, booster, json_number, mean_of_defined, one_thread
+from catlab.encoders.training import Categories, Training
 from catlab.simulation.scenario import Scenario
 from catlab.simulation.worlds import World
 
-SMOOTHED_ARMS = ("target_prior", "target_naive", "target", "ordered")
+COLUMN = "category"
 SUBSETS = ("all", "seen", "unseen", "train")
 
 
@@ -95,9 +96,9 @@ class Fitted(NamedTuple):
 
 def _dial(scenario: Scenario, arm: str) -> float:
     """The one setting, beyond the world's, that an arm's model depends on."""
-    if arm in (*SMOOTHED_ARMS, "target_zero"):
-        return scenario.smoothing
-    return scenario.attribute_signal if arm == "attributes" else 0.0
+    if ARMS[arm].needs:
+        return scenario.attribute_signal if arm == "attributes" else 1.0
+    return scenario.smoothing if ARMS[arm].smoothed else 0.0
 
 
 @lru_cache(maxsize=4_096)
@@ -115,28 +116,31 @@ def _scores(world: World, arm: str, dial: float, unseen_share: float) -> tuple[f
 
 @lru_cache(maxsize=256)
 def _fit(world: World, arm: str, dial: float) -> Fitted:
-    encoded = _encode(world, arm, dial)
-    features = np.hstack([world.train.x, encoded.train])
+    by = _training(world, arm, dial)
+    encoder, encoded = fit_arm(arm, by)
+    labels = by.columns[COLUMN].labels
+    lookup = encoder.transform({COLUMN: Categories(np.arange(len(labels)), labels)})
+    features = np.hstack([world.train.x, encoded])
     model = booster().fit(features, world.train.y)
     rows = slice(2_000)  # plenty to show a leak, at a fifth of the cost
     train_auc = auc(world.train.y[rows], model.decision_function(features[rows]))
-    return Fitted(model, encoded.lookup, train_auc)
+    return Fitted(model, lookup, train_auc)
 
 
-def _encode(world: World, arm: str, dial: float) -> Encoded:
-    column = Categories(world.train.categories, range(len(world.effects)))
-    if arm in SMOOTHED_ARMS:
-        y = world.train.y[:, None].astype(float)
-        folds = list(KFold(5, shuffle=True, random_state=0).split(y))
-        by = Supervision(y, dial, folds, turns=world.stream(2).permutation(len(y)))
-        return encoders.SUPERVISED["target_counts" if arm == "target_prior" else arm](column, by)
-    if arm == "label_random":
-        return encoders.label(column, world.stream(1))
-    if arm == "attributes":
-        noise = world.stream(3).normal(0, world.effects.std() or 1, column.size)
-        return encoders.from_lookup(column, dial**0.5 * world.effects + (1 - dial) ** 0.5 * noise)
-    if arm == "truth":
-        return encoders.from_lookup(column, world.effects)
-    if arm == "none":
-        return Encoded(np.empty((len(column.codes), 0)), np.empty((column.size, 0)))
-    return encoders.UNSUPERVISED[arm](column)
+def _training(world: World, arm: str, dial: float) -> Training:
+    labels = pd.RangeIndex(len(world.effects))
+    y = world.train.y[:, None].astype(float)
+    entities = None
+    if ARMS[arm].needs:
+        noise = world.stream(3).normal(0, world.effects.std() or 1, len(labels))
+        attribute = dial**0.5 * world.effects + (1 - dial) ** 0.5 * noise
+        entities = Entities.of_numbers(COLUMN, labels, {"attribute": attribute})
+    return Training(
+        {COLUMN: Categories(world.train.categories, labels)},
+        y,
+        folds=list(KFold(5, shuffle=True, random_state=0).split(y)),
+        turns=world.stream(2).permutation(len(y)),
+        smoothing=dial,
+        entities=entities,
+        seed=world.seed,
+    )

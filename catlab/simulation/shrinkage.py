@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from catlab.encoders.encoders import shrunk_means
+from catlab.encoders.means import shrunk_means
 from catlab.simulation.run import make_world
 from catlab.simulation.scenario import Scenario
 

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,9 +11,10 @@ from sklearn.metrics import r2_score, roc_auc_score
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
-from catlab.encoders import encoders
-from catlab.encoders.encoders import Categories, Supervision
+from catlab.encoders import means
+from catlab.encoders.arms import fit_arm
 from catlab.encoders.scoring import auc, r_squared
+from catlab.encoders.training import Categories, Training
 
 SEEDS, SIZE = st.integers(0, 10_000), 15
 FOLDS = KFold(5, shuffle=True, random_state=0)
@@ -20,8 +24,19 @@ def case(seed, smoothing=2.0):
     """Sixty rows of twelve levels. Three more levels are never seen."""
     rng = np.random.default_rng(seed)
     codes, y = (12 * rng.random(60) ** 2).astype(int), rng.integers(0, 2, (60, 1)) * 1.0
-    by = Supervision(y, smoothing, list(FOLDS.split(y)), rng.permutation(60))
-    return Categories(codes, [f"level {code}" for code in range(SIZE)]), by
+    column = Categories(codes, pd.Index([f"level {code}" for code in range(SIZE)]))
+    return column, Training({"c": column}, y, list(FOLDS.split(y)), rng.permutation(60), smoothing)
+
+
+class Encoded(NamedTuple):
+    train: np.ndarray
+    lookup: np.ndarray
+
+
+def encode(arm, by):
+    encoder, train = fit_arm(arm, by)
+    every = Categories(np.arange(SIZE), by.columns["c"].labels)
+    return Encoded(train, encoder.transform({"c": every}))
 
 
 def frames(column):
@@ -31,25 +46,23 @@ def frames(column):
 
 def test_the_worked_target_means():
     y = np.array([[1.0], [1], [0], [0], [0], [1]])
-    means = encoders.target_means(np.array([0, 0, 0, 1, 1, 2]), 4, y, 2)
-    np.testing.assert_allclose(means[:, 0], [0.6, 0.25, 2 / 3, 0.5])
-    assert encoders.target_means(np.zeros(6, int), 2, y, 0)[1] == 0.5
+    found = means.target_means(np.array([0, 0, 0, 1, 1, 2]), 4, y, 2)
+    np.testing.assert_allclose(found[:, 0], [0.6, 0.25, 2 / 3, 0.5])
+    assert means.target_means(np.zeros(6, int), 2, y, 0)[1] == 0.5
 
 
 def test_the_worked_ordered_statistics():
     codes, y = np.array([0, 1, 0, 0, 2, 1, 0]), np.array([0.0, 0, 1, 1, 1, 1, 0])
-    found = encoders.ordered_means(codes, y, np.arange(7), smoothing=1, prior=0.05)
+    found = means.ordered_means(codes, y, np.arange(7), smoothing=1, prior=0.05)
     np.testing.assert_allclose(found, [0.05, 0.05, 0.025, 0.35, 0.05, 0.025, 0.5125])
 
 
-@given(SEEDS, st.sampled_from([0.0, 1.0, 10.0, None]))
+@given(SEEDS, st.sampled_from([0.0, 1.0, 10.0]))
 def test_target_agrees_with_scikit_learn(seed, smoothing):
     column, by = case(seed, smoothing)
     train, everything = frames(column)
-    oracle = TargetEncoder(
-        smooth="auto" if smoothing is None else smoothing, cv=FOLDS, target_type="continuous"
-    )
-    found = encoders.target(column, by)
+    oracle = TargetEncoder(smooth=smoothing, cv=FOLDS, target_type="continuous")
+    found = encode("target", by)
     np.testing.assert_allclose(found.train, oracle.fit_transform(train, by.y[:, 0]), atol=1e-12)
     np.testing.assert_allclose(found.lookup, oracle.transform(everything), atol=1e-12)
 
@@ -58,37 +71,38 @@ def test_target_agrees_with_scikit_learn(seed, smoothing):
 def test_encoders_agree_with_category_encoders(seed):
     column, by = case(seed)
     train, everything = frames(column)
-    means = MEstimateEncoder(m=2).fit(train, by.y[:, 0]).transform(everything)
-    np.testing.assert_allclose(encoders.target_naive(column, by).lookup, means)
+    oracle = MEstimateEncoder(m=2).fit(train, by.y[:, 0]).transform(everything)
+    np.testing.assert_allclose(encode("target_naive", by).lookup, oracle)
     counts = CountEncoder(handle_unknown=0).fit(train).transform(everything)
-    np.testing.assert_array_equal(encoders.frequency(column).lookup, counts)
+    np.testing.assert_array_equal(encode("frequency", by).lookup, counts)
     from_one = OrdinalEncoder().fit(train).transform(everything).to_numpy()
     np.testing.assert_array_equal(
-        encoders.label(column).lookup, np.where(from_one < 0, -1, from_one - 1)
+        encode("label", by).lookup, np.where(from_one < 0, -1, from_one - 1)
     )
 
 
 @given(SEEDS)
 def test_one_hot_pools_the_levels_that_scikit_learn_pools(seed):
-    column, _ = case(seed)
+    column, by = case(seed)
     train, _ = frames(column)
     oracle = OneHotEncoder(min_frequency=2, sparse_output=False).fit_transform(train)
-    found = encoders.one_hot(column).train
+    found = encode("one_hot", by).train
     np.testing.assert_array_equal(found @ found.T, oracle @ oracle.T)
 
 
 def test_hashing_depends_on_the_label_alone():
-    first = encoders.hashing(Categories(np.array([0]), ["a", "b"])).lookup
-    second = encoders.hashing(Categories(np.array([1, 1]), ["b", "a"])).lookup
-    np.testing.assert_array_equal(first, second[::-1])
-    assert first.sum(axis=1).tolist() == [1, 1]
+    column, by = case(0)
+    backwards = Categories(column.codes, column.labels[::-1])
+    first, second = (encode("hashing", replace(by, columns={"c": c})) for c in (column, backwards))
+    np.testing.assert_array_equal(first.lookup, second.lookup[::-1])
+    assert (first.lookup.sum(axis=1) == 1).all()
 
 
 @given(SEEDS)
 def test_ordered_agrees_with_a_loop_when_turns_tie(seed):
     column, by = case(seed)
     y, turns = by.y[:, 0], by.turns // 7
-    found = encoders.ordered_means(column.codes, y, turns, 2)
+    found = means.ordered_means(column.codes, y, turns, 2)
     for row, value in enumerate(found):
         earlier = turns < turns[row]
         own = y[earlier & (column.codes == column.codes[row])]
@@ -100,13 +114,11 @@ def test_ordered_agrees_with_a_loop_when_turns_tie(seed):
 def test_row_order_changes_no_mapping(seed):
     column, by = case(seed)
     shuffled = Categories(column.codes[by.turns], column.labels)
-    shuffled_by = Supervision(by.y[by.turns], by.smoothing, by.folds, by.turns)
+    shuffled_by = replace(by, columns={"c": shuffled}, y=by.y[by.turns])
     np.testing.assert_array_equal(
-        encoders.frequency(column).lookup, encoders.frequency(shuffled).lookup
+        encode("frequency", by).lookup, encode("frequency", shuffled_by).lookup
     )
-    np.testing.assert_allclose(
-        encoders.target(column, by).lookup, encoders.target(shuffled, shuffled_by).lookup
-    )
+    np.testing.assert_allclose(encode("target", by).lookup, encode("target", shuffled_by).lookup)
 
 
 @given(SEEDS)

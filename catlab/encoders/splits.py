@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.encoders.encoders import Fold
+from catlab.encoders.training import Fold
 from catlab.errors import CatlabError
 
 INNER_FOLDS = 5

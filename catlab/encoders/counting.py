@@ -1,0 +1,87 @@
+"""The encoders that need no target: they number, count or hash a column's levels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.encoders.entities import Entities
+from catlab.encoders.parts import Learnt, Lookup, Matrix, Part, numbered
+from catlab.encoders.training import Categories, Training
+
+BUCKETS = 32  # columns that hashing and dense one-hot may spend on one category column
+NATIVE_LEVELS = 255  # as many as the booster takes
+
+
+@dataclass(frozen=True, eq=False)
+class OneHot(Part):
+    labels: pd.Index  # any other label gets the last column
+    sparse: bool
+
+    def look_up(self, labels: pd.Index, entities: Entities) -> Matrix:
+        width = len(self.labels) + 1
+        rows = indicators(self.labels.get_indexer(labels) % width, width)
+        return rows if self.sparse else rows.toarray()
+
+
+@dataclass(frozen=True, eq=False)
+class Hashing(Part):
+    def look_up(self, labels: pd.Index, entities: Entities) -> FloatArray:
+        from sklearn.utils import murmurhash3_32  # `catlab --help` does without
+
+        hashes = np.array([murmurhash3_32(str(text), positive=True) for text in labels], int)
+        return np.asarray(indicators(hashes % len(self.names), len(self.names)).toarray())
+
+
+def label(name: str, column: Categories, by: Training) -> Learnt:
+    """Number the levels in order of first appearance. An unseen level is −1."""
+    return _in_order(name, column.labels[pd.unique(column.codes)])
+
+
+def label_random(name: str, column: Categories, by: Training) -> Learnt:
+    shuffled = np.random.default_rng([by.seed, 1]).permutation(pd.unique(column.codes))
+    return _in_order(name, column.labels[shuffled])
+
+
+def frequency(name: str, column: Categories, by: Training) -> Learnt:
+    """The level's count in training. An unseen level is 0."""
+    counts = np.append(column.counts, 0.0)[:, None]
+    return Learnt(Lookup(name, [f"{name}_frequency"], column.labels, counts))
+
+
+def one_hot(name: str, column: Categories, by: Training) -> Learnt:
+    """A column for each common level, or for all if sparse. Any other level gets the last."""
+    kept = column.labels if by.sparse else commonest(column, BUCKETS - 1)
+    return Learnt(OneHot(name, numbered(f"{name}_one_hot", len(kept) + 1), kept, by.sparse))
+
+
+def hashing(name: str, column: Categories, by: Training) -> Learnt:
+    """One-hot of a hash of the label. Nothing is learnt, and unrelated levels collide."""
+    return Learnt(Hashing(name, numbered(f"{name}_hashing", BUCKETS)))
+
+
+def native(name: str, column: Categories, by: Training) -> Learnt:
+    """Codes that the booster splits as categories. Rare and unseen levels share the last."""
+    kept = commonest(column, NATIVE_LEVELS - 1)
+    codes = np.arange(len(kept) + 1.0)[:, None]
+    return Learnt(Lookup(name, [f"{name}_native"], kept, codes, categorical=True))
+
+
+def commonest(column: Categories, at_most: int) -> pd.Index:
+    """The labels with the most rows, among those that repeat."""
+    common = np.argsort(-column.counts, kind="stable")[:at_most]
+    return column.labels[common[column.counts[common] > 1]]
+
+
+def indicators(codes: IntArray, width: int) -> sparse.csr_array:
+    """One-hot rows: (codes, width). A code of −1 gives a row of zeros."""
+    rows = np.flatnonzero(codes >= 0)
+    places = rows.astype(np.int32), codes[rows].astype(np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=(len(codes), width))
+
+
+def _in_order(name: str, labels: pd.Index) -> Learnt:
+    codes = np.append(np.arange(len(labels)), -1.0)[:, None]
+    return Learnt(Lookup(name, [f"{name}_label"], labels, codes))

@@ -1,0 +1,40 @@
+"""The entity embedding as an encoder. Only fitting it loads TensorFlow."""
+
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from catlab.encoders.parts import Learnt, Lookup, numbered
+from catlab.encoders.training import Training
+
+if TYPE_CHECKING:
+    from catlab.embedding.entity import EntityEmbedder
+
+IN_USE = threading.Lock()  # folds may run side by side, and they share one model
+
+
+def entity(by: Training) -> Iterator[Learnt]:
+    """Cross-fitted like target means, but with all columns learnt together."""
+    codes = np.column_stack([column.codes for column in by.columns.values()])
+    sizes = tuple(column.size for column in by.columns.values())
+    with IN_USE:
+        embedder = _embedder(sizes, by.y.shape[1], by.numeric, by.seed)
+        tables = embedder.fit(codes, by.y)
+        inner = [embedder.fit(codes[learn], by.y[learn]) for learn, _ in by.folds]
+    for position, (name, column) in enumerate(by.columns.items()):
+        width = tables[position].shape[1]
+        train = np.full((len(codes), width), np.nan)
+        for (_, apply), fold in zip(by.folds, inner, strict=True):
+            train[apply] = fold[position][column.codes[apply]]
+        values = np.vstack([tables[position], np.zeros(width)])
+        yield Learnt(Lookup(name, numbered(f"{name}_entity", width), column.labels, values), train)
+
+
+@lru_cache(maxsize=1)
+def _embedder(sizes: tuple[int, ...], outputs: int, numeric: bool, seed: int) -> "EntityEmbedder":
+    from catlab.embedding.entity import EntityEmbedder
+
+    return EntityEmbedder(list(sizes), outputs, numeric, seed)
