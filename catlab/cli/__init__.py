@@ -1,5 +1,6 @@
 """The command line. Results go to standard output; progress, notes and errors to standard error."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot hold every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = build_parser().parse_args(words)
         options.run(options)

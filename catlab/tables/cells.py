@@ -26,7 +26,8 @@ from catlab.tables.export import METADATA_KEY
 from catlab.tables.frames import cell_text, frame_of_arrow
 from catlab.tables.layout import find_layout, unique_names
 from catlab.tables.limits import Limits
-from catlab.tables.sources import ReadOptions, Row, Source, open_text, open_workbook, unpack
+from catlab.tables.sources import ReadOptions, Row, Source, open_text, unpack
+from catlab.tables.workbooks import open_workbook
 from catlab.wording import count, listing, on_lines, quote
 
 HEAD_ROWS = 200
@@ -146,11 +147,12 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
         notes.append(f"Repeated column names were numbered: {listing(map(quote, renamed))}.")
     if len(source.sheets) > 1 and options.sheet is None:
         notes.append(
-            f"The workbook has {len(source.sheets)} sheets; the largest, "
+            f"The workbook has {len(source.sheets)} sheets; the largest visible one, "
             f"{quote(source.facts['sheet'])}, was read. Choose a sheet to read another."
         )
     header = f"line {layout.header_line}" if layout.header_line else "none"
-    return Cells(frame, {**source.facts, "header": header}, notes, source.sheets)
+    exact = [name for at, name in zip(kept, frame, strict=True) if at in source.exact]
+    return Cells(frame, {**source.facts, "header": header}, notes, source.sheets, exact)
 
 
 def _gather(

@@ -33,7 +33,7 @@ def parse_numbers(texts: pd.Index, thousands: str = ",", certain: bool = False) 
     Most texts read only one way. For those like 1,234 the rest of the column decides, and
     `thousands` if it cannot. With `certain`, `thousands` decides alone.
     """
-    if thousands != ".":
+    if thousands == ",":
         try:
             plain = pa.array(texts, pa.large_string()).cast(pa.float64()).to_numpy()
             return Numbers(plain, thousands)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.tables.column import Column
+from catlab.tables.roles import Judgement, may_be_either
 from catlab.tables.table import Table
 from catlab.wording import count, listing, on_lines, quote
 
@@ -18,7 +19,7 @@ TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|soma)\b.{0,20}", r
 class ColumnSummary:
     name: str
     role: str
-    levels: int  # distinct values, not counting missing
+    levels: int  # distinct values or tags, not counting missing
     missing: int
     reason: str
 
@@ -30,6 +31,9 @@ def summarise(table: Table) -> list[ColumnSummary]:
             values = table.quantity(name)
             missing = np.isnan(values)
             levels = len(np.unique(values[~missing]))
+        elif role == "tags":
+            tags = table[name].tags
+            missing, levels = tags.sizes[tags.cells] == 0, len(tags.names)
         else:
             missing, levels = table[name].levels.isna(), len(table[name].levels.categories)
         summaries.append(ColumnSummary(name, role, levels, int(missing.sum()), reason))
@@ -41,6 +45,7 @@ def review(table: Table) -> list[str]:
     notes = [*table.notes, *_odd_rows(table)]
     for name, role in table.roles.items():
         notes += CHECKS[role](table[name]) if role in CHECKS else []
+    notes += _doubts(table)
 
     numeric = table.named("numeric")
     if infinite := [name for name in numeric if np.isinf(table[name].as_numbers.values).any()]:
@@ -50,6 +55,21 @@ def review(table: Table) -> list[str]:
             "The standard preset ranks it beyond every other value; classic sets it to 0."
         )
     return notes
+
+
+def _doubts(table: Table) -> Iterator[str]:
+    for role, taken, other in [
+        ("categorical", "codes", "numeric"),
+        ("numeric", "amounts", "categorical"),
+    ]:
+        judged = [
+            name for name in table.named(role) if table.judgements[name] != Judgement.chosen(role)
+        ]
+        if unsure := [name for name in judged if may_be_either(table[name])]:
+            yield (
+                f"The numbers in {listing(map(quote, unsure))} could be codes or amounts. "
+                f"They are taken for {taken}. If that is wrong, set the role to {other}."
+            )
 
 
 def _id_notes(column: Column) -> Iterator[str]:

@@ -12,6 +12,7 @@ from catlab.tables import merchants
 from catlab.tables.column import Column
 from catlab.tables.dates import parse_dates
 from catlab.tables.numbers import parse_numbers
+from catlab.tables.words import are_bracketed, are_lists, are_records, are_words
 
 ROLES = ("id", "categorical", "numeric", "date", "tags", "text", "ignored")
 INPUT_ROLES = ("categorical", "numeric", "date", "tags", "text")
@@ -21,8 +22,13 @@ CODE_WORDS = ID_WORDS | {
     *("code", "codigo", "zip", "zipcode", "postcode", "cep", "sku", "isbn", "phone", "numero"),
     *("category", "type", "class", "group", "region"),
 }
-COUNT_WORDS = {"count", "n", "num", "total", "size", "amount", "price", "income", "population"}
+COUNT_WORDS = {
+    *("count", "n", "num", "total", "size", "amount", "price", "income", "population"),
+    *("cost", "salary", "wage", "fee", "rent", "revenue", "quantity", "qty"),
+}
 DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
+MOMENT_WORDS = {"time", "ts", "epoch", "created", "updated", "modified"}  # enough for Unix times
+PRICE_ENDINGS = (0, 25, 49, 50, 75, 90, 95, 99)
 INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
 ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by chance
 
@@ -30,6 +36,10 @@ ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by ch
 class Judgement(NamedTuple):
     role: str
     reason: str
+
+    @classmethod
+    def chosen(cls, role: str) -> "Judgement":
+        return cls(role, "your choice")
 
 
 def judge_columns(columns: Sequence[Column]) -> dict[str, Judgement]:
@@ -55,6 +65,9 @@ def judge(column: Column) -> Judgement:
     if len(column.texts) < 5 and len(column.levels.unique()) == 1:
         return Judgement("ignored", "the same in every row")
 
+    if column.clock and _mostly(column, column.as_numbers.values):
+        return Judgement("numeric", "durations or times of day, in seconds")
+
     # A sample turns most text away before all of it is parsed.
     glimpse = _glimpse(column)
     if not np.isnan(parse_numbers(glimpse).values).all() and _mostly(
@@ -65,7 +78,26 @@ def judge(column: Column) -> Judgement:
         column, column.as_dates.seconds
     ):
         return Judgement("date", "dates")
-    return judge_plainly(column)
+    return _judge_words(column, glimpse)
+
+
+def _judge_words(column: Column, glimpse: pd.Index) -> Judgement:
+    plainly = judge_plainly(column)
+    if glimpse.str.contains("[|;,[{]").any():
+        if are_records(glimpse):
+            repeat = plainly.role == "categorical"
+            return Judgement("categorical" if repeat else "ignored", "nested records")
+        if are_bracketed(glimpse) or are_lists(column.texts):
+            return Judgement("tags", "a list in each cell")
+        if glimpse.str.fullmatch(r"\[[-+\d.,eE\[\] ]*\]").all() and plainly.role != "categorical":
+            return Judgement("ignored", "arrays of numbers")
+
+    rows = column.counts.sum()
+    if rows < ENOUGH_ROWS or len(column.texts) <= rows / 2:
+        return plainly
+    if plainly.role == "ignored" or (not _words(column.name) & CODE_WORDS and are_words(glimpse)):
+        return Judgement("text", "words that differ from row to row")
+    return plainly
 
 
 def judge_plainly(column: Column) -> Judgement:
@@ -102,7 +134,8 @@ def _judge_numbers(column: Column) -> Judgement:
     texts, words = column.texts[finite], _words(column.name)
     if len(values) == 0:
         return Judgement("ignored", "no finite number")
-    if words & DATE_WORDS and _mostly(column, column.as_dates.seconds):
+    named_date = words & DATE_WORDS or (words & MOMENT_WORDS and values.min() >= 1e8)
+    if named_date and _mostly(column, column.as_dates.seconds):
         return Judgement("date", "numbers that can be dates, named like a date")
     if (values != np.round(values)).any():
         return Judgement("numeric", "numbers with fractions")
@@ -130,20 +163,47 @@ def _judge_numbers(column: Column) -> Judgement:
     return Judgement("numeric", "whole numbers, spread like a quantity")
 
 
+def may_be_either(column: Column) -> bool:
+    """A few large, round numbers with a neutral name can be codes as well as prices."""
+    finite = np.isfinite(column.as_numbers.values)
+    values, counts = column.as_numbers.values[finite], column.counts[finite]
+    return bool(
+        1 < len(values) <= min(50, counts.sum() / 10)
+        and finite.mean() > 0.7
+        and values.min() >= 1_000
+        and values.max() > 2_200
+        and (values % 1 == 0).all()
+        and max((values % 5 == 0).mean(), _priced(values)) > 0.5
+        and (values % 100 == 0).mean() < 0.9
+        and not column.clock
+        and not _words(column.name) & (CODE_WORDS | COUNT_WORDS)
+    )
+
+
 def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
     """A quantity that is often 41,207 is about as often 41,208. A code need not be.
 
-    Round numbers (prices, salaries) also repeat, and so does a zero, so those are quantities.
+    Prices and salaries also repeat, but they end in 00 or 99, or are many and rounded.
     """
     rows = counts.sum()
     typical_size = counts[np.abs(values) >= 1_000].sum() > 0.9 * rows
-    round_numbers = (values % 5 == 0).mean() > 0.5
-    if not typical_size or round_numbers or len(values) > 0.6 * rows:
+    if not typical_size or _priced(values) > 0.5 or len(values) > 0.6 * rows:
         return False
-    _, here, next_up = np.intersect1d(values + 1, values, return_indices=True)
+    step = 1
+    if (values % 5 == 0).mean() > 0.5:
+        digits = np.floor(np.log10(np.abs(values) + 1)) + 1
+        if len(values) > rows / 10 or digits.min() < 5 or np.ptp(digits):
+            return False
+        step = 10
+    _, here, next_up = np.intersect1d(values + step, values, return_indices=True)
     same_pairs = (counts * (counts - 1.0)).sum()
     adjacent_pairs = (counts[here] * counts[next_up].astype(float)).sum()
     return bool(same_pairs > 2 * adjacent_pairs)
+
+
+def _priced(values: FloatArray) -> float:
+    """The share of these whole numbers that end as prices do."""
+    return float(np.isin(np.abs(values) % 100, PRICE_ENDINGS).mean())
 
 
 def _code(column: Column, reason: str) -> Judgement:

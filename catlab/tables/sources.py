@@ -1,4 +1,4 @@
-"""Opening a file: archives, delimited text and workbooks all become numbered rows of text."""
+"""Opening a file: archives are unpacked, and delimited text becomes numbered rows of text."""
 
 import csv
 import gzip
@@ -7,14 +7,12 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import reduce
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
 import chardet
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
-from python_calamine import CalamineWorkbook
 
 from catlab.errors import CatlabError
 from catlab.settings import Settings, setting
@@ -22,12 +20,11 @@ from catlab.tables.limits import Limits
 from catlab.wording import listing, quote
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".parquet", ".xlsx")
 FORMATS = "catlab reads CSV, TSV, Parquet and .xlsx files, also inside .zip or .gz."
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
+DIGITS = re.compile(r"\s*[-+]?[\d.,/: -]+$")
 QUOTED = re.compile(r'"[^"]*"')
-LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
@@ -46,6 +43,9 @@ class ReadOptions(Settings):
         None, "Decimal mark", str, choices=(".", ","), help="Settles numbers such as 1,234."
     )
     sheet: str | None = setting(None, "Sheet", str, help="The sheet of a workbook, by name.")
+    encoding: str | None = setting(
+        None, "Encoding", str, help="The text encoding, such as utf-8, cp1251 or shift_jis."
+    )
 
 
 @dataclass
@@ -55,6 +55,7 @@ class Source:
     rows: Iterator[Row]
     facts: dict[str, str]
     sheets: list[str] = field(default_factory=list)
+    exact: set[int] = field(default_factory=set)  # the columns in which fractions came as numbers
 
 
 def unpack(data: bytes, limits: Limits) -> bytes:
@@ -85,12 +86,10 @@ def unpack(data: bytes, limits: Limits) -> bytes:
 
 
 def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)[
-        "encoding"
-    ]
+    encoding = options.encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise CatlabError(f"The file is not a table, or not in a known text encoding. {FORMATS}")
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    lines = _lines(data, encoding)
     head = list(islice(lines, 100))
     sample = "".join(line.rstrip("\r\n")[:2_000] + "\n" for line in head if line.strip())
     if not sample:
@@ -106,6 +105,16 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     return Source(_text_rows(chain(head, lines), separator, limits), facts)
 
 
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    try:
+        yield from io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    except (LookupError, ValueError) as error:
+        raise CatlabError(
+            f"The file cannot be read in the encoding {quote(encoding)} ({error}). "
+            "Choose its encoding, such as utf-8, cp1251 or shift_jis."
+        ) from error
+
+
 def _separator(sample: str) -> str:
     """The separator that gives the most regular table, by CleverCSV's measure."""
     dialects = [SimpleDialect(mark, '"', "") for mark in SEPARATORS.values()]
@@ -119,9 +128,17 @@ def _text_rows(lines: Iterator[str], separator: str, limits: Limits) -> Iterator
     # One blank line is added. If it does not come out as a row, an open quote swallowed it.
     reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
     start = line = 1
+    width = 0
     cells: list[str] = []
     try:
         for cells in reader:
+            if reader.line_num == line:
+                width = len(cells) or width
+            elif _swallowed_rows(cells, separator, width):
+                raise CatlabError(
+                    f'Line {line} opens a quote (") that is not closed on that line, so the rows '
+                    f"down to line {reader.line_num} would become one cell. Close or remove it."
+                )
             yield line, cells
             start, line = line, reader.line_num + 1
     except csv.Error as error:
@@ -130,31 +147,22 @@ def _text_rows(lines: Iterator[str], separator: str, limits: Limits) -> Iterator
         raise CatlabError(f"Line {start} opens a quote that is never closed. Close or remove it.")
 
 
-def open_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Source:
-    """The chosen sheet, or else the one with the most cells."""
-    _check_sheet_sizes(data, limits)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    names = book.sheet_names
-    if options.sheet is not None and options.sheet not in names:
-        raise CatlabError(
-            f"There is no sheet {quote(options.sheet)}. "
-            f"The workbook has {listing(map(quote, names), at_most=20)}."
+def _swallowed_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of a record are rows in their own right, with figures in the same places.
+
+    The lines of a real cell, such as an address, are not as wide as the table, or not alike.
+    """
+    lines = [QUOTED.sub("q", line) for line in separator.join(cells).splitlines() if line.strip()]
+    rows = [line.split(separator) for line in lines]
+    if width < 2 or len(rows) < 2 or len(rows[0]) != width:
+        return False
+    figures = [bool(DIGITS.match(cell)) for cell in rows[0]]
+
+    def is_like_the_first(row: list[str]) -> bool:
+        return len(row) == width and all(
+            bool(DIGITS.match(cell)) == figure or not cell or not first
+            for cell, first, figure in zip(row, rows[0], figures, strict=True)
         )
-    sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
-    sheet = max(sheets, key=lambda each: each.height * each.width)
-    rows = ([_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False))
-    return Source(enumerate(rows, start=1), {"format": "Excel", "sheet": sheet.name}, names)
 
-
-def _check_sheet_sizes(data: bytes, limits: Limits) -> None:
-    """A sheet is loaded as a full grid, so one stray cell far away could fill the memory."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    for name in archive.namelist():
-        with archive.open(name) as member:
-            if corner := LAST_CELL.search(member.read(4_096)):
-                columns = reduce(lambda total, letter: 26 * total + letter - 64, corner[1], 0)
-                limits.check_shape(int(corner[2]) - 1, columns)
-
-
-def _cell_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    alike = sum(map(is_like_the_first, rows[1:]))
+    return alike >= 0.6 * (len(rows) - 1) and (any(figures) or alike > 1)

@@ -106,7 +106,7 @@ class Table:
             if role == "id":
                 for old in [old for old, each in judgements.items() if each.role == "id"]:
                     judgements[old] = Judgement("ignored", "another column is now the id")
-            judgements[name] = Judgement(role, "your choice")
+            judgements[name] = Judgement.chosen(role)
         return replace(self, judgements=judgements) if changes else self
 
     def without_words(self) -> "Table":
@@ -190,7 +190,7 @@ class Table:
         if not set(varying) & set(self.inputs):
             reasons = listing(f"{quote(name)} ({self.judgements[name].reason})" for name in varying)
             raise CatlabError(
-                f"The table has no column of categories, numbers or dates, only {reasons}."
+                f"The table has no column of categories, numbers, dates or text, only {reasons}."
             )
 
 

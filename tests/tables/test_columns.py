@@ -125,7 +125,7 @@ def test_an_ambiguous_date_order_is_said():
         ("x", RNG.integers(10_000, 900_000, 500), "numeric"),
         ("customerID", RNG.permutation(500) * 7, "id"),
         ("x", [f"user{n}" for n in range(500)], "id"),
-        ("x", [f"this is remark number {n} of many" for n in range(500)], "ignored"),
+        ("x", [f"this is remark number {n} of many" for n in range(500)], "text"),
         ("x", ["same"] * 500, "ignored"),
         ("x", [None] * 500, "ignored"),
     ],

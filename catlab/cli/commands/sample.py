@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catlab.cli.console import tell
-from catlab.cli.flags import add_output
+from catlab.cli.flags import add_output, check_files
 from catlab.tables.example import EXAMPLE_ROWS, synthetic_merchants, synthetic_transactions
 from catlab.tables.export import check_output, write_table
 from catlab.wording import count
@@ -20,6 +20,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    check_files([], [options.output, options.transactions])
     for path in filter(None, [options.output, options.transactions]):
         check_output(path)
     merchants = synthetic_merchants(options.rows, options.seed)
