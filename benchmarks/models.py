@@ -11,6 +11,7 @@ from sklearn.manifold import TSNE
 from benchmarks.harness import SAMPLE, SHARED, Bench, catlab, fidelity, timed
 from benchmarks.plain_simulation import plain_simulation
 from catlab.arrays import sample_rows
+from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.quality import pca_baseline
 from catlab.embedding.vectors import Embedding, load_embedding
 from catlab.jobs.simulator import Simulator
@@ -61,7 +62,10 @@ def quality(bench: Bench) -> None:
         scores.append(fidelity(SAMPLE, out))
     table = load_table(SAMPLE)
     write_table(
-        Embedding(table.ids, pca_baseline(table, np.arange(len(table)), 64)).to_frame(), out
+        Embedding(
+            table.ids, pca_baseline(fit_inputs(table, "standard"), table, np.arange(len(table)), 64)
+        ).to_frame(),
+        out,
     )
     pca = fidelity(SAMPLE, out)
     for name, target in [("fidelity", 0.76), ("same_category", 0.58)]:

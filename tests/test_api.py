@@ -23,7 +23,7 @@ def test_the_public_names():
     ]
 
 
-@pytest.mark.filterwarnings("ignore:New levels")
+@pytest.mark.filterwarnings("ignore:Column")
 def test_it_clones_and_works_in_a_pipeline():
     embedder = VAEEmbedder(epochs=10, latent_size=16, roles={"city_id": "ignored"})
     assert clone(embedder).get_params() == embedder.get_params()
@@ -41,7 +41,7 @@ def test_new_rows_saving_and_pickling(tmp_path):
     embedder = VAEEmbedder(epochs=2)
     vectors = embedder.fit_transform(FRAME)
     np.testing.assert_allclose(embedder.transform(FRAME.iloc[[7], ::-1]), vectors[[7]], atol=1e-4)
-    with pytest.warns(UserWarning, match=r'New levels.*"category_4" \(2 rows\)'):
+    with pytest.warns(UserWarning, match="has 2 rows with a new level"):
         assert np.isfinite(
             embedder.transform(FRAME[:2].assign(city_id=9_999, category_4="?!"))
         ).all()

@@ -10,24 +10,29 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from catlab.arrays import FloatArray
 from catlab.embedding.history import diagnose
+from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import axis_names
+from catlab.errors import CatlabError
 from catlab.files import write_bytes
+from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
+from catlab.tables.table import Table
 
 
 class VAEEmbedder(TransformerMixin, BaseEstimator):
     """Embed the rows of a table with a variational autoencoder.
 
     `X` is a DataFrame or the path of a table. Columns get their roles as in the app; `roles`
-    corrects them, as in `{"zip": "categorical", "label": "ignored"}`. A setting left at None
-    takes the preset's value for the table's size.
+    corrects them, as in `{"zip": "categorical", "label": "ignored"}`. `weights` says how much a
+    column counts toward nearness, as in `{"genres": 3}`; 1 by default. A setting left at None takes
+    the preset's value for the table's size.
 
     After `fit`, `history_` is a DataFrame with the losses of each epoch.
     """
@@ -44,6 +49,7 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         validation_share: float | None = None,
         seed: int = 0,
         roles: Mapping[str, str] | None = None,
+        weights: Mapping[str, float] | None = None,
     ) -> None:
         self.preset = preset
         self.epochs = epochs
@@ -54,33 +60,38 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         self.validation_share = validation_share
         self.seed = seed
         self.roles = roles
+        self.weights = weights
 
     def fit(self, X: TableLike, y: object = None) -> Self:
         """Train on `X`. `y` is ignored."""
-        parameters = self.get_params()
-        table = load_table(X, roles=parameters.pop("roles"))
-        settings = VAESettings(**parameters)
-        from catlab.embedding.training import train  # loads TensorFlow
-
-        self._model, history = train(table, settings)
-        self.history_ = pd.DataFrame(map(asdict, history.epochs))
-        self.feature_names_in_ = np.array(list(table.columns), dtype=object)
-        self.n_features_in_ = len(table.columns)
-        for message in diagnose(history, self._model.active_dimensions):
-            warnings.warn(message, stacklevel=2)
+        self._fit(X)
         return self
 
-    def transform(self, X: TableLike) -> FloatArray:
-        """One vector per row, in order: (rows, latent_size).
-
-        Columns are matched by name. A new level joins the column's pooled rare levels. If there
-        are none, or the column is missing, it counts as average, with a warning.
-        """
-        check_is_fitted(self)
-        table = load_table(X)
-        for message in self._model.inputs.surprises(table, rare_too=False):
-            warnings.warn(message, stacklevel=2)
+    def fit_transform(self, X: TableLike, y: object = None) -> FloatArray:
+        """As `fit` and then `transform`, but `X` is read only once."""
+        table = self._fit(X)
         return self._model.embed(table)
+
+    def transform(self, X: TableLike) -> FloatArray:
+        """One vector per row, in order: (rows, latent_size). No row's depends on the others.
+
+        Columns are matched by name, and those of an array by position. New levels, unreadable
+        cells and missing columns raise a warning each, which says what was done with them.
+        """
+        table = self._read(X)
+        for surprise in self._model.inputs.surprises(table):
+            if surprise.is_news:
+                warnings.warn(str(surprise), stacklevel=3)
+        return self._model.embed(table)
+
+    def surprises(self, X: TableLike) -> pd.DataFrame:
+        """What `transform` would warn of, and the levels that were rare in training too.
+
+        The columns are `column`, `what`, `rows`, `example` and `treatment`.
+        """
+        table = self._read(X)
+        found = map(asdict, self._model.inputs.surprises(table))
+        return pd.DataFrame(found, columns=["column", "what", "rows", "example", "treatment"])
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
@@ -96,8 +107,41 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         """Read a saved model, ready to `transform`. This runs no code from the file."""
         model = load_model(Path(path))
         embedder = cls(**asdict(model.settings))
-        embedder._model = model
+        embedder._keep(model)
         return embedder
+
+    def _fit(self, X: TableLike) -> Table:
+        parameters = self.get_params()
+        table = load_table(_checked(X, at_least=2), roles=parameters.pop("roles"))
+        settings = VAESettings(**parameters | {"weights": parameters["weights"] or {}})
+        from catlab.embedding.training import train  # loads TensorFlow
+
+        model, history = train(table, settings)
+        self._keep(model)
+        self.history_ = pd.DataFrame(map(asdict, history.epochs))
+        for message in diagnose(history, model.active_dimensions):
+            warnings.warn(message, stacklevel=3)
+        return table
+
+    def _keep(self, model: Model) -> None:
+        self._model = model
+        if model.headers:
+            self.feature_names_in_ = np.array(model.headers, dtype=object)
+            self.n_features_in_ = len(model.headers)
+
+    def _read(self, X: TableLike) -> Table:
+        check_is_fitted(self)
+        if isinstance(X, str | PathLike):
+            return load_table(X)
+        frame, headers = as_frame(_checked(X, at_least=0)), self._model.headers
+        if headers and list(frame.columns) == list(range(frame.shape[1])):  # it has no names
+            if frame.shape[1] != len(headers):
+                raise CatlabError(
+                    f"X has {frame.shape[1]} features, but VAEEmbedder is expecting {len(headers)} "
+                    "features as input. Give the columns of `fit` in their order, or name them."
+                )
+            frame = frame.set_axis(list(headers), axis="columns")
+        return load_table(frame)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -105,4 +149,17 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+
+def _checked(X: TableLike, at_least: int) -> TableLike:
+    """A path or a frame as it is. Anything else must make an array of `at_least` rows."""
+    if isinstance(X, str | PathLike | pd.DataFrame | pd.Series) or hasattr(X, "__arrow_c_stream__"):
+        return X
+    rules = {"dtype": None, "ensure_all_finite": False, "ensure_min_samples": at_least}
+    try:
+        # A list may mix words and numbers, which NumPy would turn all into words.
+        return pd.DataFrame(check_array(np.array(X, object) if isinstance(X, list) else X, **rules))
+    except (ValueError, TypeError) as error:
+        raise CatlabError(f"X is not a table. {error}") from error

@@ -7,8 +7,6 @@ from catlab.embedding.settings import VAESettings
 from catlab.wording import duration
 
 LONG_RUN_SECONDS = 60
-STANDARD_HIDDEN = 128
-STANDARD_LEAK = 0.9  # a nearly linear path keeps rows that differ little close together
 
 
 @dataclass(frozen=True)
@@ -22,25 +20,16 @@ class Layer:
         return (self.inputs + 1) * self.outputs
 
 
-def hidden_size(inputs: Inputs, settings: VAESettings) -> int:
-    return max(inputs.width // 2, 1) if settings.is_classic else STANDARD_HIDDEN
-
-
-def leak(settings: VAESettings) -> float:
-    """The activation's slope below zero; 0 is a plain ReLU."""
-    return 0.0 if settings.is_classic else STANDARD_LEAK
-
-
 def layers(inputs: Inputs, settings: VAESettings) -> list[Layer]:
-    hidden, latent = hidden_size(inputs, settings), settings.latent_size
-    activation = "ReLU" if settings.is_classic else "leaky ReLU"
-    output = "a sigmoid each" if settings.is_classic else "a softmax per column, a mean per number"
+    recipe = settings.recipe
+    hidden, latent = recipe.hidden_size(inputs.width), settings.latent_size
+    activation = "leaky ReLU" if recipe.leak else "ReLU"
     return [
         Layer(f"Encoder: {activation}", inputs.width, hidden),
         Layer("Latent mean: the embedding", hidden, latent),
         Layer("Latent log-variance", hidden, latent),
         Layer(f"Decoder: {activation}", latent, hidden),
-        Layer(f"Output: {output}", hidden, inputs.width),
+        Layer(f"Output: {recipe.output}", hidden, inputs.width),
     ]
 
 
@@ -55,5 +44,5 @@ def long_run_notice(inputs: Inputs, settings: VAESettings, rows: int) -> list[st
     seconds = rough_seconds(inputs, settings, rows)
     if seconds < LONG_RUN_SECONDS:
         return []
-    quicker = "The standard preset is far quicker." if settings.is_classic else "Fewer epochs help."
-    return [f"This is a long run: roughly {duration(seconds)} on two cores. {quicker}"]
+    advice = settings.recipe.if_too_slow
+    return [f"This is a long run: roughly {duration(seconds)} on two cores. {advice}"]

@@ -1,16 +1,17 @@
-"""A trained encoder: a few arrays, applied in NumPy, so embedding rows needs no TensorFlow."""
+"""A trained VAE: a few arrays, applied in NumPy, so embedding rows needs no TensorFlow."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs import UNKNOWN, Batch, Inputs
 from catlab.embedding.settings import VAESettings
 from catlab.tables.table import Table
 
 ROWS_AT_ONCE = 4_096
+PULL = 0.9  # how far a rare or new level moves toward the level that it is spelt like
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,28 +22,39 @@ class Model:
     leak: float
     id_name: str
     active_dimensions: int
+    headers: tuple[str, ...] = ()  # all the training table's columns; format 1 kept none
+
+    @property
+    def has_decoder(self) -> bool:
+        """A model that was saved in format 1 has none."""
+        return "output_kernel" in self.arrays
 
     def embed(self, table: Table) -> FloatArray:
         """The posterior mean of every row, in order: (rows, latent size)."""
-        data = self.inputs.encode(table)
+        table = self.inputs.read(table)
+        data, lookalikes = self.inputs.encode(table), self.inputs.lookalikes(table)
         level_rows = self._level_rows()
         vectors = np.empty((len(table), self.settings.latent_size), np.float32)
         for start in range(0, len(table), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            vectors[rows] = self._forward(data.take(rows), level_rows)
+            vectors[rows] = self._forward(data.take(rows), lookalikes[rows], level_rows)
         return vectors
 
     def adopt(self, table: Table) -> Table:
-        """Label a new table's rows by the model's own id column, if it has that column."""
-        return table.with_roles({self.id_name: "id"} if self.id_name in table.columns else {})
+        """A new table under the model's headers, labelled by the model's id column if it has it."""
+        table = table.matched_to([*self.inputs.columns, self.id_name])
+        is_id = self.id_name in table.columns and self.id_name != table.id_name
+        return table.with_roles({self.id_name: "id"} if is_id else {})
 
-    def _forward(self, batch: Batch, level_rows: FloatArray) -> FloatArray:
-        arrays, levels = self.arrays, sum(self.inputs.sizes)
-        average_rows = levels + np.arange(len(self.inputs.categories))
-        positions = np.where(
-            batch.codes == UNKNOWN, average_rows, batch.codes + self.inputs.offsets
-        )
-        hidden = one_hot(positions, len(level_rows)) @ level_rows
+    def _forward(self, batch: Batch, lookalikes: IntArray, level_rows: FloatArray) -> FloatArray:
+        arrays, offsets, levels = self.arrays, self.inputs.offsets, sum(self.inputs.sizes)
+        average_rows = levels + np.arange(len(offsets))
+        positions = np.where(batch.codes == UNKNOWN, average_rows, batch.codes + offsets)
+        chosen = one_hot(positions, len(level_rows))
+        if (lookalikes != UNKNOWN).any():
+            alike = np.where(lookalikes == UNKNOWN, positions, lookalikes + offsets)
+            chosen += PULL * (one_hot(alike, len(level_rows)) - chosen)
+        hidden = chosen @ level_rows
         hidden += batch.numbers @ arrays["hidden_kernel"][levels:] + arrays["hidden_bias"]
         hidden = np.maximum(hidden, self.leak * hidden)
         return (hidden @ arrays["mean_kernel"] + arrays["mean_bias"]) * arrays["axis_scale"]

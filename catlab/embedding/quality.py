@@ -1,4 +1,4 @@
-"""Is the embedding any good? How well each column survives among neighbours, against PCA."""
+"""Is the embedding any good? Which columns it keeps among neighbours, and which PCA does."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,89 +9,117 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
-from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.inputs import UNKNOWN, Inputs, fit_inputs
 from catlab.embedding.model import Model, one_hot
+from catlab.embedding.survival import scorer
 from catlab.neighbours import NEIGHBOURS, nearest_others
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
 ROWS, QUERIES = 10_000, 2_000
 RANK_WEIGHT = 0.7  # of a scaled number against a one-hot level; about the best for PCA
-TIE = 0.01
+STANDARD_ERRORS = 2  # a gap within this many is a tie…
+SMALLEST_GAP = 0.01  # …and so is one that two decimals would not show
 
 
 @dataclass(frozen=True)
 class Quality:
-    scores: pd.DataFrame  # a row per column, with "vae" and "pca": 0 is chance and 1 is perfect
+    # A row per column. "vae" and "pca" are 0 at chance and 1 if perfect; a gap between them that
+    # is within "error" is a tie; "weight" is the user's.
+    scores: pd.DataFrame
+    error: float  # the same, for the weighted means
     rows: int
     active_dimensions: int
     latent_size: int
 
+    def mean(self, method: str) -> float:
+        """Of "vae" or "pca", with the user's weights."""
+        return float(np.average(self.scores[method], weights=self.scores["weight"]))
+
+    @property
+    def winners(self) -> pd.Series:
+        """For each column "vae", "pca" or "tie", the widest gap first."""
+        gaps = (self.scores["vae"] - self.scores["pca"]).sort_values(key=abs, ascending=False)
+        return pd.Series(map(_winner, gaps, self.scores["error"][gaps.index]), gaps.index, "str")
+
+    @property
+    def winner(self) -> str:
+        return _winner(self.mean("vae") - self.mean("pca"), self.error)
+
     @property
     def verdict(self) -> str:
+        """The trade between the columns, and then the balance."""
         if self.scores.empty:
             return f"With {self.rows} rows there are too few neighbours to judge the embedding."
-        vae, pca = self.scores[["vae", "pca"]].mean()
-        if abs(vae - pca) < TIE:
-            overall = f"The VAE and plain PCA do about equally well ({vae:.2f} and {pca:.2f})."
-        elif vae > pca:
-            overall = f"The VAE keeps more than plain PCA: {vae:.2f} against {pca:.2f}."
-        else:
-            overall = f"Plain PCA wins here: {pca:.2f} against the VAE's {vae:.2f}."
-        lead = (self.scores["pca"] - self.scores["vae"]).sort_values(ascending=False)
-        if better := [quote(name) for name in lead.index[lead > 2 * TIE]]:
-            return f"{overall} PCA does better on {listing(better, at_most=3)}."
-        return overall
+        winners, sentences = self.winners, []
+        for method, name in [("vae", "The VAE"), ("pca", "Plain PCA")]:
+            if kept := [quote(column) for column in winners.index[winners == method]]:
+                sentences.append(f"{name} keeps {listing(kept, at_most=3)} better.")
+        vae, pca = self.mean("vae"), self.mean("pca")
+        balance = {
+            "vae": f"the VAE is ahead: {vae:.2f} against PCA's {pca:.2f}",
+            "pca": f"PCA is ahead: {pca:.2f} against the VAE's {vae:.2f}",
+            "tie": f"it is a tie: {vae:.2f} for the VAE and {pca:.2f} for PCA",
+        }[self.winner]
+        weighed = "your weights" if (self.scores["weight"] != 1).any() else "every column alike"
+        margin = f"a gap within {self.error:.2f} is a tie"
+        return " ".join([*sentences, f"Counting {weighed}, {balance} ({margin})."])
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "rows": self.rows,
             "active_dimensions": self.active_dimensions,
-            "columns": self.scores.round(4).to_dict("index"),
+            "columns": self.scores.round(4).assign(better=self.winners).to_dict("index"),
+            "better": None if self.scores.empty else self.winner,
             "verdict": self.verdict,
         }
 
 
 def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
     """Score the embedding and its rival on the same sample of rows."""
-    rows = sample_rows(len(table), ROWS)
-    scores: dict[str, dict[str, float]] = {"vae": {}, "pca": {}}
+    rows, settings = sample_rows(len(table), ROWS), model.settings
+    records, gaps = {}, []
     if len(rows) > 2 * NEIGHBOURS:
+        inputs = model.inputs
+        if not settings.recipe.pools_rare_levels:  # PCA always gets the inputs that suit it best
+            weights = {name: settings.weights.get(name, 1) for name in table.inputs}
+            inputs = fit_inputs(table, "standard", weights)
+        table = inputs.read(table)
         queries = sample_rows(len(rows), QUERIES)
-        rival = pca_baseline(table, rows, model.settings.latent_size)
-        for rival_name, points in (("vae", vectors[rows]), ("pca", rival)):
-            _, near = nearest_others(points, queries)
-            for name in table.inputs:
-                if table.is_quantity(name):
-                    score = rank_survival(table.quantity(name)[rows], queries, near)
-                else:
-                    score = level_survival(table[name].levels.codes[rows], queries, near)
-                scores[rival_name][name] = score
-    frame = pd.DataFrame(scores, dtype=float).dropna()
-    return Quality(frame, len(rows), model.active_dimensions, model.settings.latent_size)
+        rival = pca_baseline(inputs, table, rows, settings.latent_size)
+        neighbours = [nearest_others(points, queries)[1] for points in (vectors[rows], rival)]
+        for each in inputs.each:
+            if each.column not in table.columns:
+                continue
+            score = scorer(table[each.column], each.role, rows)
+            vae, pca = (score(queries, near) for near in neighbours)
+            if np.isfinite(vae).all():
+                records[each.column] = (vae.mean(), pca.mean(), _error(vae - pca), each.weight)
+                gaps.append(vae - pca)
+    scores = pd.DataFrame.from_dict(records, "index", float, ["vae", "pca", "error", "weight"])
+    error = _error(np.average(gaps, axis=0, weights=scores["weight"])) if gaps else np.nan
+    return Quality(scores, error, len(rows), model.active_dimensions, settings.latent_size)
 
 
-def pca_baseline(table: Table, rows: IntArray, size: int) -> FloatArray:
-    """PCA of one-hot levels and ranks: what a notebook would try first."""
-    inputs = fit_inputs(table, "standard")
-    batch = inputs.encode(table).take(rows)
-    levels = one_hot(batch.codes + inputs.offsets, sum(inputs.sizes))
-    matrix = sparse.hstack([levels, sparse.csr_array(RANK_WEIGHT * batch.numbers)], format="csr")
+def pca_baseline(inputs: Inputs, table: Table, rows: IntArray, size: int) -> FloatArray:
+    """What a notebook would try first: PCA of one-hot levels and the numbers, with the weights."""
+    batch, levels = inputs.encode(table).take(rows), sum(inputs.sizes)
+    positions = np.where(batch.codes == UNKNOWN, levels, batch.codes + inputs.offsets)
+    one_hots = one_hot(positions, levels + 1)[:, :levels]
+    on_categories, on_numbers = inputs.weights
+    weights = np.r_[on_categories.repeat(inputs.sizes), RANK_WEIGHT**2 * on_numbers]
+    matrix = sparse.hstack([one_hots, sparse.csr_array(batch.numbers)], format="csr")
+    matrix = matrix @ sparse.diags_array(np.sqrt(weights))
     if min(matrix.shape) <= size:
         return matrix.toarray()
     solver = "covariance_eigh" if inputs.width < 1_000 else "arpack"
     return PCA(size, svd_solver=solver, random_state=0).fit_transform(matrix)
 
 
-def level_survival(codes: IntArray, queries: IntArray, near: IntArray) -> float:
-    """How often a neighbour has the row's level, corrected for chance."""
-    chance = ((np.unique_counts(codes).counts / len(codes)) ** 2).sum()
-    agreement = (codes[near] == codes[queries, None]).mean()
-    return float((agreement - chance) / (1 - chance)) if chance < 1 else np.nan
+def _error(gaps: FloatArray) -> float:
+    """Both methods are scored on the same rows, so the error is that of each row's own gap."""
+    return max(STANDARD_ERRORS * float(gaps.std(ddof=1) / np.sqrt(len(gaps))), SMALLEST_GAP)
 
 
-def rank_survival(values: FloatArray, queries: IntArray, near: IntArray) -> float:
-    """R² of the neighbours' mean rank as a guess at the row's own."""
-    ranks = pd.Series(values).rank(pct=True).fillna(0.5).to_numpy()
-    error = ((ranks[near].mean(axis=1) - ranks[queries]) ** 2).mean()
-    return float(1 - error / ranks.var()) if np.ptp(ranks) else np.nan
+def _winner(gap: float, error: float) -> str:
+    return "tie" if abs(gap) <= error else "vae" if gap > 0 else "pca"

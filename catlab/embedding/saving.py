@@ -5,42 +5,55 @@ The format is described in docs/formats.md.
 
 import io
 import json
+import math
 import zipfile
 import zlib
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from catlab.embedding.inputs import CategoryInput, Inputs, NumberInput
+from catlab.embedding.format_1 import inputs_of_format_1
+from catlab.embedding.inputs import KINDS, Inputs
 from catlab.embedding.model import Model
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".catlab"
-MAX_BYTES = 100 * 10**6  # the widest model that catlab trains is about a third of this
-ARRAYS = ("hidden_kernel", "hidden_bias", "mean_kernel", "mean_bias", "axis_scale")
+MAX_BYTES = 100 * 10**6  # the widest model that catlab trains is under 90 MB
+ENCODER = ("hidden_kernel", "hidden_bias", "mean_kernel", "mean_bias", "axis_scale")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, OSError)
+NONSENSE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
 def dump_model(model: Model) -> bytes:
     description = {
         "format": FORMAT,
         "settings": asdict(model.settings),
-        "inputs": asdict(model.inputs),
+        "inputs": [each.save() for each in model.inputs.each],
         "leak": model.leak,
         "id_name": model.id_name,
         "active_dimensions": model.active_dimensions,
+        "headers": model.headers,
+        "arrays": list(model.arrays),
     }
+    arrays = dict(model.arrays)
+
+    def set_aside(array: np.ndarray) -> dict[str, int]:
+        arrays[f"input_{len(arrays)}"] = array
+        return {"array": len(arrays) - 1}
+
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(description))
-        for name in ARRAYS:
+        text = json.dumps(description, default=set_aside, allow_nan=False)
+        archive.writestr(zipfile.ZipInfo("model.json"), text)
+        for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as file:
-                np.save(file, model.arrays[name], allow_pickle=False)
+                np.save(file, array, allow_pickle=False)
     return buffer.getvalue()
 
 
@@ -53,7 +66,7 @@ def parse_model(data: bytes) -> Model:
         return _parse(data)
     except CatlabError:
         raise
-    except (*DAMAGE, ValueError, TypeError, LookupError) as error:
+    except (*DAMAGE, *NONSENSE) as error:
         raise CatlabError(
             "This is not a catlab model, or it is damaged or cut short. Download or save it again."
         ) from error
@@ -71,30 +84,61 @@ def _parse(data: bytes) -> Model:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise CatlabError(f"The model unpacks to more than the limit of {MAX_BYTES // 10**6} MB.")
-    saved = json.loads(archive.read("model.json"))
-    check_format(saved, FORMAT, "model")
-    inputs = Inputs(
-        [CategoryInput(**each) for each in saved["inputs"]["categories"]],
-        [NumberInput(**each) for each in saved["inputs"]["numbers"]],
+
+    @cache  # so that naming one array many times cannot fill the memory
+    def array(name: str) -> np.ndarray:
+        found = np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+        if found.dtype.kind not in "fiu" or not np.isfinite(found).all():
+            raise ValueError(f"{name} is not all numbers")
+        return np.asarray(found)
+
+    def fetch(record: dict[str, Any]) -> Any:
+        is_array = len(record) == 1 and type(record.get("array")) is int
+        return array(f"input_{record['array']}") if is_array else record
+
+    text = archive.read("model.json")
+    check_format(json.loads(text), FORMAT, "model")
+    saved = json.loads(text, parse_float=_finite, parse_constant=_finite, object_hook=fetch)
+    if saved["format"] == 1:
+        inputs, names = inputs_of_format_1(saved["inputs"]), ENCODER
+    else:
+        inputs = Inputs([KINDS[each["role"]].load(each) for each in saved["inputs"]])
+        names = saved["arrays"]
+    model = Model(
+        inputs=inputs,
+        settings=VAESettings(**saved["settings"]),
+        arrays={name: array(name) for name in names},
+        leak=float(saved["leak"]),
+        id_name=str(saved["id_name"]),
+        active_dimensions=int(saved["active_dimensions"]),
+        headers=tuple(map(str, saved.get("headers", ()))),
     )
-    arrays = {
-        name: np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
-        for name in ARRAYS
-    }
-    settings = VAESettings(**saved["settings"])
-    leak, active = float(saved["leak"]), int(saved["active_dimensions"])
-    model = Model(inputs, settings, arrays, leak, str(saved["id_name"]), active)
     if not _fits_together(model):
         raise ValueError("the parts of the model do not fit together")
     return model
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
 def _fits_together(model: Model) -> bool:
-    hidden, latent = len(model.arrays["hidden_bias"]), model.settings.latent_size
-    shapes = [(model.inputs.width, hidden), (hidden,), (hidden, latent), (latent,), (latent,)]
+    width, latent = model.inputs.width, model.settings.latent_size
+    hidden = len(model.arrays["hidden_bias"])
+    layers = {"hidden": (width, hidden), "mean": (hidden, latent)}
+    if model.has_decoder:
+        layers |= {
+            "log_variance": (hidden, latent),
+            "decoder": (latent, hidden),
+            "output": (hidden, width),
+        }
+    shapes: dict[str, tuple[int, ...]] = {"axis_scale": (latent,)}
+    for name, shape in layers.items():
+        shapes |= {f"{name}_kernel": shape, f"{name}_bias": shape[1:]}
     return (
-        [model.arrays[name].shape for name in ARRAYS] == shapes
-        and all(np.isfinite(array).all() for array in model.arrays.values())
-        and all(each.size - len(set(each.levels)) in (0, 1) for each in model.inputs.categories)
-        and all(len(each.knots) == len(each.scaled) > 0 for each in model.inputs.numbers)
+        0 <= model.leak <= 1
+        and all(model.arrays[name].shape == shape for name, shape in shapes.items())
+        and all(isinstance(name, str) for name in model.inputs.columns)
     )

@@ -1,17 +1,34 @@
-"""The two presets, and the settings a user may change."""
+"""The settings of a training run that a user may change."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from catlab.settings import Settings, seed_setting, setting
+from catlab.embedding.presets import PRESETS, Preset
+from catlab.errors import CatlabError
+from catlab.settings import Settings, Spec, seed_setting, setting
+from catlab.wording import quote
+
+WEIGHT = Spec(
+    "Weight",
+    float,
+    default=1.0,
+    low=0,
+    high=100,
+    step=0.5,
+    help="How much a column counts toward nearness: 1 by default, and 0 leaves it out.",
+)
+
+
+def weight_spec(column: str) -> Spec:
+    return replace(WEIGHT, label=f"The weight of {quote(column)}")
 
 
 @dataclass(frozen=True)
 class VAESettings(Settings):
     """None means "as the preset does for a table of this size"; `for_rows` fills those in."""
 
-    preset: str = setting("standard", "Preset", choices=("standard", "classic"))
+    preset: str = setting("standard", "Preset", choices=tuple(PRESETS))
     epochs: int = setting(
         None, "Epochs", int, low=1, high=1_000, help="Passes over the training rows."
     )
@@ -43,22 +60,25 @@ class VAESettings(Settings):
         help="Rows kept out of training, on which the best epoch is chosen.",
     )
     seed: int = seed_setting()
+    weights: Mapping[str, float] = field(default_factory=dict, hash=False)  # by column
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.weights, Mapping):
+            raise CatlabError(f"Weights map column names to numbers, unlike {quote(self.weights)}.")
+        weights = {str(name): weight_spec(name).check(each) for name, each in self.weights.items()}
+        object.__setattr__(self, "weights", dict(sorted(weights.items())))
+
+    @property
+    def recipe(self) -> Preset:
+        return PRESETS[self.preset]
 
     @property
     def is_classic(self) -> bool:
         return self.preset == "classic"
 
     def for_rows(self, rows: int) -> "VAESettings":
-        defaults: dict[str, Any]
-        if self.is_classic:
-            defaults = {"batch_size": 128, "kl_weight": 1, "learning_rate": 0.001}
-            defaults |= {"validation_share": 0.33, "epochs": 80}
-        else:
-            batch_size = self.batch_size or (1_024 if rows > 50_000 else min(256, rows // 8 + 2))
-            defaults = {"batch_size": batch_size, "kl_weight": 0.1, "learning_rate": 0.01}
-            # About 600 updates are enough, as long as every row is seen twice.
-            defaults |= {"validation_share": 0.1}
-            defaults |= {"epochs": min(max(round(600 * batch_size / (0.9 * rows)), 2), 60)}
+        defaults = self.recipe.defaults(rows, self.batch_size)
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     def validation_rows(self, rows: int) -> int:

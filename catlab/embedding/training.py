@@ -7,7 +7,6 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.embedding.architecture import leak
 from catlab.embedding.backend import keras, tf
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Batch, Inputs, fit_inputs
@@ -30,13 +29,16 @@ Watcher = Callable[[History, Model | None], object]
 
 
 def train(
-    table: Table, settings: VAESettings, watch: Watcher = lambda history, model: None
+    table: Table,
+    settings: VAESettings,
+    watch: Watcher = lambda history, model: None,
+    inputs: Inputs | None = None,
 ) -> tuple[Model, History]:
-    """Fit a VAE, and return the encoder of the epoch with the lowest validation loss."""
+    """Fit a VAE, and return the weights of the epoch with the lowest validation loss."""
     started = time.perf_counter()
     table.check_usable()
     settings = settings.for_rows(len(table))
-    inputs = fit_inputs(table, settings.preset)
+    inputs = inputs or fit_inputs(table, settings.preset, settings.weights)
     data = inputs.encode(table)
     training_rows, validation_rows = train_test_split(
         np.arange(len(table)), test_size=settings.validation_rows(len(table)), random_state=42
@@ -72,7 +74,7 @@ def train(
                 history.epochs.append(point(epoch + 1, loss_sums / rows_done, whole))
                 improved = history.best is history.epochs[-1]
             if improved:
-                best = trainer.snapshot(data.take(training_rows[:CURVE_ROWS]), table.id_name)
+                best = trainer.snapshot(data.take(training_rows[:CURVE_ROWS]), table)
             watch(history, best if improved else None)
     assert best is not None
     return best, history
@@ -98,16 +100,19 @@ class Trainer:
     def evaluate(self, rows: Batch) -> FloatArray:
         return self._evaluate(*rows).numpy() / len(rows.codes)
 
-    def snapshot(self, rows: Batch, id_name: str) -> Model:
-        """The encoder as it is now, with its axes measured on `rows`."""
+    def snapshot(self, rows: Batch, table: Table) -> Model:
+        """The model as it is now, with its axes measured on `rows`."""
         mean, log_variance = (part.numpy() for part in self.vae.encode(*map(tf.constant, rows)))
         # The prior gives every axis the same spread, whatever it holds. Stretching an axis by
         # 1 / √(its posterior sd) lets the axes that the decoder relies on count for more.
         scale = np.exp(-np.clip(log_variance.mean(axis=0), -20, 20) / 4)
-        arrays = self.vae.encoder_arrays()
-        arrays["axis_scale"] = np.ones_like(scale) if self.settings.is_classic else scale
+        recipe, arrays = self.settings.recipe, self.vae.arrays()
+        arrays["axis_scale"] = scale if recipe.stretches_axes else np.ones_like(scale)
         active = int((mean.var(axis=0, dtype=float) > ACTIVE_VARIANCE).sum())
-        return Model(self.inputs, self.settings, arrays, leak(self.settings), id_name, active)
+        headers = tuple(table.columns)
+        return Model(
+            self.inputs, self.settings, arrays, recipe.leak, table.id_name, active, headers
+        )
 
     def _update(self, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         rows = tf.cast(tf.shape(codes)[0], tf.float32)
@@ -128,7 +133,7 @@ class Trainer:
         """Compile a loop that adds up `step` over batches, without returning to Python between."""
         signature = [
             tf.TensorSpec([None, len(self.inputs.categories)], tf.int32),
-            tf.TensorSpec([None, len(self.inputs.numbers)], tf.float32),
+            tf.TensorSpec([None, self.inputs.n_numbers], tf.float32),
         ]
         compiled = tf.function(step, autograph=False, jit_compile=xla)
 
@@ -151,8 +156,8 @@ class Trainer:
 def _schedule(
     settings: VAESettings, steps_per_epoch: int
 ) -> float | keras.optimizers.schedules.LearningRateSchedule:
-    """Constant for classic. For standard, a short warm-up and then a cosine down to 0."""
-    if settings.is_classic:
+    """Constant, or a short warm-up and then a cosine down to 0."""
+    if not settings.recipe.anneals:
         return settings.learning_rate
     steps, peak = settings.epochs * steps_per_epoch, settings.learning_rate
     return keras.optimizers.schedules.CosineDecay(

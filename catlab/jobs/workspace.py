@@ -155,7 +155,7 @@ class Workspace:
     def train(self, ref: TableRef, settings: VAESettings) -> Entry:
         table = self.table(ref)
         table.check_usable()
-        fit_inputs(table, settings.preset)  # refuses a model that is too wide before it queues
+        fit_inputs(table, settings.preset, settings.weights, sketch=True)  # may refuse at once
         spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
         return self.start(spec, ref.name, ref.synthetic)
 
@@ -167,9 +167,10 @@ class Workspace:
         model = parse_model(data)
         if name:
             self.keep_file("model", name, data)
-        table = model.adopt(self.table(ref))
-        model.inputs.surprises(table)  # refuses a table with none of the model's columns
-        source = replace(self.keep(ref), roles=table.roles)
+        table = self.table(ref)
+        model.inputs.check(table)
+        roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
+        source = replace(self.keep(ref), roles=roles)
         spec = Training(**asdict(source), settings=model.settings, loaded=True)
         job = self.store.new_job(spec.to_dict() | {"key": ""})
         write_bytes(self.store.job_folder(job) / MODEL, data)

@@ -89,10 +89,5 @@ def what_if(
         if text.strip() and table.is_quantity(name) and np.isnan(edited.quantity(name)[0]):
             kind = "date" if table.roles[name] == "date" else "number"
             raise CatlabError(f"{quote(text)} is not a {kind}, which {quote(name)} needs.")
-    notes = [
-        f"{quote(edits[each.column])} is new to {quote(each.column)}, or was too rare to learn. "
-        "The other columns decide where the row lands."
-        for each in model.inputs.categories
-        if each.column in edits and each.encode(edited)[0] == each.pooled_code
-    ]
+    notes = [str(each) for each in model.inputs.surprises(edited) if each.column in edits]
     return model.embed(edited)[0], notes

@@ -91,7 +91,7 @@ def test_search_click_and_what_if(visitor):
 
     visitor.press("What if", "tab")
     visitor.type("city", "Atlantis")
-    visitor.sees('"Atlantis" is new to "city_id"')
+    visitor.sees('a new level, such as "Atlantis"')
     expect(visitor.page.locator(f"{MAP} .legendtext").last).to_have_text("what if")
 
 

@@ -25,8 +25,8 @@ def test_classic_width_on_the_real_sample():
 
 def test_the_group_is_a_number_only_in_classic_and_the_id_is_never_an_input(merchants):
     classic, standard = fit_inputs(merchants, "classic"), fit_inputs(merchants, "standard")
-    assert "merchant_group_id" in [each.column for each in classic.numbers]
-    assert "merchant_group_id" in [each.column for each in standard.categories]
+    assert "merchant_group_id" in [each.column for each in classic.each if each.role == "numeric"]
+    assert "merchant_group_id" in [each.column for each in standard.each if each.categories]
     assert "merchant_id" not in classic.columns + standard.columns
 
 
@@ -52,7 +52,7 @@ def test_rare_and_new_levels_share_a_code():
 def test_new_rows_are_read_with_the_training_tables_habits():
     table = read("day;price\n12/31/2023;1.234,5\n01/15/2024;10,5\n06/20/2024;5.000\n")
     inputs = fit_inputs(table, "classic")
-    assert [each.date_part for each in inputs.categories] == ["month", "weekday"]
+    assert list(inputs.each[0].parts) == ["month", "weekday"]
     alone = inputs.encode(read("day,price\n01/02/2024,2.000\n"))
     clear = inputs.encode(read("day,price\n2024-01-02,2000\n"))
     np.testing.assert_array_equal(alone.numbers, clear.numbers)

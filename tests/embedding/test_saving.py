@@ -44,8 +44,8 @@ def test_a_model_of_format_1_opens():
         (lambda data: data[: len(data) // 2], "cut short"),
         (lambda data: b"a,b\n1,2\n", "not a catlab model"),
         (
-            lambda data: with_member(data, "model.json", json.dumps({"format": 2})),
-            "format 2.*Upgrade",
+            lambda data: with_member(data, "model.json", json.dumps({"format": 3})),
+            "format 3.*Upgrade",
         ),
         (lambda data: with_member(data, "model.json", "[]"), "damaged"),
         (lambda data: with_member(data, "mean_bias.npy", npy(np.zeros(3))), "damaged"),

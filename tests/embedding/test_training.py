@@ -10,10 +10,10 @@ from catlab.embedding import training
 from catlab.embedding.architecture import layers
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.likelihoods import NUMBER_PRECISION, SOFTENING, column_weight
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer, train
-from catlab.embedding.vae import NUMBER_PRECISION, SOFTENING, column_weight
 from catlab.embedding.vectors import Embedding
 from catlab.errors import CatlabError
 from catlab.tables.export import write_table
@@ -39,7 +39,7 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
 
     hot = [np.eye(size)[codes] for size, codes in zip(inputs.sizes, batch.codes.T, strict=True)]
     x = np.hstack([*hot, batch.numbers])
-    hidden = activate(x @ vae.encoder_arrays()["hidden_kernel"] + vae.hidden_bias.numpy())
+    hidden = activate(x @ vae.arrays()["hidden_kernel"] + vae.hidden_bias.numpy())
     mean, sd = dense(vae.to_mean, hidden), np.exp(dense(vae.to_log_variance, hidden) / 2)
     output = dense(vae.to_output, activate(dense(vae.from_latent, mean + sd * noise)))
     if preset == "classic":
@@ -57,7 +57,7 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
     np.testing.assert_allclose(
         kl, (-np.log(sd) + (sd**2 + mean**2 - 1) / 2).sum(axis=1), atol=1e-3, rtol=1e-4
     )
-    model = trainer.snapshot(batch, "id")
+    model = trainer.snapshot(batch, merchants)
     np.testing.assert_allclose(model.embed(merchants) / model.arrays["axis_scale"], mean, atol=1e-4)
     assert sum(layer.parameters for layer in layers(inputs, settings)) == vae.count_params()
 
@@ -117,7 +117,7 @@ def test_the_quality_card_tells_signal_from_noise(model, merchants, vectors):
     assert quality.scores["vae"].mean() > 0.3
     noise = judge_quality(model, merchants, np.random.default_rng(0).normal(size=vectors.shape))
     assert noise.scores["vae"].max() < 0.1
-    assert noise.verdict.startswith("Plain PCA wins")
+    assert "PCA is ahead" in noise.verdict
 
 
 def test_classic_reaches_the_reference_loss(real_classic):
@@ -147,4 +147,5 @@ def test_a_missing_column_counts_as_average(model, merchants):
     np.testing.assert_allclose(
         linear.embed(without)[0], shares @ linear.embed(load_table(frame)), atol=1e-4
     )
-    assert 'lacks "category_4"' in model.inputs.surprises(without)[0]
+    news = [each for each in model.inputs.surprises(without) if each.is_news]
+    assert [(each.column, each.rows) for each in news] == [("category_4", 2)]

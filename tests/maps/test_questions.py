@@ -67,7 +67,7 @@ def test_what_if(model, merchants, vectors):
     np.testing.assert_allclose(lookup.what_if(model, merchants, 3, other)[0], vectors[9], atol=1e-4)
     vector, notes = lookup.what_if(model, merchants, 3, {"city_id": "Atlantis"})
     assert np.isfinite(vector).all()
-    assert '"Atlantis" is new to "city_id"' in notes[0]
+    assert 'a new level, such as "Atlantis"' in notes[0]
     with pytest.raises(CatlabError, match="not a number"):
         lookup.what_if(model, merchants, 3, {"numerical_1": "lots"})
 

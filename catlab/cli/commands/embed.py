@@ -1,30 +1,44 @@
 """Train a VAE on a table, or apply a saved one, and write each row's vector."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from catlab.cli.console import progress, tell
-from catlab.cli.flags import add_output, add_settings, add_table, settings_from, table_from
+from catlab.cli.flags import (
+    add_output,
+    add_settings,
+    add_table,
+    check_files,
+    settings_from,
+    table_from,
+)
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
-from catlab.embedding.settings import VAESettings
+from catlab.embedding.settings import WEIGHT, VAESettings, weight_spec
 from catlab.embedding.vectors import Embedding
 from catlab.errors import CatlabError
-from catlab.files import check_writable, write_bytes, write_json
+from catlab.files import write_bytes, write_json
 from catlab.settings import specs
 from catlab.tables.export import check_output, write_table
 from catlab.tables.review import review
 from catlab.tables.table import Table
-from catlab.wording import count
+from catlab.wording import count, quote
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add_table(parser)
     add_output(parser)
     add_settings(parser, VAESettings)
+    parser.add_argument(
+        "--weight",
+        action="append",
+        default=SUPPRESS,
+        metavar="NAME=W",
+        help=f"{WEIGHT.help} Repeatable.",
+    )
     parser.add_argument(
         "--report", type=Path, help="Write the losses and the quality card as JSON."
     )
@@ -33,18 +47,18 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    settings = settings_from(VAESettings, options)
-    if options.model and (given := [name for name in specs(VAESettings) if name in options]):
+    settings = settings_from(VAESettings, options, weights=_weights(options))
+    given = [name for name in (*specs(VAESettings), "weight") if name in options]
+    if options.model and given:
         raise CatlabError(f"--model does not train, so --{given[0].replace('_', '-')} has no use.")
     check_output(options.output)
-    for path in filter(None, [options.report, options.save]):
-        check_writable(path)
+    check_files([options.file, options.model], [options.output, options.report, options.save])
 
     table = table_from(options)
     if options.model:
         model, history = load_model(options.model), History(0)
         table = model.adopt(table)
-        tell(model.inputs.surprises(table) + review(table))
+        tell([*map(str, model.inputs.surprises(table)), *review(model.inputs.read(table))])
     else:
         model, history = _train(table, settings)
     embedding = Embedding.of(model, table)
@@ -56,17 +70,27 @@ def run(options: Namespace) -> None:
     tell([f"Wrote {count(len(table), 'vector')} to {options.output}."])
 
 
+def _weights(options: Namespace) -> dict[str, float]:
+    weights = {}
+    for text in getattr(options, "weight", []):
+        name, equals, weight = text.rpartition("=")
+        if not equals:
+            raise CatlabError(f"--weight takes NAME=W, as in price=2, not {quote(text)}.")
+        weights[name] = weight_spec(name).parse(weight)
+    return weights
+
+
 def _train(table: Table, settings: VAESettings) -> tuple[Model, History]:
     from catlab.embedding.architecture import long_run_notice
     from catlab.embedding.inputs import fit_inputs
 
     table.check_usable()
-    inputs = fit_inputs(table, settings.preset)  # refuses before TensorFlow takes its time to load
+    inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
     tell(review(table) + long_run_notice(inputs, settings.for_rows(len(table)), len(table)))
     from catlab.embedding.training import train
 
     with progress("Training") as show:
-        model, history = train(table, settings, lambda history, _: show(history.fraction))
+        model, history = train(table, settings, lambda history, _: show(history.fraction), inputs)
     tell(diagnose(history, model.active_dimensions))
     return model, history
 
@@ -87,5 +111,6 @@ def _report(model: Model, history: History, table: Table, embedding: Embedding) 
         ],
         "best_epoch": int(history.best.epoch) if history.best else None,
         "quality": quality.to_dict(),
+        "surprises": [asdict(each) for each in model.inputs.surprises(table)],
         "warnings": diagnose(history, model.active_dimensions),
     }

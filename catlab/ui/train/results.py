@@ -73,7 +73,7 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
     if run.spec.loaded:
         st.success("The saved model has embedded this table.")
         if surprises := model.inputs.surprises(run.table()):
-            st.info(bullets(surprises))
+            st.info(bullets(map(str, surprises)))
     else:
         stopped = workspace.status(entry).state == "stopped"
         seconds = duration(history.curve[-1].seconds if history.curve else 0)

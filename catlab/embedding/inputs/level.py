@@ -1,0 +1,98 @@
+"""A categorical column: one code per row."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import BoolArray, IntArray
+from catlab.embedding.inputs.base import (
+    MISSING_LEVEL,
+    UNKNOWN,
+    Fitting,
+    Input,
+    Levels,
+    Surprise,
+    level_counts,
+    level_names,
+    tally,
+)
+from catlab.embedding.spelling import are_words, closest_spelling
+from catlab.tables.column import Column
+
+MAX_LEVELS = 400  # where rare levels are pooled
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LevelInput(Input):
+    role = "categorical"
+    treatment = "Rare levels pooled; missing is a level"
+
+    levels: Levels
+    spelt: bool = False  # whether spelling means something here, as it does not in a code
+    rare: IntArray | None = None  # checksums of the pooled levels; None if they were not kept
+
+    @classmethod
+    def fit(cls, column: Column, fitting: Fitting) -> Self:
+        preset, cells = fitting.preset, column.levels
+        pooling = (fitting.min_rows, MAX_LEVELS) if preset.pools_rare_levels else ()
+        levels, names = Levels.fit(cells, *pooling), level_names(cells)
+        rare = names[(level_counts(cells) > 0) & ~names.isin(levels.names)]
+        return cls(
+            column=column.name,
+            conventions=column.conventions(cls.role),
+            levels=levels,
+            spelt=preset.reads_words and are_words(levels.names),
+            rare=np.unique(checksums(rare)) if 4 * len(rare) <= fitting.room else None,
+        )
+
+    @property
+    def categories(self) -> list[Levels]:
+        return [self.levels]
+
+    def codes(self, column: Column) -> list[IntArray]:
+        return [self.levels.encode(column.levels)]
+
+    def lookalikes(self, column: Column) -> list[IntArray]:
+        if not self.spelt:
+            return super().lookalikes(column)
+        return [self._lookalikes(level_names(column.levels))[column.levels.codes]]
+
+    def surprises(self, column: Column) -> list[Surprise]:
+        names = level_names(column.levels)
+        report = tally(self.column, names, level_counts(column.levels))
+        slotless, blank = self._slotless(names), np.asarray(names == MISSING_LEVEL)
+        alike = self._lookalikes(names) != UNKNOWN
+        has_pool = self.levels.pooled_code != UNKNOWN
+        fate = "Pooled with the rare levels" if has_pool else "Counted as the column's average"
+
+        rare = np.zeros(len(names), bool)
+        if self.rare is not None:
+            rare[slotless] = np.isin(checksums(names[slotless]), self.rare)
+        is_certain = self.rare is not None or not has_pool
+        new = "a new level" if is_certain else "a level that is new or was rare in training"
+        found = []
+        for chosen, what, is_news in [
+            (slotless & ~blank & ~rare, new, True),
+            (slotless & ~blank & rare, "a level that was rare in training", False),
+        ]:
+            found += report(chosen & alike, what, "Placed by the level spelt most alike", is_news)
+            found += report(chosen & ~alike, what, fate, is_news)
+        return found + report(slotless & blank, "a blank", fate, not rare[-1])
+
+    def _slotless(self, names: pd.Index) -> BoolArray:
+        return ~names.isin(self.levels.names)
+
+    def _lookalikes(self, names: pd.Index) -> IntArray:
+        codes = np.full(len(names), UNKNOWN)
+        if self.spelt:
+            slotless = self._slotless(names)
+            codes[slotless] = closest_spelling(names[slotless].tolist(), self.levels.names)
+        return codes
+
+
+def checksums(names: pd.Index) -> IntArray:
+    """Enough to tell later whether a level was met, at four bytes each."""
+    return np.array([zlib.crc32(name.encode()) for name in names.tolist()], np.uint32)

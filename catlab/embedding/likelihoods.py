@@ -1,0 +1,88 @@
+"""How the decoder's outputs are scored against a row: its negative log-likelihood.
+
+The outputs are one logit for each level, then one output for each number.
+"""
+
+import numpy as np
+
+from catlab.arrays import FloatArray
+from catlab.embedding.backend import tf
+from catlab.embedding.inputs import Inputs
+
+NUMBER_PRECISION = 2.0  # 1 / variance of the Gaussian on each scaled number
+SOFTENING = 0.2  # of a one-hot target, toward the levels' shares, so that logits stay finite
+
+
+class Likelihood:
+    """Built from the inputs, and then called on each batch."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.sizes, self.offsets, self.levels = inputs.sizes, inputs.offsets, sum(inputs.sizes)
+        self.category_weights, self.number_weights = (each**2 for each in inputs.weights)
+        self.first_guess = np.zeros(inputs.width, np.float32)  # the outputs before any training
+
+    def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        """The loss of each row."""
+        raise NotImplementedError
+
+
+class Bernoulli(Likelihood):
+    """Σ softplus(logit) − x · logit, where x is 1 at a row's levels and 0 at all others."""
+
+    def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        weights = np.r_[np.repeat(self.category_weights, self.sizes), self.number_weights]
+        at_levels = tf.gather(outputs, codes + self.offsets, batch_dims=1)
+        at_numbers = numbers * outputs[:, self.levels :]
+        return (
+            tf.reduce_sum(weights * tf.nn.softplus(outputs), axis=1)
+            - tf.reduce_sum(self.category_weights * at_levels, axis=1)
+            - tf.reduce_sum(self.number_weights * at_numbers, axis=1)
+        )
+
+
+class SoftmaxAndGaussian(Likelihood):
+    """A weighted cross-entropy per column of levels, and a squared error per number.
+
+    A column's cross-entropy is log Σ exp(logit) − target · logit. Written so, all columns are
+    done at once, and the one-hot part of the target is a lookup.
+    """
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__(inputs)
+        shares = [np.array(each.shares) for each in inputs.categories]
+        self.shares = np.concatenate([[], *shares], dtype=np.float32)
+        self.category_weights *= np.array([column_weight(each) for each in shares], np.float32)
+        # (levels, columns), with a 1 where a level belongs to a column
+        self.membership = np.repeat(np.eye(len(shares), dtype=np.float32), self.sizes, axis=0)
+        self.first_guess[: self.levels] = np.log(self.shares)  # each level as often as it occurs
+
+    def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
+        at_levels = tf.gather(logits, codes + self.offsets, batch_dims=1)
+        at_shares = logits @ (self.membership * self.shares[:, None])
+        targeted = (1 - SOFTENING) * at_levels + SOFTENING * at_shares
+        cross_entropies = self.category_weights * (self._log_sum_exp(logits) - targeted)
+        squared_errors = 0.5 * NUMBER_PRECISION * self.number_weights * (guesses - numbers) ** 2
+        return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
+
+    def _log_sum_exp(self, logits: tf.Tensor) -> tf.Tensor:
+        """Per column. Its largest logit is taken out first, so that exp cannot overflow."""
+        if not self.sizes:
+            return logits
+        columns = tf.split(tf.stop_gradient(logits), self.sizes, axis=1)
+        largest = tf.stack([tf.reduce_max(column, axis=1) for column in columns], axis=1)
+        shifted = logits - largest @ self.membership.T
+        return largest + tf.math.log(tf.exp(shifted) @ self.membership)
+
+
+def column_weight(shares: FloatArray) -> float:
+    """How much a categorical column's cross-entropy counts, before the user's weight.
+
+    A column with one dominant level is nearly free to ignore, so it is divided by the chance that
+    two rows differ. One with many levels needs more room, so it grows with the entropy.
+    """
+    entropy, impurity = -(shares * np.log(shares)).sum(), 1 - (shares**2).sum()
+    return float(np.sqrt(max(entropy, 0.5)) / max(impurity, 0.1))
+
+
+LIKELIHOODS = {"bernoulli": Bernoulli, "softmax": SoftmaxAndGaussian}
