@@ -7,16 +7,12 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.comparison.question import Question
+from catlab.encoders.answers import MAX_CLASSES, no_answers
 from catlab.encoders.scoring import Booster, auc, mean_of_defined, r_squared
 from catlab.errors import CatlabError
 from catlab.tables.column import plain_levels
-from catlab.tables.numbers import means_no_value
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
-
-MAX_CLASSES = 20
-YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "1", "0"}
-OFTEN_AN_ANSWER = ["none", "-", "--"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,21 +83,6 @@ def read_target(table: Table, question: Question) -> Target:
     target = Target(values, classes, blanks)
     _check_enough(target, name, question.folds)
     return target
-
-
-def no_answers(levels: pd.Index) -> pd.Index:
-    """The levels of a target that say there is no answer, such as NA and null.
-
-    "None" and "-" are answers, except beside yes and no. So is NA among three or more codes in
-    capitals, where it may be North America. Two levels are always left.
-    """
-    blank = means_no_value(levels)
-    others = levels[~blank]
-    if len(others) != 2 or not set(others.str.lower()) <= YES_OR_NO:
-        blank = blank & ~levels.str.lower().isin(OFTEN_AN_ANSWER)
-    if len(others) > 2 and others.str.isupper().all():
-        blank = blank & (levels != "NA")
-    return levels[blank] if (~blank).sum() >= 2 else levels[:0]
 
 
 def answers(table: Table, name: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from catlab.tables.cells import (
 )
 from catlab.tables.column import Column
 from catlab.tables.export import side_by_side
+from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.limits import LOCAL_LIMITS, Limits
 from catlab.tables.reading import AUTOMATIC, TableLike
 from catlab.tables.roles import INDEX_NAMES
@@ -56,9 +58,9 @@ def axis_names(size: int) -> list[str]:
 def load_embedding(
     source: TableLike, options: ReadOptions = AUTOMATIC, id_name: str | None = None
 ) -> Embedding:
-    """An embedding from a path or a DataFrame."""
-    if isinstance(source, pd.DataFrame):
-        return embedding_of_frame(source, id_name)
+    """An embedding from a path or a table in memory, whose ids may be in a named index."""
+    if not isinstance(source, str | PathLike):
+        return embedding_of_frame(with_named_index(as_frame(source)), id_name)
     data = read_bytes(Path(source), LOCAL_LIMITS.megabytes * 10**6)
     return read_embedding(data, options, LOCAL_LIMITS, id_name)
 

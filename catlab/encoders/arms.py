@@ -15,6 +15,7 @@ from catlab.encoders.parts import Learnt
 from catlab.encoders.training import Categories, Training
 from catlab.encoders.traits import names
 from catlab.errors import CatlabError
+from catlab.wording import listing, quote
 
 Fit = Callable[[Training], Iterable[Learnt]]
 
@@ -198,6 +199,14 @@ ARMS = {
 
 def arm_name(arm: str) -> str:
     return ARMS[arm].name
+
+
+def check_deployable(arm: str) -> None:
+    offered = [name for name, each in ARMS.items() if each.compared and each.deployable]
+    if arm not in offered:
+        raise CatlabError(
+            f"{quote(arm)} is not an encoder to take away. Those are {listing(offered, 20)}."
+        )
 
 
 def fit_arm(arm: str, by: Training, max_cells: float = math.inf) -> Fitted:

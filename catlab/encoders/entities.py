@@ -9,9 +9,14 @@ import pandas as pd
 from catlab.arrays import FloatArray
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.joins import first_rows
+from catlab.errors import CatlabError
+from catlab.tables.column import Column
 from catlab.tables.conventions import Conventions
-from catlab.tables.table import Table
+from catlab.tables.table import ROW, Table
 from catlab.tables.tags import Tags, split_tags
+from catlab.wording import count, listing, quote
+
+QUANTITIES = ("numeric", "date")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +41,11 @@ class Entities:
         entities = cls(key)
         if attributes is not None:
             names = [name for name in attributes.inputs if name not in (key, *leave_out)]
-            values = {
-                name: attributes.quantity(name)
-                if attributes.is_quantity(name)
-                else attributes[name].levels
-                for name in names
-            }
-            frame = pd.DataFrame(values, index=range(len(attributes)))
             roles = {name: attributes.roles[name] for name in names}
             conventions = {name: attributes.conventions(name) for name in names}
-            entities = cls(key, _by_key(frame, keys_of(attributes, key)), roles, conventions)
+            entities = cls(
+                key, _by_key(_read(attributes, roles), keys_of(attributes, key)), roles, conventions
+            )
         if embedding is not None:
             vectors = _by_key(pd.DataFrame(embedding.vectors), embedding.ids)
             entities = replace(entities, vectors=vectors)
@@ -56,6 +56,57 @@ class Entities:
         cls, key: str, labels: pd.Index, numbers: Mapping[str, FloatArray]
     ) -> "Entities":
         return cls(key, pd.DataFrame(numbers, index=labels), dict.fromkeys(numbers, "numeric"))
+
+    @property
+    def sides(self) -> dict[str, pd.Index]:
+        """The keys of the "attributes" and of the "embedding", where they are given."""
+        frames = {"attributes": self.attributes, "embedding": self.vectors}
+        return {side: frame.index for side, frame in frames.items() if len(frame.index)}
+
+    def updated(
+        self, attributes: Table | None, embedding: Embedding | None
+    ) -> tuple["Entities", list[str]]:
+        """With these entities too, read as the first were; and notes. What is given later wins."""
+        for side, given in ("attributes", attributes), ("embedding", embedding):
+            if given is not None and side not in self.sides:
+                raise CatlabError(
+                    f"The encoder was fitted with no {side}, and cannot use any now. Leave the "
+                    f"{side} out, or fit it again."
+                )
+        entities, notes = (self, []) if attributes is None else self._with_attributes(attributes)
+        if embedding is None:
+            return entities, notes
+        if (width := embedding.vectors.shape[1]) != self.vectors.shape[1]:
+            raise CatlabError(
+                f"The embedding has {width} dimensions, and the encoder was fitted on "
+                f"{self.vectors.shape[1]}. Embed the new entities with the same model."
+            )
+        if embedding.ids.name == ROW != self.key:
+            raise CatlabError(f"The embedding has no id. Give it a column {quote(self.key)}.")
+        vectors = Entities.of(self.key, embedding=embedding).vectors
+        return replace(entities, vectors=_over(vectors, self.vectors)), notes
+
+    def _with_attributes(self, table: Table) -> tuple["Entities", list[str]]:
+        table = table.matched_to([self.key, *self.roles]).read_by(self.conventions)
+        if self.key not in table.columns and not table.has_id:
+            raise CatlabError(f"The attributes have no id. Give them a column {quote(self.key)}.")
+        roles = {name: role for name, role in self.roles.items() if name in table.columns}
+        if not roles:
+            known = listing(map(quote, self.roles))
+            raise CatlabError(f"The attributes have none of the encoder's: {known}.")
+        notes = []
+        if absent := [quote(name) for name in self.roles if name not in roles]:
+            notes.append(f"The attributes lack {listing(absent)}, which new entities now miss.")
+        for name, role in roles.items():
+            column = table[name]
+            if role in QUANTITIES and (unread := column.unreadable(role)).any():
+                notes.append(
+                    f"The attribute {quote(name)} cannot be read in "
+                    f"{count(column.counts[unread].sum(), 'row')}, such as "
+                    f"{quote(column.texts[unread][0])}. It counts as missing there."
+                )
+        given = _by_key(_read(table, roles), keys_of(table, self.key))
+        return replace(self, attributes=_over(given, self.attributes)), notes
 
     def only(self, sides: Collection[str]) -> "Entities":
         """Keep the "attributes", the "embedding", both or neither."""
@@ -80,6 +131,29 @@ class Entities:
 
 def keys_of(attributes: Table, key: str) -> pd.Series:
     return attributes.cells[key] if key in attributes.columns else attributes.ids
+
+
+def _read(table: Table, roles: Mapping[str, str]) -> pd.DataFrame:
+    def values(column: Column, role: str) -> FloatArray | pd.Categorical:
+        if role not in QUANTITIES:
+            return column.levels
+        return column.seconds() if role == "date" else column.numbers()
+
+    columns = {name: values(table[name], role) for name, role in roles.items()}
+    return pd.DataFrame(columns, index=range(len(table)))
+
+
+def _over(new: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
+    """The rows of both. Where both have a cell, it is the new one."""
+    keys = old.index.union(new.index)
+    columns = {}
+    for name, before in old.items():
+        kept = before[~before.index.isin(new.index)]
+        both = (pd.concat([kept, new[name]]) if name in new else before).reindex(keys)
+        columns[name] = (
+            both.astype("str").astype("category") if before.dtype == "category" else both
+        )
+    return pd.DataFrame(columns, index=keys)
 
 
 def _by_key(frame: pd.DataFrame, keys: pd.Series) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from catlab.arrays import FloatArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import Lookup, Matrix, Part
 from catlab.encoders.training import Columns
@@ -21,6 +22,11 @@ class Encoder:
     @property
     def names(self) -> list[str]:
         return [name for part in self.parts for name in part.names]
+
+    @property
+    def columns(self) -> list[str]:
+        """The ones that it reads."""
+        return list(dict.fromkeys(part.column for part in self.parts))
 
     @property
     def categorical(self) -> list[bool]:
@@ -43,6 +49,10 @@ class Encoder:
 class Fitted(NamedTuple):
     encoder: Encoder
     train: Matrix  # the training rows, cross-fitted where the arm is
+
+
+def dense(matrix: Matrix) -> FloatArray:
+    return np.asarray(matrix.toarray() if isinstance(matrix, sparse.csr_array) else matrix, float)
 
 
 def beside(blocks: Sequence[Matrix], rows: int) -> Matrix:

@@ -54,8 +54,7 @@ class Informed(Part):
 
 def informed(by: Training) -> Iterator[Learnt]:
     """Every column, and the entities' key too if something is known of them."""
-    has_entities = bool(by.known.roles) or not by.known.vectors.empty
-    for name, column in (by.inputs if has_entities else by.columns).items():
+    for name, column in (by.inputs if by.known.sides else by.columns).items():
         yield _fit_column(name, column.present(), by)
 
 

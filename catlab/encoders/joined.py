@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from catlab.encoders.entities import QUANTITIES
 from catlab.encoders.means import cross_fitted_means, means_lookup
 from catlab.encoders.parts import Learnt, Number, Through, Vectors, numbered
 from catlab.encoders.training import Categories, Training
@@ -18,7 +19,7 @@ def attributes(by: Training) -> Iterator[Learnt]:
     entities = by.known
     keys = by.inputs[entities.key].present()
     for name, role in entities.roles.items():
-        if role in ("numeric", "date"):
+        if role in QUANTITIES:
             yield Learnt(Number(entities.key, [name], name))
         elif role == "categorical":
             column = Categories.of(entities.levels(name, keys.labels)).take(keys.codes).present()

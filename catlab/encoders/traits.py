@@ -12,7 +12,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
 from catlab.encoders.counting import commonest, indicators
-from catlab.encoders.entities import Entities
+from catlab.encoders.entities import QUANTITIES, Entities
 from catlab.encoders.parts import Learnt, Part
 from catlab.encoders.training import Categories, Training
 from catlab.ngrams import Ngrams, fold, main_axes
@@ -139,7 +139,7 @@ def fit_spelling(attribute: str | None, texts: pd.Index) -> Spelling:
 
 def fit_attribute(name: str, labels: pd.Index, entities: Entities) -> Trait:
     role = entities.roles[name]
-    if role in ("numeric", "date"):
+    if role in QUANTITIES:
         return _fit_rank(name, entities.numbers(name, labels))
     if role == "tags":
         tags = entities.tags(name, labels)

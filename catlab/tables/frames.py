@@ -34,6 +34,12 @@ def as_frame(source: object) -> pd.DataFrame:
         ) from error
 
 
+def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index that has a name holds ids, so it becomes the first column."""
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(named) if named else frame
+
+
 def frame_of_arrow(table: pa.Table) -> pd.DataFrame:
     """Whole numbers stay whole beside nulls, and a nested cell becomes a list or a dict."""
     columns = {at: _series(column) for at, column in enumerate(table.columns)}

@@ -1,0 +1,38 @@
+"""Apply a saved encoder to a table, and write each row with its encoded columns."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from catlab.cli.console import tell
+from catlab.cli.flags import add_output, add_table, check_files, table_from
+from catlab.embedding.vectors import load_embedding
+from catlab.encoders.saving import load_encoder
+from catlab.tables.export import check_output, side_by_side, write_table
+from catlab.tables.reading import load_table
+from catlab.wording import count
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_table(parser)
+    parser.add_argument(
+        "--encoder", type=Path, required=True, metavar="SAVED", help="From compare --save-encoder."
+    )
+    add_output(parser)
+    for side in ("attributes", "embedding"):
+        about = f"The {side} of entities that the encoder does not know yet."
+        parser.add_argument(f"--{side}", type=Path, metavar="FILE", help=about)
+
+
+def run(options: Namespace) -> None:
+    inputs = [options.file, options.encoder, options.attributes, options.embedding]
+    check_files(inputs, [options.output])
+    check_output(options.output)
+    portable, table = load_encoder(options.encoder), table_from(options)
+    key = portable.encoder.entities.key
+    attributes = load_table(options.attributes) if options.attributes else None
+    embedding = load_embedding(options.embedding, id_name=key) if options.embedding else None
+    encoded, notes = portable.apply(table, attributes, embedding)
+    own = table.typed if options.output.suffix.lower() == ".parquet" else table.cells
+    write_table(side_by_side(own, encoded, keep=0), options.output)
+    rows, columns = count(len(table), "row"), count(encoded.shape[1], "encoded column")
+    tell([*table.notes, *notes, f"Wrote {rows}, with {columns}, to {options.output}."])

@@ -1,0 +1,156 @@
+"""An encoder to take away: it reads another table as it read its own, and says what is new."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.embedding.vectors import Embedding
+from catlab.encoders.arms import ARMS, check_deployable
+from catlab.encoders.fingerprints import Fingerprints
+from catlab.encoders.fitted import Encoder, dense
+from catlab.encoders.training import MISSING, Categories, Columns
+from catlab.errors import CatlabError
+from catlab.tables.conventions import Conventions
+from catlab.tables.layout import unique_names
+from catlab.tables.table import Table
+from catlab.wording import count, listing, quote
+
+
+class Applied(NamedTuple):
+    frame: pd.DataFrame  # the encoded columns, with rows numbered from 0
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Portable:
+    encoder: Encoder
+    conventions: dict[str, Conventions]  # of each column that it reads
+    levels: dict[str, pd.Index]  # those that each had in training
+    trained_on: Fingerprints
+    target: str
+    classes: list[str]  # empty for a quantity; of two, the second is the one averaged
+    layout: list[str]  # what the columns of an array stand for
+
+    @classmethod
+    def of(
+        cls,
+        encoder: Encoder,
+        table: Table,
+        rows: IntArray,
+        target: str,
+        classes: Sequence[str] = (),
+    ) -> "Portable":
+        """`encoder` was fitted on these `rows` of `table`."""
+        check_deployable(encoder.arm)
+        if not encoder.parts:
+            raise CatlabError("This encoding has no columns: the attributes hold nothing to use.")
+        if not set(encoder.columns) <= set(table.columns):
+            raise CatlabError(
+                "The entities are joined by row number, which means nothing in another table. "
+                "To save this encoder, join them on a key column."
+            )
+        columns = {name: Categories.of(table[name].levels).take(rows) for name in encoder.columns}
+        return cls(
+            encoder=encoder,
+            conventions={name: table[name].conventions("categorical") for name in columns},
+            levels={name: column.present().labels for name, column in columns.items()},
+            trained_on=Fingerprints.of(table, rows, target),
+            target=target,
+            classes=list(classes),
+            layout=list(columns),
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return unique_names(self.encoder.names)
+
+    def apply(
+        self, table: Table, attributes: Table | None = None, embedding: Embedding | None = None
+    ) -> Applied:
+        """Encode every row. `attributes` and `embedding` may hold entities that are new."""
+        informed, notes = self.knowing(attributes, embedding)
+        table = self.adopt(table)
+        frame = pd.DataFrame(informed.transform(table), columns=self.names, copy=False)
+        return Applied(frame, notes + informed.surprises(table))
+
+    def knowing(
+        self, attributes: Table | None, embedding: Embedding | None
+    ) -> tuple["Portable", list[str]]:
+        """The same encoder with more entities, and notes on how they were read."""
+        entities, notes = self.encoder.entities.updated(attributes, embedding)
+        return replace(self, encoder=replace(self.encoder, entities=entities)), notes
+
+    def adopt(self, table: Table) -> Table:
+        """The table with its headers and cells read as in training."""
+        table = table.matched_to(self.trained_on.columns).read_by(self.conventions)
+        if not set(self.levels) & set(table.columns):
+            raise CatlabError(
+                f"The table has none of the encoder's columns: {listing(map(quote, self.levels))}. "
+                f"It has {listing(map(quote, table.columns))}."
+            )
+        return table
+
+    def transform(self, table: Table) -> FloatArray:
+        """(rows, names), for an adopted table."""
+        return dense(self.encoder.transform(self._columns(table)))
+
+    def surprises(self, table: Table) -> list[str]:
+        """Absent columns, new levels, unknown entities and training rows, in an adopted table."""
+        notes, entities = self.absences(table), self.encoder.entities
+        for name, column in self._columns(table).items():
+            if name not in table.columns:
+                continue
+            is_new = self.levels[name].get_indexer(column.labels) < 0
+            if new := _examples(column.present(), column.labels[is_new]):
+                notes.append(f"{quote(name)} has {new} not seen in training.")
+            if is_new[0] and column.counts[0]:
+                notes.append(
+                    f"{quote(name)} is blank in {count(column.counts[0], 'row')}, as it never was "
+                    "in training. A blank is encoded like a new level."
+                )
+            for side, known in entities.sides.items() if name == entities.key else ():
+                if unknown := _examples(column.present(), column.labels.difference(known)):
+                    notes.append(f"{quote(name)} has {unknown} not in the {side}.")
+        return notes + self._training_rows(table)
+
+    def absences(self, table: Table) -> list[str]:
+        if absent := [quote(name) for name in self.levels if name not in table.columns]:
+            return [f"The table lacks {listing(absent)}. Every row counts as blank there."]
+        return []
+
+    def _columns(self, table: Table) -> Columns:
+        blank = pd.Categorical.from_codes(np.full(len(table), -1), [])
+        return {
+            name: Categories.of(table[name].levels if name in table.columns else blank)
+            for name in self.levels
+        }
+
+    def _training_rows(self, table: Table) -> list[str]:
+        if not ARMS[self.encoder.arm].supervised:
+            return []
+        if absent := [quote(name) for name in self.trained_on.columns if name not in table.columns]:
+            return [
+                f"Without {listing(absent, 3)}, it cannot be told whether any row was in training."
+            ]
+        if not len(rows := np.flatnonzero(self.trained_on.found_in(table))):
+            return []
+        return [
+            f"{len(rows):,} of {count(len(table), 'row')} (counting from 0: {listing(rows)}) "
+            f"equal a row that was in training, in {count(len(self.trained_on.columns), 'column')}"
+            ". A training row's encoding holds its own label, so do not train or score a model "
+            "on it: use the cross-fitted table for that."
+        ]
+
+
+def _examples(column: Categories, labels: pd.Index) -> str:
+    """As in `2 levels (5 rows), such as "x",`; empty if no row has any of these labels."""
+    counts = pd.Series(column.counts, column.labels)
+    counts = counts[counts.index.isin(labels) & (counts.index != MISSING)]
+    if counts.empty:
+        return ""
+    levels, rows = count(len(counts), "level"), count(counts.sum(), "row")
+    return f"{levels} ({rows}), such as {quote(counts.idxmax())},"

@@ -1,0 +1,145 @@
+"""Why a category is encoded as it is: the informed encoder's formula, with its own numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from catlab.arrays import FloatArray
+from catlab.encoders.informed import Informed
+from catlab.encoders.portable import Portable
+from catlab.encoders.training import MISSING, Categories
+from catlab.encoders.traits import describe
+from catlab.errors import CatlabError
+from catlab.tables.cells import cells_of_frame
+from catlab.tables.column import Column
+from catlab.wording import count, listing, quote
+
+SHOWN = 8  # reasons, and similar categories
+
+
+@dataclass(frozen=True, eq=False)
+class Why:
+    """encoding = (rows × mean + smoothing × prior) / (rows + smoothing)."""
+
+    category: str
+    averaged: str  # what the means are of, in words
+    rows: int
+    mean: float  # NaN with no rows
+    overall: float  # the mean of all training rows
+    prior: float  # `overall` plus the sum of the reasons' effects
+    smoothing: float
+    encoding: float
+    reasons: pd.DataFrame  # reason, effect: the largest first, then the rest as one
+    similar: pd.DataFrame  # category, similarity, rows, mean, encoding
+
+    @property
+    def formula(self) -> str:
+        if not self.rows:
+            return f"no rows, so the prior alone = {self.encoding:.4g}"
+        return (
+            f"({self.rows:,} × {self.mean:.4g} + {self.smoothing:g} × {self.prior:.4g}) / "
+            f"({self.rows:,} + {self.smoothing:g}) = {self.encoding:.4g}"
+        )
+
+    def __str__(self) -> str:
+        lines = [
+            f"{quote(self.category)} has {count(self.rows, 'training row')}.",
+            f"Its {self.averaged}: {self.formula}",
+            f"Its prior is {self.prior:.4g}, and the overall mean {self.overall:.4g}.",
+        ]
+        tables = [frame for frame in (self.reasons, self.similar) if len(frame)]
+        texts = [frame.to_string(index=False, float_format="{:.4g}".format) for frame in tables]
+        return "\n\n".join(["\n".join(lines), *texts])
+
+
+def why(portable: Portable, column: str, category: object, of_class: object = None) -> Why:
+    """Explain any category of `column`, old or new.
+
+    With over two classes it explains the share of `of_class`: by default the category's likeliest.
+    """
+    part, entities = _informed_part(portable, column), portable.encoder.entities
+    label = _label(portable, column, category)
+    traits, own = describe(part.traits, label, entities), part.tally(label)
+    encodings = part.prior.shrink(traits, own)[0]
+    output, averaged = _output(portable, encodings, of_class)
+    rows = int(own.counts.item())
+    return Why(
+        category=label[0],
+        averaged=averaged,
+        rows=rows,
+        mean=float(own.totals[0, output] / rows) if rows else np.nan,
+        overall=float(part.prior.overall[output]),
+        prior=float(part.prior.of(traits)[0, output]),
+        smoothing=part.smoothing,
+        encoding=float(encodings[output]),
+        reasons=_reasons(part, traits, output),
+        similar=_similar(portable, part, label[0], traits, output),
+    )
+
+
+def _informed_part(portable: Portable, column: str) -> Informed:
+    parts = {part.column: part for part in portable.encoder.parts if isinstance(part, Informed)}
+    if not parts:
+        raise CatlabError(
+            f"Only the informed encoder can say why, and this is {quote(portable.encoder.arm)}."
+        )
+    if column not in parts:
+        raise CatlabError(
+            f"The encoder has no column {quote(column)}. It has {listing(map(quote, parts), 20)}."
+        )
+    return parts[column]
+
+
+def _label(portable: Portable, column: str, category: object) -> pd.Index:
+    """The category as a cell of that column would be read."""
+    cells = cells_of_frame(pd.DataFrame({"cell": [category]})).frame["cell"]
+    return (
+        Categories.of(Column(cells).read_by(portable.conventions[column]).levels).present().labels
+    )
+
+
+def _output(portable: Portable, encodings: FloatArray, of_class: object) -> tuple[int, str]:
+    classes = portable.classes[-len(encodings) :]
+    if of_class is not None and str(of_class) not in classes:
+        known = listing(map(quote, classes), 20) or "no class"
+        raise CatlabError(f"The encoder has the share of {known}, not of {quote(of_class)}.")
+    if not classes:
+        return 0, f"mean of {quote(portable.target)}"
+    output = int(encodings.argmax()) if of_class is None else classes.index(str(of_class))
+    return output, f"share of rows where {quote(portable.target)} is {quote(classes[output])}"
+
+
+def _reasons(part: Informed, traits: sparse.csr_array, output: int) -> pd.DataFrame:
+    names = [name for trait in part.traits for name in trait.names]
+    moves = traits.data * part.prior.weights[traits.indices, output].astype(float)
+    effects = pd.Series(moves, [names[at] for at in traits.indices])
+    effects = effects[effects != 0].sort_values(key=abs, ascending=False)
+    if len(rest := effects.iloc[SHOWN:]):
+        others = pd.Series({count(len(rest), "smaller reason"): rest.sum()})
+        effects = pd.concat([effects.iloc[:SHOWN], others])
+    return pd.DataFrame({"reason": effects.index, "effect": effects.to_numpy()})
+
+
+def _similar(
+    portable: Portable, part: Informed, label: str, traits: sparse.csr_array, output: int
+) -> pd.DataFrame:
+    """The training categories whose traits point most the same way: the cosine."""
+    known = describe(part.traits, part.labels, portable.encoder.entities)
+    own = traits.toarray()[0]
+    lengths = np.sqrt(known.power(2).sum(axis=1)) * np.linalg.norm(own)
+    likeness = (known @ own) / np.where(lengths > 0, lengths, 1)
+    likeness[part.labels.isin([label, MISSING])] = 0
+    best = np.lexsort((-part.counts[:, 0], -likeness.round(6)))[:SHOWN]
+    best = best[likeness[best] > 0]
+    rows = part.tally(part.labels[best])
+    return pd.DataFrame(
+        {
+            "category": part.labels[best],
+            "similarity": likeness[best].astype(float),
+            "rows": rows.counts[:, 0],
+            "mean": rows.totals[:, output] / rows.counts[:, 0],
+            "encoding": part.prior.shrink(known[best], rows)[:, output],
+        }
+    )
