@@ -14,6 +14,7 @@ from catlab.arrays import sample_rows
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.quality import pca_baseline
 from catlab.embedding.vectors import Embedding, load_embedding
+from catlab.jobs.grid import Grid
 from catlab.jobs.simulator import Simulator
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, plan_tsne
@@ -106,8 +107,8 @@ def tsne(bench: Bench) -> None:
 
 
 def simulation(bench: Bench) -> None:
-    """With working ahead switched off, so that every setting is really new."""
-    simulator = Simulator(training_is_busy=lambda: True)
+    """With no grid and no working ahead, so that every setting is really new."""
+    simulator = Simulator(Grid(bench.folder / "no-grid"), jobs_are_running=lambda: True)
     simulator.get(Scenario())
     plain_simulation(0.25, 10)
     rounds = 2 if bench.quick else 5

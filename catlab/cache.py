@@ -1,5 +1,6 @@
 """Bounded caches that visitors share."""
 
+import gc
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -7,6 +8,9 @@ from typing import Any, TypeVar, cast
 import cachetools.keys
 
 F = TypeVar("F", bound=Callable[..., Any])
+KEEP_SECONDS = 3_600
+
+_caches: list[tuple[cachetools.TTLCache[Any, Any], threading.Condition]] = []
 
 
 def bounded_cache(
@@ -14,13 +18,22 @@ def bounded_cache(
     size: Callable[[Any], int] = lambda value: 1,
     key: Callable[..., Any] = cachetools.keys.hashkey,
 ) -> Callable[[F], F]:
-    """Keep recent results up to a total `size` of `budget`.
+    """Keep recent results up to a total `size` of `budget`, and for an hour at most.
 
     When several threads ask for one result at once, the first computes it and the others wait.
     """
 
     def decorate(function: F) -> F:
-        cache: cachetools.LRUCache[Any, Any] = cachetools.LRUCache(budget, size)
-        return cast(F, cachetools.cached(cache, key, condition=threading.Condition())(function))
+        cache: Any = cachetools.TTLCache(budget, KEEP_SECONDS, getsizeof=size)
+        _caches.append((cache, condition := threading.Condition()))
+        return cast(F, cachetools.cached(cache, key, condition=condition)(function))
 
     return decorate
+
+
+def expire_caches() -> None:
+    """Give back the memory of visitors who have left. A cache alone does so only when used."""
+    for cache, condition in _caches:
+        with condition:
+            cache.expire()
+    gc.collect()

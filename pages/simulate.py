@@ -7,11 +7,9 @@ workspace = open_page(__file__)
 left, right = st.columns([1, 2.6], gap="large")
 
 with left:
-    screen = controls.controls()
+    screen, stops = controls.controls()
 with right:
-    result = results.cached_simulation(screen.scenario)
     results.lesson(screen)
-    results.picture(workspace, screen, result)
-    results.takeaways(result)
-    results.figures(screen, result)
+    results.view_choice(screen)
+    results.picture(workspace.token, screen, stops)
 results.explanation()

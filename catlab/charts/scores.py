@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from catlab.charts import palette
 from catlab.charts.figures import Figure, Trace, figure, name_axis
-from catlab.encoders.arms import arm_name
+from catlab.encoders.arms import ARMS, arm_name
 
 SUBSETS = {  # the name and symbol of each
     "all": ("All test rows", "circle"),
@@ -24,7 +24,7 @@ def dots_by_arm(
 
     The first subset's symbols are filled, and lie on bars of ± `spreads`.
     """
-    colours = [palette.ARMS[arm] for arm in arms]
+    colours = [ARMS[arm].colour for arm in arms]
     traces: list[Trace] = []
     for order, (subset, scores) in enumerate(values.items()):
         name, symbol = SUBSETS[subset]

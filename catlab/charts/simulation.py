@@ -1,86 +1,130 @@
-"""The simulation's curves, and the picture of shrinkage."""
+"""The simulation's pictures: bars, curves along a slider, and shrinkage."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
 
 from catlab.charts import palette
-from catlab.charts.options import Options, chart, guide, legend, line, number, value_axis
-from catlab.encoders.arms import arm_name
+from catlab.charts.figures import INK, Figure, Trace, figure, guide, name_axis
+from catlab.charts.scores import dots_by_arm
+from catlab.encoders.arms import ARMS, arm_name
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
-from catlab.simulation.run import Simulation
-from catlab.simulation.scenario import Scenario
+from catlab.simulation.cells import Simulation
 from catlab.simulation.shrinkage import Shrinkage
+from catlab.wording import figure as three_places
+
+IN_THE_MARGIN = {"x": 1, "xref": "paper", "xanchor": "left", "xshift": 6, "showarrow": False}
+
+
+def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Figure:
+    """Bars that start at chance, against the line of having no category."""
+    arms = result.scenario.arms
+    values = [result.auc(arm) for arm in arms]
+    before = [pinned.auc(arm) if pinned and arm in pinned.scores else np.nan for arm in arms]
+    low = min(0.5, math.floor(np.nanmin([*values, *before, 1]) * 20) / 20)
+    high = max(0.8, math.ceil(np.nanmax([*values, *before, 0]) * 20) / 20)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": _rounded(values),
+        "marker": {"color": [ARMS[arm].colour for arm in arms]},
+        "width": 0.7,
+    }
+    marker = {"symbol": "line-ns", "size": 24, "line": {"width": 3, "color": INK}}
+    marks = {"name": "Pinned", "mode": "markers", "x": _rounded(before), "marker": marker}
+    marks |= {"y": list(range(len(arms)))}
+    return figure(
+        [bars | {"showlegend": False}, *[marks] * bool(pinned)],
+        60 + 40 * len(arms),
+        xaxis={"title": {"text": "AUC on test rows"}, "range": [low, high]},
+        yaxis=name_axis([arm_name(arm) for arm in arms]),
+        annotations=[
+            {"text": f"<b>{three_places(value)}</b>", "y": row, "font": {"size": 16}}
+            | IN_THE_MARGIN
+            for row, value in enumerate(values)
+        ],
+        margin={"r": 56},
+        shapes=[] if math.isnan(values[0]) else [guide("", x=round(values[0], 5))],
+        showlegend=bool(pinned),
+        dragmode=False,
+        hovermode=False,
+    )
+
+
+def auc_by_subset(result: Simulation, subsets: Sequence[str]) -> Figure:
+    arms = result.scenario.arms
+    values = {each: _rounded([result.auc(arm, each) for arm in arms]) for each in subsets}
+    return dots_by_arm(arms, values, "AUC")
 
 
 def curves(
-    now: Scenario, setting: str, steps: Mapping[float, Simulation | None], as_gain: bool
-) -> Options:
-    """AUC against one setting, with gaps for steps not yet computed.
+    arms: Sequence[str], steps: Mapping[str, Simulation | None], slider: str, as_gain: bool
+) -> Figure:
+    """AUC at each stop of a slider, evenly spaced, passing over those not yet computed.
 
     As a gain over no category, each curve has a band of ± 1 sd over the worlds.
     """
-    series = []
-    for arm in now.arms:
-        worlds = [
-            None if result is None else result.gains(arm) if as_gain else result.per_world(arm)
-            for result in steps.values()
-        ]
-        means = [None if each is None else number(mean_of_defined(each)) for each in worlds]
-        sds = [None if each is None else number(sd_of_defined(each)) for each in worlds]
-        colour = palette.ARMS[arm]
-        series.append(
-            line(arm_name(arm), means, colour, arm in ("none", "truth"), connectNulls=True)
-        )
+    known = {label: result for label, result in steps.items() if result}
+    traces: list[Trace] = []
+    for arm in arms:
+        worlds = [each.gains(arm) if as_gain else each.per_world(arm) for each in known.values()]
+        means = np.array([mean_of_defined(each) for each in worlds])
+        line = {"color": ARMS[arm].colour, "width": 2.5}
+        line["dash"] = "dash" if arm in ("none", "truth") else "solid"
+        curve = {"name": arm_name(arm), "x": list(known), "y": _rounded(means), "line": line}
+        curve |= {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{y:.3f}"}
+        traces.append(curve | {"legendgroup": arm})
         if as_gain:
-            series += _band(arm, means, sds)
-
-    by_share = setting == "unseen_share"
-    labels = [f"{step:.0%}" if by_share else f"{step:g}" for step in steps]
-    if getattr(now, setting) in steps:
-        series[0]["markLine"] = guide("now", xAxis=list(steps).index(getattr(now, setting)))
-    x_axis = value_axis("Unseen share" if by_share else "Smoothing M")
-    x_axis |= {
-        "type": "category",
-        "data": labels,
-        "boundaryGap": False,
-        "axisLine": {"onZero": False},
-    }
-    y_axis = value_axis("AUC gained over no category" if as_gain else "AUC", nameGap=44)
-    options = chart(x_axis, y_axis, series, animation=False)
-    options["legend"] = legend(type="scroll")
-    options["grid"]["top"] = 52
-    return options
+            sds = np.array([sd_of_defined(each) for each in worlds])
+            traces.append(_band(arm, list(known), means - sds, means + sds))
+    stops = {"type": "category", "categoryarray": list(steps), "range": [-0.3, len(steps) - 0.7]}
+    return figure(
+        traces,
+        360,
+        xaxis={"title": {"text": slider}} | stops,
+        yaxis={"title": {"text": "AUC gained over no category" if as_gain else "AUC"}},
+        hovermode="x unified",
+        dragmode=False,
+    )
 
 
-def shrinkage_picture(found: Shrinkage) -> Options:
+def shrinkage_picture(found: Shrinkage) -> Figure:
     points, worked = found.points, found.worked
 
-    def dots(name: str, column: str, **style: object) -> Options:
-        data = points[["count", column]].round(4).to_numpy().tolist()
-        return {"type": "scatter", "name": name, "data": data, "symbolSize": 7, **style}
+    def dots(name: str, column: str, colour: str) -> Trace:
+        places = {"x": points["count"].tolist(), "y": _rounded(points[column])}
+        hover = {"hovertemplate": "%{x} rows: %{y:.3f}"}
+        return {"name": name, "mode": "markers", "marker": {"color": colour}} | places | hover
 
-    raw = dots("Raw mean", "raw", color=palette.PALE)
-    raw["markLine"] = guide("prior", yAxis=round(found.prior, 4))
-    raw["markLine"]["label"]["position"] = "insideEndTop"
-    path = [[float(worked["count"]), float(worked[column])] for column in ("raw", "smoothed")]
-    example = line("Worked example", path, palette.VERMILION, symbolSize=12, z=5)
-    x_axis = value_axis("Training rows in the category", type="log", min=1)
-    y_axis = value_axis("Mean of the target", min=0, max=1, nameGap=34)
-    series = [raw, dots("Smoothed", "smoothed", color=palette.BLUE), example]
-    return chart(x_axis, y_axis, series, tooltip={"trigger": "item", "confine": True})
+    example = {
+        "name": "Worked example",
+        "x": [float(worked["count"])] * 2,
+        "y": _rounded([worked["raw"], worked["smoothed"]]),
+        "marker": {"size": 12, "color": palette.VERMILION},
+    }
+    return figure(
+        [
+            dots("Raw mean", "raw", palette.PALE),
+            dots("Smoothed", "smoothed", palette.BLUE),
+            example,
+        ],
+        320,
+        xaxis={"title": {"text": "Training rows in the category"}, "type": "log", "dtick": 1},
+        yaxis={"title": {"text": "Mean of the target"}, "range": [-0.04, 1.04]},
+        shapes=[guide("prior", y=found.prior)],
+        dragmode=False,
+    )
 
 
-def _band(arm: str, means: list[float | None], sds: list[float | None]) -> list[Options]:
-    """An invisible line at mean − sd, with a filled one of 2 sd stacked on it."""
-    known = [
-        (m, sd) if m is not None and sd is not None else None
-        for m, sd in zip(means, sds, strict=True)
-    ]
-    hidden = {"stack": arm, "stackStrategy": "all", "symbol": "none", "connectNulls": True}
-    hidden |= {"lineStyle": {"opacity": 0}, "tooltip": {"show": False}}
-    lower = [pair and pair[0] - pair[1] for pair in known]
-    width = [pair and 2 * pair[1] for pair in known]
-    name, colour = arm_name(arm), palette.ARMS[arm]
-    return [
-        line(name, lower, colour) | hidden,
-        line(name, width, colour, areaStyle={"opacity": 0.13}) | hidden,
-    ]
+def _band(arm: str, stops: list[str], lower: Any, upper: Any) -> Trace:
+    """One outline: out along the lower edge, and back along the upper."""
+    outline = {"x": stops + stops[::-1], "y": _rounded([*lower, *upper[::-1]]), "mode": "none"}
+    fill = {"fill": "toself", "fillcolor": ARMS[arm].colour, "opacity": 0.13}
+    return outline | fill | {"legendgroup": arm, "showlegend": False, "hoverinfo": "skip"}
+
+
+def _rounded(values: Any) -> list[float]:
+    """A browser is sent hundreds of these figures at once, so spare it the digits."""
+    return [round(float(value), 5) for value in values]

@@ -24,7 +24,7 @@ UNEXPECTED = "This failed on the server for an unexpected reason. The server's l
 @dataclass(frozen=True)
 class Status:
     state: str  # waiting, running, done, stopped, failed or interrupted
-    message: str = ""
+    message: str = ""  # why it failed, or why it is waiting
     position: int = 0  # in the queue, from 1
 
     @property
@@ -59,6 +59,13 @@ class JobQueue:
     def is_busy(self) -> bool:
         return bool(self._live)
 
+    @property
+    def audience(self) -> int:
+        """How many visitors are waiting for a job that they asked for."""
+        with self._lock:
+            asked_for = (live for live in self._live.values() if not live.spare)
+            return len({visitor for live in asked_for for visitor in live.watchers})
+
     def submit(
         self,
         visitor: str,
@@ -78,6 +85,7 @@ class JobQueue:
             self._let_go.pop((visitor, job), None)
             if job in self._live:
                 self._live[job].watchers[visitor] = then
+                self._live[job].spare &= spare
                 self._dispatch()
             return job
 
@@ -86,9 +94,11 @@ class JobQueue:
             if stopped := self._let_go.get((visitor, job)):
                 return stopped
             if live := self._live.get(job):
-                if live.running:
-                    return Status("running")
-                return Status("waiting", position=self._waiting().index(job) + 1)
+                self._dispatch()  # a cluster may have grown
+                if not live.running:
+                    return Status("waiting", self._why_waiting(), self._waiting().index(job) + 1)
+                why = self._workers.waiting_for(str(self._store.job_folder(job)))
+                return Status("waiting", why, 1) if why else Status("running")
             if job in self._failures:
                 return self._failures[job]
         outcome = read_json(self._store.job_folder(job) / OUTCOME)
@@ -150,6 +160,12 @@ class JobQueue:
     def _waiting(self) -> list[str]:
         waiting = [job for job, live in self._live.items() if not live.running]
         return sorted(waiting, key=lambda job: self._live[job].spare)
+
+    def _why_waiting(self) -> str:
+        running = sum(each.running for each in self._live.values())
+        if running < self._workers.capacity():
+            return "another job of yours is running"
+        return "every worker is busy"
 
     def _dispatch(self) -> None:
         """Start the oldest jobs that are wanted by someone who has nothing running."""

@@ -5,12 +5,14 @@ import os
 import threading
 from dataclasses import dataclass, field
 
+from catlab.cache import expire_caches
+from catlab.jobs.cluster import ClusterWorkers
+from catlab.jobs.grid import Grid
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.simulator import Simulator
 from catlab.jobs.store import Store, positive_number
 from catlab.jobs.tasks import warm_up
-from catlab.jobs.workers import ClusterWorkers, LocalWorkers
-from catlab.simulation.scenario import Scenario
+from catlab.jobs.workers import LocalWorkers
 
 SWEEP_SECONDS = 600
 
@@ -28,6 +30,7 @@ class Services:
                 self.store.sweep()
             except OSError as error:
                 logging.getLogger("catlab").warning("Cannot tidy the runs folder: %s", error)
+            expire_caches()
             self.closed.wait(SWEEP_SECONDS)
 
     def close(self) -> None:
@@ -52,8 +55,10 @@ def start_services(cluster: str | None = None) -> Services:
             queue = JobQueue(
                 store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up)
             )
-            _services = Services(store, queue, Simulator(lambda: queue.is_busy))
-            _services.simulator.wish("start-up", [Scenario()])
+            grid = Grid(store.root / "simulation")
+            _services = Services(store, queue, Simulator(grid, lambda: queue.is_busy))
+            if os.environ.get("CATLAB_GRID") != "off":
+                grid.fill_in_background()
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             # At exit loky waits for running jobs, and only a hook of this kind comes before it.
             threading._register_atexit(_services.close)  # type: ignore[attr-defined]

@@ -1,110 +1,139 @@
-"""The simulation as a service: cached, in processes of its own, and working ahead while idle."""
+"""The simulation as a service: cached, in processes of its own, and working ahead."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 from cachetools import LRUCache, TTLCache
 from loky import BrokenProcessPool
 
+from catlab.arrays import FloatArray
 from catlab.errors import CatlabError
+from catlab.jobs.grid import Grid
 from catlab.jobs.workers import Process
-from catlab.simulation.run import Simulation, WorldResult, run_world
-from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.cells import Cell, Simulation, cells_of
+from catlab.simulation.run import score_cells
+from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario, WorldSettings
 
 LANES = 2
 WISH_SECONDS = 120  # a visitor who has not asked again by then has left
 
 
+@dataclass
+class Wishes:
+    needed: list[Scenario]  # by a curve on the screen
+    likely: list[Scenario]  # to be asked for next; these wait until no job is running
+    served: float = field(default_factory=time.monotonic)
+
+
 class Simulator:
     """World i always goes to lane i % LANES, which therefore still has its fitted models."""
 
-    def __init__(self, training_is_busy: Callable[[], bool]) -> None:
-        self._training_is_busy = training_is_busy
-        self._lanes = [Process(_no_warm_up, polite=False) for _ in range(LANES)]
+    def __init__(self, grid: Grid, jobs_are_running: Callable[[], bool]) -> None:
+        self.grid, self._jobs_are_running = grid, jobs_are_running
+        self._lanes = [Process(_warm_up) for _ in range(LANES)]
         self._changed = threading.Condition()
+        self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
         self._results: LRUCache[Scenario, Simulation] = LRUCache(5_000)
-        self._wishes: TTLCache[str, list[Scenario]] = TTLCache(200, WISH_SECONDS)
-        self._awaited: set[Scenario] = set()
+        self._updated: LRUCache[WorldSettings, float] = LRUCache(5_000)
+        self._wishes: TTLCache[str, Wishes] = TTLCache(500, WISH_SECONDS)
+        self._under_way: set[Cell] = set()
         self._closed = False
         threading.Thread(target=self._work_ahead, daemon=True).start()
 
     def peek(self, scenario: Scenario) -> Simulation | None:
+        """The result, if it is known already."""
         with self._changed:
-            return self._results.get(scenario)
+            if scenario not in self._results:
+                known = {cell.arm: self._cell(cell) for cell in cells_of(scenario)}
+                scores = {arm: each for arm, each in known.items() if each is not None}
+                if len(scores) < len(known):
+                    return None
+                self._results[scenario] = Simulation(scenario, scores)
+            return self._results[scenario]
 
     def get(self, scenario: Scenario) -> Simulation:
-        with self._changed:
-            self._changed.wait_for(lambda: scenario not in self._awaited)
-            if result := self._results.get(scenario):
-                return result
-            self._awaited.add(scenario)
-        try:
-            return self._keep(scenario, self._run(scenario, range(scenario.world.worlds)))
-        finally:
-            with self._changed:
-                self._awaited.remove(scenario)
-                self._changed.notify_all()
+        while (result := self.peek(scenario)) is None:
+            self._compute(scenario, worlds_at_once=scenario.world.worlds)
+        return result
 
-    def wish(self, visitor: str, scenarios: Iterable[Scenario]) -> None:
-        """Compute these when nothing else needs the machine. Earlier wishes are dropped."""
+    def version(self, world: WorldSettings) -> tuple[float, int]:
+        """Changes whenever more is known about this world."""
         with self._changed:
-            self._wishes[visitor] = list(scenarios)
+            in_grid = len(self.grid.cells) if world == self.grid.around.world else 0
+            return self._updated.get(world, 0), in_grid
+
+    def wish(self, visitor: str, needed: Iterable[Scenario], likely: Iterable[Scenario]) -> None:
+        """Compute these in the background. The visitor's earlier wishes are dropped."""
+        with self._changed:
+            wishes = self._wishes.get(visitor) or Wishes([], [])
+            self._wishes[visitor] = replace(wishes, needed=list(needed), likely=list(likely))
             self._changed.notify_all()
 
     def close(self) -> None:
         self._closed = True
-        for lane in self._lanes:
-            lane.close()
+        for each in (self.grid, *self._lanes):
+            each.close()
 
-    def _run(self, scenario: Scenario, worlds: Sequence[int]) -> list[WorldResult]:
-        futures = [self._lanes[i % LANES].submit(run_world, scenario, i) for i in worlds]
+    def _cell(self, cell: Cell) -> FloatArray | None:
+        return self.grid.cells.get(cell, self._cells.get(cell))
+
+    def _compute(self, scenario: Scenario, worlds_at_once: int) -> None:
+        """Whatever is neither known nor under way. Those who want the same wait for the first."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._under_way.isdisjoint(cells_of(scenario)))
+            if not (cells := [cell for cell in cells_of(scenario) if self._cell(cell) is None]):
+                return
+            self._under_way.update(cells)
         try:
-            return [future.result() for future in futures]
+            found: list[FloatArray] = []
+            while worlds := range(scenario.world.worlds)[len(found) :][:worlds_at_once]:
+                futures = [self._lanes[i % LANES].submit(score_cells, cells, i) for i in worlds]
+                found += [future.result() for future in futures]
+            with self._changed:
+                self._cells.update(zip(cells, np.stack(found, axis=1), strict=True))
+                self._updated[scenario.world] = time.monotonic()
         except BrokenProcessPool as error:
             raise CatlabError(
                 "The simulation's worker died. Move a slider to try again."
             ) from error
-
-    def _keep(self, scenario: Scenario, worlds: list[WorldResult]) -> Simulation:
-        with self._changed:
-            return self._results.setdefault(scenario, Simulation(scenario, worlds))
+        finally:
+            with self._changed:
+                self._under_way.difference_update(cells)
+                self._changed.notify_all()
 
     def _next_wish(self) -> Scenario | None:
-        """The first open wish of whoever has had the fewest granted, if the machine is idle."""
-        if self._awaited or self._training_is_busy():
-            return None
-        open_wishes = [
-            (rank, scenario)
-            for scenarios in self._wishes.values()
-            for rank, scenario in enumerate(scenarios)
-            if scenario not in self._results
-        ]
-        return min(open_wishes, key=lambda wish: wish[0])[1] if open_wishes else None
+        """Visitors take turns, first for what they need, and then for what they are likely to."""
+        in_turn = sorted(self._wishes.values(), key=lambda wishes: wishes.served)
+        lists = [(each, each.needed) for each in in_turn]
+        if not self._under_way and not self._jobs_are_running():
+            lists += [(each, each.likely) for each in in_turn]
+        for wishes, scenarios in lists:
+            while scenarios:
+                if self.peek(scenario := scenarios.pop(0)) is None:
+                    wishes.served = time.monotonic()
+                    return scenario
+        return None
 
     def _work_ahead(self) -> None:
         """One world per lane at a time, so that a slider never waits behind more than that."""
-        current: Scenario | None = None
-        worlds: list[WorldResult] = []
         while not self._closed:
             with self._changed:
                 if (wish := self._next_wish()) is None:
                     self._changed.wait(timeout=0.5)
                     continue
-            if wish != current:
-                current, worlds = wish, []
             try:
-                worlds += self._run(wish, range(wish.world.worlds)[len(worlds) :][:LANES])
+                self._compute(wish, worlds_at_once=LANES)
             except (CatlabError, RuntimeError):  # a lane died, or the server is closing
                 with self._changed:
                     self._wishes.clear()
-            if len(worlds) == wish.world.worlds:
-                self._keep(wish, worlds)
 
 
 def neighbouring_steps(scenario: Scenario) -> list[Scenario]:
     """Where either slider is likely to go next."""
-    shares = sorted(SHARE_STEPS, key=lambda step: abs(step - scenario.unseen_share))[1:3]
+    shares = sorted(SHARE_STEPS, key=lambda step: abs(step - scenario.unseen_share))[1:5]
     at = min(
         range(len(SMOOTHING_STEPS)), key=lambda i: abs(SMOOTHING_STEPS[i] - scenario.smoothing)
     )
@@ -114,5 +143,5 @@ def neighbouring_steps(scenario: Scenario) -> list[Scenario]:
     ]
 
 
-def _no_warm_up() -> None:
-    pass
+def _warm_up() -> None:
+    """To find this function, a new process has to import all that the simulation needs."""

@@ -1,4 +1,4 @@
-"""Where jobs run: loky processes on this machine, or a Dask cluster."""
+"""Where jobs run: loky processes on this machine. `cluster` has the other kind of worker."""
 
 import os
 import queue
@@ -6,17 +6,15 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, Protocol
 
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from catlab.errors import CatlabError
-
 JOBS_PER_PROCESS = 8  # TensorFlow's memory grows with every fit
-CONNECT_SECONDS = 5
+NICENESS = 3  # pages come first, but a job still gets a third of a core that they both want
 
 # loky replaces a process whose memory has grown, which is wanted, and warns that it did.
 warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
@@ -30,6 +28,10 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many jobs may run at once."""
 
+    def waiting_for(self, folder: str) -> str:
+        """Why a job that was handed over has not started yet, if that is so."""
+        return ""
+
     def run(self, function: Callable[[str], None], folder: str) -> None:
         """Run a job to its end. Raises `WorkerLost` if its process dies."""
 
@@ -39,8 +41,8 @@ class Workers(Protocol):
 class Process:
     """An executor of one process. A loky pool fails all its jobs when any one process dies."""
 
-    def __init__(self, warm_up: Callable[[], None], polite: bool) -> None:
-        self._setup = (os.getpid(), warm_up, polite)
+    def __init__(self, warm_up: Callable[[], object] = int, niceness: int = NICENESS) -> None:
+        self._setup = (os.getpid(), warm_up, niceness)
         self._lock = threading.Lock()
         self._closed = False
         self._start()
@@ -74,9 +76,9 @@ class Process:
         self._executor.submit(int)  # starts the process, so that it warms up now
 
 
-class LocalWorkers:
+class LocalWorkers(Workers):
     def __init__(self, count: int, warm_up: Callable[[], None]) -> None:
-        self._jobs_done = {Process(warm_up, polite=True): 0 for _ in range(count)}
+        self._jobs_done = {Process(warm_up): 0 for _ in range(count)}
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
         for process in self._jobs_done:
             self._idle.put(process)
@@ -103,61 +105,12 @@ class LocalWorkers:
             process.close()
 
 
-class ClusterWorkers:
-    """One job at a time for each Dask worker. Every host must see the runs folder at one path."""
-
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError as error:
-            raise CatlabError(
-                'A cluster needs Dask. In catlab\'s folder, run: pip install ".[cluster]"'
-            ) from error
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise CatlabError(
-                f"No Dask scheduler answers at {address}. Check the address, which looks like "
-                "tcp://HOST:8786, and that `dask scheduler` is running there."
-            ) from error
-        self._busy: set[str] = set()
-        self._lock = threading.Lock()
-
-    def capacity(self) -> int:
-        return max(len(self._addresses()), 1)  # with no worker, one job gets to fail and say so
-
-    def run(self, function: Callable[[str], None], folder: str) -> None:
-        """The job is tied to one worker. Dask would pass it on to the next if that one died."""
-        with self._lock:
-            if (worker := min(self._addresses() - self._busy, default=None)) is None:
-                raise CatlabError("The Dask cluster has no free worker, or cannot be reached.")
-            self._busy.add(worker)
-        try:
-            executor = self._client.get_executor(pure=False, workers=[worker])
-            future = executor.submit(function, folder)
-            while wait([future], timeout=1).not_done:
-                if worker not in self._addresses():
-                    future.cancel()
-                    raise WorkerLost
-            future.result()
-        finally:
-            with self._lock:
-                self._busy.remove(worker)
-
-    def _addresses(self) -> set[str]:
-        with suppress(OSError, RuntimeError):
-            if self._client.status == "running":
-                return set(self._client.nthreads())
-        return set()
-
-    def close(self) -> None:
-        self._client.close()
-
-
-def _prepare(server: int, warm_up: Callable[[], None], polite: bool) -> None:
+def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
-    if polite:  # the server and the sliders come first
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else 19)
+    process = psutil.Process()
+    process.nice(
+        psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else process.nice() + niceness
+    )
     warm_up()
 
 

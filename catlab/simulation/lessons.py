@@ -1,11 +1,11 @@
-"""Sentences computed from a simulation: the takeaways, and the answers to four lessons."""
+"""Sentences computed from a simulation: the takeaways, and the answers to the lessons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from catlab.simulation.run import Simulation
+from catlab.simulation.cells import Simulation
 from catlab.simulation.scenario import Scenario
 from catlab.wording import count, listing
 
@@ -14,13 +14,13 @@ LEVEL = 0.001  # gaps below this are not worth a word
 
 
 def takeaways(result: Simulation) -> list[str]:
-    auc, worlds = result.auc, len(result.worlds)
+    auc, worlds = result.auc, result.scenario.world.worlds
     label_gain = auc("label") - auc("none")
     zero_cost = auc("target_prior") - auc("target_zero")
     frequency_gap = auc("frequency") - auc("target_prior")
     return [
         f"The label code {_against(label_gain)} having no category at all, and does harm in "
-        f"{round(result.harmed('label') * worlds)} of {count(worlds, 'world')}.",
+        f"{result.harmed('label')} of {count(worlds, 'world')}.",
         f"Giving new categories 0 instead of the prior {_costs(zero_cost)}.",
         f"Frequency, which never sees the target, {_against(frequency_gap)} target encoding.",
     ]
@@ -91,6 +91,18 @@ def _leak_answer(scenario: Scenario, simulate: Simulate) -> str:
     )
 
 
+def _cure_answer(scenario: Scenario, simulate: Simulate) -> str:
+    auc = simulate(scenario).auc
+    return (
+        "Something known about the category itself. On unseen rows, target encoding scores "
+        f"{auc('target_prior', 'unseen'):.3f} and no category {auc('none', 'unseen'):.3f}: all new "
+        "categories get the same prior. The informed encoder gives each a prior of its own, "
+        f"guessed from its attribute, and scores {auc('informed', 'unseen'):.3f}. The true effects "
+        f"would score {auc('truth', 'unseen'):.3f}. Under More encodings, move the attribute "
+        "signal to 0, and the cure is gone."
+    )
+
+
 @dataclass(frozen=True)
 class Lesson:
     title: str
@@ -131,5 +143,12 @@ LESSONS = {
         Scenario(unseen_share=0.1, smoothing=1, extra_arms=("target_naive", "target")),
         "train",
         _leak_answer,
+    ),
+    "cure": Lesson(
+        "The cure",
+        "What cures the unseen category?",
+        Scenario(unseen_share=0.5, extra_arms=("informed", "truth")),
+        "unseen",
+        _cure_answer,
     ),
 }

@@ -7,7 +7,7 @@ from typing import Any
 from catlab.errors import CatlabError
 from catlab.settings import Settings, setting, specs
 from catlab.simulation.lessons import LESSONS
-from catlab.simulation.scenario import Scenario, WorldSettings
+from catlab.simulation.scenario import SLIDERS, Scenario, WorldSettings
 
 VIEWS = {
     "overall": "Overall",
@@ -17,7 +17,6 @@ VIEWS = {
     "smoothing": "By M",
     "shrinkage": "Shrinkage",
 }
-ALWAYS = ("unseen_share", "smoothing")
 PIN = "pin_"
 
 
@@ -65,5 +64,5 @@ def _parameters(settings: Settings) -> dict[str, str]:
     return {
         name: spec.format(getattr(settings, name))
         for name, spec in specs(settings).items()
-        if name in ALWAYS or getattr(settings, name) != spec.default
+        if name in SLIDERS or getattr(settings, name) != spec.default
     }

@@ -1,16 +1,32 @@
 """The settings of a simulation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import NamedTuple
 
 from catlab.settings import Settings, seed_setting, setting
 
 REFERENCE_ARMS = ("none", "label", "label_random", "frequency", "target_prior", "target_zero")
-EXTRA_ARMS = ("target_naive", "target", "ordered", "hashing", "attributes", "truth")
+EXTRA_ARMS = ("target_naive", "target", "ordered", "hashing", "attributes", "informed", "truth")
 
 SHARE_STEPS = tuple(step / 20 for step in range(21))
 SMOOTHING_STEPS = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0, 50.0, 100.0, 200.0)
+
+Stops = tuple[tuple[float, ...], ...]  # the values of each slider
+
+
+class Slider(NamedTuple):
+    label: str
+    steps: tuple[float, ...]
+    unit: str = ""
+
+    def text(self, value: float) -> str:
+        return f"{value * (100 if self.unit == '%' else 1):.10g}{self.unit}"
+
+
+SLIDERS = {
+    "unseen_share": Slider("Unseen share", SHARE_STEPS, "%"),
+    "smoothing": Slider("Smoothing M", SMOOTHING_STEPS),
+}
 
 
 @dataclass(frozen=True)
@@ -51,14 +67,14 @@ class WorldSettings(Settings):
 class Scenario(Settings):
     unseen_share: float = setting(
         0.25,
-        "Unseen share",
+        SLIDERS["unseen_share"].label,
         low=0,
         high=1,
         help="The share of test rows drawn from categories that training never had.",
     )
     smoothing: float = setting(
         10.0,
-        "Smoothing M",
+        SLIDERS["smoothing"].label,
         low=0,
         help="Target encoding pulls each mean toward the prior, as if by M extra rows.",
     )
@@ -73,10 +89,17 @@ class Scenario(Settings):
     )
     world: WorldSettings = field(default_factory=WorldSettings)
 
-    def along(self, name: str, steps: Iterable[Any]) -> dict[float, "Scenario"]:
-        """This scenario with one setting at each of `steps`, and at its own value, in order."""
-        values = sorted({*steps, getattr(self, name)})
-        return {value: replace(self, **{name: value}) for value in values}
+    def along(self, name: str) -> dict[float, "Scenario"]:
+        """This scenario with one slider at each of its stops, in order."""
+        return {value: replace(self, **{name: value}) for value in self._stops_of(name)}
+
+    @property
+    def stops(self) -> Stops:
+        return tuple(map(self._stops_of, SLIDERS))
+
+    def _stops_of(self, name: str) -> tuple[float, ...]:
+        """A link may ask for a value between the steps, which then becomes a stop too."""
+        return tuple(sorted({*SLIDERS[name].steps, getattr(self, name)}))
 
     @property
     def arms(self) -> tuple[str, ...]:

@@ -25,6 +25,15 @@ class Shrinkage:
         small = self.points[gap == gap.min()]
         return small.loc[(small["raw"] - 0.8).abs().idxmin()]
 
+    @property
+    def formula(self) -> str:
+        worked, m = self.worked, f"{self.smoothing:g}"
+        return (
+            f"The marked category's raw mean is {worked['raw']:.3f}. Smoothed, it is\n"
+            f"(positives + M × prior) / (rows + M) = ({worked['positives']:.0f} + {m} × "
+            f"{self.prior:.3f}) / ({worked['count']:.0f} + {m}) = {worked['smoothed']:.3f}."
+        )
+
 
 def shrinkage(scenario: Scenario) -> Shrinkage:
     train = make_world(scenario.world, 0).train

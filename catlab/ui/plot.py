@@ -18,18 +18,24 @@ def show(figure: Figure, key: str) -> None:
     mount("ui/figure.js", {"figure": to_json(figure)}, key, height=figure["layout"]["height"])
 
 
-def mount(script: str, data: dict[str, Any], key: str, **rest: Any) -> Any:
-    """Run one of the package's scripts as a component, with the shared scripts before it."""
+def mount(
+    script: str, data: dict[str, Any], key: str, needs: tuple[str, ...] = (), **rest: Any
+) -> Any:
+    """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
     # This makes Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB.
     library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
+    names = (*SHARED_SCRIPTS, *needs, script)
     component = st.components.v2.component(
-        Path(script).stem, js=_source(script), isolate_styles=False
+        Path(script).stem,
+        js=_source(names, ".js"),
+        css=_source(names, ".css"),
+        isolate_styles=False,
     )
     address = f"component/{library.name}/{PLOTLY_JS.name}"
     return component(data=data | {"plotly": address}, key=key, **rest)
 
 
 @cache
-def _source(script: str) -> str:
-    names = (*SHARED_SCRIPTS, script)
-    return "\n".join((files("catlab") / name).read_text("utf-8") for name in names)
+def _source(names: tuple[str, ...], suffix: str) -> str | None:
+    texts = [(files("catlab") / name).read_text("utf-8") for name in names if name.endswith(suffix)]
+    return "\n".join(texts) or None

@@ -37,6 +37,11 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
         visitor.go("Train")
         visitor.sees("Training: epoch")
 
+    new_tab = visitor.page.context.new_page()
+    new_tab.goto(visitor.page.get_by_test_id("stTopNavLink").nth(1).get_attribute("href"))
+    expect(new_tab.get_by_text("mine.csv").first).to_be_visible()
+    new_tab.close()
+
     for token in ("A" * 32, "../visitors"):
         stranger = visit(f"{server.url}/train?token={token}")
         stranger.sees("leads to no stored work")
@@ -55,6 +60,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor.sees("This page's address is private")
     visitor.page.get_by_text("This page's address is private").click()
     visitor.press("Delete all my tables and runs")
+    visitor.press("Yes, go ahead")
     visitor.sees("synthetic merchants")
     visit(reopened.page.url).sees("leads to no stored work")
 
@@ -66,11 +72,11 @@ def test_a_cold_link_and_a_restart(visit, tmp_path):
         link = "unseen_share=0.5&smoothing=oops&worlds=2&extra_arms=truth&view=share&scale=gain"
         visitor = visit(f"{server.url}/simulate?{link}")
         visitor.sees("This link has a bad value")
-        visitor.sees("50% asked for")
+        visitor.sees("50% unseen, M = 10, worlds 2")
         visitor.sees("Means of 2 worlds")
-        expect(visitor.page.get_by_test_id("stTable")).to_contain_text("True effect")
+        expect(visitor.page.get_by_role("table")).to_contain_text("True effect")
         expect(visitor.page.get_by_text("Filling in")).to_have_count(0)
-        expect(visitor.page.locator(".st-key-curves")).to_contain_text("AUC gained")
+        expect(visitor.page.locator(".sim-picture")).to_contain_text("AUC gained")
 
         visitor.go("Data")
         visitor.upload(TABLE, "mine.csv")
@@ -100,25 +106,6 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
-
-
-def test_lessons_pins_and_the_lesson_link(server, visit):
-    visitor = visit(f"{server.url}/simulate")
-    visitor.press("Label codes")
-    visitor.sees("The label code scores 0.573, against 0.646")
-    visitor.press("Pin this result")
-    visitor.slide("Unseen share", -5)
-    expect(visitor.page.get_by_test_id("stTable")).to_contain_text("+0.040")
-    expect(visitor.page.get_by_text("The label code scores")).to_have_count(0)
-    visitor.press("Shrinkage", "radio")
-    visitor.sees("whose raw mean is 0.800")
-    figures = pd.read_csv(visitor.download("Figures as CSV")[1], index_col="arm")
-    assert round(figures.loc["label", "auc_all"], 3) == 0.613
-
-    visitor.page.get_by_text("Copy lesson link").click()
-    student = visit(visitor.page.get_by_test_id("stCode").inner_text().strip())
-    student.sees("whose raw mean is 0.800")
-    expect(student.page.get_by_test_id("stTable")).to_contain_text("+0.040")
 
 
 def test_the_wheel_runs_outside_the_checkout_even_with_an_unwritable_store(visit, tmp_path):

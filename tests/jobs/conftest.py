@@ -7,9 +7,10 @@ from catlab.files import write_json
 from catlab.jobs.progress import OUTCOME, STOP
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.store import Store
+from catlab.jobs.workers import Workers
 
 
-class InThread:
+class InThread(Workers):
     """Real jobs, in this process, where TensorFlow is loaded already."""
 
     def capacity(self):

@@ -48,6 +48,16 @@ def test_extra_arms_leave_the_reference_arms_alone_and_rank_as_they_should():
     assert simulate(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc("truth")
 
 
+def test_the_cure_needs_an_attribute_with_signal():
+    lesson = replace(lessons.LESSONS["cure"].scenario, world=ONE)
+    cured, blind = simulate(lesson).auc, simulate(replace(lesson, attribute_signal=0)).auc
+    plain = cured("target_prior", "unseen")
+    assert plain + 0.02 < cured("informed", "unseen") < cured("truth", "unseen")
+    assert blind("informed", "unseen") == pytest.approx(plain, abs=0.015)
+    answer = lessons.LESSONS["cure"].answer(lambda scenario: simulate(lesson))
+    assert f"scores {cured('informed', 'unseen'):.3f}" in answer
+
+
 def test_the_edges_of_the_world_settings():
     world = WorldSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, worlds=1)
     result = simulate(Scenario(0, extra_arms=EXTRA_ARMS, world=world))

@@ -15,14 +15,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from catlab.simulation.lessons import takeaways, why_undefined
-    from catlab.simulation.run import Simulation, run_world
+    from catlab.simulation.run import simulate
 
     scenario = settings_from(Scenario, options, world=settings_from(WorldSettings, options))
-    worlds = []
     with progress("Simulating") as show:
-        for index in range(scenario.world.worlds):
-            worlds.append(run_world(scenario, index))
-            show(len(worlds) / scenario.world.worlds)
-    result = Simulation(scenario, worlds)
+        result = simulate(scenario, show)
     tell(why_undefined(result))
     print_figures(options, result.to_dict(), result.to_frame(), takeaways(result))

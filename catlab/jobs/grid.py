@@ -1,0 +1,84 @@
+"""The default world at every stop of the sliders: worked out once, and kept on disk."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+import sklearn
+
+from catlab import __version__
+from catlab.arrays import FloatArray
+from catlab.errors import CatlabError
+from catlab.files import fingerprint
+from catlab.jobs.progress import save_array
+from catlab.jobs.workers import Process
+from catlab.simulation.cells import FIGURES, Cell, cells_of
+from catlab.simulation.run import score_cells
+from catlab.simulation.scenario import EXTRA_ARMS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
+
+PROCESSES, NICENESS = 2, 10  # nobody is waiting for it
+
+
+class Grid:
+    def __init__(self, folder: Path, around: Scenario | None = None) -> None:
+        self.around = around = around or Scenario()
+        self.cells: dict[Cell, FloatArray] = {}
+        self._models = cells_by_model(around)
+        versions = (__version__, np.__version__, sklearn.__version__)
+        self._paths = [folder / f"{fingerprint(versions, repr(each))}.npy" for each in self._models]
+        self._folder = folder
+        self._processes: list[Process] = []
+        for cells, path in zip(self._models, self._paths, strict=True):
+            with suppress(OSError, ValueError, EOFError):  # what is absent or damaged is redone
+                shape = len(cells), around.world.worlds, len(FIGURES)
+                self.cells |= zip(cells, np.load(path).reshape(shape), strict=True)
+
+    @property
+    def share_done(self) -> float:
+        return len(self.cells) / sum(map(len, self._models))
+
+    def fill_in_background(self) -> None:
+        if self.share_done < 1:
+            self._processes = [Process(niceness=NICENESS) for _ in range(PROCESSES)]
+            threading.Thread(target=self._fill, daemon=True).start()
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+    def _fill(self) -> None:
+        # If a process dies or the server closes, stops are still computed on demand.
+        with suppress(RuntimeError):
+            for cells, path in zip(self._models, self._paths, strict=True):
+                if cells[0] not in self.cells:
+                    worlds = zip(range(self.around.world.worlds), cycle(self._processes))
+                    futures = [process.submit(score_cells, cells, i) for i, process in worlds]
+                    scores = np.stack([future.result() for future in futures], axis=1)
+                    self._save(path, scores)
+                    self.cells |= zip(cells, scores, strict=True)
+        self.close()
+
+    def _save(self, path: Path, scores: FloatArray) -> None:
+        with suppress(OSError, CatlabError):  # then it is kept in memory only
+            self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._folder.mkdir(exist_ok=True)
+            for outdated in set(self._folder.glob("*.npy")) - set(self._paths):
+                outdated.unlink()
+            save_array(path, scores)
+
+
+def cells_by_model(around: Scenario) -> list[Sequence[Cell]]:
+    """All cells, in runs that differ only in the share. What most visitors see comes first."""
+    smoothings = sorted(
+        SMOOTHING_STEPS, key=lambda m: abs(np.log((m + 1) / (around.smoothing + 1)))
+    )
+    scenarios = [
+        Scenario(0, smoothing, extra_arms, around.attribute_signal, around.world)
+        for extra_arms in ((), EXTRA_ARMS)
+        for smoothing in smoothings
+    ]
+    firsts = dict.fromkeys(cell for each in scenarios for cell in cells_of(each))
+    return [[cell._replace(unseen_share=share) for share in SHARE_STEPS] for cell in firsts]

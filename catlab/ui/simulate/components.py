@@ -1,0 +1,10 @@
+"""The page's two parts that run in the browser: the sliders and the picture."""
+
+from typing import Any
+
+from catlab.ui.plot import mount
+
+
+def component(name: str, data: dict[str, Any], **rest: Any) -> None:
+    files = "ui/simulate/page.js", "ui/simulate/page.css"
+    mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=files, **rest)

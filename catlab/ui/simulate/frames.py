@@ -1,0 +1,112 @@
+"""What the page shows at every stop of its sliders, made ready for the browser.
+
+A move then only picks another frame, as in a flip book, and does not wait for the server.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from typing import Any
+
+from catlab.cache import bounded_cache
+from catlab.charts import simulation as charts
+from catlab.charts.figures import Figure, guide, to_json
+from catlab.jobs.simulator import Simulator
+from catlab.simulation import lessons, report
+from catlab.simulation.cells import Simulation
+from catlab.simulation.links import Screen
+from catlab.simulation.scenario import SLIDERS, Scenario, Stops
+from catlab.simulation.shrinkage import shrinkage
+
+Frame = dict[str, Any]
+SUBSETS = {"unseen": ("seen", "unseen"), "train": ("all", "train")}
+CURVES = {"share": "unseen_share", "smoothing": "smoothing"}  # the slider that a view runs along
+
+
+@dataclass(frozen=True)
+class Book:
+    """What decides the frames: a screen but for its sliders, and where those can stop."""
+
+    screen: Screen
+    stops: Stops
+
+    @classmethod
+    def around(cls, screen: Screen, stops: Stops) -> "Book":
+        scenario = replace(screen.scenario, **dict.fromkeys(SLIDERS, 0))
+        return cls(replace(screen, scenario=scenario, lesson=None), stops)
+
+
+def frames_json(book: Book, simulator: Simulator) -> str:
+    """A frame for each pair of stops that is known so far. Parts that repeat are sent once."""
+    return _frames_json(book, simulator, simulator.version(book.screen.scenario.world))
+
+
+@bounded_cache(100_000_000, size=len)
+def _frames_json(book: Book, simulator: Simulator, version: object) -> str:
+    screen = book.screen
+    pinned = simulator.get(screen.pinned) if screen.pinned else None
+    picture = _picture_maker(screen, pinned, simulator.peek)
+    parts: dict[str, int] = {}
+    frames = {}
+    for (i, share), (j, smoothing) in product(*map(enumerate, book.stops)):
+        scenario = replace(screen.scenario, unseen_share=share, smoothing=smoothing)
+        if result := simulator.peek(scenario):
+            frame = picture(result) | _words(result, pinned)
+            frames[f"{i},{j}"] = {
+                name: parts.setdefault(part, len(parts)) for name, part in frame.items()
+            }
+    pinned_csv = report.csv_lines(pinned, pinned=True) if pinned else ""
+    return json.dumps({"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv})
+
+
+@bounded_cache(3_000)
+def _words(result: Simulation, pinned: Simulation | None) -> Frame:
+    return _as_json(
+        sentences=lessons.takeaways(result) + lessons.why_undefined(result),
+        caption=report.caption(result),
+        table=report.table(result, pinned),
+        csv=report.csv_lines(result),
+    )
+
+
+def _picture_maker(
+    screen: Screen, pinned: Simulation | None, peek: Callable[[Scenario], Simulation | None]
+) -> Callable[[Simulation], Frame]:
+    """Curves and shrinkage stay the same along one slider, so they are drawn once for it."""
+
+    @cache
+    def shrunk(smoothing: float) -> Frame:
+        found = shrinkage(replace(screen.scenario, smoothing=smoothing))
+        return _picture(charts.shrinkage_picture(found), formula=found.formula)
+
+    @cache
+    def curves(start: Scenario, name: str) -> tuple[Frame, list[float]]:
+        slider, points = SLIDERS[name], start.along(name)
+        steps = {slider.text(step): peek(scenario) for step, scenario in points.items()}
+        figure = charts.curves(start.arms, steps, slider.label, screen.scale == "gain")
+        return _picture(figure, has_gaps=None in steps.values()), list(points)
+
+    def picture(result: Simulation) -> Frame:
+        if name := CURVES.get(screen.view):
+            now = getattr(result.scenario, name)
+            start = replace(result.scenario, **{name: 0 if now in SLIDERS[name].steps else now})
+            frame, steps = curves(start, name)
+            return frame | _as_json(shapes=[guide("now", x=steps.index(now))])
+        if screen.view == "shrinkage":
+            return shrunk(result.scenario.smoothing)
+        if screen.view in SUBSETS:
+            return _picture(charts.auc_by_subset(result, SUBSETS[screen.view]))
+        return _picture(charts.auc_by_arm(result, pinned))
+
+    return picture
+
+
+def _picture(figure: Figure, **rest: object) -> Frame:
+    layout = dict(figure["layout"])
+    return _as_json(shapes=layout.pop("shapes", []), data=figure["data"], layout=layout, **rest)
+
+
+def _as_json(**parts: object) -> Frame:
+    return {name: to_json(part) for name, part in parts.items()}

@@ -1,0 +1,14 @@
+// What the sliders and the picture share. They are two components, so that the frames, which
+// seldom change, stay in the browser's cache of Streamlit's messages.
+
+// at: the index of each slider's stop. known: where the server thinks they are.
+// tell(): let the server know. redraw(): show the frame for `at`.
+function simulatePage() {
+  return (window.catlabSimulate ??= {})
+}
+
+function element(tag, className = "", ...children) {
+  const made = Object.assign(document.createElement(tag), { className })
+  made.append(...children)
+  return made
+}

@@ -1,0 +1,64 @@
+// The picture, sentences and figures of the frame that the sliders point at. See frames.py.
+
+export default function ({ data, parentElement }) {
+  const page = simulatePage()
+  const box = (parentElement.box ??= parentElement.appendChild(element("div", "sim-picture")))
+  if (!box.children.length) box.append(element("div"), element("div"), buttons(page))
+  const [plotBox, words] = box.children
+  const plot = plotIn(plotBox)
+  if (box.json !== data.book) Object.assign(box, { json: data.book, book: JSON.parse(data.book) })
+  const { frames, parts, pinnedCsv } = box.book
+
+  page.redraw = () => {
+    const indices = frames[page.at?.join()]
+    box.ariaBusy = !indices
+    if (!indices) return page.tell?.()
+    const theme = themeOf(plot)
+    const frame = Object.fromEntries(Object.entries(indices).map(([name, i]) => [name, themed(parts[i], theme)]))
+    if (frame.has_gaps) page.tell()
+    page.csv = frame.csv + pinnedCsv
+    plotBox.style.height = `${frame.layout.height}px`
+    words.replaceChildren(
+      element("p", "sim-formula", frame.formula ?? ""),
+      element("ul", "", ...frame.sentences.map((text) => element("li", "", text))),
+      element("p", "sim-caption", frame.caption),
+      element("table", "", ...frame.table.map((row, i) => tableRow(row, i ? "td" : "th"))),
+    )
+    // When moves come faster than the screen can show them, only the last is drawn.
+    cancelAnimationFrame(box.drawing)
+    box.drawing = requestAnimationFrame(
+      () => window.Plotly && draw(plot, { data: frame.data, layout: { ...frame.layout, shapes: frame.shapes } }, theme),
+    )
+  }
+  page.redraw()
+  if (!window.Plotly) plotlyFrom(data.plotly).then(() => page.redraw?.())
+  return () => {
+    cancelAnimationFrame(box.drawing)
+    delete page.redraw
+    release(plotBox)
+  }
+}
+
+function tableRow(cells, tag) {
+  return element("tr", "", ...cells.map((text) => element(tag, "", text)))
+}
+
+function buttons(page) {
+  const status = Object.assign(element("span", "sim-caption"), { role: "status" })
+  const download = element("button", "", "Figures as CSV")
+  download.onclick = () => {
+    const href = `data:text/csv,${encodeURIComponent(page.csv)}`
+    Object.assign(element("a"), { href, download: "simulation.csv" }).click()
+  }
+  // navigator.clipboard is absent over plain HTTP, which is how a classroom is often served.
+  const copy = element("button", "", "Copy lesson link")
+  copy.onclick = () => {
+    const give = (event) => (event.clipboardData.setData("text/plain", page.link), event.preventDefault())
+    document.addEventListener("copy", give)
+    const copied = document.execCommand("copy")
+    document.removeEventListener("copy", give)
+    status.textContent = copied ? "Copied, with nothing of your own data." : `Copy this: ${page.link}`
+  }
+  copy.onblur = () => status.textContent.startsWith("Copied") && status.replaceChildren()
+  return element("div", "sim-buttons", download, copy, status)
+}

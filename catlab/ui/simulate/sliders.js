@@ -1,0 +1,55 @@
+// The two sliders. They tell the picture at once, and the server only when it needs to know.
+
+export default function ({ data, parentElement, setStateValue }) {
+  const page = simulatePage()
+  const box = (parentElement.box ??= parentElement.appendChild(element("div", "sim-sliders")))
+  page.known = data.at.join()
+  if (page.turn !== data.turn) {
+    // The server has set the sliders itself, for a link or a lesson.
+    Object.assign(page, { turn: data.turn, at: [...data.at] })
+  }
+  page.tell = () => {
+    if (page.known === page.at.join()) return
+    page.known = page.at.join()
+    setStateValue("moved", { turn: page.turn, at: [...page.at] })
+  }
+
+  function show() {
+    const link = new URLSearchParams(data.link)
+    data.sliders.forEach(({ name, values, texts }, i) => {
+      const [, output, input] = box.children[i].children
+      Object.assign(input, { max: values.length - 1, value: page.at[i], ariaValueText: texts[page.at[i]] })
+      output.textContent = texts[page.at[i]]
+      link.set(name, values[page.at[i]])
+    })
+    page.link = `${location.origin}${location.pathname}?${link}`
+    clearTimeout(page.timer) // browsers limit how often the address may change
+    page.timer = setTimeout(() => box.isConnected && history.replaceState(history.state, "", page.link), 100)
+    page.redraw?.()
+  }
+
+  if (!box.children.length) box.append(...data.sliders.map(slider))
+  box.querySelectorAll("input").forEach((input, i) => {
+    input.oninput = () => {
+      page.at[i] = input.valueAsNumber
+      show()
+      if (data.link.lesson) page.tell() // its answer was about other settings
+    }
+  })
+  show()
+
+  // Whatever else the visitor reaches for may rerun the page, which must then know the stops.
+  const reach = ({ target }) => target.closest?.(".sim-sliders, .sim-picture") || page.tell()
+  page.listening?.abort()
+  const { signal } = (page.listening = new AbortController())
+  for (const type of ["pointerdown", "focusin", "click"]) {
+    document.addEventListener(type, reach, { signal, capture: true })
+  }
+  return () => page.listening.abort()
+}
+
+function slider({ label, help }) {
+  const input = Object.assign(element("input"), { type: "range", min: 0, ariaLabel: label })
+  const row = element("div", "", element("span", "", label), element("output"), input)
+  return Object.assign(row, { title: help })
+}

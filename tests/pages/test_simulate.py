@@ -1,0 +1,79 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from plotly import graph_objects
+
+from catlab.jobs import services
+from catlab.jobs.grid import Grid
+from catlab.jobs.simulator import Simulator
+from catlab.simulation.links import VIEWS, Screen
+from catlab.simulation.run import simulate
+from catlab.simulation.scenario import Scenario, WorldSettings
+from catlab.ui.simulate.frames import Book, frames_json
+
+WORLD = WorldSettings(rows=500, worlds=2)
+LINK = {"rows": "500", "worlds": "2"}
+
+
+@pytest.fixture(scope="module")
+def simulator(tmp_path_factory):
+    running = Simulator(Grid(tmp_path_factory.mktemp("grid")), lambda: True)
+    yield running
+    running.close()
+
+
+@pytest.fixture
+def app(open_page, simulator):
+    services._services.simulator = simulator
+    return open_page("simulate", **LINK)
+
+
+def frame_at(screen, simulator):
+    scenario = screen.scenario
+    simulator.get(scenario)
+    book = json.loads(frames_json(Book.around(screen, scenario.stops), simulator))
+    shares, smoothings = scenario.stops
+    key = f"{shares.index(scenario.unseen_share)},{smoothings.index(scenario.smoothing)}"
+    frame = {name: json.loads(book["parts"][i]) for name, i in book["frames"][key].items()}
+    return frame, book["pinnedCsv"]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator, view):
+    scenario = Scenario(0.33, 5, world=WORLD)
+    frame, _ = frame_at(Screen(scenario, Scenario(world=WORLD), view, "gain"), simulator)
+    graph_objects.Figure(frame["data"], frame["layout"] | {"shapes": frame["shapes"]})
+    expected = simulate(scenario).to_dict()["auc"].values()
+    assert [row[1] for row in frame["table"][1:]] == [f"{auc:.3f}" for auc in expected]
+    assert frame.get("has_gaps", False) == (view in ("share", "smoothing"))
+
+
+def test_the_file_holds_every_setting_of_the_result_and_of_the_pin(simulator):
+    shown = Scenario(0.5, 2, ("attributes",), 0.2, WORLD)
+    pinned = Scenario(world=WorldSettings(rows=500, worlds=1, seed=7))
+    frame, pinned_csv = frame_at(Screen(shown, pinned), simulator)
+    file = pd.read_csv(io.StringIO(frame["csv"] + pinned_csv))
+    for is_pinned, rows in file.groupby("pinned"):
+        first = rows.iloc[0]
+        world = WorldSettings(**{name: first[name].item() for name in vars(WORLD)})
+        extra = tuple(rows["arm"][6:])
+        read = Scenario(first.unseen_share, first.smoothing, extra, first.attribute_signal, world)
+        assert read == (pinned if is_pinned else shown)
+        assert list(rows["auc_all"]) == list(simulate(read).to_dict()["auc"].values())
+
+
+def test_a_pin_names_its_world(app):
+    app.button(key="sim.pin").click().run()
+    app.number_input(key="sim.seed").set_value(5).run()
+    assert "Pinned: 25% unseen, M = 10, training rows 500, worlds 2." in app.caption.values
+    assert app.session_state["sim.shown"].scenario.world.seed == 5
+
+
+def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_world(app):
+    app.number_input(key="sim.worlds").set_value(None).run()
+    assert app.number_input(key="sim.worlds").value == 2
+    app.number_input(key="sim.rows").set_value(7).run()
+    assert "from 500 to 30,000" in app.error[0].value
+    assert app.session_state["sim.shown"].scenario.world == WORLD
