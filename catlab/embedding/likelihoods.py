@@ -18,7 +18,7 @@ class Likelihood:
 
     def __init__(self, inputs: Inputs) -> None:
         self.sizes, self.offsets, self.levels = inputs.sizes, inputs.offsets, sum(inputs.sizes)
-        self.category_weights, self.number_weights = (each**2 for each in inputs.weights)
+        self.category_weights, self.number_weights = inputs.weights  # the user's
         self.first_guess = np.zeros(inputs.width, np.float32)  # the outputs before any training
 
     def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:

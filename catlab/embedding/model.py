@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import FloatArray
 from catlab.embedding.inputs import UNKNOWN, Batch, Inputs
 from catlab.embedding.settings import VAESettings
 from catlab.tables.table import Table
 
 ROWS_AT_ONCE = 4_096
-PULL = 0.9  # how far a rare or new level moves toward the level that it is spelt like
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +31,15 @@ class Model:
     def embed(self, table: Table) -> FloatArray:
         """The posterior mean of every row, in order: (rows, latent size)."""
         table = self.inputs.read(table)
-        data, lookalikes = self.inputs.encode(table), self.inputs.lookalikes(table)
+        data, nudges = self.inputs.encode(table), self.inputs.nudges(table)
         level_rows = self._level_rows()
         vectors = np.empty((len(table), self.settings.latent_size), np.float32)
         for start in range(0, len(table), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            vectors[rows] = self._forward(data.take(rows), lookalikes[rows], level_rows)
+            hidden = self._first_layer(data.take(rows), level_rows)
+            for levels, by_spelling in nudges:
+                hidden += by_spelling[rows] @ level_rows[levels]
+            vectors[rows] = self._mean(hidden)
         return vectors
 
     def adopt(self, table: Table) -> Table:
@@ -46,17 +48,16 @@ class Model:
         is_id = self.id_name in table.columns and self.id_name != table.id_name
         return table.with_roles({self.id_name: "id"} if is_id else {})
 
-    def _forward(self, batch: Batch, lookalikes: IntArray, level_rows: FloatArray) -> FloatArray:
+    def _first_layer(self, batch: Batch, level_rows: FloatArray) -> FloatArray:
         arrays, offsets, levels = self.arrays, self.inputs.offsets, sum(self.inputs.sizes)
         average_rows = levels + np.arange(len(offsets))
         positions = np.where(batch.codes == UNKNOWN, average_rows, batch.codes + offsets)
-        chosen = one_hot(positions, len(level_rows))
-        if (lookalikes != UNKNOWN).any():
-            alike = np.where(lookalikes == UNKNOWN, positions, lookalikes + offsets)
-            chosen += PULL * (one_hot(alike, len(level_rows)) - chosen)
-        hidden = chosen @ level_rows
+        hidden = one_hot(positions, len(level_rows)) @ level_rows
         hidden += batch.numbers @ arrays["hidden_kernel"][levels:] + arrays["hidden_bias"]
-        hidden = np.maximum(hidden, self.leak * hidden)
+        return hidden
+
+    def _mean(self, hidden: FloatArray) -> FloatArray:
+        arrays, hidden = self.arrays, np.maximum(hidden, self.leak * hidden)
         return (hidden @ arrays["mean_kernel"] + arrays["mean_bias"]) * arrays["axis_scale"]
 
     def _level_rows(self) -> FloatArray:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs.base import UNKNOWN, Batch, Fitting, Input, Levels, Surprise
@@ -95,13 +96,14 @@ class Inputs:
                 codes[:, own_codes] = np.column_stack(each.codes(column))
         return Batch(codes, numbers)
 
-    def lookalikes(self, table: Table) -> IntArray:
-        """Beside a batch's codes: the level that a rare or new one is spelt like, or UNKNOWN."""
-        codes = np.full((len(table), len(self.categories)), UNKNOWN, np.int16)
-        for each, column, own_codes, _ in self._found_in(table):
-            if column and each.categories:
-                codes[:, own_codes] = np.column_stack(each.lookalikes(column))
-        return codes
+    def nudges(self, table: Table) -> list[tuple[slice, sparse.csr_array]]:
+        """What spelling adds to the rows' one-hot vectors, and to which part of them."""
+        found = []
+        for each, column, codes, _ in self._found_in(table):
+            if column and (nudges := each.nudges(column)) is not None:
+                start = self.offsets[codes.start]
+                found.append((slice(start, start + nudges.shape[1]), nudges))
+        return found
 
     def check(self, table: Table) -> list[str]:
         """The columns that the table lacks. If it lacks most of them, it is refused."""

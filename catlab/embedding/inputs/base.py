@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self, get_args, get_origin
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.embedding.presets import Preset
@@ -132,9 +133,9 @@ class Input:
         """One array of rows for each of `categories`."""
         return []
 
-    def lookalikes(self, column: Column) -> list[IntArray]:
-        """As `codes`: the level that a rare or new one is spelt like, or else UNKNOWN."""
-        return [np.full(len(column.cells), UNKNOWN) for _ in self.categories]
+    def nudges(self, column: Column) -> sparse.csr_array | None:
+        """What spelling adds to each row's one-hot vector, after training: (rows, levels)."""
+        return None
 
     def numbers(self, column: Column) -> FloatArray:
         """(rows, n_numbers)."""

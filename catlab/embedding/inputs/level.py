@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from catlab.arrays import BoolArray, IntArray
 from catlab.embedding.inputs.base import (
@@ -19,10 +20,12 @@ from catlab.embedding.inputs.base import (
     level_names,
     tally,
 )
-from catlab.embedding.spelling import are_words, closest_spelling
+from catlab.embedding.spelling import are_words, closest_spelling, signatures
 from catlab.tables.column import Column
 
 MAX_LEVELS = 400  # where rare levels are pooled
+MANY = 10
+SIDESTEP = 0.5  # a common level is about 1 from the column's average
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,10 +58,29 @@ class LevelInput(Input):
     def codes(self, column: Column) -> list[IntArray]:
         return [self.levels.encode(column.levels)]
 
-    def lookalikes(self, column: Column) -> list[IntArray]:
-        if not self.spelt:
-            return super().lookalikes(column)
-        return [self._lookalikes(level_names(column.levels))[column.levels.codes]]
+    def nudges(self, column: Column) -> sparse.csr_array | None:
+        """A rare or new level leaves the pool for the level that it is spelt like, if there is one.
+
+        Where many levels are rare, each also steps aside by its own spelling, so that "Great Lakes"
+        and "great lake" stay together, and apart from the rest of the pool.
+        """
+        names, size = level_names(column.levels), self.levels.size
+        moving = np.flatnonzero(self._slotless(names) & (names != MISSING_LEVEL))
+        if not self.spelt or not len(moving):
+            return None
+        texts = names[moving].tolist()
+        alike = closest_spelling(texts, self.levels.names)
+        to_level = _one_hot(alike, size)
+        pooled = self.levels.pooled_code
+        start = self.levels.shares if pooled == UNKNOWN else np.arange(size) == pooled
+        leaves = sparse.csr_array(alike[:, None] != UNKNOWN)
+        steps = to_level - leaves @ sparse.csr_array([start], dtype=np.float32)
+        if self._has_many_rare:
+            known = signatures([*self.levels.names, MISSING_LEVEL], size)
+            steps += SIDESTEP * (signatures(texts, size) - to_level @ known)
+        step_of_name = np.full(len(names), -1)
+        step_of_name[moving] = np.arange(len(moving))
+        return _one_hot(step_of_name[column.levels.codes], len(moving)) @ steps
 
     def surprises(self, column: Column) -> list[Surprise]:
         names = level_names(column.levels)
@@ -67,6 +89,7 @@ class LevelInput(Input):
         alike = self._lookalikes(names) != UNKNOWN
         has_pool = self.levels.pooled_code != UNKNOWN
         fate = "Pooled with the rare levels" if has_pool else "Counted as the column's average"
+        by_spelling = f"{fate}, near those spelt alike" if self._has_many_rare else fate
 
         rare = np.zeros(len(names), bool)
         if self.rare is not None:
@@ -79,8 +102,14 @@ class LevelInput(Input):
             (slotless & ~blank & rare, "a level that was rare in training", False),
         ]:
             found += report(chosen & alike, what, "Placed by the level spelt most alike", is_news)
-            found += report(chosen & ~alike, what, fate, is_news)
+            found += report(chosen & ~alike, what, by_spelling, is_news)
         return found + report(slotless & blank, "a blank", fate, not rare[-1])
+
+    @property
+    def _has_many_rare(self) -> bool:
+        is_pooled = self.levels.pooled_code != UNKNOWN
+        many = self.levels.size > MANY and (self.rare is None or len(self.rare) >= MANY)
+        return self.spelt and is_pooled and many
 
     def _slotless(self, names: pd.Index) -> BoolArray:
         return ~names.isin(self.levels.names)
@@ -91,6 +120,13 @@ class LevelInput(Input):
             slotless = self._slotless(names)
             codes[slotless] = closest_spelling(names[slotless].tolist(), self.levels.names)
         return codes
+
+
+def _one_hot(codes: IntArray, size: int) -> sparse.csr_array:
+    """(codes, size), with an empty row for -1."""
+    starts = np.r_[0, np.cumsum(codes >= 0)]
+    ones = np.ones(starts[-1], np.float32)
+    return sparse.csr_array((ones, codes[codes >= 0], starts), (len(codes), size))
 
 
 def checksums(names: pd.Index) -> IntArray:

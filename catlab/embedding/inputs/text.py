@@ -15,7 +15,7 @@ from catlab.ngrams import CHUNK, MAX_LENGTH, Ngrams
 from catlab.tables.column import Column
 
 MAX_GRAMS = 10_000
-VARIANCE = 8.0  # of all the components together; a numeric column has 1
+VARIANCE = 6.0  # of all the components together; a numeric column has 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
