@@ -4,9 +4,9 @@ from catlab.ui.compare import controls, results
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)
-left, right = st.columns([1, 1.9], gap="large")
+left, right = st.columns([1, 2.2], gap="large")
 
 with left:
     asked = controls.ask(workspace)
 with right:
-    results.latest_comparison(workspace, asked)
+    results.show_comparison(workspace, asked)

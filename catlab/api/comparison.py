@@ -1,6 +1,8 @@
 """The comparison of encodings, from Python."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
+from types import EllipsisType
 from typing import Any
 
 import pandas as pd
@@ -8,9 +10,11 @@ import pandas as pd
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.results import Results
-from catlab.comparison.run import encoded_table, run_comparison
+from catlab.comparison.run import run_comparison
+from catlab.comparison.take_away import encoded_table
 from catlab.comparison.verdict import remarks, verdict
 from catlab.embedding.vectors import load_embedding
+from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
 
 
@@ -21,15 +25,24 @@ class Comparison:
     `verdict` says who won, and `notes` lists warnings, rows left out and the share matched.
     """
 
-    def __init__(self, problem: Problem, results: Results) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, results: Results, given: pd.DataFrame | None) -> None:
+        self._problem, self._results, self._given = problem, results, given
         self.scores = results.to_frame()
         self.verdict = " ".join(verdict(results))
         self.notes = results.warnings + remarks(results)
 
-    def encode(self, arm: str) -> pd.DataFrame:
-        """The table's cells, as text, with the arm's columns added; cross-fitted where it is."""
-        return encoded_table(self._problem, arm)
+    def encode(self, arm: str, as_text: bool = True) -> pd.DataFrame:
+        """The table with the arm's columns added, cross-fitted where it is. The index is kept.
+
+        The table's own cells are text. With `as_text=False` they are as they came, or, if they
+        came in a file, numbers and dates are numbers and dates.
+        """
+        table, given = self._problem.table, self._given
+        if as_text:
+            own = table.cells if given is None else table.cells.set_axis(given.index)
+        else:
+            own = table.typed if given is None else given
+        return encoded_table(self._problem, arm, own)
 
 
 def compare(
@@ -47,26 +60,31 @@ def compare(
     attributes: TableLike | None = None,
     on: str | None = None,
     arms: Sequence[str] | None = None,
-    smoothing: float | None = 10.0,
+    smoothing: float | EllipsisType | None = ...,
     folds: int = 5,
     seed: int = 0,
+    learner: str = "trees",
     roles: Mapping[str, str] | None = None,
     attribute_roles: Mapping[str, str] | None = None,
 ) -> Comparison:
     """Cross-validate encodings of `columns` on a DataFrame or file, as `catlab compare` does.
 
-    `smoothing=None` estimates M from the data. See docs/compare.md for the rest.
+    `smoothing=None` estimates M from the data. Left out, it is 10, and the informed arm estimates
+    its own. See docs/compare.md for the rest.
     """
     asked: dict[str, Any] = {
         **{"target": target, "positive": positive, "above": above},
         **{"columns": columns, "features": features, "on": on, "arms": arms},
         **{"group": group, "time": time, "hold_out": hold_out},
-        **{"smoothing": smoothing, "folds": folds, "seed": seed},
+        **{"folds": folds, "seed": seed, "learner": learner},
     }
+    if smoothing is not ...:
+        asked |= {"smoothing": smoothing, "chose_smoothing": True}
+    given = None if isinstance(table, str | PathLike) else as_frame(table)
     problem = Problem(
-        load_table(table, roles=roles),
+        load_table(table if given is None else given, roles=roles),
         Question(**asked),
         None if embedding is None else load_embedding(embedding),
         None if attributes is None else load_table(attributes, roles=attribute_roles),
     )
-    return Comparison(problem, run_comparison(problem))
+    return Comparison(problem, run_comparison(problem), given)

@@ -9,17 +9,20 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.comparison.question import COLUMN_ARMS, Question
+from catlab.comparison.question import Question, offered_arms
+from catlab.comparison.suggestions import category_columns
 from catlab.comparison.targets import read_target
 from catlab.embedding.vectors import Embedding
 from catlab.encoders import splits
 from catlab.encoders.arms import ARMS, fit_arm
-from catlab.encoders.entities import Entities
+from catlab.encoders.entities import Entities, keys_of
+from catlab.encoders.fitted import Encoder, Fitted
 from catlab.encoders.joins import Join, join
+from catlab.encoders.parts import Matrix
 from catlab.encoders.training import Categories, Fold, Training
 from catlab.errors import CatlabError
 from catlab.tables.table import ROW, Table
-from catlab.wording import count, quote
+from catlab.wording import count, listing, quote
 
 MAX_CELLS = 150_000_000
 
@@ -27,9 +30,13 @@ MAX_CELLS = 150_000_000
 class Block(NamedTuple):
     """Some input columns, for the training rows and for other rows."""
 
-    names: list[str]
-    train: FloatArray
-    other: FloatArray
+    train: Matrix
+    other: Matrix
+    encoder: Encoder | None = None  # None for a number that is taken as it is
+
+    @property
+    def categorical(self) -> list[bool]:
+        return self.encoder.categorical if self.encoder else [False]
 
 
 class Problem:
@@ -66,37 +73,42 @@ class Problem:
         ]
         return np.asarray(np.any(new, axis=0))
 
-    def supervision(self, rows: IntArray) -> Training:
+    def training(self, rows: IntArray) -> Training:
         return Training(
             {name: column.take(rows) for name, column in self.columns.items()},
             self.target.outputs(rows),
             self.split.inner(rows),
             self.split.turns(rows),
-            smoothing=self.question.smoothing,
             numeric=not self.target.classes,
             entities=self.entities,
-            keys=self._keys.take(rows) if self.joins else None,
+            keys=self.keys.take(rows) if self.joins else None,
             seed=self.question.seed,
+            sparse=self.question.learner == "linear",
         )
 
-    def encode(self, arm: str, train: IntArray, other: IntArray) -> Iterator[Block]:
+    def fit(self, arm: str, rows: IntArray) -> Fitted:
+        by = replace(self.training(rows), smoothing=self.question.smoothing_for(arm))
+        return fit_arm(arm, by, MAX_CELLS)
+
+    def encode(self, arm: str, train: IntArray, other: IntArray) -> Block:
         """An arm's inputs. Only the `train` rows are learnt from."""
-        encoder, encoded = fit_arm(arm, self.supervision(train), MAX_CELLS)
-        columns = {self.key: self._keys, **self.columns} if self.joins else self.columns
+        encoder, encoded = self.fit(arm, train)
+        columns = {self.key: self.keys, **self.columns} if self.joins else self.columns
         others = {name: column.take(other) for name, column in columns.items()}
-        yield Block(encoder.names, encoded, encoder.transform(others))
+        return Block(encoded, encoder.transform(others), encoder)
 
     def common_inputs(self, train: IntArray, other: IntArray) -> Iterator[Block]:
         """The other features, which every arm gets: numbers as they are, categories one-hot."""
+        by = self.training(train)
         for name in self.features:
             if self.table.is_quantity(name):
                 values = _finite(self.table.quantity(name))
-                yield Block([name], values[train], values[other])
+                yield Block(values[train], values[other])
             else:
                 column = Categories.of(self.table[name].levels)
-                by = replace(self.supervision(train), columns={name: column.take(train)})
-                encoder, encoded = fit_arm("one_hot", by)
-                yield Block(encoder.names, encoded, encoder.transform({name: column.take(other)}))
+                only = replace(by, columns={name: column.take(train)})
+                encoder, encoded = fit_arm("one_hot", only)
+                yield Block(encoded, encoder.transform({name: column.take(other)}), encoder)
 
     @cached_property
     def entities(self) -> Entities:
@@ -105,7 +117,8 @@ class Problem:
         return Entities.of(self.key, attributes, embedding, [self.question.target])
 
     @cached_property
-    def _keys(self) -> Categories:
+    def keys(self) -> Categories:
+        """Each row's entity."""
         if self.key in self.table.columns:
             return Categories.of(self.table[self.key].levels)
         return Categories.of(pd.Categorical(np.arange(len(self.table))))
@@ -122,29 +135,25 @@ class Problem:
     def _column_names(self) -> list[str]:
         question = self.question
         taken = (question.target, question.group, question.time, *question.features)
-        default = [name for name in self.table.named("categorical") if name not in taken]
-        if not (names := default if question.columns is None else list(question.columns)):
+        if not (names := question.columns or category_columns(self.table, taken)):
             raise CatlabError("There is no category column to encode. Choose at least one.")
-        return names
+        return list(names)
 
     def _arms(self) -> list[str]:
-        given = {"embedding": self.embedding is not None, "attributes": self.attributes is not None}
-        if self.question.arms is None:
-            joined = ("embedding", "attributes", "embedding_target")
-            return [*COLUMN_ARMS, *(arm for arm in joined if given[str(ARMS[arm].needs)])]
-        arms = list(self.question.arms)
+        sides = {"embedding": self.embedding, "attributes": self.attributes}
+        given = [name for name, side in sides.items() if side is not None]
+        offered = offered_arms(given, self.question.learner)
+        arms = list(self.question.arms or (arm for arm, is_on in offered.items() if is_on))
         for arm in arms:
-            if (needs := ARMS[arm].needs) and not given[needs]:
-                raise CatlabError(f"The arm {quote(arm)} needs the {needs} to be given.")
-        if "embedding" in arms and given["attributes"] and "attributes" not in arms:
+            if arm not in offered:
+                raise CatlabError(f"The arm {quote(arm)} needs the {ARMS[arm].needs} to be given.")
+        if "embedding" in arms and "attributes" in offered and "attributes" not in arms:
             arms.append("attributes")  # the embedding never runs without its fair rival
         return arms
 
     def _joins(self) -> dict[str, Join]:
-        needed, target = (
-            {side for arm in self.arms for side in ARMS[arm].reads},
-            self.question.target,
-        )
+        needed = {side for arm in self.arms for side in ARMS[arm].reads}
+        target = self.question.target
         sides = {}
         if self.embedding is not None and "embedding" in needed:
             if target in (self.embedding.trained_on or ()):
@@ -159,10 +168,7 @@ class Problem:
                     f"If {quote(target)} was one of them, its score is too good."
                 )
         if self.attributes is not None and "attributes" in needed:
-            has_key = self.key in self.attributes.columns
-            sides["attributes"] = (
-                self.attributes.cells[self.key] if has_key else self.attributes.ids
-            )
+            sides["attributes"] = keys_of(self.attributes, self.key)
             if target in self.attributes.inputs:
                 self.notes.append(f"The attributes' own {quote(target)} is left out.")
         if not sides:
@@ -196,7 +202,9 @@ class Problem:
     def _usable_rows(self) -> IntArray:
         rows = self.target.labelled
         if left_out := len(self.table) - len(rows):
-            self.notes.append(f"Left out for having no target: {count(left_out, 'row')}.")
+            blanks = listing(map(quote, self.target.blanks))
+            why = f" A target of {blanks} counts as none." if blanks else ""
+            self.notes.append(f"Left out for having no target: {count(left_out, 'row')}.{why}")
         if isinstance(self.split, splits.TimeSplit):
             timeless = np.isnan(self.split.times[rows])
             if timeless.any():

@@ -1,14 +1,16 @@
-"""What a comparison is asked: the target, the columns, the split and the arms."""
+"""What a comparison is asked: the target, the columns, the split, the arms and the model."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from catlab.encoders.arms import ARMS
 from catlab.errors import CatlabError
 from catlab.settings import Settings, seed_setting, setting
+from catlab.wording import listing, quote
 
 COMPARE_ARMS = tuple(name for name, arm in ARMS.items() if arm.compared)
-JOINED_ARMS = tuple(name for name in COMPARE_ARMS if ARMS[name].needs)
-COLUMN_ARMS = tuple(name for name in COMPARE_ARMS if ARMS[name].default and not ARMS[name].needs)
+LEARNERS = {"trees": "gradient-boosted trees", "linear": "a linear model"}
+USUAL_M = 10.0
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,21 @@ class Question(Settings):
         help="By default, all that apply except entity.",
     )
     smoothing: float | None = setting(
-        10.0, "Smoothing M", low=0, automatic=True, help="M, or auto to estimate it from the data."
+        USUAL_M,
+        "Smoothing M",
+        low=0,
+        automatic=True,
+        help="M, or auto to estimate it. The informed arm estimates it unless this is given.",
     )
     folds: int = setting(5, "Folds", low=2, high=20)
     seed: int = seed_setting()
+    learner: str = setting(
+        "trees",
+        "Model",
+        choices=tuple(LEARNERS),
+        help="The model that every encoding feeds. The best encoding depends on it.",
+    )
+    chose_smoothing: bool = False  # tells an M of 10 that was given from the default
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -62,5 +75,61 @@ class Question(Settings):
             raise CatlabError("Choose one split: by group, by time, or with categories held out.")
         if self.target in (*(self.columns or ()), *self.features):
             raise CatlabError("The target cannot also be a category column or a feature.")
+        if self.columns == ():
+            raise CatlabError("Choose at least one category column to encode.")
         if self.arms == ():
             raise CatlabError("Choose at least one encoding to compare.")
+        for arm in self.arms or ():
+            if ARMS[arm].trees_only and self.learner != "trees":
+                raise CatlabError(f"The arm {quote(arm)} needs trees as the learner.")
+
+    @property
+    def smoothing_is_given(self) -> bool:
+        return self.chose_smoothing or self.smoothing != USUAL_M
+
+    def smoothing_for(self, arm: str) -> float | None:
+        """The arm's M; None if it is to be estimated."""
+        left_to_it = ARMS[arm].estimates_smoothing and not self.smoothing_is_given
+        return None if left_to_it else self.smoothing
+
+    @property
+    def aim(self) -> str:
+        """What is predicted, in words."""
+        if self.above is not None:
+            return f"{quote(self.target)} above {self.above:g}"
+        level = "" if self.positive is None else f" = {quote(self.positive)}"
+        return quote(self.target) + level
+
+    @property
+    def split_words(self) -> str:
+        if self.group is not None:
+            return f"{self.folds} folds grouped by {quote(self.group)}"
+        if self.time is not None:
+            return f"{self.folds} folds in order of {quote(self.time)}"
+        if self.hold_out is not None:
+            return f"{self.folds} draws with {self.hold_out:.0%} in held-out categories"
+        return f"{self.folds} random folds"
+
+    def describe(self, table_name: str) -> str:
+        inputs = listing(map(quote, self.columns or ()), at_most=3) or "its categories"
+        if self.features:
+            inputs += f", beside {listing(map(quote, self.features), at_most=3)}"
+        model = LEARNERS[self.learner]
+        if self.smoothing_is_given:
+            model += " and M " + (
+                "estimated" if self.smoothing is None else f"= {self.smoothing:g}"
+            )
+        seed = f" (seed {self.seed})" if self.seed else ""
+        return (
+            f"Predicting {self.aim} in {table_name} from {inputs}, with {model}, "
+            f"over {self.split_words}{seed}."
+        )
+
+
+def offered_arms(sides: Collection[str], learner: str) -> dict[str, bool]:
+    """The arms that can run with these joined `sides`, and whether each does by default."""
+    return {
+        name: ARMS[name].default
+        for name in COMPARE_ARMS
+        if ARMS[name].needs in (None, *sides) and (learner == "trees" or not ARMS[name].trees_only)
+    }

@@ -10,6 +10,8 @@ def python_snippet(question: Question, table: str, arm: str, **sources: Any) -> 
     """`sources` are further arguments of `catlab.compare`; those that are empty are left out."""
     defaults = asdict(Question())
     arguments = {name: value for name, value in asdict(question).items() if value != defaults[name]}
+    if arguments.pop("chose_smoothing", False):
+        arguments["smoothing"] = question.smoothing
     arguments |= {name: value for name, value in sources.items() if value}
     lines = [
         f"    {name}={list(value) if isinstance(value, tuple) else value!r},"

@@ -1,6 +1,7 @@
 """The target of a comparison: binary, multiclass or numeric."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,8 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.comparison.question import Question
 from catlab.encoders.answers import MAX_CLASSES, no_answers
-from catlab.encoders.scoring import Booster, auc, mean_of_defined, r_squared
+from catlab.encoders.parts import Matrix
+from catlab.encoders.scoring import auc, mean_of_defined, r_squared
 from catlab.errors import CatlabError
 from catlab.tables.column import plain_levels
 from catlab.tables.table import Table
@@ -34,11 +36,11 @@ class Target:
         values = self.values[rows, None]
         return (values == np.arange(len(self.classes))) * 1.0 if len(self.classes) > 2 else values
 
-    def predict(self, model: Booster, features: FloatArray) -> FloatArray:
+    def predict(self, model: Any, features: Matrix) -> FloatArray:
         """The model's guesses, in the shape of `outputs`."""
         if not self.classes:
-            return model.predict(features)[:, None]
-        chances = np.zeros((len(features), len(self.classes)))
+            return np.asarray(model.predict(features))[:, None]
+        chances = np.zeros((features.shape[0], len(self.classes)))
         chances[:, model.classes_.astype(int)] = model.predict_proba(features)
         return chances if len(self.classes) > 2 else chances[:, 1:]
 
@@ -105,11 +107,3 @@ def _check_enough(target: Target, name: str, folds: int) -> None:
         )
     if counts.sum() < 2 * folds:
         raise CatlabError(f"Only {counts.sum()} rows have a target, too few for {folds} folds.")
-
-
-def likely_target(table: Table) -> str:
-    """A column to offer first: a yes-or-no one at either end, or else the last input."""
-    names = table.named("categorical", "numeric") or list(table.columns)
-    return next(
-        (name for name in (names[-1], names[0]) if len(answers(table, name)) == 2), names[-1]
-    )

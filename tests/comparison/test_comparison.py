@@ -5,7 +5,8 @@ import pytest
 import catlab
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.comparison.run import encoded_table, run_comparison
+from catlab.comparison.run import run_comparison
+from catlab.comparison.take_away import encoded_table
 from catlab.embedding import training
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
@@ -15,23 +16,6 @@ from catlab.tables.reading import load_table
 from tests.support import shared
 
 SPLITS = [{}, {"group": "card"}, {"time": "day"}, {"hold_out": 0.4}]
-
-
-@pytest.fixture
-def frame():
-    rng = np.random.default_rng(0)
-    shop = rng.integers(0, 80, 900)
-    signal = rng.normal(0, 1.5, 80)[shop] + rng.normal(size=900)
-    return pd.DataFrame(
-        {
-            "shop": [f"s{each}" for each in shop],
-            "card": [f"c{each}" for each in rng.integers(0, 30, 900)],
-            "day": rng.integers(0, 50, 900),
-            "amount": signal,
-            "size": pd.qcut(signal, 3, ["small", "medium", "large"]),
-            "paid": np.where(signal > 0, "yes", "no"),
-        }
-    )
 
 
 def problem(frame, **asked):
@@ -47,7 +31,7 @@ def flipped(frame, rows):
 @pytest.mark.parametrize("arm", ["target", "target_counts", "ordered", "target_naive"])
 def test_test_labels_reach_no_encoding(frame, split, arm):
     train, test = problem(frame, **split).folds[1]
-    [before], [after] = (
+    before, after = (
         problem(each, **split).encode(arm, train, test) for each in (frame, flipped(frame, test))
     )
     np.testing.assert_array_equal(before.train, after.train)
@@ -61,7 +45,7 @@ def test_test_labels_reach_no_encoding(frame, split, arm):
 def test_a_rows_own_label_is_not_in_its_encoding(frame, arm, split):
     row = int(frame["day"].sub(25).abs().idxmin())
     before, after = (
-        encoded_table(problem(each, arms=[arm], **split), arm).iloc[:, 6:]
+        encoded_table(problem(each, arms=[arm], **split), arm, each).iloc[:, 6:]
         for each in (frame, flipped(frame, [row]))
     )
     np.testing.assert_array_equal(before.iloc[row], after.iloc[row])
@@ -86,7 +70,7 @@ def test_folds_follow_groups_and_time_inside_and_out(frame):
         assert len(found.folds) == 5
         for train, test in found.folds:
             assert is_fair(train, test)
-            assert all(is_fair(train[a], train[b]) for a, b in found.supervision(train).folds)
+            assert all(is_fair(train[a], train[b]) for a, b in found.training(train).folds)
 
 
 @pytest.mark.parametrize("share", [0, 0.3, 1])
@@ -126,7 +110,7 @@ def test_missing_is_a_level_and_index_labels_change_nothing():
     frame = pd.DataFrame({"shop": shops, "paid": ["yes", "no"] * 10 + [None]})
     for each in (frame, frame.set_axis([7] * 21)):
         found = problem(each)
-        assert encoded_table(found, "frequency")["shop_frequency"].tolist() == [
+        assert encoded_table(found, "frequency", each)["shop_frequency"].tolist() == [
             5,
             15,
             15,
@@ -190,7 +174,8 @@ def test_a_giveaway_is_warned_of(frame):
     notes = catlab.compare(
         frame, target="paid", columns=["shop"], features=["amount"], arms=["none"]
     ).notes
-    assert [note.partition(":")[0] for note in notes] == ['"amount" all but equals the target']
+    [warning] = [note for note in notes if "all but equals the target" in note]
+    assert warning.startswith('"amount"')
 
 
 def test_the_amazon_figures():

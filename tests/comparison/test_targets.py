@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from catlab.comparison.question import Question
-from catlab.comparison.targets import likely_target, read_target
+from catlab.comparison.suggestions import likely_target
+from catlab.comparison.targets import read_target
 from catlab.tables.reading import load_table
 
 

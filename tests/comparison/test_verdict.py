@@ -43,7 +43,7 @@ def test_the_verdict_uses_the_corrected_interval(lead, words):
     assert all(word in text for word in words)
 
 
-@pytest.mark.parametrize("cure", ["embedding"])
+@pytest.mark.parametrize("cure", ["embedding", "informed"])
 @pytest.mark.parametrize(
     ("none", "target", "ending"),
     [

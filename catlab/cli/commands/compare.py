@@ -26,7 +26,8 @@ def run(options: Namespace) -> None:
     from catlab.comparison.run import run_comparison
     from catlab.comparison.verdict import remarks, summary, verdict
 
-    question, table = settings_from(Question, options), table_from(options)
+    question = settings_from(Question, options, chose_smoothing="smoothing" in options)
+    table = table_from(options)
     embedding = load_embedding(options.embedding) if options.embedding else None
     attributes = load_table(options.attributes) if options.attributes else None
     problem = Problem(table, question, embedding, attributes)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from catlab.comparison.run import encoded_table
+from catlab.comparison.take_away import encoded_table
 from catlab.files import write_bytes
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.spec import Job
@@ -20,4 +20,5 @@ class Encoding(Job):
 
     def work(self, store: Store, folder: Path) -> None:
         problem = Comparing.load(store, self.comparison).problem(store)
-        write_bytes(folder / ENCODED, to_bytes(encoded_table(problem, self.arm), ".parquet"))
+        frame = encoded_table(problem, self.arm, problem.table.typed)
+        write_bytes(folder / ENCODED, to_bytes(frame, ".parquet"))

@@ -1,0 +1,39 @@
+"""What to ask of a table before the user has said anything."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from catlab.comparison.targets import answers
+from catlab.tables.table import ROW, Table
+
+
+def likely_target(table: Table) -> str:
+    """A yes-or-no column at either end, or else the last that holds categories or numbers."""
+    names = table.named("categorical", "numeric") or list(table.columns)
+    ends = (names[-1], names[0])
+    return next((name for name in ends if len(answers(table, name)) == 2), names[-1])
+
+
+def category_columns(table: Table, taken: Collection[str | None]) -> list[str]:
+    """Those whose cells repeat. Failing any, texts will do: their names can still be read."""
+    repeating = [name for name in table.without_words().named("categorical") if name not in taken]
+    return repeating or [name for name in table.named("text", "tags") if name not in taken]
+
+
+def likely_groups(table: Table) -> list[str]:
+    """Every column, with categories of many levels first."""
+    return sorted(
+        table.columns,
+        key=lambda name: (table.roles[name] != "categorical", len(table[name].texts) < 10),
+    )
+
+
+def middle_value(table: Table, name: str) -> float:
+    values = table.quantity(name)
+    return float(np.median(values[np.isfinite(values)]))
+
+
+def possible_keys(table: Table, entity_id: str) -> list[str]:
+    """The columns to join on. Entities with no id can only be the table's own rows."""
+    return list(dict.fromkeys([*table.columns, *[ROW] * (entity_id == ROW)]))

@@ -1,0 +1,144 @@
+"""Choosing the attributes and the embedding to join, and the key. By default nothing is joined."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from catlab.comparison.suggestions import possible_keys
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry, TableRef, Upload
+from catlab.jobs.runs import Run, run_label, usable_runs
+from catlab.jobs.workspace import Workspace
+from catlab.ui.compare.form import Form
+from catlab.ui.runs import watch_training
+from catlab.ui.text import literal
+from catlab.ui.widgets import action, file_input
+from catlab.wording import listing, quote
+
+NOTHING, FROM_FILE = "none", "file"
+
+
+@dataclass(frozen=True)
+class Joined:
+    """What is known about the things that the rows refer to."""
+
+    workspace: Workspace
+    attributes: TableRef | None
+    run: Entry | None
+    upload: Upload | None  # an embedding file
+    key: str | None = None
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """The name of each thing chosen."""
+        names = {
+            "attributes": self.attributes and self.attributes.name,
+            "embedding": run_label(self.workspace, self.run)
+            if self.run
+            else self.upload and self.upload.name,
+        }
+        return {side: name for side, name in names.items() if name}
+
+    def to_spec(self) -> dict[str, Any]:
+        return {
+            "run": self.run and self.run.job,
+            "embedding": self.upload and self.upload.id,
+            "attributes": self.attributes and self.workspace.table_spec(self.attributes),
+            "names": self.sides,
+        }
+
+
+def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
+    with st.container(width=440):
+        st.caption("What is known about a category can stand in for the rows that it lacks.")
+        tables = {each.id: each for each in map(workspace.table_ref, ("main", "second"))}
+        tables = {
+            table: each
+            for table, each in tables.items()
+            if table != ref.id and (ref.synthetic or not each.synthetic)
+        }
+        above = st.container()
+        run, upload = _embedding(workspace, form, next(iter(tables.values()), ref))
+        trained_on = run and Run(workspace.store, run.job).table_ref(run)
+        if trained_on:
+            tables.setdefault(trained_on.id, trained_on)
+        with above:
+            chosen = form.select(
+                "attributes",
+                "Attributes",
+                [NOTHING, *tables],
+                format_func=lambda table: tables[table].name if table in tables else "None",
+                help="A table with a row for each category. Add one with Upload, beside the table.",
+            )
+        joined = Joined(workspace, tables.get(chosen), run, upload)
+        if not joined.sides:
+            return joined
+
+        entity_id = workspace.table(joined.attributes or trained_on or ref).id_name
+        keys = possible_keys(workspace.table(ref), entity_id)
+        key = form.select(
+            f"on.{entity_id}",
+            "Join on",
+            keys,
+            default=entity_id if entity_id in keys else None,
+            placeholder="Choose the column that holds their ids",
+        )
+        return replace(joined, key=key)
+
+
+def show_state(workspace: Workspace, form: Form, joined: Joined, target: str) -> bool:
+    """Say what is joined, or what stands in the way. Returns whether a comparison can start."""
+    if joined.run and not watch_training(workspace, joined.run, curves=False):
+        return False
+    if joined.run and _has_seen(workspace, form, joined.run, target):
+        return False
+    if not joined.sides:
+        return True
+    names = literal(listing(joined.sides.values()))
+    if joined.key is None:
+        st.info(f"Under Join, choose the column on which to join {names}.")
+        return False
+    st.caption(f"Joined on {literal(quote(joined.key))}: {names}.")
+    return True
+
+
+def _embedding(
+    workspace: Workspace, form: Form, entities: TableRef
+) -> tuple[Entry | None, Upload | None]:
+    usable = usable_runs(workspace)
+    runs = {
+        entry.job: entry
+        for entry in workspace.entries("train")
+        if entry in usable or workspace.status(entry).is_live
+    }
+    labels = {job: run_label(workspace, entry) for job, entry in runs.items()}
+    labels = {NOTHING: "None", **labels, FROM_FILE: "An embedding file"}
+    choice = form.select("embedding", "Embedding", list(labels), format_func=labels.get)
+    if choice == NOTHING:
+        label = f"Train one on {literal(entities.name)}"
+        action(label, lambda: _train(workspace, form, entities, VAESettings()))
+    if choice != FROM_FILE:
+        return runs.get(choice), None
+    file_input("CSV or Parquet: an id and the vectors", "embedding", workspace.upload_embedding)
+    return None, workspace.record.uploads.get("embedding")
+
+
+def _train(workspace: Workspace, form: Form, ref: TableRef, settings: VAESettings) -> None:
+    form.set({"embedding": workspace.train(ref, settings).job})
+
+
+def _has_seen(workspace: Workspace, form: Form, entry: Entry, target: str) -> bool:
+    """If the run was trained on the target, say so and offer to train it again without."""
+    run = Run(workspace.store, entry.job)
+    if target not in run.model().inputs.columns:
+        return False
+    st.warning(
+        f"This embedding was trained on {literal(quote(target))}, so it has seen the answers. "
+        "Retrain it without that column, or choose another target."
+    )
+    ref = run.table_ref(entry)
+    without = replace(ref, roles=ref.roles | {target: "ignored"})
+    label = f"Retrain without {literal(target)}"
+    action(label, lambda: _train(workspace, form, without, run.settings))
+    return True

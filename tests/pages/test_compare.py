@@ -1,0 +1,172 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.server import wait_for
+from catlab.comparison.question import COMPARE_ARMS
+from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.encode import ENCODED
+from tests.support import FIXTURES
+
+STALE = "The controls now ask something else"
+
+
+def csv(**columns):
+    return pd.DataFrame(columns).to_csv(index=False).encode()
+
+
+@pytest.fixture
+def page(workspace, open_page):
+    """Shops on the Data page, and their sales on this one. Few arms and folds, to be quick."""
+    rng = np.random.default_rng(0)
+    trades = ["Bakery", "Garage"]
+    names = np.array([f"{a}{b}ton {trades[b == 'x']}" for a in "ABCDEFGHIJ" for b in "lmnx"])
+    shop = rng.integers(0, 40, 400)
+    paid = rng.random(400) < np.where(shop % 4 == 3, 0.9, 0.2)
+    sales = csv(
+        shop=names[shop],
+        town=rng.choice(["Bath", "Hull", "York"], 400),
+        price=rng.random(400).round(2),
+        paid=np.where(paid, "yes", "no"),
+    )
+    workspace.upload("main", "shops.csv", csv(shop=names, floor=rng.random(40), big=[0, 1] * 20))
+    workspace.set_roles("main", {"shop": "id"})
+    workspace.upload("second", "sales.csv", sales)
+    arms = {arm: arm in ("target", "informed", "attributes") for arm in COMPARE_ARMS}
+    workspace.remember("compare.settings", {"arms": arms, "folds": 2})
+    return open_page("compare")
+
+
+def widget(app, kind, label):
+    [found] = [each for each in getattr(app, kind) if each.label.startswith(label)]
+    return found
+
+
+def text(app):
+    elements = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error]
+    return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
+
+
+def settle(app, workspace):
+    wait_for(lambda: not any(workspace.status(each).is_live for each in workspace.record.entries))
+    assert not app.run().exception
+    return app
+
+
+def compare(app, workspace):
+    widget(app, "button", "Compare").click().run()
+    return settle(app, workspace)
+
+
+def open_tab(app, workspace, name):
+    """A test has no browser to keep a tab open, so `settle` is told to, on each run."""
+    key = f"tab.{workspace.entries('compare')[0].job}"
+    for _ in range(3):
+        app.session_state[key] = name
+        settle(app, workspace)
+    app.session_state[key] = name
+    return app
+
+
+def test_a_visit_stores_nothing_and_reads_in_the_order_of_the_decision(workspace, open_page):
+    app = open_page("compare")
+    kinds = ("selectbox", "multiselect", "button")
+    labels = [each.label for each in app.main if each.type in kinds]
+    assert labels[:5] == ["Table", "Target", "Category columns", "Other features", "Split"]
+    assert labels[-1] == "Compare"
+    assert "merchant_name" in widget(app, "multiselect", "Category columns").value
+    assert not workspace.is_stored
+
+
+def test_nothing_is_joined_unasked_and_a_result_names_its_sources(workspace, page):
+    compare(page, workspace)
+    assert workspace.spec(workspace.entries("compare")[0], Comparing).sides == []
+    assert 'Predicting "paid" in sales.csv from "shop" and "town"' in text(page)
+    assert "On all test rows" in text(page)
+    assert STALE not in text(page)
+
+    widget(page, "selectbox", "Attributes").select(workspace.table_ref().id).run()
+    assert f"{STALE} (key, encodings and attributes)" in text(page)
+    assert 'Joined on "shop": the attributes (shops.csv)' in text(compare(page, workspace))
+    assert STALE not in text(page)
+
+    workspace.set_roles("main", {"floor": "ignored"})
+    assert f"{STALE} (attributes)" in text(page.run())
+    workspace.set_roles("main", {"floor": "numeric"})
+    workspace.set_roles("second", {"price": "ignored"})
+    assert f"{STALE} (roles)" in text(page.run())
+    assert 'Roles as corrected: "price" ignored' in text(compare(page, workspace))
+
+
+def test_another_embedding_is_noticed(workspace, page):
+    shops = workspace.table(workspace.table_ref()).ids
+    workspace.upload_embedding("one.csv", csv(shop=shops, z0=range(40)))
+    widget(page, "selectbox", "Embedding").select("file").run()
+    assert "the embedding (one.csv)" in text(compare(page, workspace))
+    workspace.upload_embedding("two.csv", csv(shop=shops, z0=range(40, 0, -1)))
+    assert f"{STALE} (embedding)" in text(page.run())
+
+
+def test_the_controls_survive_a_refresh(page, open_page):
+    widget(page, "selectbox", "Target").select("price").run()
+    widget(page, "toggle", "Above").set_value(True).run()
+    widget(page, "number_input", "Above").set_value(0.25).run()
+    widget(page, "selectbox", "Split").select("group").run()
+    widget(page, "selectbox", "Group").select("town").run()
+    widget(page, "selectbox", "Model").select("linear").run()
+    widget(page, "multiselect", "Other features").select("paid").run()
+
+    def shown(app):
+        widgets = [*app.selectbox, *app.multiselect, *app.number_input, *app.toggle]
+        return {each.label: each.value for each in widgets}
+
+    assert shown(open_page("compare")) == shown(page)
+    assert shown(page)["Above"] == 0.25
+    assert shown(page)["Category columns"] == ["shop"]
+
+
+def test_a_cleared_number_keeps_its_value_and_a_bad_one_starts_nothing(page):
+    widget(page, "number_input", "Folds").set_value(7).run()
+    widget(page, "number_input", "Folds").set_value(None).run()
+    assert widget(page, "number_input", "Folds").value == 7
+    widget(page, "number_input", "Folds").set_value(50).run()
+    assert "from 2 to 20" in text(page)
+    assert widget(page, "button", "Compare").disabled
+
+
+def test_with_no_category_the_page_asks_for_one(page):
+    widget(page, "multiselect", "Category columns").set_value([]).run()
+    assert "Choose at least one category column to encode." in text(page)
+    assert widget(page, "button", "Compare").disabled
+    assert not page.error
+
+
+def test_an_earlier_comparison_can_be_picked_again(workspace, page, open_page):
+    compare(page, workspace)
+    widget(page, "selectbox", "Target").select("price").run()
+    assert "R²" in text(compare(page, workspace))
+    picker = widget(page, "selectbox", "Comparison")
+    picker.select(picker.options[1]).run()
+    for app in (page, open_page("compare")):
+        assert 'Predicting "paid"' in text(app) and "AUC" in text(app) and STALE in text(app)
+
+
+def test_numbers_are_numbers_in_the_encoded_parquet(workspace, page):
+    open_tab(compare(page, workspace), workspace, "Take it away")
+    [job] = workspace.entries("encode")
+    encoded = pd.read_parquet(workspace.store.job_folder(job.job) / ENCODED)
+    assert encoded["price"].dtype == float
+    assert encoded["paid"].isin(["yes", "no"]).all()
+
+
+def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
+    shutil.copytree(FIXTURES / "format-1" / "runs", workspace.store.root)
+    workspace.__init__(workspace.store, workspace.queue, "format-1")
+    app = open_page("compare")
+    assert 'Predicting "busy" in shops.csv from "town"' in text(app)
+    assert "Joined: the attributes and the embedding." in text(app)
+    assert "the plain attributes do as well" in text(app)
+    assert not open_tab(app, workspace, "Take it away").error
+    assert [workspace.status(job).state for job in workspace.entries("encode")] == ["done"]
