@@ -1,0 +1,180 @@
+"""Segments: how many a table has, how far each can be trusted, and what each is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.errors import CatlabError
+from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
+from catlab.maps.segment_names import name_segments
+from catlab.maps.traits import Trait, profiles
+from catlab.tables.export import side_by_side
+from catlab.tables.table import Table
+from catlab.wording import count, listing, quote
+
+MAX_SEGMENTS, MAX_SUGGESTED = 20, 12
+FITTED_ROWS, FITTED_CELLS = 5_000, 300_000
+RESAMPLES, RESAMPLED_SHARE = 8, 0.7
+STABLE, UNSTABLE = 0.75, 0.6
+LEAST_GAIN = 0.02  # nats per row
+PRICE = 0.025  # the share of the best gain that one more segment must add
+PROFILE_TRAITS, TYPICAL_ROWS = 8, 5
+
+
+@dataclass(frozen=True)
+class Segment:
+    number: int  # 1 is the largest
+    name: str
+    size: int
+    share: float
+    stability: float  # its mean Jaccard overlap with its best match in each resample
+    profile: list[Trait]
+    typical: list[int]  # the rows nearest its centre
+
+    @property
+    def trust(self) -> str:
+        if self.stability >= STABLE:
+            return "stable"
+        return "fairly stable" if self.stability >= UNSTABLE else "unstable"
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    numbers: IntArray  # each row's segment
+    segments: list[Segment]
+    suggested: int  # 1 for a table with no structure
+    fitted_rows: int
+
+    @property
+    def has_structure(self) -> bool:
+        return self.suggested > 1
+
+    @property
+    def verdict(self) -> str:
+        shown = len(self.segments)
+        if not self.has_structure:
+            cut = f" These {shown} segments only cut it into parts." if shown > 1 else ""
+            return (
+                "No structure was found: the columns agree on no grouping of the rows, any more "
+                f"than shuffled columns would.{cut}"
+            )
+        asked = f"; here are {shown}" if shown != self.suggested else ""
+        weak = [each.number for each in self.segments if each.stability < STABLE]
+        trust = "All come back when the rows are resampled."
+        if weak:
+            which = "Segment {} changes" if len(weak) == 1 else "Segments {} change"
+            trust = f"{which.format(listing(weak))} when the rows are resampled."
+        return f"catlab suggests {count(self.suggested, 'segment')}{asked}. {trust}"
+
+    def renamed(self, names: Mapping[int, str]) -> "Segments":
+        segments = [replace(each, name=names.get(each.number, each.name)) for each in self.segments]
+        given = pd.Index([each.name for each in segments])
+        if given.has_duplicates:
+            repeated = quote(given[given.duplicated()][0])
+            raise CatlabError(f"Another segment is called {repeated}. Choose a name of its own.")
+        return replace(self, segments=segments)
+
+    def to_frame(self, table: Table) -> pd.DataFrame:
+        """Every row in order: its id, `segment` and `name`."""
+        names = pd.Categorical.from_codes(self.numbers - 1, [each.name for each in self.segments])
+        return side_by_side(table.ids, pd.DataFrame({"segment": self.numbers, "name": names}))
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A cut, and how the same number of segments fared on resampled rows."""
+
+    cut: Cut
+    stability: FloatArray  # per segment; NaN for one that holds no row
+    gain: float  # on the rows left out of each resample
+    error: float
+
+
+def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) -> Segments:
+    """`wanted` segments, or the suggested number. There are fewer if too few rows differ."""
+    if wanted is not None and not 1 <= wanted <= MAX_SEGMENTS:
+        raise CatlabError(f"The number of segments must be 1 to {MAX_SEGMENTS}, not {wanted}.")
+    if len(table) < 2:
+        raise CatlabError("Segments need at least two rows.")
+    budget = np.clip(FITTED_CELLS // len(table.columns), FITTED_ROWS // 5, FITTED_ROWS)
+    rows = sample_rows(len(table), budget)
+    with threadpool_limits(1):  # the matrices are too small to share out
+        trials = _try_cuts(table, vectors, rows, max(MAX_SUGGESTED, wanted or 0))
+    suggested = _suggest(trials[:MAX_SUGGESTED])
+    trial = trials[(wanted or suggested) - 1]
+
+    labels = trial.cut(vectors)
+    sizes = np.bincount(labels)
+    by_size = np.argsort(-sizes, kind="stable")
+    groups = np.argsort(by_size)[labels]
+    traits = profiles(table, groups)
+    names = name_segments(traits, table.columns) if len(traits) > 1 else ["All rows"]
+    segments = [
+        Segment(
+            number=at + 1,
+            name=names[at],
+            size=int(sizes[label]),
+            share=float(sizes[label] / len(table)),
+            stability=float(np.nan_to_num(trial.stability[label])),
+            profile=traits[at][:PROFILE_TRAITS],
+            typical=_typical(vectors, np.flatnonzero(groups == at)),
+        )
+        for at, label in enumerate(by_size[: len(traits)])
+    ]
+    return Segments(groups + 1, segments, suggested, len(rows))
+
+
+def _try_cuts(table: Table, vectors: FloatArray, rows: IntArray, most: int) -> list[Trial]:
+    """A trial for 1, 2, … `most` segments."""
+    sample, values = vectors[rows].astype(float), indicators(table, rows)
+    kept = [
+        sample_rows(len(rows), int(RESAMPLED_SHARE * len(rows)), seed) for seed in range(RESAMPLES)
+    ]
+    refits = [
+        fit_cuts(sample[each], values[each], most, seed) for seed, each in enumerate(kept)
+    ]
+    trials = []
+    for cut, *others in zip(fit_cuts(sample, values, most, 0), *refits, strict=True):
+        labels, resampled = cut(sample), [other(sample) for other in others]
+        held_out = np.concatenate(
+            [
+                np.delete(gains(again, values, fitted), fitted)
+                for again, fitted in zip(resampled, kept, strict=True)
+            ]
+        )
+        stability = np.mean([_best_overlaps(labels, again) for again in resampled], axis=0)
+        trials.append(Trial(cut, stability, held_out.mean(), held_out.std() / len(rows) ** 0.5))
+    return trials
+
+
+def _best_overlaps(labels: IntArray, others: IntArray) -> FloatArray:
+    """For each segment, its Jaccard overlap with the most similar segment of another cut."""
+    shared = np.zeros((MAX_SEGMENTS, MAX_SEGMENTS))
+    np.add.at(shared, (labels, others), 1)
+    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+    return np.where(shared.any(axis=1), (shared / np.maximum(either, 1)).max(axis=1), np.nan)
+
+
+def _suggest(trials: list[Trial]) -> int:
+    """The most gain for the fewest segments, among the stable cuts if there are any."""
+    real = {
+        size: trial
+        for size, trial in enumerate(trials, start=1)
+        if trial.gain > max(LEAST_GAIN, 3 * trial.error)
+        and np.isfinite(trial.stability).sum() == size
+    }
+    if not real:
+        return 1
+    price = PRICE * max(trial.gain for trial in real.values())
+    stable = [size for size, trial in real.items() if np.nanmean(trial.stability) >= STABLE]
+    return max(stable or real, key=lambda size: real[size].gain - price * size)
+
+
+def _typical(vectors: FloatArray, rows: IntArray) -> list[int]:
+    """The rows nearest their centre, without repeats of one vector."""
+    distances = np.linalg.norm(vectors[rows] - vectors[rows].mean(axis=0), axis=1)
+    return rows[np.unique(distances, return_index=True)[1][:TYPICAL_ROWS]].tolist()
