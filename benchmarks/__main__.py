@@ -5,13 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classroom, models
+from benchmarks import classroom, models, tables
 from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
     "training": models.training,
     "quality": models.quality,
     "tsne": models.tsne,
+    "segments": tables.segments,
+    "wide": tables.wide,
     "simulation": models.simulation,
     "comparison": models.comparison,
     "visitor": classroom.one_visitor,

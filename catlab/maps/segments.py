@@ -94,10 +94,14 @@ class Trial:
     error: float
 
 
-def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) -> Segments:
-    """`wanted` segments, or the suggested number. There are fewer if too few rows differ."""
+def check_wanted(wanted: int | None) -> None:
     if wanted is not None and not 1 <= wanted <= MAX_SEGMENTS:
         raise CatlabError(f"The number of segments must be 1 to {MAX_SEGMENTS}, not {wanted}.")
+
+
+def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) -> Segments:
+    """`wanted` segments, or the suggested number. There are fewer if too few rows differ."""
+    check_wanted(wanted)
     if len(table) < 2:
         raise CatlabError("Segments need at least two rows.")
     budget = np.clip(FITTED_CELLS // len(table.columns), FITTED_ROWS // 5, FITTED_ROWS)
@@ -134,9 +138,7 @@ def _try_cuts(table: Table, vectors: FloatArray, rows: IntArray, most: int) -> l
     kept = [
         sample_rows(len(rows), int(RESAMPLED_SHARE * len(rows)), seed) for seed in range(RESAMPLES)
     ]
-    refits = [
-        fit_cuts(sample[each], values[each], most, seed) for seed, each in enumerate(kept)
-    ]
+    refits = [fit_cuts(sample[each], values[each], most, seed) for seed, each in enumerate(kept)]
     trials = []
     for cut, *others in zip(fit_cuts(sample, values, most, 0), *refits, strict=True):
         labels, resampled = cut(sample), [other(sample) for other in others]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.tables.column import Column
+from catlab.tables.lookalikes import look_alikes
 from catlab.tables.roles import Judgement, may_be_either
 from catlab.tables.table import Table
 from catlab.wording import count, listing, on_lines, quote
 
-MAX_LEVELS_COMPARED = 50_000
 TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|soma)\b.{0,20}", re.IGNORECASE)
 
 
@@ -85,16 +85,11 @@ def _id_notes(column: Column) -> Iterator[str]:
 
 
 def _level_notes(column: Column) -> Iterator[str]:
-    """Levels that differ only in case, width or a final full stop may be one level, mistyped."""
-    levels = column.levels.categories
-    if len(levels) > MAX_LEVELS_COMPARED:
-        return
-    loose = levels.str.normalize("NFKC").str.lower().str.removesuffix(".")
-    if len(repeats := loose[loose.duplicated()]):
+    if groups := look_alikes(column, slips=False):
         yield (
             f"Column {quote(column.name)} has levels that look alike, such as "
-            f"{listing(map(quote, levels[loose == repeats[0]]))}. They are kept apart: "
-            "make them equal in the file if they mean the same."
+            f"{listing(map(quote, groups[0].counts), at_most=4)}. They are kept apart, unless you "
+            "merge them on the Data page or make them equal in the file."
         )
 
 

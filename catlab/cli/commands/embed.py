@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from catlab.cli.console import progress, tell
+from catlab.cli.console import tell
 from catlab.cli.flags import (
     add_output,
     add_settings,
@@ -14,16 +14,16 @@ from catlab.cli.flags import (
     settings_from,
     table_from,
 )
+from catlab.cli.models import applied, trained
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.model import Model
-from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import WEIGHT, VAESettings, weight_spec
 from catlab.embedding.vectors import Embedding
 from catlab.errors import CatlabError
 from catlab.files import write_bytes, write_json
 from catlab.settings import specs
 from catlab.tables.export import check_output, write_table
-from catlab.tables.review import review
 from catlab.tables.table import Table
 from catlab.wording import count, quote
 
@@ -56,11 +56,9 @@ def run(options: Namespace) -> None:
 
     table = table_from(options)
     if options.model:
-        model, history = load_model(options.model), History(0)
-        table = model.adopt(table)
-        tell([*map(str, model.inputs.surprises(table)), *review(model.inputs.read(table))])
+        (model, table), history = applied(options.model, table), History(0)
     else:
-        model, history = _train(table, settings)
+        model, history = trained(table, settings)
     embedding = Embedding.of(model, table)
     if options.report:
         write_json(options.report, _report(model, history, table, embedding))
@@ -78,21 +76,6 @@ def _weights(options: Namespace) -> dict[str, float]:
             raise CatlabError(f"--weight takes NAME=W, as in price=2, not {quote(text)}.")
         weights[name] = weight_spec(name).parse(weight)
     return weights
-
-
-def _train(table: Table, settings: VAESettings) -> tuple[Model, History]:
-    from catlab.embedding.architecture import long_run_notice
-    from catlab.embedding.inputs import fit_inputs
-
-    table.check_usable()
-    inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
-    tell(review(table) + long_run_notice(inputs, settings.for_rows(len(table)), len(table)))
-    from catlab.embedding.training import train
-
-    with progress("Training") as show:
-        model, history = train(table, settings, lambda history, _: show(history.fraction), inputs)
-    tell(diagnose(history, model.active_dimensions))
-    return model, history
 
 
 def _report(model: Model, history: History, table: Table, embedding: Embedding) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from catlab.tables.table import Table
 from catlab.ui.compare import joining
 from catlab.ui.compare.form import Form
 from catlab.ui.data import table as tables
+from catlab.ui.data.reading import reading_options
 from catlab.ui.text import literal, showing_errors
 
 SPECS = specs(Question)
@@ -98,7 +99,7 @@ def _choose_table(workspace: Workspace) -> TableRef:
         )
         with st.popover("Upload", icon=":material/upload:", key="upload"), st.container(width=640):
             tables.uploader(workspace, "second", "A table to compare on, or one to join")
-            tables.reading_options(workspace, "second")
+            reading_options(workspace, "second")
             if not second.synthetic:
                 st.markdown(tables.describe(workspace, second))
                 tables.notes(workspace, second)

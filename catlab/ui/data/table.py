@@ -13,11 +13,10 @@ from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.tables.review import ColumnSummary, review, summarise
 from catlab.tables.roles import ROLES
-from catlab.tables.sources import SEPARATORS, ReadOptions
 from catlab.tables.table import Table
 from catlab.ui import plot
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
-from catlab.ui.widgets import action, file_input
+from catlab.ui.widgets import confirm, file_input
 from catlab.wording import count
 
 PREVIEW_ROWS = 100
@@ -49,52 +48,11 @@ def heading(workspace: Workspace, ref: TableRef) -> None:
         elif workspace.table(ref).schema:
             st.badge("Merchants schema recognised", color="green")
         if not ref.synthetic:
-            action("Use the example instead", workspace.use_example, type="tertiary")
-
-
-def reading_options(workspace: Workspace, slot: str) -> None:
-    """How the last upload was read. The form also serves a file that could not be read."""
-    record = workspace.record
-    if (upload := record.uploads.get(slot)) is None:
-        return
-    was_read = slot in record.tables
-    table = workspace.table(record.tables[slot]) if was_read else None
-    facts = "; ".join(f"{key}: {value}" for key, value in table.facts.items()) if table else ""
-    label = f"How it was read ({facts})" if table else f"Try reading {upload.name} another way"
-    key = f"reading.{slot}.{upload.id}"
-
-    def read_again() -> None:
-        names = ("separator", "header_row", "decimal", "sheet")
-        with deferring_errors():
-            chosen = {name: st.session_state[f"{key}.{name}"] for name in names}
-            workspace.read_again(slot, ReadOptions(**chosen))
-
-    def choice(title: str, name: str, options: list[str]) -> None:
-        chosen = upload.options[name]
-        index = options.index(chosen) if chosen in options else None
-        new = name == "sheet" and not options
-        st.selectbox(
-            title,
-            options,
-            index,
-            key=f"{key}.{name}",
-            placeholder="Automatic",
-            accept_new_options=new,
-        )
-
-    with st.expander(literal(label)), st.form(key, border=False):
-        with st.grid(4):
-            choice("Separator", "separator", list(SEPARATORS))
-            st.number_input(
-                "Header row (0 for none)",
-                min_value=0,
-                value=upload.options["header_row"],
-                key=f"{key}.header_row",
-                placeholder="Automatic",
+            question = (
+                f"Put {literal(ref.name)} away, with its roles and merges? Its runs are kept, but "
+                "to work on it again you must upload it again."
             )
-            choice("Decimal mark", "decimal", [".", ","])
-            choice("Sheet", "sheet", list(table.sheets) if table else [])
-        st.form_submit_button("Read again", on_click=read_again)
+            confirm("Use the example instead", question, workspace.use_example, f"table.{ref.id}")
 
 
 def notes(workspace: Workspace, ref: TableRef) -> None:
@@ -168,7 +126,7 @@ def role_editor(workspace: Workspace, slot: str) -> None:
 
 
 def _overview(workspace: Workspace, ref: TableRef) -> Overview:
-    return _cached_overview(fingerprint(ref.id, ref.roles), workspace.table(ref))
+    return _cached_overview(fingerprint(ref.id, ref.roles, ref.merges), workspace.table(ref))
 
 
 @bounded_cache(128, key=lambda key, table: key)

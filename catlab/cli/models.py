@@ -1,0 +1,34 @@
+"""The two ways for a command to come by a VAE: train one, or apply a saved one."""
+
+from pathlib import Path
+
+from catlab.cli.console import progress, tell
+from catlab.embedding.history import History, diagnose
+from catlab.embedding.model import Model
+from catlab.embedding.saving import load_model
+from catlab.embedding.settings import VAESettings
+from catlab.tables.review import review
+from catlab.tables.table import Table
+
+
+def applied(path: Path, table: Table) -> tuple[Model, Table]:
+    """The saved model, and the table as it sees it."""
+    model = load_model(path)
+    table = model.adopt(table)
+    tell([*map(str, model.inputs.surprises(table)), *review(model.inputs.read(table))])
+    return model, table
+
+
+def trained(table: Table, settings: VAESettings) -> tuple[Model, History]:
+    from catlab.embedding.architecture import long_run_notice
+    from catlab.embedding.inputs import fit_inputs
+
+    table.check_usable()
+    inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
+    tell(review(table) + long_run_notice(inputs, settings.for_rows(len(table)), len(table)))
+    from catlab.embedding.training import train
+
+    with progress("Training") as show:
+        model, history = train(table, settings, lambda history, _: show(history.fraction), inputs)
+    tell(diagnose(history, model.active_dimensions))
+    return model, history

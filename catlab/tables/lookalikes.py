@@ -1,0 +1,123 @@
+"""Levels that may be one level, typed in several ways. They are proposed, never merged unasked."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from catlab.tables.column import Column
+from catlab.tables.table import Table
+
+MAX_LEVELS = 50_000
+SLIP_LENGTHS = range(5, 60)  # shorter words are too often one key apart: Iran, Iraq
+RARER = 3  # a slip is at least this many times rarer than what was meant
+ACCENTS = re.compile("[\u0300-\u036f]")
+# What tells A+ from A-, <50 from >50 and 1.5 from 15 is no mere punctuation.
+PUNCTUATION = re.compile(r"""[\s_'’"“”()!?*]|[.,:;/](?!\d)|(?<=[^\W\d])[-–—](?=\w)|\s[-–—]\s""")
+
+Merges = dict[str, dict[str, str]]
+
+
+@dataclass(frozen=True)
+class LookAlikes:
+    column: str
+    counts: dict[str, int]  # the rows of each spelling, the commonest first
+
+    @property
+    def level(self) -> str:
+        """The spelling that the others would count as."""
+        return next(iter(self.counts))
+
+    @property
+    def merges(self) -> dict[str, str]:
+        return dict.fromkeys(list(self.counts)[1:], self.level)
+
+    def is_merged(self, merges: Merges) -> bool:
+        return self.merges.items() <= merges.get(self.column, {}).items()
+
+
+def propose(table: Table) -> dict[str, list[LookAlikes]]:
+    """The groups in each categorical column that has any, whatever is merged already."""
+    unmerged = table.with_merges({})
+    found = {name: look_alikes(unmerged[name]) for name in table.named("categorical")}
+    return {name: groups for name, groups in found.items() if groups}
+
+
+def decide(merges: Merges, groups: Iterable[LookAlikes], accept: bool) -> Merges:
+    """`merges` with these groups accepted or rejected."""
+    changed = defaultdict(dict, {name: dict(levels) for name, levels in merges.items()})
+    for group in groups:
+        for level in group.counts:
+            changed[group.column].pop(level, None)
+        changed[group.column] |= group.merges if accept else {}
+    return {name: levels for name, levels in changed.items() if levels}
+
+
+def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
+    """Groups that differ in case, accents, punctuation or one key; those with most rows first."""
+    levels = column.levels
+    if len(levels.categories) > MAX_LEVELS:
+        return []
+    rows = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.categories))
+    counts = dict(zip(levels.categories.tolist(), rows.tolist(), strict=True))
+    spellings = defaultdict(list)
+    for level in sorted(counts, key=lambda level: -counts[level]):
+        spellings[_bare(level)].append(level)
+    if slips:
+        totals = {bare: sum(map(counts.__getitem__, each)) for bare, each in spellings.items()}
+        for slip, meant in _slips(totals):
+            if not _differ_in_a_label(spellings[slip][0], spellings[meant][0]):
+                spellings[meant] += spellings.pop(slip)
+    groups = [
+        LookAlikes(column.name, {level: counts[level] for level in each})
+        for each in spellings.values()
+        if len(each) > 1
+    ]
+    return sorted(groups, key=lambda group: -sum(group.counts.values()))
+
+
+def _bare(level: str) -> str:
+    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", level).casefold())
+    return PUNCTUATION.sub("", plain) or level
+
+
+def _slips(totals: Mapping[str, int]) -> Iterator[tuple[str, str]]:
+    """Each rare spelling with a common one that is one key away.
+
+    Two such words are equal once each has lost at most one letter, so no others are compared.
+    """
+    common = defaultdict(list)
+    for word in sorted(totals, key=lambda word: -totals[word]):
+        if len(word) + 1 not in SLIP_LENGTHS or not word[0].isalpha():
+            continue
+        shorter = {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))}
+        near = {other for each in shorter for other in common.get(each, ())}
+        meant = [
+            other
+            for other in near
+            if totals[other] >= RARER * totals[word] and _is_slip(word, other)
+        ]
+        if meant:
+            yield word, max(meant, key=lambda other: (totals[other], other))
+        elif totals[word] >= RARER and len(word) in SLIP_LENGTHS:
+            for each in shorter:
+                common[each].append(word)
+
+
+def _is_slip(first: str, second: str) -> bool:
+    """Whether a letter was dropped, added or changed, or two were swapped. Digits never slip."""
+    for _ in ("start", "end"):
+        while first and first[0] == second[:1]:
+            first, second = first[1:], second[1:]
+        first, second = first[::-1], second[::-1]
+    swapped = len(first) == 2 and first == second[::-1]
+    return (first + second).isalpha() and (swapped or max(len(first), len(second)) == 1)
+
+
+def _differ_in_a_label(first: str, second: str) -> bool:
+    """As "Type A" and "Type B" do, or "Phase I" and "Phase II"."""
+    words = [set(re.findall(r"[^\W_]+", text.casefold())) for text in (first, second)]
+    return all(len(word) <= 3 for word in words[0] ^ words[1])
