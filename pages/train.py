@@ -8,9 +8,9 @@ ref = workspace.table_ref()
 left, right = st.columns([1, 2.4], gap="large")
 
 with left:
-    settings = controls.controls(workspace, ref)
+    layers = controls.controls(workspace, ref)
     controls.load_saved_model(workspace, ref)
 with right:
     results.latest_run(workspace)
 
-results.explanation(workspace, ref, settings)
+results.explanation(layers)

@@ -14,7 +14,7 @@ from catlab.embedding.model import Model, one_hot
 from catlab.embedding.survival import scorer
 from catlab.neighbours import NEIGHBOURS, nearest_others
 from catlab.tables.table import Table
-from catlab.wording import listing, quote
+from catlab.wording import count, listing, quote
 
 ROWS, QUERIES = 10_000, 2_000
 RANK_WEIGHT = 0.7  # of a scaled number against a one-hot level; about the best for PCA
@@ -50,7 +50,7 @@ class Quality:
     def verdict(self) -> str:
         """The trade between the columns, and then the balance."""
         if self.scores.empty:
-            return f"With {self.rows} rows there are too few neighbours to judge the embedding."
+            return f"With {count(self.rows, 'row')} there are too few neighbours to judge it."
         winners, sentences = self.winners, []
         for method, name in [("vae", "The VAE"), ("pca", "Plain PCA")]:
             if kept := [quote(column) for column in winners.index[winners == method]]:

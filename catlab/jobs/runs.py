@@ -1,15 +1,18 @@
 """A training run as the pages read it. What is slow to work out is cached, within bounds."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from catlab.cache import bounded_cache
 from catlab.embedding.history import History
+from catlab.embedding.inputs import Inputs, Surprise, fit_inputs
 from catlab.embedding.model import Model
 from catlab.embedding.quality import Quality, judge_quality
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
+from catlab.files import fingerprint
 from catlab.jobs.kinds.train import MODEL, Training
 from catlab.jobs.progress import read_progress
 from catlab.jobs.record import Entry, TableRef
@@ -17,8 +20,10 @@ from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
 from catlab.settings import specs
 from catlab.tables.table import Table
+from catlab.wording import count, listing, quote, shorten
 
 MB = 10**6
+CHANGES_SHOWN = 4  # in a run's label
 
 
 @dataclass(frozen=True)
@@ -53,9 +58,14 @@ class Run:
 
     def table_ref(self, entry: Entry) -> TableRef:
         changed = self.spec.changed_roles(self.store)
-        return TableRef(self.spec.table, entry.table_name, changed, entry.synthetic)
+        return TableRef(
+            self.spec.table, entry.table_name, changed, entry.synthetic, self.spec.merges
+        )
 
     # The rest is for a run that has ended.
+
+    def model_file(self) -> bytes:
+        return (self.folder / MODEL).read_bytes()
 
     @bounded_cache(32)
     def model(self) -> Model:
@@ -64,6 +74,10 @@ class Run:
     @bounded_cache(600 * MB, lambda embedding: embedding.vectors.nbytes + MB)
     def embedding(self) -> Embedding:
         return Embedding.of(self.model(), self.table())
+
+    @bounded_cache(256)
+    def surprises(self) -> list[Surprise]:
+        return self.model().inputs.surprises(self.table())
 
     @bounded_cache(256)
     def quality(self) -> Quality:
@@ -80,17 +94,80 @@ def usable_runs(workspace: Workspace) -> list[Entry]:
     ]
 
 
+def _plan_key(ref: TableRef, table: Table, settings: VAESettings) -> str:
+    return fingerprint(asdict(ref), settings.preset, settings.weights)
+
+
+@bounded_cache(32, key=_plan_key)
+def planned_inputs(ref: TableRef, table: Table, settings: VAESettings) -> Inputs:
+    """Enough of a run's inputs to size its network, or to refuse it, before it starts."""
+    return fit_inputs(table, settings.preset, settings.weights, sketch=True)
+
+
+@bounded_cache(4)
+def kept_model(store: Store, upload: str) -> Model:
+    return load_model(store.upload_path(upload))
+
+
+def changes_since(workspace: Workspace, entry: Entry) -> str:
+    """How the Data page's table now differs from a run's, as a sentence; "" if it does not."""
+    spec, ref = workspace.spec(entry, Training), workspace.table_ref()
+    if ref.id != spec.table:
+        if ref.name == entry.table_name:
+            return "That file has been replaced or read again since."
+        return f"Another table, {ref.name}, has been loaded since."
+    if spec.loaded:  # a saved model brings its own roles and merges
+        return ""
+    now = workspace.table_spec(ref)
+    changed = [
+        quote(name)
+        for name, role in now.roles.items()
+        if (role, now.merges.get(name) or {}) != (spec.roles[name], spec.merges.get(name) or {})
+    ]
+    return f"The role or the merges of {listing(changed)} have changed since." if changed else ""
+
+
 def run_label(workspace: Workspace, entry: Entry) -> str:
-    """The preset, then the settings that the visitor changed, then the table."""
+    """The preset, then what the visitor changed, then the table."""
     spec = workspace.spec(entry, Training)
+    changes, table = _changes(workspace.store, spec), entry.table_name
+    namesakes = [
+        workspace.spec(each, Training)
+        for each in workspace.entries("train")
+        if each.table_name == table and each != entry
+    ]
+    if len(changes) > CHANGES_SHOWN:  # keep those that tell it from the most others
+        shared = Counter(word for each in namesakes for word in _changes(workspace.store, each))
+        hidden = len(changes) - CHANGES_SHOWN
+        changes = [
+            *sorted(changes, key=lambda word: shared[word])[:CHANGES_SHOWN],
+            f"{hidden} more",
+        ]
+    if any(each.table != spec.table for each in namesakes):
+        table += f" ({count(spec.rows, 'row')})"
+    words = [spec.settings.preset, *changes]
+    words = [f"saved model {spec.model_name}".strip()] if spec.loaded else words
+    words += ["stopped"] * (workspace.status(entry).state == "stopped")
+    return f"Run {entry.number}: {', '.join(words)} on {table}"
+
+
+def _changes(store: Store, spec: Training) -> list[str]:
+    """The settings, weights, roles and merges that are not the defaults."""
     settings = spec.settings
     usual = VAESettings(settings.preset, batch_size=settings.batch_size).for_rows(spec.rows)
     usual = replace(usual, batch_size=VAESettings(settings.preset).for_rows(spec.rows).batch_size)
-    words = [settings.preset] + [
+    changes = [
         f"{each.label} {each.format(getattr(settings, name))}"
         for name, each in specs(settings).items()
         if getattr(settings, name) != getattr(usual, name)
     ]
-    words = ["saved model"] if spec.loaded else words
-    words += ["stopped"] * (workspace.status(entry).state == "stopped")
-    return f"Run {entry.number}: {', '.join(words)} on {entry.table_name}"
+    by_column = [
+        *((name, f"×{weight:g}") for name, weight in settings.weights.items()),
+        *((name, f"as {role}") for name, role in spec.changed_roles(store).items()),
+        *(
+            (name, f"with {count(len(each), 'merge')}")
+            for name, each in spec.merges.items()
+            if each
+        ),
+    ]
+    return changes + [f"{shorten(name, 24)} {change}" for name, change in by_column]

@@ -171,7 +171,7 @@ class Workspace:
         model.inputs.check(table)
         roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
         source = replace(self.keep(ref), roles=roles)
-        spec = Training(**asdict(source), settings=model.settings, loaded=True)
+        spec = Training(**asdict(source), settings=model.settings, loaded=True, model_name=name)
         job = self.store.new_job(spec.to_dict() | {"key": ""})
         write_bytes(self.store.job_folder(job) / MODEL, data)
         write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})

@@ -9,7 +9,7 @@ from catlab.charts.losses import loss_curve
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run, run_label, usable_runs
+from catlab.jobs.runs import Run, changes_since, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
 from catlab.ui.jobs import Progress, watch
@@ -55,10 +55,10 @@ def choose_run(
 
     with controls:
         entry = run_picker(workspace, usable, brief=True)
-        run, loaded = Run(workspace.store, entry.job), workspace.table_ref()
+        run = Run(workspace.store, entry.job)
         about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
-        if loaded.id != run.spec.table:
-            about += f" :orange[Another table, {literal(loaded.name)}, has been loaded since.]"
+        if changes := changes_since(workspace, entry):
+            about += f" :orange[{literal(changes)}]"
         st.caption(about)
     with picture:
         show_warnings(diagnose(run.history(), run.model().active_dimensions))

@@ -54,7 +54,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     vectors = visitor.download("Embedding as CSV")[1].read()
     visitor.unfold("Use a saved model")
     visitor.upload(model, "model.catlab")
-    visitor.sees("The saved model has embedded this table")
+    visitor.sees("The saved model has embedded")
     assert visitor.download("Embedding as CSV")[1].read() == vectors
 
     visitor.sees("This page's address is private")

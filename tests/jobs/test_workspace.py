@@ -172,7 +172,10 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
     workspace = Workspace(store, queue, "format-1")
     [entry], [layout], [comparison] = map(workspace.entries, ("train", "tsne", "compare"))
     run = Run(store, entry.job)
-    assert run_label(workspace, entry) == "Run 1: standard, Epochs 3, Latent size 3 on shops.csv"
+    assert run_label(workspace, entry) == (
+        "Run 1: standard, Epochs 3, Latent size 3, staff as categorical, busy as ignored "
+        "on shops.csv"
+    )
     assert rows_of(run.table()) == rows_of(load_table(saved / "shops.csv"))
     assert run.table().roles == workspace.table(workspace.table_ref()).roles
     assert run.table().roles["busy"] == "ignored"

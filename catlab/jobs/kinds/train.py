@@ -21,6 +21,7 @@ MODEL = "model.catlab"
 class Training(TableSpec, Job):
     settings: VAESettings
     loaded: bool = False  # the model came from a file, and nothing was trained
+    model_name: str = ""  # that file's
 
     def work(self, store: Store, folder: Path) -> None:
         from catlab.embedding.training import train  # loads TensorFlow

@@ -5,19 +5,16 @@ import streamlit as st
 
 from catlab.charts.columns import MAX_BARS
 from catlab.charts.quality import quality_card
-from catlab.embedding.architecture import layers
+from catlab.embedding.architecture import Layer
 from catlab.embedding.history import diagnose
-from catlab.embedding.inputs import Inputs
-from catlab.embedding.settings import VAESettings
-from catlab.jobs.record import Entry, TableRef
+from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
 from catlab.ui.runs import loss_curves, run_picker, watch_training
-from catlab.ui.text import bullets, literal, show_warnings
-from catlab.ui.train import downloads
-from catlab.ui.train.controls import model_inputs
-from catlab.ui.widgets import action
+from catlab.ui.text import literal, show_warnings
+from catlab.ui.train import downloads, form, source
+from catlab.ui.widgets import confirm
 from catlab.wording import count, duration
 
 EXPLANATION = r"""
@@ -37,32 +34,45 @@ worth its price, and the latent space *collapses*.
 
 def latest_run(workspace: Workspace) -> None:
     if not (entries := workspace.entries("train")):
+        source.offer(workspace, None)
         st.info("Press **Train**, and the loss curves will be drawn here as it learns.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         entry = run_picker(workspace, entries)
-        with st.popover(
-            "Delete", icon=":material/delete:", type="tertiary", key=f"del.{entry.job}"
-        ):
-            action("Delete this run, its maps and its comparisons", lambda: workspace.delete(entry))
+        confirm(
+            "Delete this run",
+            f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
+            lambda: workspace.delete(entry),
+            key=entry.job,
+            icon=":material/delete:",
+        )
+    with st.container():
+        source.notice(workspace, entry)
+        source.offer(workspace, entry)
+
+    def again() -> None:
+        form.train(workspace)
+        workspace.delete(entry)
+
     run = Run(workspace.store, entry.job)
-    if watch_training(workspace, entry):
+    if watch_training(workspace, entry, again=again):
         _ended(workspace, entry, run)
-    elif not workspace.status(entry).is_live and run.history().curve:
-        loss_curves(run.history())
+    elif not workspace.status(entry).is_live:
+        st.caption("It starts on the present table, with what the form shows now.")
+        if run.history().curve:
+            loss_curves(run.history())
 
 
-def explanation(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:
+def explanation(layers: list[Layer]) -> None:
     with st.expander("How a VAE works, and this one's layers"):
         st.markdown(EXPLANATION)
-        if isinstance(inputs := model_inputs(workspace, ref, settings), Inputs):
-            found = layers(inputs, settings)
+        if layers:
             rows = [
-                (each.name, each.inputs, each.outputs, f"{each.parameters:,}") for each in found
+                (each.name, each.inputs, each.outputs, f"{each.parameters:,}") for each in layers
             ]
             frame = pd.DataFrame(rows, columns=["Layer", "In", "Out", "Parameters"])
             st.table(frame, border="horizontal", hide_index=True)
-            st.markdown(f"**{sum(each.parameters for each in found):,} parameters** in all.")
+            st.markdown(f"**{sum(each.parameters for each in layers):,} parameters** in all.")
 
 
 def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
@@ -71,9 +81,9 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
         return
     history, model = run.history(), run.model()
     if run.spec.loaded:
-        st.success("The saved model has embedded this table.")
-        if surprises := model.inputs.surprises(run.table()):
-            st.info(bullets(map(str, surprises)))
+        rows = count(run.spec.rows, "row")
+        st.success(f"The saved model has embedded {rows} of **{literal(entry.table_name)}**.")
+        source.surprises(run.surprises())
     else:
         stopped = workspace.status(entry).state == "stopped"
         seconds = duration(history.curve[-1].seconds if history.curve else 0)
@@ -99,11 +109,13 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
     with st.spinner("Scoring the embedding against plain PCA…"):
         quality = run.quality()
     st.markdown(literal(quality.verdict))
-    if not quality.scores.empty:
-        plot.show(quality_card(quality), "quality")
-    shown = f" The best {MAX_BARS} columns are shown." if len(quality.scores) > MAX_BARS else ""
+    if quality.scores.empty:
+        return
+    plot.show(quality_card(quality), "quality")
+    shown = f" The {MAX_BARS} widest gaps are shown." if len(quality.scores) > MAX_BARS else ""
     st.caption(
         "How well each column of a row can be guessed from its ten nearest neighbours, among "
-        f"{count(quality.rows, 'row')} of {len(run.table()):,}. {quality.active_dimensions} of "
+        f"{count(quality.rows, 'row')} of {len(run.table()):,}. A line marks a gap beyond the "
+        f"sampling error. PCA has the same inputs and weights. {quality.active_dimensions} of "
         f"{quality.latent_size} latent dimensions are active.{shown}"
     )

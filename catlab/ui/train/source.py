@@ -1,0 +1,65 @@
+"""What the run on screen was computed from, and what to do if the table has changed since."""
+
+from contextlib import suppress
+
+import pandas as pd
+import streamlit as st
+
+from catlab.embedding.inputs import Surprise
+from catlab.errors import CatlabError
+from catlab.jobs.record import Entry
+from catlab.jobs.runs import Run, changes_since, kept_model, usable_runs
+from catlab.jobs.workspace import Workspace
+from catlab.ui.text import literal
+from catlab.ui.widgets import action
+from catlab.wording import count, shorten
+
+
+def notice(workspace: Workspace, entry: Entry) -> None:
+    if changes := changes_since(workspace, entry):
+        rows = count(Run(workspace.store, entry.job).spec.rows, "row")
+        st.warning(
+            f"This run and its downloads are of **{literal(entry.table_name)}** ({rows}). "
+            f"{literal(changes)}",
+            icon=":material/history:",
+        )
+
+
+def offer(workspace: Workspace, entry: Entry | None) -> None:
+    """Unless the run on screen is of the present table, a model at hand can embed that."""
+    ref = workspace.table_ref()
+    if entry and Run(workspace.store, entry.job).spec.table == ref.id:
+        return
+    table, target = workspace.table(ref), literal(ref.name)
+    if kept := workspace.record.uploads.get("model"):
+        try:
+            kept_model(workspace.store, kept.id).inputs.check(table)
+            action(
+                f"Apply the saved model {literal(kept.name)} to {target}",
+                lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
+                type="primary",
+            )
+        except CatlabError as error:
+            st.info(literal(f"The model {kept.name} waits for a table that fits it. {error}"))
+    if entry and entry in usable_runs(workspace):
+        run = Run(workspace.store, entry.job)
+        if not (kept and run.spec.model_name == kept.name):
+            with suppress(CatlabError):
+                run.model().inputs.check(table)
+                action(
+                    f"Apply this run's model to {target}",
+                    lambda: workspace.apply_model(ref, run.model_file()),
+                )
+
+
+def surprises(found: list[Surprise]) -> None:
+    """A line per column and kind of surprise, with news first."""
+    if not found:
+        st.caption("Every cell is of a kind that the model met in training.")
+        return
+    rows = [
+        (each.column, each.rows, each.what, shorten(each.example, 40), each.treatment)
+        for each in sorted(found, key=lambda each: not each.is_news)
+    ]
+    frame = pd.DataFrame(rows, columns=["Column", "Rows", "With", "Such as", "What was done"])
+    st.dataframe(frame, hide_index=True)

@@ -1,0 +1,139 @@
+import time
+
+import numpy as np
+import pytest
+
+from catlab.embedding.saving import dump_model
+from catlab.embedding.settings import VAESettings
+from catlab.errors import CatlabError
+from catlab.jobs.kinds.train import Training
+from catlab.jobs.runs import Run, run_label
+from catlab.tables.example import synthetic_merchants
+
+FRAME = synthetic_merchants(600)
+SHOPS = b"town,kind,price\n" + b"".join(
+    b"%s,%s,%d.5\n" % (b"Oslo Bergen Molde".split()[n % 3], b"ab"[n % 2 :][:1], n)
+    for n in range(40)
+)
+
+
+def upload(workspace, frame, name):
+    workspace.upload("main", name, frame.to_csv(index=False).encode())
+
+
+def press(app, label):
+    (button,) = [each for each in app.button if each.label.replace("\\", "").startswith(label)]
+    assert not button.click().run().exception
+
+
+def said(elements):
+    return " ".join(each.value for each in elements).replace("\\", "")
+
+
+def finish(workspace):
+    entry = workspace.entries("train")[0]
+    while workspace.status(entry).is_live:
+        time.sleep(0.05)
+    return Run(workspace.store, entry.job)
+
+
+@pytest.fixture
+def untrained(monkeypatch):
+    """Runs end at once, with no weights: for tests of what is asked for."""
+    monkeypatch.setattr(Training, "work", lambda self, store, folder: None)
+
+
+def test_a_value_out_of_range_starts_nothing(workspace, open_page, untrained):
+    app = open_page("train")
+    app.number_input("vae.epochs").set_value(5_000)
+    press(app, "Train")
+    assert "Epochs must be a whole number from 1 to 1,000" in said(app.error)
+    assert workspace.entries("train") == []
+    app.number_input("vae.epochs").set_value(7)
+    press(app, "Train")
+    assert finish(workspace).settings.epochs == 7
+    assert open_page("train").number_input("vae.epochs").value == 7
+
+
+def test_start_again_takes_what_the_form_shows(workspace, open_page):
+    workspace.upload("main", "shops.csv", SHOPS)
+    app = open_page("train")
+    app.number_input("vae.epochs").set_value(3)
+    app.number_input("vae.learning_rate").set_value(10)
+    press(app, "Train")
+    finish(workspace)
+    assert "diverged" in said(app.run().error)
+    app.number_input("vae.learning_rate").set_value(0.01)
+    press(app, "Start again")
+    assert finish(workspace).model().settings.learning_rate == 0.01
+    assert len(workspace.entries("train")) == 1
+    assert "Trained in" in said(app.run().success)
+    assert "Counting every column alike" in said(app.markdown)
+
+    workspace.upload("main", "more.csv", SHOPS + b"Bodo,a,3.5\n")
+    assert "**shops.csv** (40 rows). Another table, more.csv" in said(app.run().warning)
+    press(app, "Apply this run's model to more.csv")
+    assert len(finish(workspace).embedding().vectors) == 41
+
+
+def test_weights_roles_and_merges_reach_the_run_and_its_label(workspace, open_page, untrained):
+    workspace.upload("main", "shops.csv", SHOPS)
+    app = open_page("train")
+    app.multiselect[0].select("town").run()
+    press(app, "Train")
+    assert finish(workspace).settings.weights == {"town": 2}
+    workspace.set_roles("main", {"kind": "ignored"})
+    workspace.set_merges("main", {"town": {"Molde": "Oslo"}})
+    assert 'of "town" and "kind" have changed since' in said(app.run().warning)
+    workspace.train(workspace.table_ref(), VAESettings())
+    assert [run_label(workspace, entry) for entry in workspace.entries("train")] == [
+        "Run 2: standard, kind as ignored, town with 1 merge on shops.csv",
+        "Run 1: standard, town ×2 on shops.csv",
+    ]
+
+
+def test_a_negative_weight_starts_nothing(workspace, open_page):
+    app = open_page("train")
+    app.multiselect[0].select("city_id").run()
+    app.number_input[0].set_value(-1)
+    press(app, "Train")
+    assert 'The weight of "city_id" must be a number from 0 to 100' in said(app.error)
+    assert workspace.entries("train") == []
+
+
+def test_deleting_asks_first_and_a_second_click_finds_no_button(workspace, open_page, untrained):
+    kept, doomed = (workspace.train(workspace.table_ref(), VAESettings(seed=n)) for n in (1, 2))
+    finish(workspace)
+    app = open_page("train")
+    assert "Delete run 2" in said(app.markdown)
+    app.button(f"yes.{doomed.job}").click().run()
+    assert workspace.entries("train") == [kept]
+    assert f"yes.{doomed.job}" not in [each.key for each in app.button]
+
+
+def test_a_loaded_model_is_offered_to_one_new_row(workspace, open_page, model, vectors):
+    workspace.apply_model(workspace.table_ref(), dump_model(model), "mine.catlab")
+    assert "6,000 rows of **synthetic merchants**" in said(open_page("train").success)
+    upload(workspace, FRAME[5:6].rename(columns=str.upper), "one.csv")
+    app = open_page("train")
+    assert "Another table, one.csv" in said(app.warning)
+    press(app, "Apply the saved model mine.catlab to one.csv")
+    assert "1 row of **one.csv**" in said(app.success)
+    assert not app.warning
+    embedding = finish(workspace).embedding()
+    np.testing.assert_allclose(embedding.vectors, vectors[5:6], atol=1e-4)
+    assert list(embedding.ids) == [FRAME["merchant_id"][5]]
+
+
+def test_a_model_waits_for_a_table_that_fits_and_reports_on_it(workspace, open_page, model):
+    upload(workspace, FRAME.iloc[:, :5], "narrow.csv")
+    with pytest.raises(CatlabError, match="only 4 of the model's 21 columns"):
+        workspace.apply_model(workspace.table_ref(), dump_model(model), "mine.catlab")
+    assert "mine.catlab waits for a table" in said(open_page("train").info)
+    upload(workspace, FRAME[:9].assign(numerical_1="on request", city_id=9_999), "new.csv")
+    app = open_page("train")
+    press(app, "Apply the saved model")
+    assert app.dataframe[0].value.to_numpy()[:2].tolist() == [
+        ["numerical_1", 9, "an unreadable number", "on request", "Counted as missing"],
+        ["city_id", 9, "a new level", "9999", "Pooled with the rare levels"],
+    ]
