@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.means import tally
+from catlab.encoders.pairs import pair_means
 from catlab.encoders.parts import Learnt, Part, numbered
 from catlab.encoders.priors import Prior, Tally, cross_fit
 from catlab.encoders.training import Categories, Training
@@ -20,9 +20,11 @@ from catlab.encoders.traits import (
     component_names,
     describe,
     fit_entity_traits,
-    fit_spelling,
+    fit_name,
 )
 from catlab.ngrams import main_axes
+
+NAME_COMPONENTS = 10  # the prior has read the name already; more only let a model overfit
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,33 +48,40 @@ class Informed(Part):
         return Tally(self.totals[at] * seen, self.counts[at] * seen)
 
     def look_up(self, labels: pd.Index, entities: Entities) -> FloatArray:
-        return self.from_traits(describe(self.traits, labels, entities), self.tally(labels))
-
-    def from_traits(self, traits: sparse.csr_array, rows: Tally) -> FloatArray:
+        traits, rows = describe(self.traits, labels, entities), self.tally(labels)
         return np.hstack([self.prior.shrink(traits, rows), rows.counts, traits @ self.axes])
 
 
 def informed(by: Training) -> Iterator[Learnt]:
-    """Every column, and the entities' key too if something is known of them."""
-    for name, column in (by.inputs if by.known.sides else by.columns).items():
-        yield _fit_column(name, column.present(), by)
+    """Every column, with the entities' key if something is known of them; then their pairs."""
+    given = by.inputs if by.known.sides else by.columns
+    columns = {name: column.present() for name, column in given.items()}
+    for name, column in columns.items():
+        yield _fit_column(name, column, by)
+    yield from pair_means(columns, by)
 
 
 def _fit_column(name: str, column: Categories, by: Training) -> Learnt:
-    labels = column.labels
-    traits = fit_entity_traits(labels, by.known) if name == by.known.key else []
-    has_names = pd.api.types.is_string_dtype(labels)
-    readable = bool(traits) or (has_names and are_words(labels))
-    if has_names and (not traits or are_words(labels)):
-        traits.append(fit_spelling(None, labels))
-    known = describe(traits, labels, by.known)
-    prior, means = cross_fit(known, column.codes, by)
-    axes = main_axes(known, COMPONENTS, by.seed) if readable else np.empty((known.shape[1], 0))
+    traits, components = _fit_traits(name, column.labels, by.known)
+    known = describe(traits, column.labels, by.known)
+    axes = main_axes(known, components, by.seed) if components else np.empty((known.shape[1], 0))
+    prior, crossed = cross_fit(known, column.codes, by)
 
-    outputs = by.y.shape[1]
-    names = [*numbered(f"{name}_informed", outputs), f"{name}_count", *component_names(name, axes)]
+    means = numbered(f"{name}_informed", by.y.shape[1])
+    names = [*means, f"{name}_count", *component_names(name, axes)]
     rows = Tally(*tally(column.codes, column.size, by.y))
-    part = Informed(name, names, labels, *rows, traits, prior, axes)
-    train = part.from_traits(known, rows)[column.codes]
-    train[:, :outputs] = means
-    return Learnt(part, train)
+    part = Informed(name, names, column.labels, *rows, traits, prior, axes)
+    return Learnt(part, np.hstack([crossed, (known @ axes)[column.codes]]))
+
+
+def _fit_traits(name: str, labels: pd.Index, entities: Entities) -> tuple[list[Trait], int]:
+    """What the prior is learnt from, and how many of its components are worth passing on.
+
+    A name that is only a code gives no components, and gives way to what is known of the entity.
+    """
+    traits = fit_entity_traits(labels, entities) if name == entities.key else []
+    has_names = pd.api.types.is_string_dtype(labels)
+    has_words = has_names and are_words(labels)
+    if traits:
+        return traits + ([fit_name(labels)] if has_words else []), COMPONENTS
+    return [fit_name(labels)] if has_names else [], NAME_COMPONENTS if has_words else 0

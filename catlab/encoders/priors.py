@@ -20,7 +20,6 @@ from catlab.encoders.training import Training
 SMOOTHINGS = (0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 300.0, 1_000.0)
 RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0, np.inf)  # inf: traits tell nothing
 USUAL_RIDGE = 10.0
-TRIAL_SMOOTHING = 3.0  # weighs the categories while M is still to be found
 
 
 class Tally(NamedTuple):
@@ -52,13 +51,17 @@ def fit_prior(traits: sparse.csr_array, rows: Tally, smoothing: float, ridge: fl
 
 
 def cross_fit(traits: sparse.csr_array, codes: IntArray, by: Training) -> tuple[Prior, FloatArray]:
-    """The prior from all rows, and each row's encoding from the other folds: M, ridge and all."""
+    """The prior from all rows, and each row's means and count from the other folds.
+
+    The count too, or a model would never meet a count of 0, which every new category has. Rows
+    that no fold reaches (the earliest, in a split by time) have NaN as their means.
+    """
     trials = Trials(traits, codes, by)
-    train = np.full(by.y.shape, np.nan)
+    train = np.column_stack([np.full(by.y.shape, np.nan), np.zeros(len(codes))])
     for number, (learn, apply) in enumerate(by.folds):
         rows = trials.tally(learn)
         prior = fit_prior(traits, rows, *trials.best([number]))
-        train[apply] = prior.shrink(traits, rows)[codes[apply]]
+        train[apply] = np.hstack([prior.shrink(traits, rows), rows.counts])[codes[apply]]
     choice = trials.best(range(len(by.folds)))
     return fit_prior(traits, trials.tally(np.arange(len(codes))), *choice), train
 
@@ -73,6 +76,7 @@ class Trials:
         self.traits, self.codes, self.by = traits, codes, by
         self.smoothings = SMOOTHINGS if by.smoothing is None else (by.smoothing,)
         self.ridges = RIDGES if by.ridge is None else (by.ridge,)
+        self.first_smoothing = USUAL_SMOOTHING if by.smoothing is None else by.smoothing
         self.errors = np.zeros((len(by.folds), len(self.smoothings), len(self.ridges)))
         if self.errors[:1].size > 1:
             self._try_pairs()
@@ -83,10 +87,11 @@ class Trials:
     def best(self, folds: Sequence[int]) -> tuple[float, float]:
         errors = self.errors[list(folds)].sum(axis=0)
         if not errors.any():
-            smoothing, ridge = self.by.smoothing, self.by.ridge
-            return USUAL_SMOOTHING if smoothing is None else smoothing, ridge or USUAL_RIDGE
-        smoothing, ridge = np.argwhere(errors == errors.min())[-1]
-        return self.smoothings[smoothing], self.ridges[ridge]
+            return self.first_smoothing, self.by.ridge or USUAL_RIDGE
+        smoothings, ridges = np.nonzero(errors == errors.min())
+        # No M is better than another when every test category is new.
+        tied = [self.smoothings[at] for at in smoothings]
+        return min(tied, key=lambda each: abs(each - USUAL_SMOOTHING)), self.ridges[ridges[-1]]
 
     def _try_pairs(self) -> None:
         """What is learnt without two folds is tested on each, for the sake of the other."""
@@ -106,23 +111,23 @@ class Trials:
 
     def _priors(self, rows: Tally) -> FloatArray:
         """(ridges, categories, outputs)."""
-        smoothing = TRIAL_SMOOTHING if self.by.smoothing is None else self.by.smoothing
-        paths = _paths(self.traits, rows, smoothing, self.ridges, 1e-2)
+        paths = _paths(self.traits, rows, self.first_smoothing, self.ridges, 1e-2)
         return np.asarray(rows.mean + np.stack([(self.traits @ path).T for path in paths], -1))
 
     def _errors(self, rows: Tally, priors: FloatArray, test: Tally) -> FloatArray:
-        """The test rows' squared error, less what no encoding can explain: (M, ridges)."""
+        """The test rows' squared error, (M, ridges), but for what no encoding changes.
+
+        An error that all rows share is forgiven too, as the model that follows will take it out.
+        """
         met = np.flatnonzero(test.counts)
-        means, counts, priors = (
-            test.totals[met] / test.counts[met],
-            test.counts[met],
-            priors[:, met],
-        )
-        guesses = (
-            shrunk_means(rows.totals[met], rows.counts[met], priors, smoothing)
-            for smoothing in self.smoothings
-        )
-        return np.array([(counts * (guess - means) ** 2).sum(axis=(1, 2)) for guess in guesses])
+        counts, priors = test.counts[met], priors[:, met]
+        errors = []
+        for smoothing in self.smoothings:
+            guesses = shrunk_means(rows.totals[met], rows.counts[met], priors, smoothing)
+            misses = guesses - test.totals[met] / counts
+            misses -= np.average(misses, axis=1, weights=counts[:, 0], keepdims=True)
+            errors.append((counts * misses**2).sum(axis=(1, 2)))
+        return np.array(errors)
 
 
 def _paths(

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.embedding.saving import check_format
-from catlab.encoders import counting, informed, parts, priors, traits
+from catlab.encoders import counting, informed, pairs, parts, priors, traits
 from catlab.encoders.arms import ARMS
 from catlab.encoders.entities import Entities
 from catlab.encoders.fingerprints import Fingerprints
@@ -47,8 +47,10 @@ KINDS: dict[str, type] = {
     "hashing": counting.Hashing,
     "components": traits.Components,
     "informed": informed.Informed,
+    "pair": pairs.Pair,
     "prior": priors.Prior,
     "spelling": traits.Spelling,
+    "prefixes": traits.Prefixes,
     "ngrams": Ngrams,
     "level": traits.Level,
     "tagged": traits.Tagged,

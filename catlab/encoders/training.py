@@ -43,6 +43,10 @@ class Categories:
     def take(self, rows: IntArray) -> "Categories":
         return Categories(self.codes[rows], self.labels)
 
+    def codes_in(self, labels: pd.Index) -> IntArray:
+        """Each row's position in other labels; −1 if it is not among them."""
+        return np.asarray(labels.get_indexer(self.labels)[self.codes])
+
     def present(self) -> "Categories":
         """The same rows, without the labels that none of them has."""
         used = self.counts > 0

@@ -3,7 +3,7 @@
 Nothing here looks at the target. Each trait gives a category a row of length about 1.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +15,13 @@ from catlab.encoders.counting import commonest, indicators
 from catlab.encoders.entities import QUANTITIES, Entities
 from catlab.encoders.parts import Learnt, Part
 from catlab.encoders.training import Categories, Training
-from catlab.ngrams import Ngrams, fold, main_axes
+from catlab.ngrams import MAX_GRAMS, Ngrams, fold, main_axes
 from catlab.wording import quote
 
 COMPONENTS = 30
 MAX_LEVELS = 5_000  # of one attribute
 QUANTILES = 64
+LONGEST_PREFIX, PREFIX_WEIGHT = 12, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,21 @@ class Spelling(Trait):
 
 
 @dataclass(frozen=True, eq=False)
+class Prefixes(Trait):
+    """How a code starts. In a postcode or an industry code, each digit narrows it down."""
+
+    prefixes: pd.Index
+
+    @property
+    def names(self) -> list[str]:
+        return [f"name starts with {quote(prefix)}" for prefix in self.prefixes]
+
+    def of(self, labels: pd.Index, entities: Entities) -> sparse.csr_array:
+        codes = (self.prefixes.get_indexer(starts) for starts in _starts(labels))
+        return PREFIX_WEIGHT * sum(indicators(each, len(self.prefixes)) for each in codes)
+
+
+@dataclass(frozen=True, eq=False)
 class Level(Trait):
     attribute: str
     levels: pd.Index
@@ -62,9 +78,8 @@ class Level(Trait):
 
     def of(self, labels: pd.Index, entities: Entities) -> sparse.csr_array:
         own = Categories.of(entities.levels(self.attribute, labels))
-        codes = self.levels.get_indexer(own.labels)[own.codes]
         is_known = entities.attributes.index.get_indexer(labels) >= 0
-        return indicators(np.where(is_known, codes, -1), len(self.levels))
+        return indicators(np.where(is_known, own.codes_in(self.levels), -1), len(self.levels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +152,15 @@ def fit_spelling(attribute: str | None, texts: pd.Index) -> Spelling:
     return Spelling(attribute, Ngrams.fit(texts.tolist(), shortest=3, longest=4))
 
 
+def fit_name(labels: pd.Index) -> Trait:
+    """Prefixes if the names are mostly digits, and n-grams if not."""
+    sample = labels[sample_rows(len(labels), 2_000)]
+    if 2 * sample.str.count("[0-9]").to_numpy().sum() <= sample.str.len().to_numpy().sum():
+        return fit_spelling(None, labels)
+    counts = pd.concat([starts.value_counts() for starts in _starts(labels)])
+    return Prefixes(counts[counts > 1].nlargest(MAX_GRAMS).index)
+
+
 def fit_attribute(name: str, labels: pd.Index, entities: Entities) -> Trait:
     role = entities.roles[name]
     if role in QUANTITIES:
@@ -189,6 +213,13 @@ def are_words(labels: pd.Index) -> bool:
     for position in dealt.T:
         position[position > 0] = rng.permutation(position[position > 0])
     return _distinct_grams(letters) < 0.85 * _distinct_grams(dealt)
+
+
+def _starts(labels: pd.Index) -> Iterator[pd.Index]:
+    """Each label's first character, its first two, and so on; missing once it has run out."""
+    lengths = labels.str.len()
+    for length in range(1, LONGEST_PREFIX + 1):
+        yield labels.str.slice(0, length).where(lengths >= length)
 
 
 def _distinct_grams(letters: np.ndarray) -> int:

@@ -1,0 +1,71 @@
+"""Pairs of columns: what a maker and a product say together that neither says alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.encoders.entities import Entities
+from catlab.encoders.means import cross_fitted_means, target_means
+from catlab.encoders.parts import Learnt, Part, numbered
+from catlab.encoders.training import Categories, Columns, Training
+
+MAX_COLUMNS = 12  # those with the most levels are paired
+MAX_PAIRS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Pair(Part):
+    """The shrunk mean of each combination of two columns' levels."""
+
+    other: str
+    labels: pd.Index
+    other_labels: pd.Index
+    combinations: IntArray  # those met in training, numbered by `_combine`
+    values: FloatArray  # a row for each combination, and a last one for any other
+
+    def __post_init__(self) -> None:
+        if self.values.shape != (len(self.combinations) + 1, len(self.names)):
+            raise ValueError("each combination needs one row of values")
+
+    def encode(self, columns: Columns, entities: Entities) -> FloatArray:
+        first = columns[self.column].codes_in(self.labels)
+        second = columns[self.other].codes_in(self.other_labels)
+        combined = np.where(np.minimum(first, second) < 0, -1, _combine(first, second))
+        return self.values[pd.Index(self.combinations).get_indexer(combined)]
+
+
+def pair_means(columns: Columns, by: Training) -> Iterator[Learnt]:
+    """The pairs with the most to add. They are chosen without a look at the target."""
+    widest = sorted(columns, key=lambda name: -columns[name].size)[:MAX_COLUMNS]
+    pairs = combinations([name for name in columns if name in widest], 2)
+    worth = {pair: _worth(columns[pair[0]], columns[pair[1]]) for pair in pairs}
+    chosen = sorted(worth, key=lambda pair: -worth[pair])[:MAX_PAIRS]
+    for one, other in (pair for pair in worth if pair in chosen and worth[pair]):
+        codes, met = pd.factorize(_combine(columns[one].codes, columns[other].codes))
+        part = Pair(
+            column=one,
+            names=numbered(f"{one}_and_{other}_target", by.y.shape[1]),
+            other=other,
+            labels=columns[one].labels,
+            other_labels=columns[other].labels,
+            combinations=met,
+            values=target_means(codes, len(met) + 1, by.y, by.smoothing),
+        )
+        yield Learnt(part, cross_fitted_means(codes, by.y, by.folds, by.smoothing))
+
+
+def _worth(one: Categories, other: Categories) -> int:
+    """How many combinations repeat, among those that are not simply all the rows of a level."""
+    _, first, rows = np.unique(
+        _combine(one.codes, other.codes), return_index=True, return_counts=True
+    )
+    whole = np.minimum(one.counts[one.codes[first]], other.counts[other.codes[first]])
+    return int(((rows > 1) & (rows < whole)).sum())
+
+
+def _combine(first: IntArray, second: IntArray) -> IntArray:
+    return (first.astype(np.int64) << 32) + second
