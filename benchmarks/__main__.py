@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classroom, models, tables
+from benchmarks import classroom, models, tables, visitor
 from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
@@ -16,7 +16,10 @@ BENCHMARKS = {
     "wide": tables.wide,
     "simulation": models.simulation,
     "comparison": models.comparison,
-    "visitor": classroom.one_visitor,
+    "visitor": visitor.retraining,
+    "uploads": visitor.uploads,
+    "journey": visitor.journey,
+    "sliders": classroom.sliders,
     "class": classroom.whole_class,
 }
 

@@ -1,153 +1,206 @@
-"""The app itself, on loopback: one visitor's waits, a class of thirty, and memory over time."""
+"""A lecture hall on one server. Most students are websockets; one is a real Chromium."""
 
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from dataclasses import dataclass, field
 from statistics import median
-from typing import cast
 
 import numpy as np
-import psutil
+from playwright.sync_api import Page
 
-from benchmarks.harness import SAMPLE, Bench, catlab
-from benchmarks.server import Server, wait_for
+from benchmarks.browser import chromium
+from benchmarks.harness import Bench
+from benchmarks.server import Server, wait_for, wait_until_idle
 from benchmarks.session import Session, open_socket
-from catlab.embedding.vectors import load_embedding
+from catlab.jobs.grid import Grid
 from catlab.jobs.kinds.train import run_embedding
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
+from catlab.simulation.lessons import LESSONS, takeaways
+from catlab.simulation.run import simulate
+from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
 
-SHARES = ["10%", "15%", "20%", "25%", "30%", "35%", "40%"]
 SEEDS = 3  # the class splits over this many different trainings
 MOVES, THINKING = 10, (0.5, 2.5)  # slider moves before and after Train, and seconds between them
-DEADLINE = 600
+ARRIVING = 20  # seconds over which the students open the page
+CHECKED = 10, 6  # the stops at which every student's sentences are compared with the command's
+
+# From the slider's event until the browser has painted the figures of the new stops.
+MOVE = """async ([share, smoothing]) => {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+  const started = performance.now()
+  document.querySelectorAll(".sim-sliders input").forEach((input, i) => {
+    input.value = [share, smoothing][i]
+    input.dispatchEvent(new Event("input"))
+  })
+  do await painted()
+  while (document.querySelector(".sim-picture").ariaBusy === "true")
+  return [(performance.now() - started) / 1000, document.querySelector(".sim-picture").innerText]
+}"""
 
 
-def one_visitor(bench: Bench) -> None:
-    with _server(bench, "alone") as server, open_socket(server.port) as socket:
-        session = Session(socket)
-        _slider_answers(session)
-        _wait_until_idle()
-        seconds = median(session.slide("Unseen share", share) for share in SHARES * 3)
-        bench.report("a setting seen before, seconds", seconds, "whole page", at_most=0.1)
+@dataclass
+class Notes:
+    """What the students met."""
 
-        session.open("train", f"token={_workspace(server, SAMPLE).token}")
-        waits, memory = [], []
-        for seed in range(3 if bench.quick else 20):
-            _wait_until_idle()
-            session.set("Seed", double_value=seed)
-            started = time.perf_counter()
-            session.click("Train")
-            while not any("epoch" in e.text for name, e in session.elements if name == "progress"):
-                if not session.poll():
-                    break
-            waits.append(time.perf_counter() - started)
-            while session.poll():
-                pass
-            _wait_until_idle()
-            memory.append(server.gigabytes())
-        detail = f"slowest {max(waits):.1f} s"
-        bench.report("Train to first point, seconds", median(waits), detail, at_most=3)
-        half = len(memory) // 2
-        detail = "GB after each: " + " ".join(f"{each:.2f}" for each in memory)
-        growth = max(memory[half:]) / max(memory[:half])
-        bench.report("retrainings, later peak over earlier", growth, detail, at_most=1.1)
+    faults: list[str] = field(default_factory=list)
+    clicks: list[float] = field(default_factory=list)
+    other_worlds: list[float] = field(default_factory=list)  # slider moves there
+    curves: list[float] = field(default_factory=list)
+    trainings: list[float] = field(default_factory=list)
+
+
+def sliders(bench: Bench) -> None:
+    """Every pair of stops of the default world, on an idle server."""
+    with _server_with_grid(bench, "sliders") as server, chromium() as browser:
+        page = _open_simulate(browser.new_page(), server)
+        stops = [(i, j) for i in range(len(SHARE_STEPS)) for j in range(len(SMOOTHING_STEPS))]
+        random.Random(0).shuffle(stops)
+        before = _cpu_seconds(server)
+        waits = [_move(page, *stop) for stop in stops]
+        each = (_cpu_seconds(server) - before) / len(stops)
+    bench.report("a slider move, seconds of the server's time", each, at_most=0.015)
+    detail = f"slowest {max(waits):.3f} s of {len(waits)}"
+    bench.report("a slider move, median seconds in Chromium", median(waits), detail)
 
 
 def whole_class(bench: Bench) -> None:
-    students = 8 if bench.quick else 30
-    example, out = bench.folder / "example.csv", bench.folder / "alone.parquet"
-    catlab("sample", "-o", example)
-    vectors_alone = []
-    for seed in range(SEEDS):
-        catlab("embed", example, "-o", out, "--seed", seed)
-        vectors_alone.append(load_embedding(out).vectors)
+    students = 8 if bench.quick else 100
+    print(f"A class of {students} students, with a full-size training running", flush=True)
+    with bench.server("idle") as server, ThreadPoolExecutor(SEEDS) as pool:
+        wait_until_idle()
+        alone = list(pool.map(lambda seed: _train_alone(server, seed), range(SEEDS)))
+    sentences = takeaways(simulate(Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]])))
+    notes, waits, peak = Notes(), [], 0.0
 
-    with _server(bench, "class") as server, open_socket(server.port) as socket:
-        lecturer = Session(socket)
-        answers_alone = _slider_answers(lecturer)
-        big = _workspace(server, bench.merchants(bench.rows))
-        _wait_until_idle()
-        lecturer.open("train", f"token={big.token}")
-        lecturer.set("Epochs", double_value=200)  # so that it outlasts the class
+    def attend(number: int) -> None:
+        with open_socket(server.port) as socket:
+            session = Session(socket)
+            _student(session, number, notes, sentences)
+            notes.faults += session.errors
+        if not np.allclose(_vectors(server, session), alone[number % SEEDS][1], atol=1e-4):
+            notes.faults.append("another embedding")
+
+    with (
+        _server_with_grid(bench, "class") as server,
+        open_socket(server.port) as socket,
+        chromium() as browser,
+        ThreadPoolExecutor(students) as pool,
+    ):
+        page, lecturer = _open_simulate(browser.new_page(), server), Session(socket)
+        lecturer.open("train", f"token={server.visitor_with(bench.merchants(bench.rows)).token}")
+        lecturer.set("Epochs", double_value=1_000)  # so that it outlasts the class
         lecturer.click("Train")
-        waits: list[float] = []
-        deadline = time.monotonic() + DEADLINE
+        futures, rng = [pool.submit(attend, number) for number in range(students)], random.Random(0)
+        while not all(future.done() for future in futures) and lecturer.poll():
+            waits.append(_move(page, *_any_stops(rng)))
+            peak = max(peak, server.gigabytes())
+        notes.faults += [repr(error) for future in futures if (error := future.exception())]
+        notes.faults += lecturer.errors + ["the large job ended early"] * (not lecturer.fragment)
 
-        def student(number: int) -> list[str]:
-            rng = random.Random(number)
-            with open_socket(server.port) as own:
-                session, faults = Session(own), []
+    def report_waits(name: str, seconds: list[float], at_most: float | None = None) -> None:
+        detail = f"median {median(seconds):.2f} s of {len(seconds)}"
+        bench.report(f"class, 95% of {name}, s", np.quantile(seconds, 0.95), detail, None, at_most)
 
-                def move_sliders() -> None:
-                    session.open("simulate")
-                    for share in rng.choices(SHARES, k=MOVES):
-                        time.sleep(rng.uniform(*THINKING))
-                        waits.append(session.slide("Unseen share", share))
-                        if _answer(session) != answers_alone[share]:
-                            faults.append(f"another answer at {share}")
-
-                move_sliders()
-                session.open("train")
-                session.set("Seed", double_value=number % SEEDS)
-                session.click("Train")
-                workspace = Workspace(big.store, big.queue, session.token)
-                for _ in range(5):
-                    session.poll()
-                move_sliders()
-                session.open("train")
-                while session.poll() and time.monotonic() < deadline:
-                    pass
-            vectors = run_embedding(big.store, workspace.entries("train")[0].job).vectors
-            if not np.allclose(vectors, vectors_alone[number % SEEDS], atol=1e-4):
-                faults.append("another embedding")
-            return faults + session.errors
-
-        peak = 0.0
-        with ThreadPoolExecutor(students) as pool:
-            futures = [pool.submit(student, number) for number in range(students)]
-            while not all(future.done() for future in futures) and lecturer.poll():
-                peak = max(peak, server.gigabytes())
-        faults = [fault for future in futures for fault in future.result()] + lecturer.errors
-        faults += ["the large job ended early"] * (lecturer.fragment is None)
-        fits = len(big.store.jobs()) - 1
-
-    bench.report(f"class of {students}, faults", len(faults), " ".join(faults[:3]), at_most=0)
-    detail = f"median {median(waits):.2f} s of {len(waits)} moves; {fits} fits for the class"
-    slowest = float(np.quantile(waits, 0.95))
-    bench.report("class, 95% of slider moves within, seconds", slowest, detail, at_most=1)
-    bench.report("class, all processes, GB", peak, at_most=5)
+    bench.report("class, faults", len(notes.faults), " ".join(notes.faults[:3]), at_most=0)
+    report_waits("slider moves in Chromium", waits, at_most=1)
+    report_waits("slider moves in other worlds", notes.other_worlds)
+    report_waits("clicks", notes.clicks)
+    report_waits("curves in other worlds", notes.curves)
+    slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
+    detail = f"the longest wait is {slowest:.1f} s against {idle:.1f} s"
+    bench.report("class, trainings, times an idle server's", slowest / idle, detail, at_most=4)
+    bench.report("class, all processes, GB", peak, at_most=4)
 
 
-def _server(bench: Bench, name: str) -> Server:
-    (bench.folder / name).mkdir()
-    return Server(bench.folder / name)
+def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> None:
+    """All move the sliders, open a lesson and train. Some change the world, some explore."""
+    rng = random.Random(number)
+
+    def move_sliders() -> list[float]:
+        waits = []
+        for _ in range(MOVES):
+            time.sleep(rng.uniform(*THINKING))
+            waits.append(session.slide(*_any_stops(rng)) or 0)
+        return waits
+
+    time.sleep(rng.uniform(0, ARRIVING))
+    notes.clicks.append(session.open("simulate"))
+    if any(move_sliders()) or session.frame(*CHECKED)["sentences"] != sentences:
+        notes.faults.append("the default world was not there, or was another")
+    notes.clicks.append(session.click(rng.choice(list(LESSONS.values())).title))
+    time.sleep(rng.uniform(*THINKING))
+    notes.trainings.append(_train(session, number % SEEDS))
+
+    if number % 10 == 1:
+        notes.clicks.append(session.open("explore"))
+        session.poll()
+    notes.clicks.append(session.open("simulate", "smoothing=10"))
+    if number % 20 == 2:
+        session.set("Rarity effect", double_value=rng.choice([0, 0.2]))
+        notes.other_worlds += move_sliders()
+        started = time.perf_counter()
+        session.set("View", string_array_value={"data": ["By share"]})
+        while session.poll():
+            pass
+        notes.curves.append(time.perf_counter() - started)
+    else:
+        move_sliders()
 
 
-def _workspace(server: Server, table: Path) -> Workspace:
-    """A visitor who has uploaded a table. Their jobs go through the server's own queue."""
-    workspace = Workspace(Store(server.runs), cast(JobQueue, None))
-    workspace.upload("main", table.name, table.read_bytes())
-    return workspace
+def _train(session: Session, seed: int) -> float:
+    """The seconds from the click until the page shows the result."""
+    session.open("train")
+    session.set("Seed", double_value=seed)
+    started = time.perf_counter()
+    session.click("Train")
+    while session.poll():
+        pass
+    return time.perf_counter() - started
 
 
-def _answer(session: Session) -> str:
-    return next(text for text in session.texts() if "The label code" in text)
+def _train_alone(server: Server, seed: int) -> tuple[float, np.ndarray]:
+    with open_socket(server.port) as socket:
+        session = Session(socket)
+        return _train(session, seed), _vectors(server, session)
 
 
-def _slider_answers(session: Session) -> dict[str, str]:
-    session.open("simulate")
-    answers = {}
-    for share in SHARES:
-        session.slide("Unseen share", share)
-        answers[share] = _answer(session)
-    if len(set(answers.values())) < len(SHARES):
-        raise RuntimeError("the slider does not move")
-    return answers
+def _vectors(server: Server, session: Session) -> np.ndarray:
+    workspace = server.visitor(session.token)
+    return run_embedding(workspace.store, workspace.entries("train")[0].job).vectors
 
 
-def _wait_until_idle() -> None:
-    """Until the workers are warm, and the simulator has worked ahead."""
-    wait_for(lambda: psutil.cpu_percent(0.7) < 20)
+def _server_with_grid(bench: Bench, name: str) -> Server:
+    """A server that has had its first minutes. Servers of one run share that work."""
+    grid = Grid(bench.folder / "grid")
+    if grid.share_done < 1:
+        started = time.perf_counter()
+        grid.fill_in_background()
+        wait_for(lambda: grid.share_done == 1, 1_800)
+        bench.report("working out the default world, seconds", time.perf_counter() - started)
+    server = bench.server(name)
+    server.runs.mkdir()
+    (server.runs / "simulation").symlink_to(bench.folder / "grid")
+    return server
+
+
+def _open_simulate(page: Page, server: Server) -> Page:
+    wait_until_idle()
+    page.goto(f"{server.url}/simulate")
+    page.wait_for_selector(".sim-picture .bars")
+    wait_until_idle()
+    return page
+
+
+def _any_stops(rng: random.Random) -> tuple[int, int]:
+    return rng.randrange(len(SHARE_STEPS)), rng.randrange(len(SMOOTHING_STEPS))
+
+
+def _move(page: Page, share: int, smoothing: int) -> float:
+    seconds, text = page.evaluate(MOVE, [share, smoothing])
+    if f"{SHARE_STEPS[share]:.0%} unseen, M = {SMOOTHING_STEPS[smoothing]:g}," not in text:
+        raise RuntimeError("the picture does not follow the sliders")
+    return float(seconds)
+
+
+def _cpu_seconds(server: Server) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in server.family())

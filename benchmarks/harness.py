@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.server import CATLAB
+from benchmarks.server import CATLAB, Server
 
 SHARED = Path(os.environ.get("CATLAB_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 SAMPLE = SHARED / "data" / "elo_merchants_sample.csv"
@@ -62,6 +62,10 @@ class Bench:
         if not path.exists():
             timed(sys.executable, SHARED / "tools" / "grow_merchants.py", path, rows)
         return path
+
+    def server(self, name: str) -> Server:
+        (self.folder / name).mkdir()
+        return Server(self.folder / name)
 
     def report(
         self,

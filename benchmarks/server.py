@@ -8,9 +8,13 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 import psutil
+
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
 
 T = TypeVar("T")
 CATLAB = (sys.executable, "-m", "catlab")
@@ -23,6 +27,11 @@ def wait_for(condition: Callable[[], T], seconds: float = 120) -> T:
             raise TimeoutError(f"still not so after {seconds} s")
         time.sleep(0.05)
     return value
+
+
+def wait_until_idle() -> None:
+    """Until the workers are warm, and have done all that they do ahead."""
+    wait_for(lambda: psutil.cpu_percent(0.7) < 20, 600)
 
 
 def free_port() -> int:
@@ -60,6 +69,15 @@ class Server:
         if self.process.poll() is not None:
             raise RuntimeError(self.log.read_text())
         return self
+
+    def visitor(self, token: str | None = None) -> Workspace:
+        """A visitor's stored work. Jobs must go through the server's own queue."""
+        return Workspace(Store(self.runs), cast(JobQueue, None), token)
+
+    def visitor_with(self, table: Path) -> Workspace:
+        workspace = self.visitor()
+        workspace.upload("main", table.name, table.read_bytes())
+        return workspace
 
     def family(self) -> list[psutil.Process]:
         server = psutil.Process(self.process.pid)

@@ -1,6 +1,8 @@
 """A Streamlit session with no browser: the same websocket and the same messages."""
 
+import json
 import time
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -18,20 +20,24 @@ def open_socket(port: int) -> Any:
     return connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None)
 
 
+@lru_cache(maxsize=32)
+def _parse_book(data: str) -> Any:
+    return json.loads(json.loads(data)["book"])
+
+
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
-        self.page = self.page_hash = self.query = ""
+        self.page = self.page_hash = self.query = self.token = ""
         self.values: dict[str, WidgetState] = {}
         self.elements: list[tuple[str, Any]] = []  # of the last run
         self.fragment: tuple[str, float] | None = None  # what the server wants polled, how often
         self.errors: list[str] = []
-
-    @property
-    def token(self) -> str:
-        return parse_qs(self.query)["token"][0]
+        self.cached: dict[str, ForwardMsg] = {}  # large messages, which the server sends once
+        self.moved: WidgetState | None = None  # of sliders that the server has not been told of
 
     def open(self, page: str, query: str = "") -> float:
+        self._tell()
         self.page, self.page_hash, self.query, self.values = page, "", query, {}
         return self._run()
 
@@ -40,15 +46,30 @@ class Session:
 
     def set(self, label: str, **value: Any) -> float:
         """Change a widget, and return the seconds until the page had been redrawn."""
+        self._tell()
         state = WidgetState(id=self._widget(label), **value)
         self.values[state.id] = state
         return self._run()
 
-    def slide(self, label: str, step: str) -> float:
-        return self.set(label, string_array_value={"data": [step]})
+    def slide(self, share: int, smoothing: int) -> float | None:
+        """Move Simulate's sliders to these stops. None if the server was not needed for it."""
+        sliders = self.component("sliders")
+        moved = {"turn": json.loads(sliders.json)["turn"], "at": [share, smoothing]}
+        self.moved = WidgetState(id=sliders.id, json_value=json.dumps({"moved": moved}))
+        return None if self.frame(share, smoothing) else self._tell()
+
+    def frame(self, share: int, smoothing: int) -> dict[str, Any]:
+        """What the browser would show at these stops, if it has been sent that."""
+        book = _parse_book(self.component("picture").json)
+        indices = book["frames"].get(f"{share},{smoothing}", {})
+        return {name: json.loads(book["parts"][index]) for name, index in indices.items()}
+
+    def component(self, name: str) -> Any:
+        named = (e for _, e in reversed(self.elements) if getattr(e, "component_name", "") == name)
+        return next(named)
 
     def click(self, label: str) -> float:
-        return self._run(WidgetState(id=self._widget(label), trigger_value=True))
+        return self._tell() + self._run(WidgetState(id=self._widget(label), trigger_value=True))
 
     def poll(self) -> bool:
         """Do what the browser does while a job is live. False once there is nothing to poll."""
@@ -57,6 +78,13 @@ class Session:
         time.sleep(self.fragment[1])
         self._run(fragment=self.fragment[0])
         return True
+
+    def _tell(self) -> float:
+        """A browser reports its sliders when the visitor reaches for anything else."""
+        if self.moved is None:
+            return 0
+        self.values[self.moved.id], self.moved = self.moved, None
+        return self._run()
 
     def _widget(self, label: str) -> str:
         return next(e.id for _, e in reversed(self.elements) if getattr(e, "label", "") == label)
@@ -67,6 +95,7 @@ class Session:
         state.page_name, state.query_string = self.page, self.query
         state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.cached_message_hashes.extend(self.cached)
         state.widget_states.widgets.extend([*self.values.values(), *triggers])
         if not fragment:
             self.elements, self.fragment = [], None
@@ -78,6 +107,9 @@ class Session:
 
     def _take(self, message: ForwardMsg) -> bool:
         """Note a message from the server. True if it ends the run."""
+        if message.metadata.cacheable:
+            self.cached[message.hash] = message
+        message = self.cached.get(message.ref_hash, message)
         kind = message.WhichOneof("type")
         rerun = (
             kind == "script_finished"
@@ -89,6 +121,7 @@ class Session:
             self.page_hash = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
+            self.token = parse_qs(self.query).get("token", [self.token])[0]
         elif kind == "auto_rerun":
             self.fragment = message.auto_rerun.fragment_id, message.auto_rerun.interval
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):

@@ -66,11 +66,21 @@ class Store:
             write_bytes(self._reserve(self.upload_path(upload), len(data)), data)
         return upload
 
-    def put_table(self, table_id: str, table: Table) -> None:
-        """Keep the cells and their first roles, so that no later reader can change an old run."""
-        path = self.root / "tables" / table_id
-        if path.exists():
-            return
+    def put_table(self, table_id: str, table: Table, source: bytes | None = None) -> None:
+        """Keep the cells and their first roles, so that no later reader can change an old run.
+
+        The `source` file is kept too. If there is no room for both, neither stays.
+        """
+        with self.lock:
+            written = [] if source is None else [self.put_upload(source)]
+            try:
+                if not (path := self.root / "tables" / table_id).exists():
+                    self._write_table(path, table)
+            except CatlabError:
+                self.sweep(at_once=written)
+                raise
+
+    def _write_table(self, path: Path, table: Table) -> None:
         about: dict[str, Any] = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
         about |= {"format": FORMAT, "judgements": table.judgements, "exact": table.exact}
         lines = pa.array(next(iter(table.columns.values())).lines)

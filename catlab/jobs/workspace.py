@@ -94,8 +94,7 @@ class Workspace:
         if in_use and earlier and (in_use.id == upload.id or in_use.name == name):
             ref = _with_corrections(ref, table, earlier)
         with self._changing() as record:
-            self.store.put_upload(data)
-            self.store.put_table(ref.id, table)
+            self.store.put_table(ref.id, table, source=data)
             record.uploads[slot], record.tables[slot] = upload, ref
             record.refused.pop(slot, None)
 

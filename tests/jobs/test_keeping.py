@@ -33,7 +33,7 @@ def training(workspace):
 
 def test_corrected_roles_last_for_the_columns_that_remain(workspace):
     workspace.set_roles("main", {"town": "ignored", "price": "categorical"})
-    workspace.read_again("main", ReadOptions(delimiter=","))
+    workspace.read_again("main", ReadOptions(separator=","))
     workspace.upload("main", "copy.csv", TABLE)
     assert workspace.table_ref().roles == {"town": "ignored", "price": "categorical"}
     workspace.upload("main", "copy.csv", TABLE.replace(b"price", b"cost"))
@@ -59,6 +59,14 @@ def test_delete_everything_leaves_nothing_and_a_second_tab_cannot_revive_it(
     second_tab.upload("main", "new.csv", TABLE)
     assert address not in (workspace.token, second_tab.token)
     assert not Workspace(store, queue, address).is_stored
+
+
+def test_an_upload_that_does_not_fit_leaves_nothing(workspace, store):
+    before = sorted(store.root.glob("*/*"))
+    object.__setattr__(store, "gigabytes", (store.used_bytes() + len(TABLE) + 50) / 1e9)
+    with pytest.raises(CatlabError, match="at its limit"):
+        workspace.upload("main", "more.csv", TABLE + b"t1,3,3\n")
+    assert sorted(store.root.glob("*/*")) == before
 
 
 def test_stop_works_when_the_runs_folder_is_at_its_cap(workspace, store, queue):

@@ -75,5 +75,5 @@ def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_world(app):
     app.number_input(key="sim.worlds").set_value(None).run()
     assert app.number_input(key="sim.worlds").value == 2
     app.number_input(key="sim.rows").set_value(7).run()
-    assert "from 500 to 30,000" in app.error[0].value
+    assert "Training rows must be a whole number from 500" in app.error[0].value
     assert app.session_state["sim.shown"].scenario.world == WORLD
