@@ -7,7 +7,7 @@ open_page(__file__, "catlab")
 st.markdown(
     "A category column is hard to learn from, and hardest when a category is **new**. "
     "Counting and averaging know nothing about a merchant they have never met. "
-    "An embedding learnt from the merchant's own attributes does.\n\n"
+    "Its name and its attributes do.\n\n"
     "Try it on the built-in synthetic merchants, or on any table of your own."
 )
 with st.grid(3):
