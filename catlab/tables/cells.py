@@ -31,7 +31,8 @@ from catlab.tables.workbooks import open_workbook
 from catlab.wording import count, listing, on_lines, quote
 
 HEAD_ROWS = 200
-CHUNK_CELLS = 100_000
+CHUNK_CELLS, CHUNK_ROWS = 100_000, 250
+TEXT = pd.StringDtype("pyarrow", np.nan)
 FORMULA_GUARD = r"^'('*[-=+@])"  # what `export.neutralise` puts before a formula
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError),
@@ -140,7 +141,6 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
     names = list(pd.Index(layout.names, dtype="str").str.replace(FORMULA_GUARD, r"\1", regex=True))
     kept = [at for at, name in enumerate(names) if name or frame[at].notna().any()]
     frame = frame[kept].set_axis(unique_names(names[at] for at in kept), axis="columns")
-    _check_cell_lengths(frame, limits)
 
     notes = layout.notes + ragged
     if renamed := [new for at, new in zip(kept, frame, strict=True) if names[at] not in ("", new)]:
@@ -163,8 +163,8 @@ def _gather(
     named = max((at for at, name in enumerate(names, start=1) if name), default=width)
     lines: list[int] = []
     short, long = [], []
-    chunks = []
-    while chunk := list(islice(rows, CHUNK_CELLS // width + 1)):
+    parts: list[list[pa.Array]] = [[] for _ in names]
+    while chunk := list(islice(rows, max(CHUNK_CELLS // width, CHUNK_ROWS))):
         limits.check_shape(len(lines) + len(chunk), width)
         flat: list[str] = []
         for line, cells in chunk:
@@ -176,15 +176,17 @@ def _gather(
                 cells = (cells + [""] * width)[:width]
             lines.append(line)
             flat += cells
-        chunks.append(pa.array(flat, pa.large_string()))
-
-    columns = {}
-    for position in range(width):
-        parts = [part.take(np.arange(position, len(part), width)) for part in chunks]
-        encoded = pc.dictionary_encode(pa.concat_arrays(parts))
-        texts = pd.Index(encoded.dictionary.to_pandas(), dtype="str")
-        column = pd.Categorical.from_codes(encoded.indices, pd.RangeIndex(len(texts)))
-        columns[position] = _tidy(column, texts.str.replace(FORMULA_GUARD, r"\1", regex=True))
+        texts = _cleaned(pa.array(flat, pa.large_string()))
+        if (
+            too_long := pc.index(
+                pc.greater(pc.utf8_length(texts), limits.cell_length), True
+            ).as_py()
+        ) >= 0:
+            raise limits.long_cell(chunk[too_long // width][0])
+        by_column = texts.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
+        for position, part in enumerate(parts):
+            part.append(by_column.slice(position * len(chunk), len(chunk)))
+    columns = dict(enumerate(map(_encoded, parts)))
 
     notes = []
     if short:
@@ -198,6 +200,23 @@ def _gather(
             "are left out and the others may have shifted: look for a separator without quotes."
         )
     return pd.DataFrame(columns, index=np.array(lines)), notes
+
+
+def _cleaned(texts: pa.Array) -> pa.Array:
+    """Without the guard before a formula or surrounding spaces, and null where blank."""
+    if pc.any(pc.starts_with(texts, "'")).as_py():
+        texts = pc.replace_substring_regex(texts, FORMULA_GUARD, r"\1")
+    texts = pc.utf8_trim_whitespace(texts)
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
+def _encoded(parts: list[pa.Array]) -> pd.Categorical:
+    encoded = pa.chunked_array(parts, pa.large_string()).combine_chunks().dictionary_encode()
+    texts = pd.Index(pd.arrays.ArrowStringArray(encoded.dictionary, dtype=TEXT), copy=False)
+    codes = encoded.indices.fill_null(-1).to_numpy()
+    column = pd.Categorical.from_codes(codes, texts, validate=False)
+    is_ascii = pc.all(pc.string_is_ascii(encoded.dictionary), min_count=0).as_py()
+    return column if is_ascii else relabel(column, texts.str.normalize("NFC"))
 
 
 def _check_cell_lengths(frame: pd.DataFrame, limits: Limits) -> None:

@@ -1,5 +1,6 @@
 """One column of text, and its readings: as levels, numbers, dates and tags."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -12,15 +13,15 @@ from catlab.tables.cells import relabel
 from catlab.tables.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
 from catlab.tables.dates import Dates, parse_dates
 from catlab.tables.durations import clock_of, parse_durations
-from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers
+from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
 from catlab.tables.tags import Tags, separator_of, split_tags
 
-WHOLE_WITH_POINT = r"^(-?(?:0|[1-9]\d*))(?:\.0+|,00?)$"
+WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
 
 
 def plain_levels(texts: pd.Index) -> pd.Index:
     """Write 1.0 as 1, and leave every other text as it is."""
-    return texts.str.replace(WHOLE_WITH_POINT, r"\1", regex=True)
+    return texts.str.replace(WHOLE_WITH_POINT.pattern, r"\1", regex=True)
 
 
 class Column:
@@ -87,19 +88,20 @@ class Column:
     @cached_property
     def levels(self) -> pd.Categorical:
         """1 and 1.0 are one level; 007 and 7 are two. A text column is read this way too."""
-        labels = plain_levels(self.texts)
-        labels = labels.where(~labels.str.lower().isin(self._missing))
-        if self.merges:
-            labels = labels.where(~labels.isin(list(self.merges)), labels.map(self.merges))
-        return relabel(self.cells, labels)
+        texts, missing = self.texts.tolist(), set(self._missing)
+        plain = (whole[1] if (whole := WHOLE_WITH_POINT.match(text)) else text for text in texts)
+        labels = [
+            None if text.lower() in missing else self.merges.get(text, text) for text in plain
+        ]
+        return self.cells if labels == texts else relabel(self.cells, pd.Index(labels, dtype="str"))
 
     @cached_property
     def _missing(self) -> list[str]:
         """NA, null and the like are missing only among numeric codes."""
         if self._fixed:
             return self._fixed.missing
-        is_code = np.asarray(self.texts.str.fullmatch(NUMERIC_CODE))
-        among_codes = is_code.any() and (is_code.all() or (is_code | self.no_value).all())
+        filled = self.texts[~self.no_value]
+        among_codes = len(filled) and all(map(NUMERIC_CODE.fullmatch, filled))
         return sorted(NO_VALUE) if among_codes else ALWAYS_MISSING.copy()
 
     @cached_property
@@ -107,9 +109,15 @@ class Column:
         """What the 12 in 12:30 counts, if most cells are durations or times of day; else ""."""
         if self._fixed:
             return self._fixed.clock
+        if self._plain is not None:
+            return ""
         timed = np.asarray(self.texts.str.contains(r"^-?\d+(?::\d\d| day)"))
         is_timed = timed.any() and timed.sum() > (~timed & ~self.no_value).sum()
         return clock_of(self.texts) if is_timed else ""
+
+    @cached_property
+    def _plain(self) -> FloatArray | None:
+        return plain_numbers(self.texts)
 
     @cached_property
     def as_numbers(self) -> Numbers:
@@ -117,6 +125,8 @@ class Column:
             return Numbers(parse_durations(self.texts, self.clock), self._thousands)
         if self._fixed and not self._certain:
             return parse_numbers(self.texts, self._fixed.thousands, certain=True)
+        if self._thousands == "," and self._plain is not None:
+            return Numbers(self._plain, ",")
         return parse_numbers(self.texts, self._thousands, self._certain)
 
     @cached_property

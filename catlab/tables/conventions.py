@@ -11,7 +11,7 @@ from catlab.tables.numbers import NO_VALUE
 from catlab.tables.tags import TAG_SEPARATORS
 from catlab.wording import quote
 
-NUMERIC_CODE = r"-?[\d.,]+"
+NUMERIC_CODE = re.compile(r"-?[0-9.,]+")
 ALWAYS_MISSING = ["?", r"\n"]  # in lower case: \N is how databases dump a null
 
 

@@ -1,10 +1,12 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, R$ 12, 45%, (7)."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from catlab.arrays import BoolArray, FloatArray
 
@@ -12,6 +14,7 @@ from catlab.arrays import BoolArray, FloatArray
 NO_VALUE = frozenset(
     ["", "?", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", r"\n"]
 )
+NO_VALUE_ARRAY = pa.array(sorted(NO_VALUE), pa.large_string())
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|USD|EUR|GBP|BRL|CHF)"
 POINT_STYLE = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -33,12 +36,8 @@ def parse_numbers(texts: pd.Index, thousands: str = ",", certain: bool = False) 
     Most texts read only one way. For those like 1,234 the rest of the column decides, and
     `thousands` if it cannot. With `certain`, `thousands` decides alone.
     """
-    if thousands == ",":
-        try:
-            plain = pa.array(texts, pa.large_string()).cast(pa.float64()).to_numpy()
-            return Numbers(plain, thousands)
-        except pa.ArrowInvalid:
-            pass
+    if thousands == "," and (plain := plain_numbers(texts)) is not None:
+        return Numbers(plain, thousands)
 
     bare = _undress(texts)
     as_point = _read(bare, POINT_STYLE + r"|(?i:[-+]?inf(?:inity)?)", ",")
@@ -62,12 +61,25 @@ def parse_numbers(texts: pd.Index, thousands: str = ",", certain: bool = False) 
     )
 
 
+def plain_numbers(texts: pd.Index) -> FloatArray | None:
+    """The values, if every text is spelt as a program would write it, or says "no value"."""
+    array = pa.array(texts.array, pa.large_string())
+    with suppress(pa.ArrowInvalid):
+        return array.cast(pa.float64()).to_numpy()
+    with suppress(pa.ArrowInvalid):
+        return pc.if_else(means_no_value(texts), "nan", array).cast(pa.float64()).to_numpy()
+    return None
+
+
 def means_no_value(texts: pd.Index) -> BoolArray:
-    return np.asarray(texts.str.lower().isin(NO_VALUE))
+    lower = pc.utf8_lower(pa.array(texts.array, pa.large_string()))
+    return np.asarray(pc.is_in(lower, NO_VALUE_ARRAY))
 
 
 def _undress(texts: pd.Index) -> pd.Index:
     """Strip currency, percent and spaces, and move any kind of minus to the front."""
+    if texts.str.fullmatch(r"-?[\d.,]+").all():
+        return texts
     if not texts.str.isascii().all():
         texts = texts.str.normalize("NFKC").str.replace("−", "-")
     for pattern, replacement in [

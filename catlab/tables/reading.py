@@ -1,5 +1,6 @@
 """The one reader behind the app, the command line and the Python API."""
 
+import re
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -21,6 +22,7 @@ from catlab.tables.table import Table
 
 TableLike: TypeAlias = pd.DataFrame | ArrowStream | str | PathLike[str]
 AUTOMATIC = ReadOptions()
+DECIMAL_HINTS = {".": re.compile(r"\.\d|,\d{3},"), ",": re.compile(r",\d|\.\d{3}\.")}
 
 
 def read_table(
@@ -64,14 +66,16 @@ def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Ta
 
 def _decimal_habit(cells: Cells) -> str:
     """The decimal mark that the file as a whole prefers, for columns that do not show theirs."""
-    point = comma = False
+    shown: set[str] = set()
     for _, values in cells.frame.items():
-        texts = values.cat.categories[:300]
-        if texts.str.contains(r"\d[.,]\d").any():
+        texts = values.array.categories[:300]
+        joined = "\n".join(texts.tolist())
+        hinted = {mark for mark, hint in DECIMAL_HINTS.items() if hint.search(joined)}
+        if hinted - shown:
             numbers = parse_numbers(texts, thousands=".")
             if np.isnan(numbers.values).mean() < 0.5:
-                point |= "." in numbers.decimal_marks
-                comma |= "," in numbers.decimal_marks
+                shown |= set(numbers.decimal_marks)
+    point, comma = "." in shown, "," in shown
     if point == comma and (comma or cells.facts["separator"] == "semicolon"):
         return "point or comma"
     return "comma" if comma else "point"

@@ -11,8 +11,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.tables import merchants
 from catlab.tables.column import Column
 from catlab.tables.dates import parse_dates
-from catlab.tables.numbers import parse_numbers
-from catlab.tables.words import are_bracketed, are_lists, are_records, are_words
+from catlab.tables.words import are_bracketed, are_lists, are_records, are_words, may_be_figure
 
 ROLES = ("id", "categorical", "numeric", "date", "tags", "text", "ignored")
 INPUT_ROLES = ("categorical", "numeric", "date", "tags", "text")
@@ -29,6 +28,8 @@ COUNT_WORDS = {
 DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
 MOMENT_WORDS = {"time", "ts", "epoch", "created", "updated", "modified"}  # enough for Unix times
 PRICE_ENDINGS = (0, 25, 49, 50, 75, 90, 95, 99)
+LIST_MARK = re.compile(r"[|;,[{]")
+GLIMPSE_ROWS = 500
 INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
 ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by chance
 
@@ -65,25 +66,22 @@ def judge(column: Column) -> Judgement:
     if len(column.texts) < 5 and len(column.levels.unique()) == 1:
         return Judgement("ignored", "the same in every row")
 
-    if column.clock and _mostly(column, column.as_numbers.values):
-        return Judgement("numeric", "durations or times of day, in seconds")
-
     # A sample turns most text away before all of it is parsed.
     glimpse = _glimpse(column)
-    if not np.isnan(parse_numbers(glimpse).values).all() and _mostly(
-        column, column.as_numbers.values
-    ):
-        return _judge_numbers(column)
-    if not np.isnan(parse_dates(glimpse).seconds).all() and _mostly(
-        column, column.as_dates.seconds
-    ):
-        return Judgement("date", "dates")
+    if any(map(may_be_figure, glimpse)):
+        if column.clock and _mostly(column, column.as_numbers.values):
+            return Judgement("numeric", "durations or times of day, in seconds")
+        if _mostly(column, column.as_numbers.values):
+            return _judge_numbers(column)
+        has_dates = not np.isnan(parse_dates(glimpse).seconds).all()
+        if has_dates and _mostly(column, column.as_dates.seconds):
+            return Judgement("date", "dates")
     return _judge_words(column, glimpse)
 
 
 def _judge_words(column: Column, glimpse: pd.Index) -> Judgement:
     plainly = judge_plainly(column)
-    if glimpse.str.contains("[|;,[{]").any():
+    if any(map(LIST_MARK.search, glimpse)):
         if are_records(glimpse):
             repeat = plainly.role == "categorical"
             return Judgement("categorical" if repeat else "ignored", "nested records")
@@ -102,16 +100,18 @@ def _judge_words(column: Column, glimpse: pd.Index) -> Judgement:
 
 def judge_plainly(column: Column) -> Judgement:
     """The role of a column of words, for a model that reads neither tags nor text."""
-    words = np.mean(_glimpse(column).str.count(" ")) + 1
     rows = column.counts.sum()
-    if rows >= ENOUGH_ROWS and words >= 4 and len(column.texts) > rows / 2:
+    varied = rows >= ENOUGH_ROWS and len(column.texts) > rows / 2
+    if varied and np.mean(_glimpse(column).str.count(" ")) + 1 >= 4:
         return Judgement("ignored", "free text")
     return _code(column, "text that repeats" if len(column.texts) < rows else "text")
 
 
 def _glimpse(column: Column) -> pd.Index:
     """The distinct texts in a sample of rows."""
-    codes = column.cells.codes[sample_rows(len(column.cells), 500)]
+    if len(column.texts) <= 50:
+        return column.texts
+    codes = column.cells.codes[sample_rows(len(column.cells), GLIMPSE_ROWS)]
     codes = pd.unique(codes[codes >= 0])
     return column.texts[codes] if len(codes) else column.texts
 
@@ -124,6 +124,8 @@ def names_rows(column: Column) -> bool:
 def _mostly(column: Column, parsed: FloatArray) -> bool:
     """Whether all but a few stray cells could be read."""
     read = column.counts[~np.isnan(parsed)].sum()
+    if not read or not np.isnan(parsed).any():
+        return bool(read)
     stray = column.counts[np.isnan(parsed) & ~column.no_value].sum()
     return bool(stray <= 0.05 * read or stray <= min(3, read / 4))
 
@@ -131,7 +133,7 @@ def _mostly(column: Column, parsed: FloatArray) -> bool:
 def _judge_numbers(column: Column) -> Judgement:
     finite = np.isfinite(column.as_numbers.values)
     values, counts = column.as_numbers.values[finite], column.counts[finite]
-    texts, words = column.texts[finite], _words(column.name)
+    words = _words(column.name)
     if len(values) == 0:
         return Judgement("ignored", "no finite number")
     named_date = words & DATE_WORDS or (words & MOMENT_WORDS and values.min() >= 1e8)
@@ -139,6 +141,7 @@ def _judge_numbers(column: Column) -> Judgement:
         return Judgement("date", "numbers that can be dates, named like a date")
     if (values != np.round(values)).any():
         return Judgement("numeric", "numbers with fractions")
+    texts = column.texts[finite]
     if not texts.str.fullmatch(r"-?\d+(?:[.,]0+)?").all():
         return Judgement("numeric", "amounts")
 
@@ -165,10 +168,12 @@ def _judge_numbers(column: Column) -> Judgement:
 
 def may_be_either(column: Column) -> bool:
     """A few large, round numbers with a neutral name can be codes as well as prices."""
+    if len(column.texts) > 50 or not any(text[0].isdigit() for text in column.texts):
+        return False
     finite = np.isfinite(column.as_numbers.values)
     values, counts = column.as_numbers.values[finite], column.counts[finite]
     return bool(
-        1 < len(values) <= min(50, counts.sum() / 10)
+        1 < len(values) <= counts.sum() / 10
         and finite.mean() > 0.7
         and values.min() >= 1_000
         and values.max() > 2_200

@@ -1,4 +1,4 @@
-"""Telling lists and text from plain categories and from codes."""
+"""Telling figures, lists and text from plain categories and from codes."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,12 +7,22 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import sample_rows
+from catlab.tables.dates import MONTH
+from catlab.tables.numbers import CURRENCY
 from catlab.tables.tags import BRACKETED, separator_of, split_cell
 
 CELLS_COMPARED = 3_000
 LETTERS_COMPARED = 100
 RECORD = r"(?s)\[?\{\".*\}\]?"  # how a Parquet struct, or a list of them, arrives
 WITH_DIGITS = re.compile(r"[A-Za-z_-]*\d[A-Za-z\d_-]*")
+FIGURE_WORDS = re.compile(rf"{CURRENCY}|(?i:{MONTH}|days?|[ap]m|utc|gmt|[etz])")
+LETTER = re.compile("[A-Za-z]")
+
+
+def may_be_figure(text: str) -> bool:
+    """Whether a text has digits, and only such letters as a number, date or duration has."""
+    has_digit = any(map(str.isdigit, text[:LETTERS_COMPARED]))
+    return (has_digit and not LETTER.search(FIGURE_WORDS.sub("", text))) or text.lower() == "inf"
 
 
 def are_records(texts: pd.Index) -> bool:
