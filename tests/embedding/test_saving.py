@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -83,3 +84,15 @@ def test_a_file_that_is_no_embedding():
         load_embedding(pd.DataFrame({"a": [1]}))
     with pytest.raises(CatlabError, match='"z0" has no number in row 2'):
         load_embedding(pd.DataFrame({"z0": ["1", "x"]}))
+
+
+@pytest.mark.parametrize("number", ["NaN", "-Infinity", "1e999", "null"])
+@pytest.mark.parametrize("key", ["fill", "knots", "scaled", "shares", "leak"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_whose_json_holds_no_number_is_refused(model, version, key, number):
+    data = dump_model(model) if version == 2 else (FIXTURES / "format-1/model.catlab").read_bytes()
+    text = zipfile.ZipFile(io.BytesIO(data)).read("model.json").decode()
+    spoilt = re.sub(rf'("{key}": \[?)[-\d.e]+', rf"\g<1>{number}", text, count=1)
+    assert spoilt != text
+    with pytest.raises(CatlabError, match="damaged"):
+        parse_model(with_member(data, "model.json", spoilt))

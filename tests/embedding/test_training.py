@@ -10,7 +10,12 @@ from catlab.embedding import training
 from catlab.embedding.architecture import layers
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.likelihoods import NUMBER_PRECISION, SOFTENING, column_weight
+from catlab.embedding.likelihoods import (
+    NUMBER_PRECISION,
+    SOFTENING,
+    SoftmaxAndGaussian,
+    column_weight,
+)
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer, train
@@ -149,3 +154,14 @@ def test_a_missing_column_counts_as_average(model, merchants):
     )
     news = [each for each in model.inputs.surprises(without) if each.is_news]
     assert [(each.column, each.rows) for each in news] == [("category_4", 2)]
+
+
+def test_the_softmax_loss_stays_exact_for_logits_that_exp_cannot_take():
+    inputs = fit_inputs(read("a,b\nx,p\ny,q\n"), "standard")
+    logits, codes = np.float32([[1_000, 998, -2_000, -2_003]]), np.int32([[0, 1]])
+    loss = SoftmaxAndGaussian(inputs)
+    no_numbers = np.empty((1, 0), np.float32)
+    shifted = np.float32([[2, 0, 3, 0]])  # the same softmaxes
+    np.testing.assert_allclose(
+        loss(logits, codes, no_numbers), loss(shifted, codes, no_numbers), rtol=1e-3
+    )
