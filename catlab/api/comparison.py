@@ -7,11 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from catlab.api.encoder import CategoryEncoder
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.results import Results
 from catlab.comparison.run import run_comparison
-from catlab.comparison.take_away import encoded_table
+from catlab.comparison.take_away import encoded_table, fit_encoder, winner
 from catlab.comparison.verdict import remarks, verdict
 from catlab.embedding.vectors import load_embedding
 from catlab.tables.frames import as_frame
@@ -43,6 +44,14 @@ class Comparison:
         else:
             own = table.typed if given is None else given
         return encoded_table(self._problem, arm, own)
+
+    def encoder(self, arm: str | None = None) -> CategoryEncoder:
+        """This arm, fitted on all rows. By default it is the best that can be deployed.
+
+        That is never `target_naive`, nor `none` or `native`, which give a model nothing to use.
+        """
+        arm = winner(self._results) if arm is None else arm
+        return CategoryEncoder.of(fit_encoder(self._problem, arm))
 
 
 def compare(

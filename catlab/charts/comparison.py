@@ -1,10 +1,12 @@
-"""A comparison's scores by arm."""
+"""A comparison's scores by arm, and the reasons for one category's encoding."""
 
 from collections.abc import Sequence
 
-from catlab.charts.figures import Figure
+from catlab.charts import palette
+from catlab.charts.figures import Figure, figure, name_axis
 from catlab.charts.scores import dots_by_arm
 from catlab.comparison.results import METRICS, Results
+from catlab.encoders.why import Why
 
 
 def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
@@ -14,3 +16,23 @@ def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
     values = {subset: frame[subset].tolist() for subset in subsets}
     spreads = frame[f"{subsets[0]}_sd"].tolist()
     return dots_by_arm(list(frame.index), values, METRICS[results.metric], spreads)
+
+
+def prior_reasons(answer: Why) -> Figure:
+    """A bar for each thing that moved a category's prior, up or down."""
+    reasons, effects = answer.reasons["reason"].tolist(), answer.reasons["effect"].tolist()
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": effects,
+        "marker": {"color": [palette.BLUE if each > 0 else palette.ORANGE for each in effects]},
+        "hovertemplate": "%{x:+.3g}<extra></extra>",
+    }
+    return figure(
+        [bars],
+        50 + 24 * len(reasons),
+        xaxis={"tickformat": "+~g", "zeroline": True},
+        yaxis=name_axis(reasons, at_most=34),
+        dragmode=False,
+        uirevision=answer.category,
+    )

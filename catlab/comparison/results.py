@@ -60,6 +60,7 @@ class Results:
     # Arm -> what it was given beyond the category columns and the features, in words.
     given: dict[str, list[str]] = field(default_factory=dict)
     joined_by_row: bool = False  # each row has an entity to itself
+    unsavable: dict[str, str] = field(default_factory=dict)  # arm -> why it cannot be saved
     smoothing: dict[str, float] = field(default_factory=dict)  # column -> M, where it is estimated
 
     @property

@@ -15,6 +15,7 @@ from catlab.comparison import fairness
 from catlab.comparison.learners import FITS, Examples
 from catlab.comparison.problem import MAX_CELLS, Block, Problem
 from catlab.comparison.results import Results
+from catlab.comparison.take_away import unsavable_arms
 from catlab.comparison.verdict import missing_yardsticks
 from catlab.encoders.arms import ARMS, TooWide, arm_name
 from catlab.encoders.fitted import beside
@@ -69,6 +70,7 @@ def _before_any_arm(problem: Problem, unseen: list[BoolArray]) -> Results:
         notes=list(problem.notes),
         warnings=fairness.giveaways(problem),
         given={arm: fairness.given_besides(problem, arm) for arm in problem.arms},
+        unsavable=unsavable_arms(problem),
         joined_by_row=bool(fairness.is_joined_by_row(problem)),
     )
     if (rows := len(problem.rows)) < FEW_ROWS:

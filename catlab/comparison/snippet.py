@@ -1,4 +1,4 @@
-"""The Python that repeats a comparison. Every name goes through `repr`, so it stays text."""
+"""The Python that the page shows. Every name goes through `repr`, so it stays text."""
 
 from dataclasses import asdict
 from typing import Any
@@ -28,5 +28,17 @@ def python_snippet(question: Question, table: str, arm: str, **sources: Any) -> 
             "print(comparison.scores)",
             "print(comparison.verdict)",
             f"encoded = comparison.encode({arm!r})",
+        ]
+    )
+
+
+def encoder_snippet(file_name: str) -> str:
+    return "\n".join(
+        [
+            "from catlab import CategoryEncoder",
+            "",
+            f"encoder = CategoryEncoder.load({file_name!r})",
+            "numbers = encoder.transform('new_rows.csv')  # or a DataFrame",
+            f"# In a shell: catlab encode new_rows.csv --encoder {file_name} -o encoded.csv",
         ]
     )

@@ -1,10 +1,13 @@
-"""What to ask of a table before the user has said anything."""
+"""What to ask of a table, or of an encoder, before the user has said anything."""
 
 from collections.abc import Collection
 
 import numpy as np
 
 from catlab.comparison.targets import answers
+from catlab.encoders.informed import Informed
+from catlab.encoders.portable import Portable
+from catlab.encoders.training import MISSING
 from catlab.tables.table import ROW, Table
 
 
@@ -37,3 +40,14 @@ def middle_value(table: Table, name: str) -> float:
 def possible_keys(table: Table, entity_id: str) -> list[str]:
     """The columns to join on. Entities with no id can only be the table's own rows."""
     return list(dict.fromkeys([*table.columns, *[ROW] * (entity_id == ROW)]))
+
+
+def worth_asking(portable: Portable) -> dict[str, str]:
+    """Each informed column's commonest category. Those whose traits tell the most come first."""
+    parts = [part for part in portable.encoder.parts if isinstance(part, Informed)]
+    parts = [part for part in parts if part.column in portable.levels]
+    parts.sort(key=lambda part: -np.square(part.prior.weights).sum())
+    return {
+        part.column: part.labels[np.argmax(part.counts[:, 0] * (part.labels != MISSING))]
+        for part in parts
+    }

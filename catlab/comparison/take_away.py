@@ -1,48 +1,64 @@
 """What the user leaves a comparison with: the encoded table, and an encoder for other rows."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from catlab.comparison.problem import MAX_CELLS, Problem
 from catlab.comparison.results import Results
-from catlab.encoders.arms import ARMS, TooWide
+from catlab.encoders.arms import ARMS, TooWide, arm_name
+from catlab.encoders.fitted import dense
+from catlab.encoders.portable import Portable
 from catlab.errors import CatlabError
 from catlab.tables.export import side_by_side
 from catlab.wording import listing, quote
 
 
+def unsavable_arms(problem: Problem) -> dict[str, str]:
+    """The arms compared that cannot be applied to other rows, each with the reason."""
+    reasons = {}
+    for arm in problem.arms:
+        start = f"“{arm_name(arm)}” cannot be saved"
+        is_joined = not problem.joins.keys().isdisjoint(ARMS[arm].reads)
+        if not ARMS[arm].deployable:
+            reasons[arm] = f"{start}: it gives no encoding that another model could use."
+        elif is_joined and problem.key not in problem.table.columns:
+            reasons[arm] = (
+                f"{start}: it is joined by row number, which means nothing in another table. "
+                "Join on a key column, or join nothing."
+            )
+    return reasons
+
+
 def savable_arms(results: Results) -> list[str]:
     """The arms that can be saved: the best first, but one that leaks last, whatever it scored."""
     ranked = dict.fromkeys([*results.ranked, *results.arms])
-    return sorted((arm for arm in ranked if ARMS[arm].deployable), key=lambda arm: ARMS[arm].leaks)
+    savable = (arm for arm in ranked if ARMS[arm].deployable and arm not in results.unsavable)
+    return sorted(savable, key=lambda arm: ARMS[arm].leaks)
 
 
 def winner(results: Results) -> str:
     """The arm to save when none is named."""
-    check_one_can_win(results.arms)
-    return savable_arms(results)[0]
+    return _first_honest(savable_arms(results))
 
 
-def check_one_can_win(arms: Collection[str]) -> None:
-    if not any(ARMS[arm].deployable and not ARMS[arm].leaks for arm in arms):
-        raise CatlabError(
-            f"None of the arms compared ({listing(arms)}) is fit to be saved as the winner. "
-            "Add another, such as informed."
-        )
-
-
-def check_savable(problem: Problem, arm: str) -> None:
+def check_savable(problem: Problem, arm: str | None) -> None:
+    """That this arm can be saved or, with none named, that some winner can be."""
+    unsavable = unsavable_arms(problem)
+    savable = [each for each in problem.arms if each not in unsavable]
+    if arm is None:
+        _first_honest(savable)
+        return
     _check_compared(problem, arm)
-    if not ARMS[arm].deployable:
-        others = listing((each for each in problem.arms if ARMS[each].deployable), at_most=20)
-        way_out = f"These can: {others}." if others else "Compare another, such as informed."
-        raise CatlabError(
-            f"The arm {quote(arm)} gives no encoding that another model could use, so it cannot "
-            f"be saved. {way_out}"
-        )
+    if arm in unsavable:
+        others = f" These can be saved: {listing(savable, 20)}." if savable else ""
+        raise CatlabError(unsavable[arm] + others)
+
+
+def fit_encoder(problem: Problem, arm: str) -> Portable:
+    """The arm, fitted on all the rows that the comparison used."""
+    check_savable(problem, arm)
+    encoder, target = problem.fit(arm, problem.rows).encoder, problem.question.target
+    return Portable.of(encoder, problem.table, problem.rows, target, problem.target.classes)
 
 
 def encoded_table(problem: Problem, arm: str, own: pd.DataFrame) -> pd.DataFrame:
@@ -59,13 +75,19 @@ def encoded_table(problem: Problem, arm: str, own: pd.DataFrame) -> pd.DataFrame
             f"The table would get {len(names):,} more columns, which is too many to write out. "
             "Choose another encoding."
         )
-    dense = [
-        part.toarray() if isinstance(part, sparse.csr_array) else part for part in (train, other)
-    ]
-    values = np.vstack(dense)[np.argsort(np.r_[problem.rows, others])]
+    values = np.vstack([dense(train), dense(other)])[np.argsort(np.r_[problem.rows, others])]
     frame = side_by_side(own, pd.DataFrame(values, columns=names), keep=0)
     labels = [*own.columns, *frame.columns[own.shape[1] :]]
     return frame.set_axis(labels, axis="columns").set_axis(own.index)
+
+
+def _first_honest(savable: list[str]) -> str:
+    if not (honest := [arm for arm in savable if not ARMS[arm].leaks]):
+        raise CatlabError(
+            "None of the arms compared is fit to be saved as the winner: each leaks, or cannot be "
+            "applied to other rows. Add another, such as target_counts."
+        )
+    return honest[0]
 
 
 def _check_compared(problem: Problem, arm: str) -> None:

@@ -1,83 +1,81 @@
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
+from catlab.cli import main
 from tests.support import shared
+
+PLACE = "What_would_you_call_the_part_of_the_country_you_live_in_now"
+SPELLING = "Mid-wesst"
 
 
 def keep_only(visitor, *arms):
-    visitor.unfold("Encodings and settings")
-    for pill in visitor.page.locator('[class*="st-key-compare-arms"] button').all():
+    visitor.press("Encodings")
+    for pill in visitor.page.locator('[class*="settings-arms"] button').all():
         if pill.inner_text() not in ("Entity embedding", *arms):
             pill.click()
-            visitor.settle()
+    visitor.settle()
+    visitor.page.keyboard.press("Escape")
 
 
-def test_real_merchants_real_transactions_and_the_verdict(server, visit):
-    visitor = visit(f"{server.url}/data")
-    visitor.upload(shared("data/elo_merchants_sample.csv"))
-    visitor.sees("7,589 rows")
-    visitor.train()
-    visitor.go("Compare")
-    visitor.unfold("Upload a second table")
-    visitor.upload(shared("data/elo_transactions_sample.csv"))
-    visitor.sees("25,314 rows")
-    visitor.unfold("Upload a second table")
-
-    visitor.choose("Target", "category_1")
-    visitor.sees("has seen the answers")
-    expect(visitor.page.get_by_role("button", name="Compare", exact=True)).to_be_disabled()
-    visitor.press("Retrain without category_1")
-    expect(visitor.page.get_by_role("button", name="Compare", exact=True)).to_be_enabled()
-
-    visitor.choose("Target", "installments")
-    visitor.page.get_by_text("Only whether it is above a value").click()
-    visitor.type("Above", "1")
-    visitor.choose("Split", "Grouped by a column")
-    keep_only(visitor, "Target mean", "VAE embedding")
-    visitor.press("Compare")
-    verdict = visitor.page.locator(".st-key-verdict")
-    expect(verdict).to_contain_text("On categories never seen, the embedding scores 0.8")
-    expect(verdict).to_contain_text("it helps")
-    expect(verdict).to_contain_text("plain attributes")
-    visitor.sees('"installments" above 1 in elo_transactions_sample.csv from "merchant_id"')
-    visitor.sees("99.7% of rows found")
-    visitor.sees("never their labels")
+def run_the_code_shown(visitor, containing):
+    variables = {}
+    exec(visitor.page.get_by_test_id("stCode").filter(has_text=containing).inner_text(), variables)
+    return variables
 
 
-def test_the_example_tells_the_story_and_its_snippet_runs(server, visit, tmp_path):
+def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    survey = shared("data/midwest_survey.csv")
+    assert SPELLING.lower() not in survey.read_text().lower()
     visitor = visit(f"{server.url}/compare")
-    visitor.press("Train one on synthetic merchants")
-    expect(visitor.page.get_by_role("combobox", name="Embedding")).to_have_value(
-        "Run 1: standard on synthetic merchants"
-    )
+    page = visitor.page
+    page.set_viewport_size({"width": 1366, "height": 768})
+    visitor.press("Upload")
+    visitor.upload(survey)
+    visitor.sees("2,494 rows")
+    page.keyboard.press("Escape")
+    visitor.choose("Positive level", "Is it East North Central?")
+    page.locator('[class*="st-key-"][class*="-columns"]').get_by_label("Clear all").click()
+    visitor.sees("Choose at least one category column")
+    visitor.choose("Category columns", PLACE)
+    keep_only(visitor, "Target mean", "Informed")
+    expect(page.get_by_role("button", name="Compare", exact=True)).to_be_in_viewport(ratio=1)
     visitor.press("Compare")
-    visitor.sees("encodings done")
-    visitor.press("Stop")
-    visitor.sees("Stopped early")
-    keep_only(visitor, "Target mean", "VAE embedding")
-    visitor.type("Folds", "3")
-    visitor.press("Compare")
-    visitor.sees("On categories never seen")
+    verdict = page.locator(".st-key-verdict")
+    expect(verdict).to_contain_text("On all test rows, “Informed”")
+    expect(verdict).to_contain_text("it helps")
+    expect(verdict).to_be_in_viewport(ratio=1)
 
-    shown = pd.read_csv(visitor.download("Results as CSV")[1], index_col="arm")
-    visitor.choose("Encode the table with", "Target mean")
-    visitor.press("Encode")
-    encoded = pd.read_parquet(visitor.download("As Parquet")[1])
-    visitor.unfold("The same in Python")
-    for name in ("table.parquet", "embedding.parquet", "attributes.parquet"):
-        (tmp_path / name).write_bytes(visitor.download(name)[1].read())
-    snippet = visitor.page.get_by_test_id("stCode").inner_text()
-    snippet += (
-        "\nencoded.to_parquet('encoded.parquet')\nprint(comparison.scores['score'].to_json())"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", snippet], cwd=tmp_path, text=True)
-    scores = pd.Series(json.loads(printed.splitlines()[-1]))
-    np.testing.assert_allclose(scores[shown.index], shown["score"], atol=1e-5)
-    again = pd.read_parquet(tmp_path / "encoded.parquet")
-    np.testing.assert_array_equal(again["merchant_id_target"], encoded["merchant_id_target"])
-    assert len(encoded) == 15_000
+    page.reload()
+    expect(verdict).to_be_visible()
+    expect(page.get_by_text("The controls now ask something else")).to_have_count(0)
+    scores = pd.read_csv(visitor.download("Results as CSV")[1], index_col="arm")["score"]
+
+    visitor.press("Ask why", "tab")
+    visitor.type("Type any category", SPELLING)
+    visitor.sees("was never seen")
+    visitor.sees('name has "mid')
+    shown = float(page.locator(".st-key-formula .katex-html .mathbf").first.text_content())
+    assert shown > 0.4  # the overall share is 0.3
+
+    visitor.press("Take it away", "tab")
+    name, encoder = visitor.download("Download the encoder")
+    (tmp_path / name).write_bytes(encoder.read())
+    pd.DataFrame({PLACE: [SPELLING, "the south"], "n": [1, 2]}).to_csv("new_rows.csv", index=False)
+    assert main(["encode", "new_rows.csv", "--encoder", name, "-o", "encoded.csv"]) == 0
+    encoded = pd.read_csv("encoded.csv")
+    assert encoded[f"{PLACE}_informed"][0] == pytest.approx(shown, abs=1e-4)
+    assert encoded[f"{PLACE}_informed"][1] < 0.1
+
+    numbers = run_the_code_shown(visitor, "CategoryEncoder")["numbers"]
+    np.testing.assert_allclose(numbers, encoded.iloc[:, 2:], atol=1e-9)
+    page.locator('[class*="st-key-new_rows"] input[type=file]').set_input_files("new_rows.csv")
+    visitor.sees("not seen in training")
+    pd.testing.assert_frame_equal(pd.read_csv(visitor.download("New rows as CSV")[1]), encoded)
+
+    visitor.unfold("Repeat this comparison in Python")
+    (tmp_path / "table.parquet").write_bytes(visitor.download("table.parquet")[1].read())
+    again = run_the_code_shown(visitor, "catlab.compare")["comparison"].scores["score"]
+    np.testing.assert_allclose(again[scores.index], scores, atol=1e-5)

@@ -4,9 +4,20 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catlab.cli.console import print_figures, progress, tell
-from catlab.cli.flags import add_json, add_settings, add_table, settings_from, table_from
+from catlab.cli.flags import (
+    add_json,
+    add_settings,
+    add_table,
+    check_files,
+    settings_from,
+    table_from,
+)
 from catlab.comparison.question import Question
 from catlab.embedding.vectors import load_embedding
+from catlab.encoders.arms import arm_name
+from catlab.encoders.saving import dump_encoder
+from catlab.errors import CatlabError
+from catlab.files import write_bytes
 from catlab.tables.reading import load_table
 from catlab.tables.review import review
 
@@ -14,25 +25,41 @@ from catlab.tables.review import review
 def add_flags(parser: ArgumentParser) -> None:
     add_table(parser)
     add_settings(parser, Question)
-    parser.add_argument(
-        "--embedding", type=Path, metavar="FILE", help="Vectors, joined on the key."
-    )
-    parser.add_argument("--attributes", type=Path, metavar="FILE", help="The entities' own table.")
+    files = {
+        "--embedding": "Vectors, joined on the key.",
+        "--attributes": "The entities' own table.",
+        "--save-encoder": "Save the winner, fitted on all rows, for catlab encode.",
+    }
+    for flag, about in files.items():
+        parser.add_argument(flag, type=Path, metavar="FILE", help=about)
+    parser.add_argument("--save-arm", metavar="ARM", help="Save this arm, and not the winner.")
     add_json(parser)
 
 
 def run(options: Namespace) -> None:
+    from catlab.comparison import take_away
     from catlab.comparison.problem import Problem
     from catlab.comparison.run import run_comparison
     from catlab.comparison.verdict import remarks, summary, verdict
 
+    saved = options.save_encoder
+    if options.save_arm and not saved:
+        raise CatlabError("--save-arm needs --save-encoder FILE, to say where to save it.")
+    check_files([options.file, options.embedding, options.attributes], [saved])
     question = settings_from(Question, options, chose_smoothing="smoothing" in options)
     table = table_from(options)
     embedding = load_embedding(options.embedding) if options.embedding else None
     attributes = load_table(options.attributes) if options.attributes else None
     problem = Problem(table, question, embedding, attributes)
+    if saved:
+        take_away.check_savable(problem, options.save_arm)
     tell(review(table))
     with progress("Comparing") as show:
         results = run_comparison(problem, lambda done, _: show(done))
     tell(results.warnings + remarks(results))
     print_figures(options, summary(results), results.to_frame().reset_index(), verdict(results))
+    if saved:
+        arm = options.save_arm or take_away.winner(results)
+        write_bytes(saved, dump_encoder(take_away.fit_encoder(problem, arm)))
+        rows = f"{len(problem.rows):,} rows"
+        tell([f"Saved “{arm_name(arm)}” ({arm}), fitted on all {rows}, to {saved}."])

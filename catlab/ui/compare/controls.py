@@ -63,6 +63,7 @@ def ask(workspace: Workspace) -> Comparing | None:
         joined = joining.choose(workspace, form, ref)
     with right.popover("Encodings", icon=":material/tune:", width="stretch", key="encodings"):
         asked |= _encodings(Form(workspace, "compare.settings"), joined)
+    button = st.container()  # above any message, so that it stays in view
     is_ready = joining.show_state(workspace, form, joined, asked["target"])
 
     spec = None
@@ -71,7 +72,7 @@ def ask(workspace: Workspace) -> Comparing | None:
         spec = Comparing(**asdict(workspace.table_spec(ref)), question=question, **joined.to_spec())
     except CatlabError as error:
         st.info(literal(error))
-    pressed = st.button(
+    pressed = button.button(
         "Compare", type="primary", width="stretch", disabled=not (spec and is_ready)
     )
     if pressed and spec:
@@ -122,13 +123,13 @@ def _target(form: Form, table: Table) -> dict[str, Any]:
     positive = form.select(
         f"positive.{target}",
         "Positive level",
-        [*[None] * (len(levels) <= MAX_CLASSES), *levels[:1_000]],
+        [*[""] * (len(levels) <= MAX_CLASSES), *levels[:1_000]],
         format_func=lambda level: (
             f"Is it {level}?" if level else f"Which of {len(levels)} classes?"
         ),
         label_visibility="collapsed",
     )
-    return {"target": target, "positive": positive}
+    return {"target": target, "positive": positive or None}
 
 
 def _columns(form: Form, table: Table, asked: dict[str, Any]) -> dict[str, Any]:

@@ -67,6 +67,9 @@ class Form:
         )
         return value
 
+    def text(self, name: str, label: str, default: str) -> str:
+        return st.text_input(label, **self._bound(name, self.saved.get(name, default))) or ""
+
     def toggle(self, name: str, label: str, **rest: Any) -> bool:
         return st.toggle(label, **self._bound(name, self.saved.get(name, False)), **rest)
 

@@ -1,6 +1,7 @@
 """Choosing the attributes and the embedding to join, and the key. By default nothing is joined."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -89,9 +90,7 @@ def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
 
 def show_state(workspace: Workspace, form: Form, joined: Joined, target: str) -> bool:
     """Say what is joined, or what stands in the way. Returns whether a comparison can start."""
-    if joined.run and not watch_training(workspace, joined.run, curves=False):
-        return False
-    if joined.run and _has_seen(workspace, form, joined.run, target):
+    if joined.run and not _is_fit_to_join(workspace, form, joined.run, target):
         return False
     if not joined.sides:
         return True
@@ -110,7 +109,7 @@ def _embedding(
     runs = {
         entry.job: entry
         for entry in workspace.entries("train")
-        if entry in usable or workspace.status(entry).is_live
+        if entry in usable or entry.job == form.saved.get("embedding")
     }
     labels = {job: run_label(workspace, entry) for job, entry in runs.items()}
     labels = {NOTHING: "None", **labels, FROM_FILE: "An embedding file"}
@@ -128,17 +127,20 @@ def _train(workspace: Workspace, form: Form, ref: TableRef, settings: VAESetting
     form.set({"embedding": workspace.train(ref, settings).job})
 
 
-def _has_seen(workspace: Workspace, form: Form, entry: Entry, target: str) -> bool:
-    """If the run was trained on the target, say so and offer to train it again without."""
+def _is_fit_to_join(workspace: Workspace, form: Form, entry: Entry, target: str) -> bool:
+    """Watch the run to its end. If it saw the target, offer to train it again without."""
     run = Run(workspace.store, entry.job)
-    if target not in run.model().inputs.columns:
+    ref = run.table_ref(entry)
+    again = partial(_train, workspace, form, ref, run.settings)
+    if not watch_training(workspace, entry, curves=False, again=again):
         return False
+    if target not in run.model().inputs.columns:
+        return True
     st.warning(
         f"This embedding was trained on {literal(quote(target))}, so it has seen the answers. "
         "Retrain it without that column, or choose another target."
     )
-    ref = run.table_ref(entry)
     without = replace(ref, roles=ref.roles | {target: "ignored"})
     label = f"Retrain without {literal(target)}"
     action(label, lambda: _train(workspace, form, without, run.settings))
-    return True
+    return False

@@ -12,7 +12,7 @@ from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
-from catlab.ui.compare import take_away
+from catlab.ui.compare import take_away, why
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.widgets import confirm, download_table, figure_table
@@ -105,9 +105,14 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
         first, *rest = verdict(results)
         st.markdown(f"**{literal(first)}**\n{bullets(rest)}")
     show_warnings(results.warnings)
-    scores, taking = st.tabs(["Scores", "Take it away"], key=f"tab.{entry.job}", on_change="rerun")
+    scores, asking, taking = st.tabs(
+        ["Scores", "Ask why", "Take it away"], key=f"tab.{entry.job}", on_change="rerun"
+    )
     with scores:
         _scores(results)
+    if asking.open:  # each of these starts a job, so it waits until it is looked at
+        with asking:
+            why.ask_why(workspace, entry, results)
     if taking.open:
         with taking:
             take_away.offer(workspace, entry, results)

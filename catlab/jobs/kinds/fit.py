@@ -1,0 +1,31 @@
+"""Fitting one of a comparison's arms on all rows, as an encoder to take away."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from catlab.cache import bounded_cache
+from catlab.comparison.take_away import fit_encoder
+from catlab.encoders.portable import Portable
+from catlab.encoders.saving import SUFFIX, dump_encoder, load_encoder
+from catlab.files import write_bytes
+from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.spec import Job
+from catlab.jobs.store import Store
+
+ENCODER = f"encoder{SUFFIX}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fitting(Job):
+    comparison: str
+    arm: str
+
+    def work(self, store: Store, folder: Path) -> None:
+        problem = Comparing.load(store, self.comparison).problem(store)
+        write_bytes(folder / ENCODER, dump_encoder(fit_encoder(problem, self.arm)))
+
+
+@bounded_cache(8)
+def fitted_encoder(store: Store, job: str) -> Portable:
+    """The encoder of a job that is done."""
+    return load_encoder(store.job_folder(job) / ENCODER)
