@@ -1,28 +1,40 @@
-import streamlit as st
-
-from catlab.ui.explore import exports, mapview, panels, side_by_side
+from catlab.jobs.runs import usable_runs
+from catlab.ui.explore import (
+    controls,
+    exports,
+    layout,
+    mapview,
+    region,
+    rows,
+    segments,
+    side_by_side,
+)
+from catlab.ui.explore.state import explore
+from catlab.ui.explore.views import current_map
 from catlab.ui.frame import open_page
 from catlab.ui.runs import choose_run
 
 workspace = open_page(__file__)
-controls, picture = st.columns([1, 2.8], gap="large")
-
-entry, run = choose_run(workspace, controls, picture)
-with controls:
-    view = mapview.controls(run)
+picture, side = layout.map_and_side()
+header, notes = side.container(gap="xxsmall"), side.container()
 with picture:
-    latent_map = mapview.show(workspace, entry, run, view)
+    entry, _ = choose_run(workspace, header, notes if usable_runs(workspace) else picture)
 
-questions = {
-    "Neighbours": lambda: panels.neighbours(run),
-    "Region": lambda: panels.region(run),
-    "Clusters": lambda: panels.clusters(run),
-    "What if": lambda: panels.what_if(run),
-    "Two runs": lambda: side_by_side.show(workspace, entry, view.colour),
-    "Export": lambda: exports.show(run, latent_map),
-}
-tabs = st.tabs(list(questions), key=mapview.PANEL, on_change="rerun")
-for tab, panel in zip(tabs, questions.values(), strict=True):
-    if tab.open:
-        with tab:
-            panel()
+with side:
+    seen = explore(workspace, entry)
+    found = current_map(seen)
+with picture:
+    controls.show(seen)
+    mapview.show(seen, found)
+with side:
+    rows.search(seen)
+    layout.tabs(
+        {
+            "Neighbours": lambda: rows.neighbours(seen, found),
+            "What if": lambda: rows.what_if(seen, found),
+            "Region": lambda: region.show(seen),
+            "Segments": lambda: segments.show(seen, found),
+            "Export": lambda: exports.show(seen, found),
+        }
+    )
+side_by_side.show(seen)

@@ -11,7 +11,7 @@ from catlab.charts.figures import INK, PAPER, plain
 from catlab.charts.map_colours import group_colour
 from catlab.maps.colouring import Colours, Groups, key_columns
 from catlab.maps.detail import LETTER, Label, Window, group_labels, without_overlap
-from catlab.maps.lookup import naming_column, row_names
+from catlab.maps.lookup import row_names
 from catlab.tables.table import Table
 from catlab.wording import shorten
 
@@ -25,7 +25,7 @@ def hover_texts(table: Table, rows: IntArray, colours: Colours) -> list[str]:
     texts = np.array([f"<b>{plain(name)}</b>" for name in row_names(table, rows)], dtype=object)
     columns = dict.fromkeys([colours.title, *key_columns(table)])
     for name in columns:
-        if name in table.columns and name != (naming_column(table) or table.id_name):
+        if name in table.columns and name != (table.title_name or table.id_name):
             texts += _lines(name, table[name].cells.codes[rows], table[name].texts)
         elif name not in table.columns and isinstance(colours, Groups):
             texts += _lines(name.strip(), colours.codes[rows].clip(-1), pd.Index(colours.labels))
@@ -49,7 +49,7 @@ def map_labels(
         return list(map(Label, row_names(table, np.asarray(some, int)), map(int, some)))
 
     labels = names(named[:1])
-    has_names = table is not None and naming_column(table) is not None
+    has_names = table is not None and table.title_name is not None
     if has_names and len(rows) <= FEW_ROWS:
         labels += names([*named[1:], *rows])
     if isinstance(colours, Groups):

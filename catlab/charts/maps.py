@@ -61,8 +61,8 @@ def map_figure(
 
     The layout's `meta` counts the rows in view and those of them that are drawn.
     """
-    flat, whole = places.shape[1] == 2, Window.around(places)
-    window, entries = overlay.window or whole, colours.entries
+    flat, window = places.shape[1] == 2, overlay.window or Window.around(places)
+    entries = colours.entries
     in_view = window.holds(places) & ~np.isin(entries, overlay.hidden)
     rows = drawn_rows(in_view, entries, overlay.marked)
     lit = np.ones(len(rows), bool) if overlay.marked is None else overlay.marked[rows]
@@ -100,7 +100,7 @@ def map_figure(
         legend=legend | {"font": {"size": 12}},
         showlegend=True,
         hovermode="closest",
-        meta={"drawn": drawn, "in_view": wanted, "whole": _ranges(whole)},
+        meta={"drawn": drawn, "in_view": wanted},
         **layout,
     )
 
@@ -161,17 +161,12 @@ def _density(places: FloatArray, window: Window) -> Trace:
     }
 
 
-def _ranges(window: Window) -> list[list[float]]:
-    return [[window.left, window.right], [window.bottom, window.top]]
-
-
 def _plane(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dict[str, Any]:
     line = {"color": INK, "width": 1.5, "dash": "dot"}
     paths = ["M" + "L".join(f"{x},{y}" for x, y in corners) + "Z" for corners in overlay.outlines]
-    across, up = _ranges(window)
     return {
-        "xaxis": {"visible": False, "range": across},
-        "yaxis": {"visible": False, "range": up},
+        "xaxis": {"visible": False, "range": [window.left, window.right]},
+        "yaxis": {"visible": False, "range": [window.bottom, window.top]},
         "dragmode": "pan",
         "shapes": [{"type": "path", "path": path, "line": line} for path in paths],
         "annotations": labels,

@@ -1,28 +1,41 @@
 """A run's maps, cached within bounds."""
 
+from zlib import crc32
+
 import numpy as np
 
 from catlab.cache import bounded_cache
+from catlab.errors import CatlabError
 from catlab.jobs.kinds.tsne import LAYOUT, PLACES, Layout
+from catlab.jobs.record import Entry
 from catlab.jobs.runs import MB, Run
 from catlab.jobs.workspace import Workspace
-from catlab.maps import pca, tsne
-from catlab.maps.clusters import Clusters, find_clusters
+from catlab.maps import lda, pca, tsne
+from catlab.maps.colouring import Colours
 from catlab.maps.projection import Map
+from catlab.maps.settings import TSNESettings
 from catlab.neighbours import neighbours_kept
-
-
-@bounded_cache(100 * MB, lambda clusters: clusters.numbers.nbytes + MB)
-def clusters(run: Run, wanted: int) -> Clusters:
-    return find_clusters(run.table(), run.embedding().vectors, wanted)
 
 
 def ready_map(workspace: Workspace, run: Run) -> Map:
     """The run's latest finished t-SNE if there is one, or else its PCA. It starts no job."""
-    for entry in workspace.entries("tsne"):
-        if workspace.spec(entry, Layout).run == run.job and workspace.status(entry).state == "done":
+    for entry in _layouts(workspace, run):
+        if workspace.status(entry).state == "done":
             return tsne_map(run, entry.job)
     return pca_map(run, 2)
+
+
+def tsne_job(workspace: Workspace, entry: Entry, settings: TSNESettings) -> Entry:
+    """The job for these settings. A new one takes the place of any that is still under way."""
+    run, spec = Run(workspace.store, entry.job), Layout(run=entry.job, settings=settings)
+    if refusal := _refusal(run, settings):
+        raise CatlabError(refusal)
+    if job := workspace.find(spec):
+        return job
+    for outdated in _layouts(workspace, run):
+        if workspace.status(outdated).is_live:
+            workspace.delete(outdated)
+    return workspace.start(spec, entry.table_name, entry.synthetic)
 
 
 @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
@@ -40,7 +53,30 @@ def tsne_map(run: Run, job: str) -> Map:
     return tsne.tsne_map(vectors, plan, tsne.place_all(vectors, plan, np.load(folder / LAYOUT)))
 
 
-@bounded_cache(16)
+@bounded_cache(
+    50 * MB,
+    lambda found: found.places.nbytes + MB,
+    key=lambda run, colours: (run, colours.title, crc32(colours.codes.tobytes())),
+)
+def lda_map(run: Run, colours: Colours) -> Map:
+    return lda.lda_map(run.embedding().vectors, colours)
+
+
+@bounded_cache(256, key=lambda run, found: (run, found.key))
 def kept(run: Run, found: Map) -> float:
     """The share of each row's true neighbours that the map keeps."""
     return neighbours_kept(run.embedding().vectors, found.places, queries=500)
+
+
+def _layouts(workspace: Workspace, run: Run) -> list[Entry]:
+    entries = workspace.entries("tsne")
+    return [entry for entry in entries if workspace.spec(entry, Layout).run == run.job]
+
+
+@bounded_cache(256)
+def _refusal(run: Run, settings: TSNESettings) -> str:
+    try:
+        tsne.plan_tsne(run.embedding().vectors, settings)
+    except CatlabError as error:
+        return str(error)
+    return ""

@@ -37,6 +37,14 @@ class Window:
             edges += [low - room, high + room]
         return cls(*edges)
 
+    def closer(self, centre: FloatArray, others: FloatArray) -> "Window":
+        """A part of this window, of the same shape, round `centre` and most of the `others`."""
+        size = np.array([self.right - self.left, self.top - self.bottom])
+        reach = np.quantile((np.abs(others - centre)[:, :2] / size).max(axis=1), 0.7)
+        half = size * np.clip(2 * reach, 0.05, 0.3)
+        (left, bottom), (right, top) = (centre[:2] - half).tolist(), (centre[:2] + half).tolist()
+        return Window(left, right, bottom, top)
+
     def fractions(self, places: FloatArray) -> tuple[FloatArray, FloatArray]:
         """How far across and how far up each place is: from 0 to 1, if it is in view."""
         across = (places[:, 0] - self.left) / (self.right - self.left)

@@ -19,8 +19,12 @@ from catlab.maps.colouring import (
     common_levels,
     value_text,
 )
+from catlab.maps.search import containing
+from catlab.tables.cells import relabel
 from catlab.tables.column import Column
 from catlab.tables.table import Table
+from catlab.tables.tags import Tags as TagLists
+from catlab.tables.tags import split_tags
 
 MAX_COLOURED = 2_000
 NO_VALUE = ""  # among a filter's levels, which are never blank
@@ -72,19 +76,13 @@ class Tags:
     """Each row has any number of `names`."""
 
     title: str
-    names: pd.Index  # the most common first
+    names: pd.Index  # in the order of the legend
     members: sparse.csc_array  # (rows, names)
 
     @classmethod
-    def of_lists(cls, column: Column, lists: Sequence[Sequence[str]]) -> "Tags":
-        """`lists` has the tags of each of the column's distinct texts."""
-        pairs = pd.Series(list(lists), dtype=object).explode().dropna()
-        codes, names = pd.factorize(pairs)
-        shape = (len(lists) + 1, len(names))  # the last row is for blank cells
-        by_text = sparse.csr_array((np.ones(len(codes), bool), (pairs.index, codes)), shape)
-        members = by_text[column.cells.codes].tocsc()
-        order = np.argsort(-members.sum(axis=0), kind="stable")
-        return cls(column.name, pd.Index(names[order], dtype="str"), members[:, order])
+    def of(cls, title: str, tags: TagLists) -> "Tags":
+        order = np.argsort(-tags.counts(), kind="stable")
+        return cls(title, tags.names[order], tags.matrix.tocsc()[:, order])
 
     def label(self, name: str) -> str:
         return name
@@ -93,7 +91,8 @@ class Tags:
         """A row takes the rarest of the coloured tags that it has, which says most about it."""
         names = list(picked or self.names[:IN_LEGEND])
         codes = np.where(self._untagged, MISSING, OTHER)
-        for position in np.flatnonzero(self.names.isin(names)):
+        coloured, sizes = np.flatnonzero(self.names.isin(names)), np.diff(self.members.indptr)
+        for position in coloured[np.argsort(-sizes[coloured], kind="stable")]:
             codes[self.members[:, [position]].indices] = names.index(self.names[position])
         return Groups(self.title, codes, names, "A row with several takes the rarest.")
 
@@ -129,7 +128,8 @@ class Text:
 
     @cached_property
     def _words(self) -> Tags:
-        return Tags.of_lists(self.column, self.column.texts.str.lower().str.findall(WORD))
+        lists = self.column.texts.str.lower().str.findall(WORD).str.join("|")
+        return Tags.of(self.column.name, split_tags(relabel(self.column.cells, lists), "|"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,15 +168,9 @@ def facet_of(table: Table, name: str) -> Facet:
     if table.is_quantity(name):
         return Quantity(name, table.quantity(name), role == "date")
     if role == "tags":
-        return Tags.of_lists(column, column.texts.str.split("|"))
+        return Tags.of(name, column.tags)
     return Text(column) if role == "text" else Levels.of(table, name)
 
 
 def colour_by(table: Table, name: str, picked: Sequence[str] = ()) -> Colours:
     return facet_of(table, name).colours(picked)
-
-
-def containing(column: Column, text: str) -> BoolArray:
-    """The rows whose cell holds `text`, in any case."""
-    found = column.texts.str.contains(text.strip(), case=False, regex=False)
-    return np.append(found, False)[column.cells.codes]

@@ -17,8 +17,8 @@ HELD_OUT = 3  # one row in this many, of each group
 
 
 def lda_map(vectors: FloatArray, colours: Colours) -> LinearMap:
-    groups = colours.codes
-    told, held_out = _split(groups, colours.title)
+    groups, title = colours.codes, colours.title.strip()
+    told, held_out = _split(groups, title)
     lda = _fit(vectors[told], groups[told])
     centre = vectors[told].mean(axis=0)
     directions = _directions(lda, vectors[told]).astype(vectors.dtype)
@@ -29,11 +29,11 @@ def lda_map(vectors: FloatArray, colours: Colours) -> LinearMap:
     in_vectors = lda.score(vectors[held_out], truth)
     by_guess = (truth == lda.classes_[lda.priors_.argmax()]).mean()
     note = (
-        f"This view was told {quote(colours.title)}, in {count(len(lda.classes_), 'group')}. "
+        f"This view was told {quote(title)}, in {count(len(lda.classes_), 'group')}. "
         f"Of {count(len(truth), 'row')} held out, it puts {on_map:.0%} in the right one; the whole "
         f"vectors put {in_vectors:.0%}, and always guessing the largest {by_guess:.0%}."
     )
-    return LinearMap("LDA", places, ["LD 1", "LD 2"], note, centre, directions)
+    return LinearMap("LDA", places, ["LD 1", "LD 2"], note, centre, directions, is_told=True)
 
 
 def _split(groups: IntArray, title: str) -> tuple[IntArray, IntArray]:
@@ -53,7 +53,9 @@ def _split(groups: IntArray, title: str) -> tuple[IntArray, IntArray]:
 def _fit(points: FloatArray, groups: IntArray) -> LinearDiscriminantAnalysis:
     """A little noise gives groups of identical rows the spread that LDA divides by."""
     noise = np.random.default_rng(0).normal(0, 1e-3 * (points.std() or 1), points.shape)
-    return LinearDiscriminantAnalysis("eigen", shrinkage=0.01).fit(points + noise, groups)
+    rows, size = points.shape
+    shrinkage = min(0.1 * (size / rows) ** 2, 0.5)  # few rows need it; with many it hides the faint
+    return LinearDiscriminantAnalysis("eigen", shrinkage=shrinkage).fit(points + noise, groups)
 
 
 def _directions(lda: LinearDiscriminantAnalysis, points: FloatArray) -> FloatArray:

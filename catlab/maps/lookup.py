@@ -9,10 +9,9 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.model import Model
 from catlab.errors import CatlabError
+from catlab.maps.colouring import key_columns
 from catlab.neighbours import closest
-from catlab.tables.cells import cells_of_frame
 from catlab.tables.export import side_by_side
-from catlab.tables.reading import table_of
 from catlab.tables.table import Table
 from catlab.wording import quote
 
@@ -24,39 +23,39 @@ class Neighbourhood:
     rows: IntArray  # nearest first
     distances: FloatArray
 
-    def to_frame(self, table: Table) -> pd.DataFrame:
-        """The row itself, then its neighbours, with their original columns."""
-        distances = pd.Series([0, *self.distances], name="distance")
-        return side_by_side(distances, source_rows(table, np.r_[self.row, self.rows]))
+    def to_frame(self, table: Table, edits: Mapping[str, str]) -> pd.DataFrame:
+        """The row itself, as edited, then its neighbours."""
+        cells = glance(table, np.r_[self.row, self.rows])
+        cells.loc[0, list(edits)] = list(edits.values())
+        return side_by_side(cells, pd.Series([0, *self.distances], name="distance"), keep=0)
 
 
-def source_rows(table: Table, rows: IntArray | slice = slice(None)) -> pd.DataFrame:
+def source_rows(
+    table: Table, rows: IntArray | slice = slice(None), typed: bool = False
+) -> pd.DataFrame:
     """Rows as they were read, with their numbers in front if the table has no id."""
-    cells = table.cells.iloc[rows].astype("str")
-    return cells if table.named("id") else side_by_side(table.ids.iloc[rows], cells)
+    cells = table.typed.iloc[rows] if typed else table.cells.iloc[rows]
+    return cells if table.has_id else side_by_side(table.ids.iloc[rows], cells)
 
 
-def naming_column(table: Table) -> str | None:
-    """A column of text that tells most rows apart, such as a film's title."""
-    return next(
-        (name for name in table.named("text") if 2 * len(table[name].texts) > len(table)), None
-    )
+def glance(table: Table, rows: IntArray) -> pd.DataFrame:
+    """A few rows for a narrow panel: the name and the key columns come first."""
+    names = [table.title_name or table.id_name, *key_columns(table), *table.columns]
+    own = [name for name in dict.fromkeys(names) if name in table.columns]
+    cells = pd.DataFrame({name: _texts(table, name, rows) for name in own})
+    return cells if table.has_id else side_by_side(table.ids.iloc[rows], cells)
 
 
 def row_names(table: Table, rows: IntArray) -> list[str]:
     """What a person would call each row: its title, or else its id, or else its number."""
     names = pd.Series([f"row {row}" for row in rows.tolist()], dtype="str")
-    for column in filter(None, [*table.named("id"), naming_column(table)]):
-        cells = table[column].texts.array.take(table[column].cells.codes[rows], allow_fill=True)
-        names = pd.Series(cells).fillna(names)
+    for name in filter(None, [*table.named("id"), table.title_name]):
+        names = _texts(table, name, rows).fillna(names)
     return names.tolist()
 
 
-def find_rows(table: Table, query: str) -> IntArray:
-    """The rows whose id is `query`, or failing that, contains it in any case."""
-    ids, query = table.ids.astype("str"), query.strip()
-    exact = np.flatnonzero(ids == query)
-    return exact if len(exact) else np.flatnonzero(ids.str.contains(query, case=False, regex=False))
+def cell(table: Table, name: str, row: int) -> str:
+    return str(_texts(table, name, np.array([row])).fillna("")[0])
 
 
 def neighbourhood(vectors: FloatArray, row: int, vector: FloatArray | None = None) -> Neighbourhood:
@@ -66,14 +65,19 @@ def neighbourhood(vectors: FloatArray, row: int, vector: FloatArray | None = Non
     return Neighbourhood(row, vector, rows, distances)
 
 
-def shared_levels(table: Table, near: Neighbourhood) -> pd.DataFrame:
-    """How many neighbours have each of the row's levels, beside that level's share of all rows."""
-    records = []
+def shared_levels(table: Table, near: Neighbourhood, edits: Mapping[str, str]) -> pd.DataFrame:
+    """How many neighbours have each of the row's levels and tags, beside the share of all rows."""
+    own, records = table.edited(near.row, edits), []
     for name in table.named("categorical"):
-        levels = table[name].levels
-        same = levels.codes == levels.codes[near.row]
-        value = "missing" if pd.isna(levels[near.row]) else levels[near.row]
+        levels, value = table[name].levels, own[name].levels[0]
+        same = np.asarray(levels.isna() if pd.isna(value) else levels == value)
+        value = "(blank)" if pd.isna(value) else value
         records.append((name, value, same[near.rows].mean(), same.mean()))
+    for name in table.named("tags"):
+        tags = table[name].tags
+        here, overall = tags.counts(near.rows) / len(near.rows), tags.counts() / len(table)
+        held = np.flatnonzero(tags.names.isin(own[name].tags.names))
+        records += [(name, tags.names[tag], here[tag], overall[tag]) for tag in held]
     frame = pd.DataFrame(records, columns=["column", "value", "neighbours", "all rows"])
     return frame.sort_values(["neighbours", "all rows"], ascending=[False, True], ignore_index=True)
 
@@ -81,13 +85,18 @@ def shared_levels(table: Table, near: Neighbourhood) -> pd.DataFrame:
 def what_if(
     model: Model, table: Table, row: int, edits: Mapping[str, str]
 ) -> tuple[FloatArray, list[str]]:
-    """The row's vector with some cells changed, and notes on levels the model has not met."""
-    cells = cells_of_frame(table.cells.iloc[[row]].astype("str").assign(**edits))
-    cells.facts = table.facts
-    edited = table_of(cells, table.judgements)
+    """The row's vector with some cells changed, and notes on what the model has not met."""
+    edited = table.edited(row, edits)
     for name, text in edits.items():
         if text.strip() and table.is_quantity(name) and np.isnan(edited.quantity(name)[0]):
             kind = "date" if table.roles[name] == "date" else "number"
             raise CatlabError(f"{quote(text)} is not a {kind}, which {quote(name)} needs.")
     notes = [str(each) for each in model.inputs.surprises(edited) if each.column in edits]
     return model.embed(edited)[0], notes
+
+
+def _texts(table: Table, name: str, rows: IntArray) -> pd.Series:
+    column = table[name]
+    return pd.Series(
+        column.texts.array.take(column.cells.codes[rows], allow_fill=True), dtype="str"
+    )

@@ -32,5 +32,7 @@ def metadata_tsv(labels: pd.DataFrame) -> bytes:
 
 
 def _one_line(texts: pd.Series) -> pd.Series:
+    if texts.dtype.kind == "f":
+        texts = texts.where(np.isfinite(texts))  # "inf" is a word too
     flat = texts.astype("str").str.replace("[\t-\r\x1c-\x1e\x85\u2028\u2029]+", " ", regex=True)
     return neutralise(flat.str.strip().fillna(""))

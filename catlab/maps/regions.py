@@ -19,10 +19,6 @@ def inside_polygon(points: FloatArray, corners: FloatArray) -> BoolArray:
     return in_box
 
 
-def box_corners(xs: list[float], ys: list[float]) -> FloatArray:
-    return np.array([(xs[0], ys[0]), (xs[1], ys[0]), (xs[1], ys[1]), (xs[0], ys[1])])
-
-
 def traits(table: Table, inside: BoolArray) -> list[Trait]:
     """Each column's most telling condition, those with the largest gap in share first."""
     if inside.all() or not inside.any():

@@ -103,8 +103,3 @@ def _release(file: UploadedFile) -> None:
 def figure_table(rows: list[dict[str, str]]) -> None:
     """A small table of catlab's own words and figures. Its cells are read as Markdown."""
     st.table(pd.DataFrame(rows, dtype=object), border="horizontal", hide_index=True)
-
-
-def ink() -> str:
-    """A colour that stands out on the visitor's background."""
-    return "#FFFFFF" if st.context.theme.type == "dark" else "#111111"

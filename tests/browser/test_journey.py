@@ -37,14 +37,11 @@ def test_from_upload_to_sliders(server, visit, real):
     visitor.sees("latent dimensions are active")
 
     visitor.go("Explore")
-    visitor.sees("PCA, coloured by merchant_category_id")
-    visitor.press("t-SNE", "radio")
-    visitor.sees("the map is forming")
     visitor.sees("t-SNE, coloured by merchant_category_id")
     jobs = set(server.runs.glob("jobs/*"))
-    visitor.press("city_id")
+    visitor.choose("Colour by", "city_id")
     visitor.sees("t-SNE, coloured by city_id")
-    wait_for(lambda: visitor.traces()[1]["name"] == "-1")
+    wait_for(lambda: visitor.marked("-1"))
     assert set(server.runs.glob("jobs/*")) == jobs
     visitor.press("Export", "tab")
     name, data = visitor.download("Embedding as CSV")
@@ -81,7 +78,6 @@ def test_bad_files_get_one_message_and_the_table_stays(server, visit):
 
     visitor.train()
     visitor.go("Explore")
-    visitor.press("t-SNE", "radio")
     visitor.sees("t-SNE needs at least 4 different rows")
     visitor.go("Data")
     visitor.upload(b"a,b\nx,1\ny,2\nz,6\n", "later.csv")
@@ -99,7 +95,7 @@ def test_users_text_stays_text(server, visit):
     visitor.train()
     visitor.go("Explore")
     visitor.sees(f"coloured by {column}")
-    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text(["missing", level, "b", "c"])
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([level, "b", "c", "no value"])
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
     expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: {level}")

@@ -23,6 +23,7 @@ class Visitor:
 
     def settle(self):
         self.page.wait_for_timeout(300)
+        expect(self.page.locator(f"{MAP}[aria-busy]")).to_have_count(0)
         self.page.wait_for_selector(IDLE)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
@@ -88,6 +89,23 @@ class Visitor:
         script = """plot => plot._fullData.filter(t => t.type == "scattergl").map(t => (
             {name: t.name, x: Array.from(t.x), y: Array.from(t.y), rows: t.customdata}))"""
         return self.page.locator(MAP).evaluate(script)
+
+    def marked(self, name):
+        """The rows that carry a mark: "chosen row", "neighbours" or "matches"."""
+        return next((each["rows"] for each in self.traces() if each["name"] == name), [])
+
+    def layout(self, part):
+        return self.page.locator(MAP).evaluate(f"plot => plot._fullLayout.{part}")
+
+    def drag(self, corners):
+        """Through some pixels, slowly enough for Plotly to note each."""
+        self.page.mouse.move(*corners[0])
+        self.page.mouse.down()
+        for corner in corners[1:]:
+            self.page.mouse.move(*corner)
+            self.page.wait_for_timeout(120)
+        self.page.mouse.up()
+        self.settle()
 
     def pixel_of(self, x, y):
         script = """(plot, [x, y]) => {

@@ -1,10 +1,15 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
+from sklearn.metrics import silhouette_score
 
 from catlab.errors import CatlabError
 from catlab.maps import tsne
+from catlab.maps.colouring import Groups
+from catlab.maps.lda import lda_map
 from catlab.maps.pca import fit_pca
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
@@ -75,3 +80,30 @@ def test_few_or_repeated_rows_lower_the_perplexity(different, copies, perplexity
 def test_too_few_different_rows_get_a_message(vectors):
     with pytest.raises(CatlabError, match="at least 4 different rows"):
         tsne_map(vectors)
+
+
+def test_exaggeration_tightens_the_clusters():
+    vectors, blob = make_blobs(200, 10, centers=4, cluster_std=3, random_state=0)
+    loose, tight = (tsne_map(vectors, exaggeration=each)[0] for each in (1, 4))
+    assert silhouette_score(tight, blob) > silhouette_score(loose, blob) + 0.05
+
+
+def test_an_edited_row_is_not_held_by_its_old_place():
+    vectors = np.array([[0.0], *[[3.0 + step / 100] for step in range(10)]])
+    places = np.array([[-50.0, -50.0], *RNG.normal(size=(10, 2))])
+    found = tsne.TSNEMap("t-SNE", places, ["", ""], "")
+    assert np.abs(found.locate(np.array([0.5]), vectors, row=0)).max() < 2
+
+
+@pytest.mark.parametrize("groups", [2, 4])
+def test_lda_finds_a_faint_column_and_claims_none_that_is_absent(groups):
+    codes, vectors = RNG.integers(groups, size=900), RNG.normal(size=(900, 60))
+    vectors[:, 0] = 0.1 * codes + RNG.normal(0, 0.01, 900)  # far too faint for PCA
+
+    def score(codes):
+        found = lda_map(vectors, Groups("c", codes, list("abcd")))
+        np.testing.assert_allclose(found.locate(vectors[5], vectors), found.places[5], atol=1e-6)
+        return int(re.search(r"it puts (\d+)%", found.note)[1]) / 100
+
+    assert score(codes) > 0.9
+    assert score(RNG.permutation(codes)) == pytest.approx(1 / groups, abs=0.08)

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,12 +7,9 @@ from scipy.spatial.distance import cdist
 
 from catlab.errors import CatlabError
 from catlab.maps import lookup
-from catlab.maps.clusters import find_clusters
 from catlab.maps.colouring import MISSING, OTHER, key_columns
 from catlab.maps.facets import colour_by
-from catlab.maps.projector import metadata_tsv, vectors_tsv
 from catlab.maps.regions import inside_polygon, traits
-from catlab.tables.reading import load_table
 from tests.support import read
 
 
@@ -37,13 +33,6 @@ def test_what_sets_a_region_apart(merchants):
     assert traits(merchants, np.ones(len(merchants), bool)) == []
 
 
-def test_clusters_are_named_by_their_values():
-    table = load_table(pd.DataFrame({"kind": ["a"] * 10 + ["b"] * 30}))
-    found = find_clusters(table, np.repeat([[0.0, 0], [5, 5]], [10, 30], axis=0), 6)
-    assert found.numbers.tolist() == [2] * 10 + [1] * 30
-    assert found.descriptions == ["kind = b", "kind = a"]
-
-
 def test_colours(merchants):
     assert key_columns(merchants) == ["merchant_category_id", "subsector_id", "city_id"]
     table = read("zone_id,x\n7,1.5\n7,2.5\n8,3.5\n,1e12\n9,\n")
@@ -51,12 +40,10 @@ def test_colours(merchants):
     np.testing.assert_allclose(colour_by(table, "x").ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
 
 
-def test_search_and_neighbours(merchants, vectors):
-    [row] = lookup.find_rows(merchants, merchants.ids[17].lower()[3:])
-    near = lookup.neighbourhood(vectors, row)
-    assert row == 17
+def test_neighbours_and_what_they_share(merchants, vectors):
+    near = lookup.neighbourhood(vectors, 17)
     assert near.rows.tolist() == np.argsort(cdist(vectors[[17]], vectors)[0])[1:11].tolist()
-    shared = lookup.shared_levels(merchants, near).set_index("column")["neighbours"]
+    shared = lookup.shared_levels(merchants, near, {}).set_index("column")["neighbours"]
     flags = merchants.cells["category_4"]
     assert shared["category_4"] == (flags[near.rows] == flags[17]).mean()
 
@@ -70,12 +57,3 @@ def test_what_if(model, merchants, vectors):
     assert 'a new level, such as "Atlantis"' in notes[0]
     with pytest.raises(CatlabError, match="not a number"):
         lookup.what_if(model, merchants, 3, {"numerical_1": "lots"})
-
-
-def test_projector_files_have_a_line_per_row():
-    labels = pd.DataFrame({"a\tb": ["x\ty", "two\r\nlines", None, " "]})
-    assert metadata_tsv(labels).decode() == "x y\ntwo lines\n(missing)\n(missing)\n"
-    lines = metadata_tsv(labels.assign(n=range(4))).decode().splitlines()
-    assert lines[:2] == ["a b\tn", "x y\t0"]
-    assert len(lines) == 5
-    assert vectors_tsv(np.array([[0.5, -2], [1, 3]])) == b"0.5\t-2\n1\t3\n"

@@ -1,50 +1,65 @@
-"""Two runs side by side."""
+"""Two runs of one table, side by side."""
 
 import streamlit as st
 
 from catlab.charts.losses import loss_curve
 from catlab.charts.maps import plain_map
-from catlab.charts.quality import quality_card
+from catlab.charts.quality import card_order, quality_card
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.record import Entry
-from catlab.jobs.run_maps import pca_map
+from catlab.jobs.exploration import Exploration
+from catlab.jobs.run_maps import kept, pca_map, ready_map
 from catlab.jobs.runs import Run, run_label, usable_runs
-from catlab.jobs.workspace import Workspace
-from catlab.maps.colouring import key_columns
-from catlab.maps.facets import colour_by
+from catlab.maps.projection import Map
 from catlab.ui import plot
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
 
-def show(workspace: Workspace, entry: Entry, colour: str) -> None:
-    others = {run_label(workspace, each): each for each in usable_runs(workspace) if each != entry}
+def show(seen: Exploration) -> None:
+    folded = st.expander("Compare two runs", key="two_runs", on_change="rerun")
+    if folded.open:
+        with folded:
+            _two_runs(seen)
+
+
+def _two_runs(seen: Exploration) -> None:
+    workspace, entry, run = seen.workspace, seen.entry, seen.run
+    others = {
+        run_label(workspace, each): each
+        for each in usable_runs(workspace)
+        if each != entry and Run(workspace.store, each.job).spec.table == run.spec.table
+    }
     if not others:
-        run = Run(workspace.store, entry.job)
-        preset = "standard" if run.settings.is_classic else "classic"
-        st.markdown("This needs a second run.")
+        preset = "classic" if run.settings.preset == "standard" else "standard"
+        st.markdown("This needs a second run on the same table.")
         action(
             f"Train {preset} on the same table",
             lambda: workspace.train(run.table_ref(entry), VAESettings(preset)),
         )
         return
-    other = others[st.selectbox("Set it beside", list(others), width=420)]
+    entries = entry, others[st.selectbox("Set it beside", list(others), width=420)]
     st.caption(
         "Each loss has its own axis: losses under different presets or KL weights measure "
         "different things. Quality can always be compared."
     )
-    for column, each in zip(st.columns(2, gap="large"), (entry, other), strict=True):
+    runs = [Run(workspace.store, each.job) for each in entries]
+    maps = [ready_map(workspace, each) for each in runs]
+    if maps[0].name != maps[1].name:
+        maps = [pca_map(each, 2) for each in runs]
+    order = list(dict.fromkeys(name for each in runs for name in card_order(each.quality())))
+    for side, column in enumerate(st.columns(2, gap="large")):
         with column:
-            st.markdown(f"**{literal(run_label(workspace, each))}**")
-            _one_run(Run(workspace.store, each.job), colour)
+            st.markdown(f"**{literal(run_label(workspace, entries[side]))}**")
+            _one_run(seen, runs[side], maps[side], order)
 
 
-def _one_run(run: Run, colour: str) -> None:
-    table, found, quality = run.table(), pca_map(run, 2), run.quality()
-    colour = colour if colour in table.columns else key_columns(table)[0]
-    colours = colour_by(table, colour)
-    plot.show(plain_map(found.places, colours, table), f"map.{run.job}")
+def _one_run(seen: Exploration, run: Run, found: Map, order: list[str]) -> None:
+    plot.show(plain_map(found.places, seen.colours, seen.table), f"map.{run.job}")
+    st.caption(
+        f"{found.name}, coloured by {literal(seen.colours.title)}. "
+        f"It keeps {kept(run, found):.0%} of true neighbours."
+    )
     plot.show(loss_curve(run.history(), height=220), f"loss.{run.job}")
-    st.markdown(literal(quality.verdict))
-    if not quality.scores.empty:
-        plot.show(quality_card(quality), f"quality.{run.job}")
+    st.markdown(literal(run.quality().verdict))
+    if not run.quality().scores.empty:
+        plot.show(quality_card(run.quality(), order), f"quality.{run.job}")

@@ -1,0 +1,100 @@
+"""The Explore page at full size: how long the server takes to answer, and to find segments."""
+
+import json
+import time
+from statistics import median
+from typing import cast
+
+import psutil
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+from benchmarks.harness import Bench
+from benchmarks.server import Server, wait_for
+from benchmarks.session import Session, open_socket
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
+
+COLOURS = ["subsector_id", "city_id", "avg_sales_lag3", "merchant_group_id", "category_2"]
+LIMIT = 0.5
+
+
+class Explorer(Session):
+    """A session that can also act on the map and change tabs."""
+
+    tabs = ""
+
+    def act(self, **action: object) -> float:
+        """Do something on the map, as its script in the browser would."""
+        components = [each for name, each in self.elements if name == "bidi_component"]
+        component = next(each for each in components if each.component_name == "latent_map")
+        data = json.loads(component.json)
+        action |= {"number": data["answered"] + 1, "map": data["map"]}
+        return self._run(WidgetState(id=component.id, json_value=json.dumps({"actions": [action]})))
+
+    def search(self, query: str) -> float:
+        self.set("Search", string_value=query)
+        return self.click("Find")
+
+    def open_tab(self, name: str) -> None:
+        self.values[self.tabs] = WidgetState(id=self.tabs, string_value=name)
+        self._run()
+
+    def finish(self) -> None:
+        while self.poll():
+            pass
+
+    def _take(self, message: ForwardMsg) -> bool:
+        self.tabs = message.delta.add_block.tab_container.id or self.tabs
+        return super()._take(message)
+
+
+def answers(bench: Bench) -> None:
+    """Every action is a new one, so that no answer comes from a cache."""
+    (bench.folder / "explore").mkdir()
+    table = bench.merchants(bench.rows)
+    with Server(bench.folder / "explore") as server, open_socket(server.port) as socket:
+        workspace = Workspace(Store(server.runs), cast(JobQueue, None))
+        workspace.upload("main", table.name, table.read_bytes())
+        session = Explorer(socket)
+        session.open("explore", f"token={workspace.token}")
+        session.click(_label(session, "Train one on"))
+        session.finish()
+        _expect(session, "SNE, coloured by")
+        wait_for(lambda: psutil.cpu_percent(0.7) < 20 or bench.quick)
+
+        def report(name: str, waits: list[float], at_most: float | None = LIMIT) -> None:
+            detail = f"slowest of {len(waits)}; median {median(waits):.2f} s"
+            bench.report(f"Explore, {name}, seconds", max(waits), detail, at_most=at_most)
+
+        report("a recolouring", [session.set("Colour by", string_value=name) for name in COLOURS])
+        _expect(session, "coloured by category_2")
+        report("a click", [session.act(row=row) for row in range(0, bench.rows, bench.rows // 5)])
+        _expect(session, "Zoom to it")
+        report("a zoom", [session.act(window=[-side, side] * 2) for side in (40, 20, 10, 5)])
+        session.act(window=None)
+        report("a search", [session.search(query) for query in ("M_ID_1", "705", "0.9")], None)
+
+        session.set("Filter on", string_array_value={"data": ["most_recent_sales_range"]})
+        label = _label(session, "is any of")
+        report("a filter", [session.set(label, string_array_value={"data": [x]}) for x in "ABCDE"])
+        _expect(session, "The region holds")
+
+        session.open_tab("Segments")
+        started = time.perf_counter()
+        session.click("Find segments")
+        session.finish()
+        _expect(session, "coloured by Segments")
+        bench.report("Explore, segments, seconds", time.perf_counter() - started, at_most=10)
+
+
+def _label(session: Session, part: str) -> str:
+    labels = [getattr(each, "label", "") for _, each in session.elements]
+    return str(next(label for label in labels if part in label))
+
+
+def _expect(session: Session, words: str) -> None:
+    shown = [getattr(each, "body", getattr(each, "label", "")) for _, each in session.elements]
+    if session.errors or words not in " ".join(shown).replace("\\", ""):
+        raise RuntimeError(f"the page does not say {words!r}: {session.errors}")

@@ -1,0 +1,206 @@
+"""A run's table and vectors as a visitor's choices show them: colours, region and neighbours."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from catlab.arrays import BoolArray, FloatArray
+from catlab.cache import bounded_cache
+from catlab.errors import CatlabError
+from catlab.jobs.kinds.segments import Segmenting, load_segments
+from catlab.jobs.record import Entry
+from catlab.jobs.runs import MB, Run
+from catlab.jobs.spec import from_stored
+from catlab.jobs.workspace import Workspace
+from catlab.maps import lookup
+from catlab.maps.choices import REGIONS, SEGMENTS, Choices, Outline, Selection, pack, unpack
+from catlab.maps.colouring import Colours, key_columns
+from catlab.maps.facets import Facet, Levels, Tags, facet_of
+from catlab.maps.regions import inside_polygon, traits
+from catlab.maps.search import Matches, search
+from catlab.maps.segments import Segments
+from catlab.maps.traits import Trait
+from catlab.tables.table import Table
+
+
+def recall_choices(workspace: Workspace, run: Run) -> Choices:
+    return from_stored(Choices, workspace.recall(f"explore.{run.job}"))
+
+
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    """Each answer is worked out once, so make a new one after the choices have changed."""
+
+    workspace: Workspace
+    entry: Entry
+    choices: Choices
+
+    @cached_property
+    def run(self) -> Run:
+        return Run(self.workspace.store, self.entry.job)
+
+    @cached_property
+    def table(self) -> Table:
+        return self.run.table()
+
+    @cached_property
+    def vectors(self) -> FloatArray:
+        return self.run.embedding().vectors
+
+    def save(self) -> None:
+        self.workspace.remember(f"explore.{self.run.job}", asdict(self.choices))
+
+    # Colours
+
+    @property
+    def facets(self) -> list[str]:
+        made = {SEGMENTS: self.segments, REGIONS: self.choices.regions}
+        return [name for name, exists in made.items() if exists] + list(self.table.columns)
+
+    def facet(self, name: str) -> Facet:
+        if name == SEGMENTS and self.segments:
+            names = {str(each.number): each.name for each in self.segments.segments}
+            return Levels(name, pd.Index(list(names)), self.segments.numbers - 1, names)
+        if name == REGIONS:
+            members = [unpack(rows, len(self.table)) for rows in self.choices.regions.values()]
+            matrix = sparse.csr_array(np.array(members)).T
+            return Tags(name, pd.Index(list(self.choices.regions)), matrix)
+        return _column_facet(self.run, name)
+
+    @cached_property
+    def colour(self) -> str:
+        wanted = self.choices.colour
+        return wanted if wanted in self.facets else key_columns(self.table)[0]
+
+    @cached_property
+    def colours(self) -> Colours:
+        return self.facet(self.colour).colours(self.choices.picked.get(self.colour, ()))
+
+    # The region
+
+    @property
+    def filtered_on(self) -> list[str]:
+        filters = self.choices.filters
+        return [name for name in self.facets if filters.get(name)]
+
+    @cached_property
+    def region(self) -> BoolArray | None:
+        """The rows that are selected and pass every filter. None if there is neither."""
+        tests = [self.facet(name).keeps(self.choices.filters[name]) for name in self.filtered_on]
+        if selection := self.choices.selection:
+            tests.append(unpack(selection.rows, len(self.table)))
+        return np.logical_and.reduce(tests) if tests else None
+
+    @property
+    def region_traits(self) -> list[Trait]:
+        return [] if self.region is None else _traits(self.run, pack(self.region))
+
+    def select(self, places: FloatArray, map_key: str, outline: Outline, add: bool) -> None:
+        """Select the rows within an outline, drawn or not, but for those hidden in the legend."""
+        inside = inside_polygon(places, np.array(outline))
+        inside &= ~np.isin(self.colours.entries, self.choices.hidden)
+        outlines = [outline]
+        if add and (earlier := self.choices.selection):
+            inside |= unpack(earlier.rows, len(inside))
+            outlines += earlier.outlines if earlier.drawn_on == map_key else []
+        self.choices.selection = Selection(pack(inside), map_key, outlines)
+
+    def select_matches(self) -> None:
+        self.choices.selection, self.choices.query = Selection(pack(self.matching)), ""
+
+    # One row
+
+    @property
+    def matches(self) -> Matches:
+        return _matches(self.run, self.choices.query)
+
+    @property
+    def matching(self) -> BoolArray:
+        return np.bincount(self.matches.rows, minlength=len(self.table)) > 0
+
+    def search(self, query: str) -> None:
+        self.choices.query = query.strip()
+        if len(rows := self.matches.rows):
+            self.choices.look_at(int(rows[0]))
+
+    @property
+    def editable(self) -> list[str]:
+        return [name for name in self.run.model().inputs.columns if name in self.table.columns]
+
+    def edit(self, row: int, name: str, text: str) -> None:
+        self.choices.edits[name] = text.strip()
+        if text.strip() == lookup.cell(self.table, name, row):
+            del self.choices.edits[name]
+
+    @cached_property
+    def what_if(self) -> tuple[FloatArray, list[str]]:
+        """The chosen row's vector as edited, with notes. Raises if an edit cannot be read."""
+        assert self.choices.row is not None
+        return lookup.what_if(self.run.model(), self.table, self.choices.row, self.choices.edits)
+
+    @cached_property
+    def moved(self) -> FloatArray | None:
+        """That vector, if there are edits and they can be read."""
+        with suppress(CatlabError):
+            return self.what_if[0] if self.choices.edits else None
+        return None
+
+    @cached_property
+    def neighbours(self) -> lookup.Neighbourhood | None:
+        if self.choices.row is None:
+            return None
+        return lookup.neighbourhood(self.vectors, self.choices.row, self.moved)
+
+    # Segments
+
+    def find_segments(self, wanted: int) -> None:
+        """Start the job, in place of the run's earlier ones. 0 asks for the suggested number."""
+        for entry in self.workspace.entries("segments"):
+            if self.workspace.spec(entry, Segmenting).run == self.run.job:
+                self.workspace.delete(entry)
+        spec = Segmenting(run=self.run.job, wanted=wanted or None)
+        self.workspace.start(spec, self.entry.table_name, self.entry.synthetic)
+        self.choices.ask_for_segments(wanted)
+
+    @cached_property
+    def segments_job(self) -> Entry | None:
+        if (wanted := self.choices.segments) is None:
+            return None
+        return self.workspace.find(Segmenting(run=self.run.job, wanted=wanted or None))
+
+    @cached_property
+    def segments(self) -> Segments | None:
+        """Once they have been found, under the visitor's names."""
+        if (job := self.segments_job) is None or self.workspace.status(job).state != "done":
+            return None
+        names = {int(number): name for number, name in self.choices.segment_names.items()}
+        return load_segments(self.workspace.store, job.job).renamed(names)
+
+    def rename_segment(self, number: int, name: str) -> None:
+        """A blank name brings back catlab's own."""
+        assert self.segments_job
+        names = self.choices.segment_names | {str(number): name.strip()}
+        names = {key: each for key, each in names.items() if each}
+        found = load_segments(self.workspace.store, self.segments_job.job)
+        found.renamed({int(key): each for key, each in names.items()})  # refuses a name in use
+        self.choices.segment_names = names
+
+
+@bounded_cache(48)
+def _column_facet(run: Run, name: str) -> Facet:
+    return facet_of(run.table(), name)
+
+
+@bounded_cache(64)
+def _traits(run: Run, packed: str) -> list[Trait]:
+    table = run.table()
+    return traits(table, unpack(packed, len(table)))
+
+
+@bounded_cache(50 * MB, lambda matches: matches.rows.nbytes + MB)
+def _matches(run: Run, query: str) -> Matches:
+    return search(run.table(), query)

@@ -1,0 +1,111 @@
+"""What a visitor has chosen on one run's map. It is plain data, so that it can be stored."""
+
+import base64
+import zlib
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from catlab.arrays import BoolArray
+from catlab.errors import CatlabError
+from catlab.maps.detail import Window
+from catlab.maps.facets import Filter
+from catlab.maps.settings import TSNESettings
+from catlab.wording import shorten
+
+# What can be the colour or a filter besides a column. No header starts with a space.
+SEGMENTS, REGIONS = " Segments", " Named regions"
+MAX_REGIONS, MAX_ZOOMS, NAME_LENGTH = 12, 8, 60
+
+Outline = list[list[float]]  # the corners of a lasso or a box
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Rows picked by hand. They are the same on every map; their outlines belong to one."""
+
+    rows: str  # packed
+    drawn_on: str = ""
+    outlines: list[Outline] = field(default_factory=list)
+
+
+@dataclass
+class Choices:
+    view: str = "tsne"
+    tsne: TSNESettings = field(default_factory=TSNESettings)
+    zooms: dict[str, Window] = field(default_factory=dict)  # by map
+    camera: dict[str, dict[str, object]] | None = None  # of the 3-D map, as Plotly writes it
+    colour: str = ""  # blank for the first of the key columns
+    picked: dict[str, list[str]] = field(default_factory=dict)  # the levels to colour, by facet
+    hidden: list[int] = field(default_factory=list)  # entries of the legend
+    filters: dict[str, Filter] = field(default_factory=dict)
+    selection: Selection | None = None
+    regions: dict[str, str] = field(default_factory=dict)  # each name's rows, packed
+    query: str = ""
+    row: int | None = None
+    editing: list[str] | None = None  # the columns on the what-if form; None for the key columns
+    edits: dict[str, str] = field(default_factory=dict)
+    segments: int | None = None  # how many were asked for; 0 leaves it to catlab
+    segment_names: dict[str, str] = field(default_factory=dict)  # by number, where changed
+
+    def look_at(self, row: int) -> None:
+        if row != self.row:
+            self.row, self.edits = row, {}
+
+    def colour_by(self, facet: str, picked: list[str] | None = None) -> None:
+        self.colour, self.hidden = facet, []
+        if picked is not None:
+            self.picked[facet] = picked
+
+    def zoom(self, map_key: str, window: Window | None) -> None:
+        others = [(key, each) for key, each in self.zooms.items() if key != map_key]
+        self.zooms = dict(others[-MAX_ZOOMS:]) | ({map_key: window} if window else {})
+
+    def filter_on(self, facets: list[str]) -> None:
+        self.filters = {name: self.filters.get(name, Filter()) for name in facets}
+
+    def edit_only(self, columns: list[str]) -> None:
+        self.editing = columns
+        self.edits = {name: text for name, text in self.edits.items() if name in columns}
+
+    def clear_region(self) -> None:
+        self.selection, self.filters = None, {}
+
+    def name_region(self, name: str, rows: BoolArray) -> None:
+        if not (name := shorten(name, NAME_LENGTH)):
+            raise CatlabError("Type a name for the region first.")
+        if name in self.regions:
+            raise CatlabError("A region has this name already. Choose another, or remove that one.")
+        if len(self.regions) == MAX_REGIONS:
+            raise CatlabError(f"A run keeps {MAX_REGIONS} named regions. Remove one first.")
+        self.regions[name] = pack(rows)
+
+    def recall_region(self, name: str) -> None:
+        self.selection, self.filters = Selection(self.regions[name]), {}
+
+    def remove_region(self, name: str) -> None:
+        self.regions.pop(name, None)
+        self._forget(REGIONS, gone=not self.regions)
+
+    def ask_for_segments(self, wanted: int) -> None:
+        if wanted != self.segments:
+            self.segments, self.segment_names = wanted, {}
+            self._forget(SEGMENTS)
+        self.colour_by(SEGMENTS)
+
+    def _forget(self, facet: str, gone: bool = False) -> None:
+        """Drop what was chosen among a facet's levels, which have changed."""
+        self.filters.pop(facet, None)
+        self.picked.pop(facet, None)
+        if self.colour == facet:
+            self.colour_by("" if gone else facet)
+
+
+def pack(rows: BoolArray) -> str:
+    """A set of rows as short text: at most one bit for each row of the table."""
+    return base64.b64encode(zlib.compress(np.packbits(rows).tobytes(), 1)).decode()
+
+
+def unpack(packed: str, size: int) -> BoolArray:
+    bits = np.frombuffer(zlib.decompress(base64.b64decode(packed)), np.uint8)
+    return np.unpackbits(bits, count=size).astype(bool)

@@ -1,0 +1,155 @@
+"""The bar above the map: which view, which colours, which rows."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from catlab.files import fingerprint
+from catlab.jobs.exploration import Exploration
+from catlab.maps.choices import REGIONS, SEGMENTS
+from catlab.maps.colouring import IN_LEGEND
+from catlab.maps.facets import NO_VALUE, Levels, Quantity, Tags, Text
+from catlab.maps.settings import TSNESettings
+from catlab.settings import specs
+from catlab.ui.explore.state import bound, open_panel
+from catlab.ui.explore.views import VIEWS
+from catlab.ui.text import literal
+
+MAX_LISTED = 2_000  # of a column's levels; any other can be typed
+DATES = {"min_value": date(1000, 1, 1), "max_value": date(9999, 12, 31)}
+
+
+def show(seen: Exploration) -> None:
+    choices = seen.choices
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        bound(
+            st.segmented_control,
+            "View",
+            choices.view,
+            partial(setattr, choices, "view"),
+            "view",
+            options=list(VIEWS),
+            format_func=lambda view: VIEWS[view].label,
+            required=True,
+            label_visibility="collapsed",
+        )
+        bound(
+            st.selectbox,
+            "Colour by",
+            seen.colour,
+            choices.colour_by,
+            "colour",
+            options=seen.facets,
+            format_func=facet_label,
+            icon=":material/palette:",
+            label_visibility="collapsed",
+        )
+        active = len(seen.filtered_on)
+        with st.popover("Filter", type="primary" if active else "secondary", key="filters"):
+            _filters(seen)
+        with st.popover("Options", key="options"):
+            _picked_levels(seen)
+            _tsne_settings(seen)
+
+
+def facet_label(name: str) -> str:
+    return f"◆{name}" if name in (SEGMENTS, REGIONS) else name
+
+
+def _picked_levels(seen: Exploration) -> None:
+    name, facet = seen.colour, seen.facet(seen.colour)
+    if not isinstance(facet, Quantity):
+        picked, pick = seen.choices.picked.get(name, []), partial(seen.choices.colour_by, name)
+        _levels("Colour only these", facet, picked, pick, f"picked.{name}", IN_LEGEND)
+
+
+def _tsne_settings(seen: Exploration) -> None:
+    def change(name: str, value: float) -> None:
+        seen.choices.tsne = replace(seen.choices.tsne, **{name: value})
+        seen.choices.view = "tsne"
+
+    def control(widget: Any, name: str, **rest: Any) -> None:
+        spec, value = specs(TSNESettings)[name], getattr(seen.choices.tsne, name)
+        rest |= {"step": spec.kind(spec.step or 1), "help": spec.help}
+        bound(widget, spec.label, value, partial(change, name), f"tsne.{name}", **rest)
+
+    spec = specs(TSNESettings)["exaggeration"]
+    bounds = {"min_value": float(spec.low), "max_value": float(spec.high)}
+    control(st.slider, "exaggeration", format="%g", **bounds)
+    with st.expander("More t-SNE settings"):
+        control(st.number_input, "points")
+        control(st.number_input, "perplexity", format="%g")
+        control(st.number_input, "seed")
+
+
+def _filters(seen: Exploration) -> None:
+    names = [name for name in seen.choices.filters if name in seen.facets]
+    bound(
+        st.multiselect,
+        "Filter on",
+        names,
+        seen.choices.filter_on,
+        "filter_on",
+        options=seen.facets,
+        format_func=facet_label,
+        placeholder="Choose columns",
+        select_all=False,
+        width=340,
+    )
+    for name in names:
+        _filter(seen, name)
+
+
+def _filter(seen: Exploration, name: str) -> None:
+    facet, filters = seen.facet(name), seen.choices.filters
+    label, key = literal(name), f"filter.{name}"
+
+    def change(part: str, value: Any) -> None:
+        if isinstance(value, date):
+            value = datetime(value.year, value.month, value.day, tzinfo=UTC).timestamp()
+        filters[name] = replace(filters[name], **{part: value})
+        open_panel("Region")
+
+    if isinstance(facet, Text):
+        take = partial(change, "contains")
+        bound(st.text_input, f"{label} contains", filters[name].contains, take, key)
+    elif isinstance(facet, Quantity):
+        ends = {"low": f"{label} from", "high": f"{label} to"}
+        for column, (end, title) in zip(st.columns(2, width=340), ends.items(), strict=True):
+            value, widget = getattr(filters[name], end), partial(column.number_input, format="%g")
+            if facet.is_date:
+                value = None if value is None else datetime.fromtimestamp(value, UTC).date()
+                widget = partial(column.date_input, **DATES)
+            bound(widget, title, value, partial(change, end), f"{key}.{end}", value=None)
+    else:
+        _levels(f"{label} is any of", facet, filters[name].levels, partial(change, "levels"), key)
+
+
+def _levels(
+    label: str,
+    facet: Levels | Tags | Text,
+    chosen: list[str],
+    take: Any,
+    key: str,
+    at_most: int | None = None,
+) -> None:
+    """With no `at_most`, it is a filter's, and so offers the rows that have no value too."""
+    labels = {name: facet.label(name) for name in [*facet.names[:MAX_LISTED].tolist(), *chosen]}
+    labels |= {} if at_most else {NO_VALUE: "◆ no value"}
+    bound(
+        st.multiselect,
+        label,
+        chosen,
+        take,
+        f"{key}.{fingerprint(list(labels.values())[:50])}",  # a renamed segment is a new option
+        options=list(labels),
+        format_func=lambda name: labels.get(name, name),
+        max_selections=at_most,
+        accept_new_options=len(facet.names) > MAX_LISTED or isinstance(facet, Text),
+        placeholder="Choose levels",
+        select_all=False,
+        width=340,
+    )

@@ -1,0 +1,91 @@
+"""The panel about many rows: those selected or filtered, and the regions that have names."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from catlab.arrays import BoolArray
+from catlab.jobs.exploration import Exploration
+from catlab.maps.choices import NAME_LENGTH, REGIONS, unpack
+from catlab.maps.lookup import source_rows
+from catlab.maps.traits import Trait
+from catlab.ui.explore.rows import LISTED, row_table
+from catlab.ui.text import deferring_errors, literal, show_deferred
+from catlab.ui.widgets import action, confirm, download_table, figure_table
+from catlab.wording import count, listing
+
+TRAITS_SHOWN = 6
+
+
+def show(seen: Exploration) -> None:
+    if seen.region is None:
+        st.markdown("Draw on the map with **Lasso** or **Box**, or set a **Filter**.")
+    else:
+        _region(seen, seen.region)
+    if seen.choices.regions:
+        _named_regions(seen)
+
+
+def trait_table(traits: Sequence[Trait]) -> None:
+    rules = [
+        {
+            "What sets them apart": literal(trait),
+            "Inside": f"{trait.inside:.1%}",
+            "Outside": f"{trait.outside:.1%}",
+        }
+        for trait in traits[:TRAITS_SHOWN]
+    ]
+    if rules:
+        figure_table(rules)
+
+
+def _region(seen: Exploration, inside: BoolArray) -> None:
+    table, choices, rows = seen.table, seen.choices, np.flatnonzero(inside)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        held = f"The region holds **{count(len(rows), 'row')}** of {len(table):,}."
+        st.markdown(held, width="stretch")
+        action("Clear", choices.clear_region, size="small")
+    if seen.filtered_on:
+        how = "Selected on the map, and filtered" if choices.selection else "Filtered"
+        st.caption(literal(f"{how} on {listing(seen.filtered_on)}."))
+    if not len(rows):
+        return
+    trait_table(seen.region_traits)
+
+    def keep() -> None:
+        with deferring_errors("region"):
+            choices.name_region(st.session_state["region_name"], inside)
+
+    with (
+        st.form("name_region", clear_on_submit=True, border=False),
+        st.container(horizontal=True, gap="xsmall", wrap=False),
+    ):
+        st.text_input(
+            "Name",
+            key="region_name",
+            max_chars=NAME_LENGTH,
+            placeholder="A name to keep it under",
+            label_visibility="collapsed",
+        )
+        st.form_submit_button("Keep", on_click=keep)
+    show_deferred("region")
+    download_table("Download these rows", lambda: source_rows(table, rows), "region.csv")
+    row_table(seen, rows[:LISTED], "region")
+    if len(rows) > LISTED:
+        st.caption(f"The first {LISTED} of {len(rows):,}. The download has them all.")
+
+
+def _named_regions(seen: Exploration) -> None:
+    choices = seen.choices
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Named regions**", width="stretch")
+        action("Colour by them", partial(choices.colour_by, REGIONS), size="small")
+    for name, rows in choices.regions.items():
+        size = count(int(unpack(rows, len(seen.table)).sum()), "row")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f"{literal(name)} :gray[{size}]", width="stretch")
+            action("Show", partial(choices.recall_region, name), key=f"show.{name}", size="small")
+            remove = partial(choices.remove_region, name)
+            confirm("Remove", "It cannot be brought back.", remove, f"region.{name}")

@@ -1,0 +1,174 @@
+"""The panels about one row: finding it, its neighbours, and what if it were different."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from catlab.arrays import IntArray
+from catlab.jobs.exploration import Exploration
+from catlab.maps import lookup
+from catlab.maps.colouring import key_columns
+from catlab.maps.facets import Levels
+from catlab.maps.projection import Map
+from catlab.ui.explore.mapview import zoom_to_row
+from catlab.ui.explore.state import bound, open_panel, open_row_panel
+from catlab.ui.text import bullets, literal
+from catlab.ui.widgets import action
+from catlab.wording import count, listing, quote
+
+LISTED = 200
+SHARE = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, width=105)
+
+
+def search(seen: Exploration) -> None:
+    """It is a form, so that Enter searches also when the text has not changed."""
+    choices, key = seen.choices, f"query.{seen.run.job}"
+
+    def find() -> None:
+        seen.search(st.session_state[key])
+        open_row_panel()
+
+    with st.form("search", border=False), st.container(horizontal=True, gap="xsmall", wrap=False):
+        if key not in st.session_state or st.session_state[key].strip() != choices.query:
+            st.session_state[key] = choices.query
+        st.text_input(
+            "Search", key=key, placeholder="Search every column", label_visibility="collapsed"
+        )
+        st.form_submit_button("Find", on_click=find)
+        if choices.query:
+            st.form_submit_button("✕", help="End the search", on_click=seen.search, args=("",))
+    with st.container():
+        if choices.query:
+            _matches(seen)
+
+
+def neighbours(seen: Exploration, found: Map) -> None:
+    if not (near := _chosen_row(seen, found)):
+        return
+    edits = {} if seen.moved is None else seen.choices.edits
+    if edits:
+        st.caption(literal(f"As it would be with another {listing(edits)}."))
+    _neighbour_table(seen, near)
+    shared = lookup.shared_levels(seen.table, near, edits)
+    if len(everyone := shared[shared["neighbours"] == 1]):
+        in_common = listing(everyone["column"] + ": " + everyone["value"], at_most=3)
+        st.markdown(literal(f"All {len(near.rows)} neighbours share {in_common}."))
+    if len(shared):
+        shares = {"neighbours": SHARE, "all rows": SHARE}
+        st.dataframe(shared, hide_index=True, column_config=shares, row_height=28)
+
+
+def what_if(seen: Exploration, found: Map) -> None:
+    if not (near := _chosen_row(seen, found)):
+        return
+    choices, editable, vectors = seen.choices, seen.editable, seen.vectors
+    names = choices.editing
+    if names is None:
+        names = [name for name in key_columns(seen.table) if name in editable]
+    with st.grid(2, min_column_width=150, gap="xsmall"):
+        for name in names:
+            _cell_input(seen, near.row, name)
+    with st.popover("Columns to edit", type="tertiary", key="editing.open"):
+        options = {"options": editable, "select_all": False, "width": 340}
+        bound(st.multiselect, "Columns to edit", names, choices.edit_only, "editing", **options)
+    if not choices.edits:
+        st.caption("Change a value, even to one that the model has never seen.")
+        return
+    vector, notes = seen.what_if
+    before = lookup.neighbourhood(vectors, near.row)
+    moved = (
+        f"It moves {np.linalg.norm(vector - vectors[near.row]):.2f} to the cross (its nearest "
+        f"neighbour was {before.distances[0]:.2f} away), and keeps "
+        f"{np.isin(near.rows, before.rows).sum()} of its {count(len(before.rows), 'neighbour')}."
+    )
+    st.markdown(bullets([moved, *notes]) if notes else literal(moved))
+    _neighbour_table(seen, near)
+
+
+def row_table(seen: Exploration, rows: IntArray, key: str, frame: object = None) -> None:
+    """Rows at a glance. A click on one makes it the chosen row."""
+    key = f"{key}.{seen.choices.row}.{hash(rows.tobytes())}"
+
+    def choose() -> None:
+        for position, _ in st.session_state[key].selection.cells:
+            seen.choices.look_at(int(rows[position]))
+            open_row_panel()
+
+    st.dataframe(
+        lookup.glance(seen.table, rows) if frame is None else frame,
+        height="content" if len(rows) < 12 else 300,
+        hide_index=True,
+        column_config={"distance": st.column_config.NumberColumn(format="%.2f")}
+        if frame is not None and "distance" not in seen.table.columns
+        else None,
+        key=key,
+        on_select=choose,
+        selection_mode="single-cell",
+        row_height=28,
+        placeholder="",
+    )
+
+
+def _matches(seen: Exploration) -> None:
+    choices, matches = seen.choices, seen.matches
+    if not len(matches.rows):
+        st.warning(literal(f"No row contains {quote(choices.query)}."))
+    if len(matches.rows) < 2:
+        return
+
+    def select() -> None:
+        seen.select_matches()
+        open_panel("Region")
+
+    rows = matches.rows[:LISTED]
+    names = zip(rows.tolist(), lookup.row_names(seen.table, rows), strict=True)
+    labels = {row: f"{place}. {name}" for place, (row, name) in enumerate(names, 1)}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        bound(
+            st.selectbox,
+            literal(f"{len(matches.rows):,} rows match, in {listing(matches.columns, at_most=2)}"),
+            choices.row if choices.row in labels else None,
+            lambda row: row is not None and choices.look_at(row),
+            f"match.{choices.query}",
+            options=list(labels),
+            format_func=labels.__getitem__,
+            placeholder="Choose one",
+        )
+        action("Select all", select)
+
+
+def _chosen_row(seen: Exploration, found: Map) -> lookup.Neighbourhood | None:
+    if not (near := seen.neighbours):
+        st.markdown("Click a point, or search for a row.")
+        return None
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        [name] = lookup.row_names(seen.table, np.array([near.row]))
+        st.markdown(f"◆ **{literal(name[:200])}**", width="stretch")
+        if found.is_flat:
+            action("Zoom to it", lambda: zoom_to_row(seen, found), size="small")
+        if seen.choices.edits:
+            action("Reset", seen.choices.edits.clear, size="small")
+        else:
+            action("Let go", partial(setattr, seen.choices, "row", None), size="small")
+    return near
+
+
+def _neighbour_table(seen: Exploration, near: lookup.Neighbourhood) -> None:
+    frame = near.to_frame(seen.table, {} if seen.moved is None else seen.choices.edits)
+    row_table(seen, np.r_[near.row, near.rows], "neighbours", frame)
+
+
+def _cell_input(seen: Exploration, row: int, name: str) -> None:
+    original, facet = lookup.cell(seen.table, name, row), seen.facet(name)
+    text, key = seen.choices.edits.get(name, original), f"edit.{name}"
+
+    def take(typed: str | None) -> None:
+        seen.edit(row, name, typed or "")
+
+    if isinstance(facet, Levels):
+        levels = dict.fromkeys(filter(None, [original, text, *facet.names[: 10 * LISTED].tolist()]))
+        options = {"options": list(levels), "index": None, "accept_new_options": True}
+        bound(st.selectbox, literal(name), text or None, take, key, placeholder="blank", **options)
+    else:
+        bound(st.text_input, literal(name), text, take, key, placeholder="blank")

@@ -1,0 +1,68 @@
+"""The views that the map can show. One that is not to be had says why, and another stands in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from catlab.charts.maps import forming_map
+from catlab.errors import CatlabError
+from catlab.jobs.exploration import Exploration
+from catlab.jobs.kinds.tsne import LAYOUT, ROWS
+from catlab.jobs.run_maps import lda_map, pca_map, ready_map, tsne_job, tsne_map
+from catlab.maps.projection import Map
+from catlab.ui import plot
+from catlab.ui.jobs import Progress, watch
+from catlab.ui.text import literal
+from catlab.ui.widgets import action
+
+FORMING_HEIGHT = 170
+
+
+@dataclass(frozen=True)
+class View:
+    label: str
+    make: Callable[[Exploration], Map]
+
+
+def current_map(seen: Exploration) -> Map:
+    with st.container(gap="xxsmall"):  # always there, so that what follows keeps its place
+        try:
+            return VIEWS[seen.choices.view].make(seen)
+        except CatlabError as error:
+            st.info(literal(error))
+            return pca_map(seen.run, 2)
+
+
+def _tsne(seen: Exploration) -> Map:
+    """While it forms, in a small picture of its own, the visitor works on the map that is ready."""
+    workspace = seen.workspace
+    job = tsne_job(workspace, seen.entry, seen.choices.tsne)
+    folder = workspace.store.job_folder(job.job)
+
+    def progress() -> Progress:
+        done = (workspace.progress(job) or {"done": 0.0})["done"]
+        return done, "t-SNE: the map is forming" if done < 1 else "t-SNE: placing the other rows"
+
+    def draw() -> None:
+        if (folder / LAYOUT).exists():
+            layout, rows = np.load(folder / LAYOUT), np.load(folder / ROWS)
+            plot.show(forming_map(layout, rows, seen.colours, FORMING_HEIGHT), "forming")
+
+    has_ended = watch(workspace, job, progress, draw)
+    if workspace.status(job).state == "stopped":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(":orange[t-SNE was stopped early.]")
+            action("Run it to the end", lambda: workspace.start_again(job), size="small")
+    if has_ended and (folder / LAYOUT).exists():
+        return tsne_map(seen.run, job.job)
+    return ready_map(workspace, seen.run)
+
+
+VIEWS = {
+    "tsne": View("t-SNE", _tsne),
+    "pca": View("PCA", lambda seen: pca_map(seen.run, 2)),
+    "pca3": View("3-D", lambda seen: pca_map(seen.run, 3)),
+    "lda": View("Best for this column", lambda seen: lda_map(seen.run, seen.colours)),
+}
