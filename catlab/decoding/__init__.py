@@ -1,0 +1,1 @@
+"""What the decoder is good for: rows back from vectors, new rows, blanks and odd cells."""

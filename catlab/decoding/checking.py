@@ -1,0 +1,89 @@
+"""Finding the cells that do not fit their row, though each may be ordinary alone."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.decoding.columns import Decoded
+from catlab.decoding.decoder import Guesser, chunks
+from catlab.embedding.inputs import UNKNOWN
+from catlab.settings import Spec
+from catlab.tables.export import side_by_side
+
+TOP = Spec("The number of cells", int, default=100, low=1, help="How many of the oddest to list.")
+FLOOR = 3e-4  # added to a chance: the model cannot tell smaller ones apart
+TRIALS = 64  # at least; each hides another part of the row, to see which columns matter
+HIDDEN_IN_A_TRIAL = 0.4
+MAX_WITNESSES = 3
+
+
+def surprises(
+    guesser: Guesser, watch: Callable[[float], object] = lambda done: None
+) -> FloatArray:
+    """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
+
+    A rare value that the row does not rule out is therefore no surprise. Cells with no value, or
+    with a level that the model has no slot for, get -inf.
+    """
+    found = np.full((len(guesser.table), len(guesser.columns)), -np.inf, np.float32)
+    for number, column in enumerate(guesser.columns):
+        choices = column.choices(guesser.table[column.name])
+        known = np.flatnonzero((choices != UNKNOWN) & ~guesser.blanks[:, column.position])
+        for some in chunks(len(known)):
+            rows = known[some]
+            chance = guesser.guess(column, rows).chances[np.arange(len(rows)), choices[rows]]
+            found[rows, number] = np.log(column.shares[choices[rows]] / (chance + FLOOR))
+            watch((number + some.start / len(known)) / len(guesser.columns))
+    return found
+
+
+def odd_cells(
+    guesser: Guesser, top: int, watch: Callable[[float], object] = lambda done: None
+) -> pd.DataFrame:
+    """The oddest first: `row`, the id if any, `column`, `value`, `suggestion` and `surprise`."""
+    table, found = guesser.table, surprises(guesser, watch)
+    order = np.argsort(-found, axis=None, kind="stable")[: min(top, np.isfinite(found).sum())]
+    rows, numbers = np.unravel_index(order, found.shape)
+    cells = pd.DataFrame(index=range(len(rows)), columns=["column", "value", "suggestion"])
+    for number, column in enumerate(guesser.columns):
+        own = numbers == number
+        cells.loc[own, "column"] = column.name
+        cells.loc[own, "value"] = np.asarray(table[column.name].cells[rows[own]])
+        cells.loc[own, "suggestion"] = guesser.commit(column, rows[own])[0].to_numpy()
+    cells = cells.astype("str").assign(row=rows, surprise=found[rows, numbers].astype(float))
+    if not table.has_id:
+        return cells[["row", "column", "value", "suggestion", "surprise"]]
+    labelled = side_by_side(table.ids.iloc[rows], cells)  # an id named "row" gives way
+    return labelled[["row", *labelled.columns.drop("row")]]
+
+
+def witnesses(guesser: Guesser, cells: pd.DataFrame) -> list[list[str]]:
+    """For each of `odd_cells`, the columns that speak most against its value, loudest first."""
+    names, found = np.array(guesser.model.inputs.columns), {}
+    for column in guesser.columns:
+        own = np.flatnonzero(cells["column"] == column.name)
+        objections = _objections(guesser, column, cells["row"].to_numpy()[own])
+        for line, each in zip(own, objections, strict=True):
+            loudest = np.argsort(-each)[:MAX_WITNESSES]
+            found[line] = names[loudest[each[loudest] > max(each.max() / 3, 0)]].tolist()
+    return [found[line] for line in range(len(cells))]
+
+
+def _objections(guesser: Guesser, column: Decoded, rows: IntArray) -> FloatArray:
+    """How much hiding each input raises the log chance of each row's value: (rows, inputs).
+
+    Hiding one at a time would miss two columns that say the same. So many are hidden at once, at
+    random, and a linear regression shares out the effect.
+    """
+    inputs = guesser.blanks.shape[1]
+    trials = np.random.default_rng(0).random((max(TRIALS, 3 * inputs), inputs)) < HIDDEN_IN_A_TRIAL
+    trials[:, column.position] = False
+    choices = column.choices(guesser.table[column.name])[rows]
+    chances = [
+        guesser.guess(column, rows, hidden[None]).chances[np.arange(len(rows)), choices]
+        for hidden in trials
+    ]
+    effects = np.linalg.pinv(trials - trials.mean(axis=0)) @ np.log(np.array(chances) + FLOOR)
+    return np.where(guesser.blanks[rows], 0, effects.T)

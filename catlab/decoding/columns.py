@@ -1,0 +1,243 @@
+"""Reading the decoder's outputs as one column's cells.
+
+The decoder chooses among a column's levels, or among the bins of a number or a date. What it
+writes is always a cell that the training table had, so it needs no rounding and no formatting.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_expit, softmax
+
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.embedding.inputs import UNKNOWN, Input, LevelInput, NumberInput
+from catlab.embedding.inputs.base import MISSING_LEVEL
+from catlab.embedding.inputs.ladder import Ladder, nearest
+from catlab.embedding.presets import Preset
+from catlab.tables.column import Column
+from catlab.tables.typed import typed_values
+
+RARE = "(a rare level)"
+CLOSE = 0.1  # a guessed number is right if at most this share of the rows lies between the two
+SURE = 0.6  # a single number with this chance is taken as it is, and not averaged with the rest
+
+
+class Belief(NamedTuple):
+    """What the decoder makes of one column, for some rows."""
+
+    chances: FloatArray  # (rows, choices)
+    cells: IntArray  # (rows,): the best guess, as a position in the column's `texts`
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded(ABC):
+    """A column that can be decoded."""
+
+    input: Input
+    position: int  # among the model's inputs
+    outputs: IntArray  # those of the decoder's outputs that are about it
+    preset: Preset
+
+    @property
+    def name(self) -> str:
+        return self.input.column
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """What each choice is called."""
+
+    @property
+    @abstractmethod
+    def shares(self) -> FloatArray:
+        """How often each choice occurred in training."""
+
+    @property
+    @abstractmethod
+    def texts(self) -> list[str]:
+        """Every cell that can be written. "" is a blank."""
+
+    @property
+    @abstractmethod
+    def usual(self) -> int:
+        """The guess of someone who has not seen the row, as a position in `texts`."""
+
+    @abstractmethod
+    def choices(self, column: Column) -> IntArray:
+        """The choice that each row has, or UNKNOWN."""
+
+    @abstractmethod
+    def cells_of(self, column: Column) -> IntArray:
+        """The nearest that `texts` come to each row's cell, or UNKNOWN."""
+
+    @abstractmethod
+    def blanks(self, column: Column) -> BoolArray:
+        """The rows that have nothing, or a word for nothing."""
+
+    @abstractmethod
+    def believe(self, outputs: FloatArray) -> Belief:
+        """Given its own `outputs` of each row."""
+
+    @abstractmethod
+    def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
+        """A cell for each row, by chance."""
+
+    @abstractmethod
+    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
+        """The best guess that is fit to go into a table, and the chance that it is right."""
+
+    @abstractmethod
+    def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
+        """How wrong each guess is of these rows, from 0 to 1."""
+
+    def written(self, cells: IntArray) -> pd.Categorical:
+        texts = pd.Series(self.texts, dtype="str")
+        return pd.Categorical(texts.mask(texts == MISSING_LEVEL))[cells]
+
+    def typed(self, cells: IntArray) -> pd.Series:
+        """Numbers as numbers and dates as dates. The type does not depend on the cells chosen."""
+        texts = pd.Series(self.written(np.arange(len(self.texts)))).astype("str")
+        is_rare = texts == RARE
+        own = Column(texts[~is_rare].astype("category"), fixed=self.input.conventions)
+        values = typed_values(own, self.input.role)
+        if is_rare.any():
+            values = pd.Series([*values, RARE], dtype=object)
+        return values.iloc[cells].reset_index(drop=True)
+
+
+class DecodedLevel(Decoded):
+    input: LevelInput
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [text or "(blank)" for text in self.texts]
+
+    @cached_property
+    def shares(self) -> FloatArray:
+        return np.array(self.input.levels.shares, np.float32)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [*self.input.levels.names, RARE][: self.input.levels.size]
+
+    @cached_property
+    def is_named(self) -> BoolArray:
+        """Which choices are a level, and neither a blank nor the pool of rare ones."""
+        return ~np.isin(self.texts, [MISSING_LEVEL, RARE])
+
+    @property
+    def usual(self) -> int:
+        return int(np.argmax(self.shares * self.is_named))
+
+    def choices(self, column: Column) -> IntArray:
+        return self.input.codes(column)[0]
+
+    def cells_of(self, column: Column) -> IntArray:
+        return self.choices(column)
+
+    def blanks(self, column: Column) -> BoolArray:
+        return np.asarray(column.levels.codes < 0)
+
+    def believe(self, outputs: FloatArray) -> Belief:
+        has_sigmoids = self.preset.likelihood == "bernoulli"
+        chances = softmax(log_expit(outputs) if has_sigmoids else outputs, axis=1)
+        if self.preset.softening:  # training pulled its targets toward the shares: undo that
+            chances = np.maximum(chances - self.preset.softening * self.shares, 0)
+            chances /= chances.sum(axis=1, keepdims=True)
+        return Belief(chances, chances.argmax(axis=1))
+
+    def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
+        return choose(self.believe(outputs).chances, rng)
+
+    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
+        named = np.where(self.is_named, belief.chances, -1)
+        return named.argmax(axis=1), named.max(axis=1)
+
+    def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
+        return (cells != self.choices(column)[rows]).astype(float)
+
+
+class DecodedNumber(Decoded):
+    """Its outputs are a logit for each bin if the model has those, and last the scaled number."""
+
+    input: NumberInput
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        assert self.input.ladder
+        return self.input.ladder
+
+    @cached_property
+    def labels(self) -> list[str]:
+        ends = [(self.texts[rungs[0]], self.texts[rungs[-1]]) for rungs in self.ladder.rungs_by_bin]
+        return [low if low == high else f"{low} to {high}" for low, high in ends]
+
+    @cached_property
+    def shares(self) -> FloatArray:
+        return self.ladder.bin_shares.astype(np.float32)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.ladder.texts
+
+    @property
+    def usual(self) -> int:
+        return int(np.searchsorted(np.cumsum(self.ladder.shares), 0.5))
+
+    def choices(self, column: Column) -> IntArray:
+        return self.input.bins(column)
+
+    def cells_of(self, column: Column) -> IntArray:
+        return self.input.rungs(column)
+
+    def blanks(self, column: Column) -> BoolArray:
+        return np.append(column.no_value, True)[column.cells.codes]
+
+    def percentiles(self, column: Column) -> FloatArray:
+        """From 0 to 1, among the training table's rows. NaN where there is no number."""
+        return np.append(self.ladder.ranks, np.nan)[self.cells_of(column)]
+
+    def believe(self, outputs: FloatArray) -> Belief:
+        number, scaled = outputs[:, -1], self.input.scale.apply(np.array(self.ladder.values))
+        centres = self.ladder.bin_means(scaled).astype(np.float32)
+        if self.preset.likelihood == "bernoulli":  # the output is the logit of the scaled number
+            logits = np.log(self.shares) + number[:, None] * centres
+            number = np.exp(log_expit(number))
+        elif self.input.binned:
+            logits = outputs[:, :-1]
+        else:  # a Gaussian around the output
+            misses = centres - number[:, None]
+            logits = np.log(self.shares) - self.preset.number_precision * misses**2 / 2
+        chances, cells = softmax(logits, axis=1), nearest(scaled, number)
+        if self.input.binned:
+            only_rung = np.array([r[0] if len(r) == 1 else UNKNOWN for r in self.ladder.rungs_by_bin])
+            likeliest = only_rung[chances.argmax(axis=1)]
+            cells = np.where((chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells)
+        return Belief(chances, cells)
+
+    def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
+        """A bin, then a value in it. Without bins, the mean: a Gaussian's noise only blurs it."""
+        belief = self.believe(outputs)
+        if not self.input.binned:
+            return belief.cells
+        bins, shares = choose(belief.chances, rng), self.ladder.bin_shares
+        percentiles = np.cumsum(shares)[bins] - shares[bins] * rng.random(len(bins))
+        return np.searchsorted(np.cumsum(self.ladder.shares)[:-1], percentiles)
+
+    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
+        ranks = self.ladder.ranks
+        is_close = abs(ranks[:, None] - ranks) <= CLOSE
+        close_share = np.array([self.ladder.bin_means(each) for each in is_close])  # (rungs, bins)
+        return belief.cells, (belief.chances * close_share[belief.cells]).sum(axis=1)
+
+    def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
+        return (self.ladder.ranks[cells] - self.percentiles(column)[rows]) ** 2
+
+
+def choose(chances: FloatArray, rng: np.random.Generator) -> IntArray:
+    """One choice for each row of `chances`."""
+    return np.asarray((chances.cumsum(axis=1)[:, :-1] < rng.random((len(chances), 1))).sum(axis=1))

@@ -1,0 +1,122 @@
+"""A saved model's way back, from vectors to cells, in NumPy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.decoding.columns import Belief, Decoded, DecodedLevel, DecodedNumber
+from catlab.embedding.inputs import Batch, LevelInput, NumberInput
+from catlab.embedding.model import ROWS_AT_ONCE, Model
+from catlab.errors import CatlabError
+from catlab.tables.table import Table
+
+NO_DECODER = (
+    "This model was saved by an earlier catlab, which kept no decoder. It still embeds rows, but "
+    "cannot turn vectors back into them. Train it again."
+)
+NO_COLUMNS = (
+    "There is nothing to decode: ids, tags and free text are never made up, and there is no "
+    "column of categories, numbers or dates."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Decoded rows: for each column, a position in its `texts` for each row."""
+
+    cells: dict[Decoded, IntArray]
+
+    @property
+    def written(self) -> pd.DataFrame:
+        """As text, spelt as in the training table."""
+        return pd.DataFrame({each.name: each.written(cells) for each, cells in self.cells.items()})
+
+    @property
+    def typed(self) -> pd.DataFrame:
+        return pd.DataFrame({each.name: each.typed(cells) for each, cells in self.cells.items()})
+
+
+class Decoder:
+    """Here z is a point of the latent space itself: an embedding's vector, less its stretch."""
+
+    def __init__(self, model: Model) -> None:
+        if not model.has_decoder:
+            raise CatlabError(NO_DECODER)
+        self.model, self.columns = model, list(_decoded_columns(model))
+        if not self.columns:
+            raise CatlabError(NO_COLUMNS)
+
+    def latent(self, vectors: FloatArray) -> FloatArray:
+        """The z of each of an embedding's vectors."""
+        return (vectors / self.model.arrays["axis_scale"]).astype(np.float32)
+
+    def believe(self, z: FloatArray, column: Decoded) -> Belief:
+        return column.believe(self.model.decode(z, column.outputs))
+
+    def rows(self, z: FloatArray, rng: np.random.Generator | None = None) -> Rows:
+        """The likeliest row at each z, or with `rng` one drawn by its chances."""
+        cells = {column: np.empty(len(z), int) for column in self.columns}
+        for rows in chunks(len(z)):
+            outputs = self.model.decode(z[rows])
+            for column in self.columns:
+                own = outputs[:, column.outputs]
+                cells[column][rows] = column.draw(own, rng) if rng else column.believe(own).cells
+        return Rows(cells)
+
+
+class Guesser:
+    """Guesses cells of one table from the other cells of their rows. Blanks are always hidden."""
+
+    def __init__(self, model: Model, table: Table) -> None:
+        self.model, self.decoder = model, Decoder(model)
+        model.inputs.check(table)
+        self.table = model.inputs.read(table)
+        self.columns = [each for each in self.decoder.columns if each.name in self.table.columns]
+        self.blanks = np.zeros((len(table), len(model.inputs.each)), bool)
+        for each in self.columns:
+            self.blanks[:, each.position] = each.blanks(self.table[each.name])
+        self.data: Batch = model.inputs.hide(model.inputs.encode(self.table), self.blanks)
+
+    def guess(self, column: Decoded, rows: IntArray, also: BoolArray | None = None) -> Belief:
+        """With the column's own cell hidden, and the inputs marked in `also`: (rows, inputs)."""
+        hidden = np.arange(self.blanks.shape[1]) == column.position
+        hidden = hidden[None] if also is None else hidden | also
+        mean, _ = self.model.posterior(self.model.inputs.hide(self.data.take(rows), hidden))
+        return self.decoder.believe(mean, column)
+
+    def commit(self, column: Decoded, rows: IntArray) -> tuple[pd.Series, FloatArray]:
+        """A cell for each of these rows, spelt as this table would, and how sure that is."""
+        cells, sure = np.empty(len(rows), int), np.empty(len(rows))
+        for some in chunks(len(rows)):
+            cells[some], sure[some] = column.commit(self.guess(column, rows[some]))
+        texts = pd.Series(column.written(cells)).astype("str")
+        if isinstance(column, DecodedLevel):
+            texts = texts.map(self._spellings(column.name)).fillna(texts).astype("str")
+        return texts, sure
+
+    def _spellings(self, name: str) -> pd.Series:
+        """The commonest way in which the table writes each level: 1 may be written 1.0."""
+        column = self.table[name]
+        pairs = pd.DataFrame({"level": column.levels, "text": column.cells})
+        commonest = pairs.groupby(["level", "text"], observed=True).size().sort_values()
+        return pd.Series(dict(commonest.index.tolist()), dtype="str")
+
+
+def chunks(rows: int, size: int = ROWS_AT_ONCE) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def _decoded_columns(model: Model) -> Iterator[Decoded]:
+    """Tags and text are read by the encoder, and never written."""
+    inputs, preset = model.inputs, model.settings.recipe
+    starts = np.cumsum([0, *inputs.sizes])
+    for position, (each, codes, numbers) in enumerate(inputs.spans()):
+        logits = np.arange(starts[codes.start], starts[min(codes.start + 1, codes.stop)])
+        if isinstance(each, LevelInput):
+            yield DecodedLevel(each, position, logits, preset)
+        elif isinstance(each, NumberInput) and each.ladder:
+            outputs = np.append(logits if each.binned else logits[:0], starts[-1] + numbers.start)
+            yield DecodedNumber(each, position, outputs, preset)

@@ -1,0 +1,133 @@
+"""New rows drawn from a model, and how they compare with real ones."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
+from catlab.decoding.decoder import Decoder, Rows
+from catlab.embedding.inputs import UNKNOWN
+from catlab.settings import Settings, seed_setting, setting
+from catlab.tables.table import Table
+
+GROUPS = 8  # a column's choices are shown in at most this many, and one for all the others
+REAL_ROWS = 20_000
+MAX_PAIRED = 40  # columns
+
+
+@dataclass(frozen=True)
+class DreamSettings(Settings):
+    rows: int = setting(1_000, "Rows to dream", low=1, high=1_000_000, step=500)
+    seed: int = seed_setting()
+
+
+def dream(decoder: Decoder, settings: DreamSettings) -> Rows:
+    """Draw z from the prior, N(0, I), and then each cell by the chances that it decodes to."""
+    rng = np.random.default_rng(settings.seed)
+    z = rng.standard_normal((settings.rows, decoder.model.settings.latent_size), np.float32)
+    return decoder.rows(z, rng)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouped:
+    """One column, real and dreamt, with its cells in a few groups. UNKNOWN is in none."""
+
+    name: str
+    labels: list[str]
+    real: IntArray
+    dreamt: IntArray
+
+    @property
+    def shares(self) -> tuple[FloatArray, FloatArray]:
+        real, dreamt = (
+            np.bincount(each[each != UNKNOWN], minlength=len(self.labels))
+            for each in (self.real, self.dreamt)
+        )
+        return real / max(real.sum(), 1), dreamt / max(dreamt.sum(), 1)
+
+    @property
+    def overlap(self) -> float:
+        """1 if the two distributions are the same, and 0 if they share nothing."""
+        return float(np.minimum(*self.shares).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """How often each group of one column comes with each group of another."""
+
+    first: Grouped
+    second: Grouped
+
+    @property
+    def real(self) -> FloatArray:
+        return self._joint(self.first.real, self.second.real)
+
+    @property
+    def dreamt(self) -> FloatArray:
+        return self._joint(self.first.dreamt, self.second.dreamt)
+
+    def _joint(self, first: IntArray, second: IntArray) -> FloatArray:
+        counts = np.zeros((len(self.first.labels) + 1, len(self.second.labels) + 1))
+        np.add.at(counts, (first, second), 1)  # UNKNOWN, which is -1, lands in the last
+        return np.asarray(counts[:-1, :-1] / max(counts[:-1, :-1].sum(), 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    columns: list[Grouped]
+    pairs: list[Pair]  # the strongest among the real rows first
+    copies: int  # dreams that equal a real row in every decoded column
+
+    @property
+    def overlap(self) -> float:
+        return float(np.mean([each.overlap for each in self.columns]))
+
+    @property
+    def ties_kept(self) -> float:
+        """The dreams' strength of the strongest pairs, as a share of the real rows'."""
+        real = sum(strength(pair.real) for pair in self.pairs)
+        return sum(strength(pair.dreamt) for pair in self.pairs) / real if real else np.nan
+
+
+def likeness(decoder: Decoder, dreams: Rows, table: Table, pairs: int = 6) -> Likeness:
+    table = decoder.model.inputs.read(table)
+    cells = {each: found for each, found in dreams.cells.items() if each.name in table.columns}
+    some = sample_rows(len(table), REAL_ROWS)
+    real = {each: each.cells_of(table[each.name]) for each in cells}
+    columns = [_grouped(each, real[each][some], cells[each]) for each in cells]
+    paired = [Pair(*two) for two in combinations(columns[:MAX_PAIRED], 2)]
+    strongest = sorted(paired, key=lambda pair: -strength(pair.real))[:pairs]
+    copies = np.isin(_fingerprints(cells), _fingerprints(real))
+    return Likeness(columns, strongest, int(copies.sum()))
+
+
+def strength(joint: FloatArray) -> float:
+    """Cramér's V of a table of shares: 0 if its columns are independent, 1 if one fixes the other."""
+    joint = joint[joint.sum(axis=1) > 0][:, joint.sum(axis=0) > 0]
+    if min(joint.shape) < 2:
+        return 0.0
+    expected = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+    return float(np.sqrt(((joint - expected) ** 2 / expected).sum() / (min(joint.shape) - 1)))
+
+
+def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> Grouped:
+    """The commonest levels and the rest, or ranges that hold about equally many rows."""
+    texts = np.array(column.texts)
+    if isinstance(column, DecodedNumber):
+        groups = np.unique((column.ladder.ranks * GROUPS).astype(int), return_inverse=True)[1]
+        ends = [texts[groups == group][[0, -1]] for group in range(groups.max() + 1)]
+        labels = [str(low) if low == high else f"{low} to {high}" for low, high in ends]
+    else:
+        assert isinstance(column, DecodedLevel)
+        groups = np.minimum(np.arange(len(texts)), GROUPS)
+        labels = column.labels if len(texts) <= GROUPS + 1 else [*column.labels[:GROUPS], "(others)"]
+    groups = np.append(groups, UNKNOWN)
+    return Grouped(column.name, labels, groups[real], groups[dreamt])
+
+
+def _fingerprints(cells: dict[Decoded, IntArray]) -> IntArray:
+    frame = pd.DataFrame(dict(enumerate(cells.values())), dtype=np.int64)
+    return np.asarray(pd.util.hash_pandas_object(frame, index=False))

@@ -1,0 +1,94 @@
+"""One row there and back, the walk between two rows, and what the latent space holds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import FloatArray, sample_rows
+from catlab.decoding.columns import DecodedNumber
+from catlab.decoding.decoder import Decoder
+from catlab.embedding.inputs import UNKNOWN
+from catlab.embedding.model import Model
+from catlab.tables.table import Table
+
+RUNNERS_UP = 3
+STEPS = 20
+MEASURED_ROWS = 3_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell beside its reconstruction."""
+
+    column: str
+    value: str
+    decoded: str
+    chance: float  # given to the value, or to a number's bin; NaN if it is none of the choices
+    others: list[tuple[str, float]]  # the likeliest other choices, with their chances
+    percentiles: tuple[float, float] | None  # of a number or a date, and of its reconstruction
+    came_back: bool  # whether the likeliest choice is the value's
+
+
+def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
+    """Encode a row with every cell in view, and decode its posterior mean."""
+    one = decoder.model.inputs.read(table.edited(row, {}))
+    z, cells = decoder.latent(decoder.model.embed(one)), []
+    for column in decoder.columns:
+        if column.name not in one.columns:
+            continue
+        own = one[column.name]
+        (chances,), (best,) = decoder.believe(z, column)
+        choice = column.choices(own)[0]
+        others = [each for each in np.argsort(-chances) if each != choice][:RUNNERS_UP]
+        percentiles = None
+        if isinstance(column, DecodedNumber):
+            percentiles = (float(column.percentiles(own)[0]), float(column.ladder.ranks[best]))
+        cells.append(
+            Cell(
+                column=column.name,
+                value="(blank)" if pd.isna(own.cells[0]) else own.cells[0],
+                decoded=column.texts[best] or "(blank)",
+                chance=np.nan if choice == UNKNOWN else float(chances[choice]),
+                others=[(column.labels[each], float(chances[each])) for each in others],
+                percentiles=percentiles,
+                came_back=bool(chances.argmax() == choice),
+            )
+        )
+    return cells
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    vectors: FloatArray  # (STEPS + 1, latent size), on the straight line from start to end
+    rows: pd.DataFrame  # what each decodes to, as text
+    progress: pd.DataFrame  # of each cell: 0 where it is as at the start, 1 as at the end
+
+
+def walk(decoder: Decoder, start: FloatArray, end: FloatArray) -> Walk:
+    """Between two of an embedding's vectors. A level that is neither end's has a progress of ½."""
+    vectors = np.linspace(start, end, STEPS + 1)
+    rows, progress = decoder.rows(decoder.latent(vectors)), {}
+    for column, cells in rows.cells.items():
+        between = np.full(len(cells), 0.5)
+        if isinstance(column, DecodedNumber) and cells[0] != cells[-1]:
+            ranks = column.ladder.ranks[cells]
+            between = np.clip((ranks - ranks[0]) / (ranks[-1] - ranks[0]), 0, 1)
+        progress[column.name] = np.select([cells == cells[0], cells == cells[-1]], [0, 1], between)
+    return Walk(vectors, rows.written.astype("str").fillna("(blank)"), pd.DataFrame(progress))
+
+
+def far_row(vectors: FloatArray, row: int) -> int:
+    """A row well away from this one, but no outlier: nine in ten are nearer."""
+    some = sample_rows(len(vectors), MEASURED_ROWS)
+    by_distance = np.argsort(np.linalg.norm(vectors[some] - vectors[row], axis=1))
+    return int(some[by_distance[int(0.9 * len(some))]])
+
+
+def information(model: Model, table: Table) -> FloatArray:
+    """The mean KL of each latent dimension, in bits: a bound on what it says about a row."""
+    mean, log_variance = model.posterior(
+        model.inputs.encode(table).take(sample_rows(len(table), MEASURED_ROWS))
+    )
+    nats = 0.5 * (mean**2 + np.exp(log_variance) - 1 - log_variance)
+    return np.asarray(nats.mean(axis=0) / np.log(2))
