@@ -202,7 +202,7 @@ class DecodedNumber(Decoded):
         return np.append(self.ladder.ranks, np.nan)[self.cells_of(column)]
 
     def believe(self, outputs: FloatArray) -> Belief:
-        number, scaled = outputs[:, -1], self.input.scale.apply(np.array(self.ladder.values))
+        number, scaled = outputs[:, -1], self.input.scaled_rungs
         centres = self.ladder.bin_means(scaled).astype(np.float32)
         if self.preset.likelihood == "bernoulli":  # the output is the logit of the scaled number
             logits = np.log(self.shares) + number[:, None] * centres

@@ -84,7 +84,7 @@ class Guesser:
         """With the column's own cell hidden, and the inputs marked in `also`: (rows, inputs)."""
         hidden = np.arange(self.blanks.shape[1]) == column.position
         hidden = hidden[None] if also is None else hidden | also
-        mean, _ = self.model.posterior(self.model.inputs.hide(self.data.take(rows), hidden))
+        mean = self.model.mean(self.model.inputs.hide(self.data.take(rows), hidden))
         return self.decoder.believe(mean, column)
 
     def commit(self, column: Decoded, rows: IntArray) -> tuple[pd.Series, FloatArray]:

@@ -24,11 +24,17 @@ def layers(inputs: Inputs, settings: VAESettings) -> list[Layer]:
     recipe = settings.recipe
     hidden, latent = recipe.hidden_size(inputs.width), settings.latent_size
     activation = "leaky ReLU" if recipe.leak else "ReLU"
+    blocks = []
+    if recipe.hides_cells:
+        activation = "linear"
+        blocks = [Layer(f"Residual block: {each}", hidden, hidden) for each in ("ReLU", "linear")]
     return [
         Layer(f"Encoder: {activation}", inputs.width, hidden),
+        *blocks,
         Layer("Latent mean: the embedding", hidden, latent),
         Layer("Latent log-variance", hidden, latent),
         Layer(f"Decoder: {activation}", latent, hidden),
+        *blocks,
         Layer(f"Output: {recipe.output}", hidden, inputs.width),
     ]
 

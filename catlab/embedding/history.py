@@ -1,7 +1,10 @@
 """The record of a training run, and what it says in plain words."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
+
+PATIENCE = 0.35  # of the planned epochs
 
 
 @dataclass(frozen=True)
@@ -24,15 +27,24 @@ class History:
     curve: list[Point] = field(default_factory=list)  # several points within a long epoch
     epochs: list[Point] = field(default_factory=list)  # one per epoch, on all validation rows
     diverged: bool = False
+    stops_early: bool = False  # if so, epochs are judged by their reconstruction alone
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "History":
         curve, epochs = ([Point(**point) for point in saved[key]] for key in ("curve", "epochs"))
-        return cls(saved["planned_epochs"], curve, epochs, saved["diverged"])
+        return cls(saved["planned_epochs"], curve, epochs, saved["diverged"], saved.get("stops_early", False))
 
     @property
     def best(self) -> Point | None:
-        return min(self.epochs, key=lambda point: point.val_loss, default=None)
+        judged = "val_reconstruction" if self.stops_early else "val_loss"
+        return min(self.epochs, key=attrgetter(judged), default=None)
+
+    @property
+    def has_stalled(self) -> bool:
+        """Whether to stop early: the best epoch lies too far back."""
+        if not self.stops_early or not self.best:
+            return False
+        return len(self.epochs) - self.best.epoch >= max(PATIENCE * self.planned_epochs, 3)
 
     @property
     def fraction(self) -> float:

@@ -8,15 +8,14 @@ import numpy as np
 from catlab.arrays import FloatArray
 from catlab.embedding.backend import tf
 from catlab.embedding.inputs import Inputs
-
-NUMBER_PRECISION = 2.0  # 1 / variance of the Gaussian on each scaled number
-SOFTENING = 0.2  # of a one-hot target, toward the levels' shares, so that logits stay finite
+from catlab.embedding.presets import Preset
 
 
 class Likelihood:
     """Built from the inputs, and then called on each batch."""
 
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: Inputs, preset: Preset) -> None:
+        self.softening, self.precision = preset.softening, preset.number_precision
         self.sizes, self.offsets, self.levels = inputs.sizes, inputs.offsets, sum(inputs.sizes)
         self.category_weights, self.number_weights = inputs.weights  # the user's
         self.first_guess = np.zeros(inputs.width, np.float32)  # the outputs before any training
@@ -47,8 +46,8 @@ class SoftmaxAndGaussian(Likelihood):
     done at once, and the one-hot part of the target is a lookup.
     """
 
-    def __init__(self, inputs: Inputs) -> None:
-        super().__init__(inputs)
+    def __init__(self, inputs: Inputs, preset: Preset) -> None:
+        super().__init__(inputs, preset)
         shares = [np.array(each.shares) for each in inputs.categories]
         self.shares = np.concatenate([[], *shares], dtype=np.float32)
         self.category_weights *= np.array([column_weight(each) for each in shares], np.float32)
@@ -60,9 +59,9 @@ class SoftmaxAndGaussian(Likelihood):
         logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
         at_levels = tf.gather(logits, codes + self.offsets, batch_dims=1)
         at_shares = logits @ (self.membership * self.shares[:, None])
-        targeted = (1 - SOFTENING) * at_levels + SOFTENING * at_shares
+        targeted = (1 - self.softening) * at_levels + self.softening * at_shares
         cross_entropies = self.category_weights * (self._log_sum_exp(logits) - targeted)
-        squared_errors = 0.5 * NUMBER_PRECISION * self.number_weights * (guesses - numbers) ** 2
+        squared_errors = 0.5 * self.precision * self.number_weights * (guesses - numbers) ** 2
         return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
 
     def _log_sum_exp(self, logits: tf.Tensor) -> tf.Tensor:

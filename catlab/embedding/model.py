@@ -1,11 +1,12 @@
 """A trained VAE: a few arrays, applied in NumPy, so embedding rows needs no TensorFlow."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs import UNKNOWN, Batch, Inputs
 from catlab.embedding.settings import VAESettings
 from catlab.tables.table import Table
@@ -32,14 +33,14 @@ class Model:
         """The posterior mean of every row, in order: (rows, latent size)."""
         table = self.inputs.read(table)
         data, nudges = self.inputs.encode(table), self.inputs.nudges(table)
-        level_rows = self._level_rows()
         vectors = np.empty((len(table), self.settings.latent_size), np.float32)
         for start in range(0, len(table), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            hidden = self._first_layer(data.take(rows), level_rows)
+            hidden = self._first_layer(data.take(rows))
             for levels, by_spelling in nudges:
-                hidden += by_spelling[rows] @ level_rows[levels]
-            vectors[rows] = self._mean(hidden)
+                hidden += by_spelling[rows] @ self._level_rows[levels]
+            mean = self._dense("mean", self._bend("encoder", hidden))
+            vectors[rows] = mean * self.arrays["axis_scale"]
         return vectors
 
     def adopt(self, table: Table) -> Table:
@@ -48,21 +49,47 @@ class Model:
         is_id = self.id_name in table.columns and self.id_name != table.id_name
         return table.with_roles({self.id_name: "id"} if is_id else {})
 
-    def _first_layer(self, batch: Batch, level_rows: FloatArray) -> FloatArray:
+    def mean(self, batch: Batch) -> FloatArray:
+        """Of q(z | x)."""
+        return self._dense("mean", self._bend("encoder", self._first_layer(batch)))
+
+    def log_variance(self, batch: Batch) -> FloatArray:
+        return self._dense("log_variance", self._bend("encoder", self._first_layer(batch)))
+
+    def decode(self, z: FloatArray, wanted: IntArray | slice = slice(None)) -> FloatArray:
+        """The `wanted` outputs, of a logit for each level and then one output for each number."""
+        return self._dense("output", self._bend("decoder", self._dense("decoder", z)), wanted)
+
+    def _first_layer(self, batch: Batch) -> FloatArray:
         arrays, offsets, levels = self.arrays, self.inputs.offsets, sum(self.inputs.sizes)
-        average_rows = levels + np.arange(len(offsets))
-        positions = np.where(batch.codes == UNKNOWN, average_rows, batch.codes + offsets)
-        hidden = one_hot(positions, len(level_rows)) @ level_rows
+        unknown_rows = levels + np.arange(len(offsets))
+        positions = np.where(batch.codes == UNKNOWN, unknown_rows, batch.codes + offsets)
+        hidden = one_hot(positions, len(self._level_rows)) @ self._level_rows
         hidden += batch.numbers @ arrays["hidden_kernel"][levels:] + arrays["hidden_bias"]
         return hidden
 
-    def _mean(self, hidden: FloatArray) -> FloatArray:
-        arrays, hidden = self.arrays, np.maximum(hidden, self.leak * hidden)
-        return (hidden @ arrays["mean_kernel"] + arrays["mean_bias"]) * arrays["axis_scale"]
+    def _bend(self, half: str, hidden: FloatArray) -> FloatArray:
+        """The non-linear step of the "encoder" or "decoder": a residual block, or a leaky ReLU."""
+        if not self.settings.recipe.hides_cells:
+            return np.maximum(hidden, self.leak * hidden)
+        inner = self._dense(f"{half}_in", hidden)
+        hidden += self._dense(f"{half}_out", np.maximum(inner, 0, out=inner))
+        return hidden
 
+    def _dense(self, name: str, x: FloatArray, units: IntArray | slice = slice(None)) -> FloatArray:
+        result = x @ self.arrays[f"{name}_kernel"][:, units]
+        result += self.arrays[f"{name}_bias"][units]
+        return result
+
+    @cached_property
     def _level_rows(self) -> FloatArray:
-        """The kernel's row for each level, then each column's average row, for unknown levels."""
+        """The kernel's row for each level, then a row for each column's unknown level.
+
+        The masked VAE has learnt that row. For the others it is the column's average.
+        """
         kernel = self.arrays["hidden_kernel"]
+        if self.settings.recipe.hides_cells:
+            return np.vstack([kernel[: sum(self.inputs.sizes)], self.arrays["unknown_kernel"]])
         averages = [
             np.asarray(each.shares, np.float32) @ kernel[start : start + each.size]
             for each, start in zip(self.inputs.categories, self.inputs.offsets, strict=True)

@@ -135,6 +135,10 @@ def _fits_together(model: Model) -> bool:
             "output": (hidden, width),
         }
     shapes: dict[str, tuple[int, ...]] = {"axis_scale": (latent,)}
+    if model.settings.recipe.hides_cells:
+        blocks = ("encoder_in", "encoder_out", "decoder_in", "decoder_out")
+        layers |= dict.fromkeys(blocks, (hidden, hidden))
+        shapes["unknown_kernel"] = (len(model.inputs.sizes), hidden)
     for name, shape in layers.items():
         shapes |= {f"{name}_kernel": shape, f"{name}_bias": shape[1:]}
     return (

@@ -4,14 +4,15 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.model_selection import train_test_split
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.backend import keras, tf
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Batch, Inputs, fit_inputs
+from catlab.embedding.masked import MaskedVAE
 from catlab.embedding.model import Model
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.split import split_rows
 from catlab.embedding.vae import VAE
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
@@ -19,6 +20,7 @@ from catlab.tables.table import Table
 POINTS_PER_EPOCH = 10  # at most, and no closer together than…
 STEPS_PER_POINT = 50
 CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
+MASKED_ROWS = 1_000  # fewer validation rows hide too few cells to tell epochs apart
 VALIDATION_BATCH = 512
 XLA_STEPS = 500  # in longer epochs, XLA earns back the seconds that it takes to compile
 ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
@@ -40,14 +42,14 @@ def train(
     settings = settings.for_rows(len(table))
     inputs = inputs or fit_inputs(table, settings.preset, settings.weights)
     data = inputs.encode(table)
-    training_rows, validation_rows = train_test_split(
-        np.arange(len(table)), test_size=settings.validation_rows(len(table)), random_state=42
-    )
+    training_rows, validation_rows = split_rows(len(table), settings)
+    if settings.recipe.hides_cells:  # each copy of a row has other cells hidden
+        validation_rows = np.tile(validation_rows, max(MASKED_ROWS // len(validation_rows), 1))
     validation = data.take(validation_rows)
     glimpse = validation.take(slice(CURVE_ROWS))
     trainer = Trainer(inputs, settings, settings.steps_per_epoch(len(table)))
     shuffler = np.random.default_rng(settings.seed)
-    history = History(settings.epochs)
+    history = History(settings.epochs, stops_early=settings.recipe.stops_early)
     best: Model | None = None
 
     def point(epoch: float, trained: FloatArray, validated: FloatArray) -> Point:
@@ -76,6 +78,8 @@ def train(
             if improved:
                 best = trainer.snapshot(data.take(training_rows[:CURVE_ROWS]), table)
             watch(history, best if improved else None)
+        if history.has_stalled:
+            break
     assert best is not None
     return best, history
 
@@ -85,8 +89,11 @@ class Trainer:
 
     def __init__(self, inputs: Inputs, settings: VAESettings, steps_per_epoch: int) -> None:
         self.inputs, self.settings = inputs, settings
-        self.vae = VAE(inputs, settings)
-        self.optimiser = keras.optimizers.Adam(_schedule(settings, steps_per_epoch))
+        self.vae = (MaskedVAE if settings.recipe.hides_cells else VAE)(inputs, settings)
+        self.optimiser = keras.optimizers.Adam(
+            _schedule(settings, steps_per_epoch), weight_decay=settings.recipe.weight_decay
+        )
+        self.optimiser.exclude_from_weight_decay(var_names=["bias"])
         self.optimiser.build(self.vae.trainable_variables)
         self._fit = self._over_batches(
             self._update, settings.batch_size, steps_per_epoch > XLA_STEPS
@@ -125,7 +132,7 @@ class Trainer:
 
     def _sums(self, codes: tf.Tensor, numbers: tf.Tensor, draw: int = 0) -> tf.Tensor:
         """Validation always uses draw 0 of the noise, so that epochs compare fairly."""
-        shape = [tf.shape(codes)[0], self.settings.latent_size]
+        shape = [tf.shape(codes)[0], self.vae.noise_size]
         noise = tf.random.stateless_normal(shape, [self.settings.seed, tf.cast(draw, tf.int32)])
         return tf.reduce_sum(self.vae.losses_per_row(codes, numbers, noise), axis=1)
 

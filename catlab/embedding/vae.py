@@ -15,8 +15,8 @@ class VAE(keras.Model):
     def __init__(self, inputs: Inputs, settings: VAESettings) -> None:
         super().__init__()
         self.offsets, self.levels = inputs.offsets, sum(inputs.sizes)
-        self.likelihood = LIKELIHOODS[settings.recipe.likelihood](inputs)
-        self.leak = settings.recipe.leak
+        self.likelihood = LIKELIHOODS[settings.recipe.likelihood](inputs, settings.recipe)
+        self.leak, self.noise_size = settings.recipe.leak, settings.latent_size
         hidden, latent = settings.recipe.hidden_size(inputs.width), settings.latent_size
         seeds = np.random.default_rng(settings.seed)
 
@@ -57,8 +57,7 @@ class VAE(keras.Model):
         mean, log_variance = self.encode(codes, numbers)
         z = mean + tf.exp(log_variance / 2) * noise
         reconstruction = self.likelihood(self.decode(z), codes, numbers)
-        kl = 0.5 * tf.reduce_sum(mean**2 + tf.exp(log_variance) - 1 - log_variance, axis=1)
-        return reconstruction, kl
+        return reconstruction, kl_divergence(mean, log_variance)
 
     def arrays(self) -> dict[str, FloatArray]:
         """Every weight, under its name in a saved model."""
@@ -74,3 +73,8 @@ class VAE(keras.Model):
         ]:
             arrays |= {f"{name}_kernel": layer.kernel.numpy(), f"{name}_bias": layer.bias.numpy()}
         return arrays
+
+
+def kl_divergence(mean: tf.Tensor, log_variance: tf.Tensor) -> tf.Tensor:
+    """KL(q(z | x) ‖ N(0, I)) of each row."""
+    return 0.5 * tf.reduce_sum(mean**2 + tf.exp(log_variance) - 1 - log_variance, axis=1)

@@ -6,11 +6,12 @@ small class here; `Inputs` puts those of one table side by side.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.embedding.inputs.base import UNKNOWN, Batch, Fitting, Input, Levels, Surprise
 from catlab.embedding.inputs.date import DateInput
 from catlab.embedding.inputs.level import LevelInput
@@ -69,6 +70,27 @@ class Inputs:
         return (
             weights.repeat([len(each.categories) for each in self.each]),
             weights.repeat([each.n_numbers for each in self.each]),
+        )
+
+    @cached_property
+    def owners(self) -> tuple[IntArray, IntArray]:
+        """The input that each column of a batch's codes belongs to, and each of its numbers."""
+        positions = np.arange(len(self.each), dtype=np.int32)
+        return (
+            positions.repeat([len(each.categories) for each in self.each]),
+            positions.repeat([each.n_numbers for each in self.each]),
+        )
+
+    @cached_property
+    def usual_numbers(self) -> FloatArray:
+        return np.concatenate([each.usual_numbers for each in self.each], dtype=np.float32)
+
+    def hide(self, batch: Batch, hidden: BoolArray) -> Batch:
+        """As if the table lacked the cells that are marked in `hidden`: (rows or 1, inputs)."""
+        codes, numbers = (hidden[:, owner] for owner in self.owners)
+        return Batch(
+            np.where(codes, UNKNOWN, batch.codes),
+            np.where(numbers, self.usual_numbers, batch.numbers),
         )
 
     def spans(self) -> Iterator[tuple[Input, slice, slice]]:
@@ -146,7 +168,7 @@ def fit_inputs(
     roles = _weighed(model_roles(table, preset), weights, table)
     fitting = Fitting(
         preset=recipe,
-        min_rows=int(np.clip(len(table) // 200, 1, 10)),
+        min_rows=int(np.clip(len(table) // 200, 1, recipe.rare_below)),
         room=ROOM // max(len(roles), 1),
         sample=SKETCH_ROWS if sketch else FIT_TEXTS,
     )

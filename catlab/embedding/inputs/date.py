@@ -23,6 +23,7 @@ class DateInput(NumberInput):
     parts: dict[str, Levels] = field(default_factory=dict)  # those that varied in training
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not set(self.parts) <= set(PARTS):
             raise ValueError("a date has no such part")
 
@@ -38,10 +39,14 @@ class DateInput(NumberInput):
 
     @property
     def categories(self) -> list[Levels]:
-        return list(self.parts.values())
+        return [*super().categories, *self.parts.values()]
 
     def codes(self, column: Column) -> list[IntArray]:
-        return [codes[column.cells.codes] for codes in self._codes_of_texts(column)]
+        parts = [codes[column.cells.codes] for codes in self._codes_of_texts(column)]
+        if not self.binned:
+            return parts
+        bins = self.bins(column)
+        return [bins, *(np.where(bins == UNKNOWN, UNKNOWN, codes) for codes in parts)]
 
     def surprises(self, column: Column) -> list[Surprise]:
         found = super().surprises(column)

@@ -23,7 +23,6 @@ from catlab.embedding.inputs.base import (
 from catlab.embedding.spelling import are_words, closest_spelling, signatures
 from catlab.tables.column import Column
 
-MAX_LEVELS = 400  # where rare levels are pooled
 MANY = 10
 SIDESTEP = 0.5  # a common level is about 1 from the column's average
 
@@ -36,11 +35,14 @@ class LevelInput(Input):
     levels: Levels
     spelt: bool = False  # whether spelling means something here, as it does not in a code
     rare: IntArray | None = None  # checksums of the pooled levels; None if they were not kept
+    hides_blanks: bool = False  # whether a blank is UNKNOWN, and not a level
 
     @classmethod
     def fit(cls, column: Column, fitting: Fitting) -> Self:
         preset, cells = fitting.preset, column.levels
-        pooling = (fitting.min_rows, MAX_LEVELS) if preset.pools_rare_levels else ()
+        if preset.hides_cells and (cells.codes >= 0).any():
+            cells = cells[cells.codes >= 0]
+        pooling = (fitting.min_rows, preset.max_levels) if preset.pools_rare_levels else ()
         levels, names = Levels.fit(cells, *pooling), level_names(cells)
         rare = names[(level_counts(cells) > 0) & ~names.isin(levels.names)]
         return cls(
@@ -49,6 +51,7 @@ class LevelInput(Input):
             levels=levels,
             spelt=preset.reads_words and are_words(levels.names),
             rare=np.unique(checksums(rare)) if 4 * len(rare) <= fitting.room else None,
+            hides_blanks=preset.hides_cells,
         )
 
     @property
@@ -56,7 +59,8 @@ class LevelInput(Input):
         return [self.levels]
 
     def codes(self, column: Column) -> list[IntArray]:
-        return [self.levels.encode(column.levels)]
+        codes = self.levels.encode(column.levels)
+        return [np.where(column.levels.codes < 0, UNKNOWN, codes) if self.hides_blanks else codes]
 
     def nudges(self, column: Column) -> sparse.csr_array | None:
         """A rare or new level leaves the pool for the level that it is spelt like, if there is one.
@@ -103,6 +107,8 @@ class LevelInput(Input):
         ]:
             found += report(chosen & alike, what, "Placed by the level spelt most alike", is_news)
             found += report(chosen & ~alike, what, by_spelling, is_news)
+        if self.hides_blanks:
+            return found
         return found + report(slotless & blank, "a blank", fate, not rare[-1])
 
     @property
