@@ -49,7 +49,7 @@ def odd_cells(
     cells = pd.DataFrame(index=range(len(rows)), columns=["column", "value", "suggestion"])
     for number, column in enumerate(guesser.columns):
         own = numbers == number
-        cells.loc[own, "column"] = column.name
+        cells.loc[own, "column"] = guesser.header(column)
         cells.loc[own, "value"] = np.asarray(table[column.name].cells[rows[own]])
         cells.loc[own, "suggestion"] = guesser.commit(column, rows[own])[0].to_numpy()
     cells = cells.astype("str").assign(row=rows, surprise=found[rows, numbers].astype(float))
@@ -59,16 +59,18 @@ def odd_cells(
     return labelled[["row", *labelled.columns.drop("row")]]
 
 
-def witnesses(guesser: Guesser, cells: pd.DataFrame) -> list[list[str]]:
-    """For each of `odd_cells`, the columns that speak most against its value, loudest first."""
+def with_witnesses(guesser: Guesser, cells: pd.DataFrame) -> pd.DataFrame:
+    """`odd_cells`, and last the columns that speak most `against` each value, the loudest first."""
     names, found = np.array(guesser.model.inputs.columns), {}
     for column in guesser.columns:
-        own = np.flatnonzero(cells["column"] == column.name)
+        if not len(own := np.flatnonzero(cells["column"] == guesser.header(column))):
+            continue
         objections = _objections(guesser, column, cells["row"].to_numpy()[own])
         for line, each in zip(own, objections, strict=True):
             loudest = np.argsort(-each)[:MAX_WITNESSES]
             found[line] = names[loudest[each[loudest] > max(each.max() / 3, 0)]].tolist()
-    return [found[line] for line in range(len(cells))]
+    against = pd.Series([", ".join(found[line]) for line in range(len(cells))], dtype="str")
+    return side_by_side(cells, against.rename("against"))
 
 
 def _objections(guesser: Guesser, column: Decoded, rows: IntArray) -> FloatArray:

@@ -73,12 +73,17 @@ class Guesser:
     def __init__(self, model: Model, table: Table) -> None:
         self.model, self.decoder = model, Decoder(model)
         model.inputs.check(table)
-        self.table = model.inputs.read(table)
+        self.table = model.inputs.read(model.adopt(table))
+        self._headers = dict(zip(self.table.columns, table.columns, strict=True))
         self.columns = [each for each in self.decoder.columns if each.name in self.table.columns]
         self.blanks = np.zeros((len(table), len(model.inputs.each)), bool)
         for each in self.columns:
             self.blanks[:, each.position] = each.blanks(self.table[each.name])
         self.data: Batch = model.inputs.hide(model.inputs.encode(self.table), self.blanks)
+
+    def header(self, column: Decoded) -> str:
+        """The column's name as the table spells it."""
+        return self._headers[column.name]
 
     def guess(self, column: Decoded, rows: IntArray, also: BoolArray | None = None) -> Belief:
         """With the column's own cell hidden, and the inputs marked in `also`: (rows, inputs)."""

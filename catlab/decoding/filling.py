@@ -1,9 +1,11 @@
 """Filling a table's blanks, and nothing else."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from catlab.decoding.columns import DecodedLevel
 from catlab.decoding.decoder import Guesser
@@ -64,9 +66,8 @@ def guess_blanks(guesser: Guesser) -> pd.DataFrame:
         rows = np.flatnonzero(guesser.blanks[:, column.position])
         if len(rows) and (not isinstance(column, DecodedLevel) or column.is_named.any()):
             values, sure = guesser.commit(column, rows)
-            parts.append(
-                pd.DataFrame({"row": rows, "column": column.name, "value": values, "sure": sure})
-            )
+            found = {"row": rows, "column": guesser.header(column), "value": values, "sure": sure}
+            parts.append(pd.DataFrame(found))
     return pd.concat(parts or [no_guesses()], ignore_index=True)
 
 
@@ -84,7 +85,8 @@ class Filled:
         frame = self.table.cells.astype("str")
         for name, own in self.guesses.groupby("column"):
             frame.loc[own["row"].to_numpy(), name] = own["value"].to_numpy()
-        return frame
+        numbers = {name: _as_numbers(frame[name]) for name in self.table.exact}
+        return frame.assign(**{name: each for name, each in numbers.items() if each is not None})
 
     @property
     def summary(self) -> list[str]:
@@ -100,3 +102,11 @@ class Filled:
                 "has not learnt are never made up."
             )
         return said
+
+
+def _as_numbers(texts: pd.Series) -> pd.Series | None:
+    """None if a cell is no plain number, as when a model from another table filled it."""
+    for kind in (pa.int64(), pa.float64()):
+        with suppress(pa.ArrowInvalid):
+            return pd.Series(pa.array(texts).cast(kind), dtype=pd.ArrowDtype(kind))
+    return None

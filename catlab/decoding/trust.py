@@ -7,21 +7,22 @@ from catlab.arrays import FloatArray
 from catlab.decoding.columns import Decoded, DecodedLevel
 from catlab.decoding.decoder import Guesser
 from catlab.embedding.inputs import UNKNOWN
+from catlab.embedding.model import Model
 from catlab.embedding.split import split_rows
+from catlab.wording import listing, quote
 
 MAX_ROWS = 3_000
 MIN_CELLS = 10
 GOOD = 0.5  # of the plain guess's error removed
-FIELDS = ["column", "measure", "cells", "model", "plain", "gain", "trust"]
-RIGHT, MISS = "share right", "miss in percentiles"
+FIELDS = ["column", "is_level", "cells", "model", "plain", "gain", "trust"]
 
 
 def trust_report(guesser: Guesser) -> pd.DataFrame:
     """Hide each cell of the held-out rows in turn, and guess it.
 
-    `plain` is the score of the most common level, or of the median. A number's miss is the root
-    mean square of the distance in percentiles, which one outlier cannot swamp. `gain` is the share
-    of the plain guess's error that the model removes.
+    A level's score is the share guessed right. A number's is the root mean square of the miss in
+    percentiles, which one outlier cannot swamp. `plain` is the score of the most common level or
+    the median, and `gain` the share of its error that the model removes.
     """
     _, held_out = split_rows(len(guesser.table), guesser.model.settings)
     records = []
@@ -38,16 +39,40 @@ def trust_report(guesser: Guesser) -> pd.DataFrame:
     return pd.DataFrame(records, columns=FIELDS)
 
 
-def trusted(report: pd.DataFrame) -> list[str]:
-    """The columns that the model guesses better than the plain guess does."""
-    return report["column"][report["trust"].isin(["good", "some"])].tolist()
+def trust_text(report: pd.DataFrame) -> pd.DataFrame:
+    """The report in words, for a terminal or a page."""
+
+    def scores(name: str) -> list[str]:
+        return [
+            "" if np.isnan(score) else f"{score:.1%} right" if is_level else f"off by {score:.1f}"
+            for score, is_level in zip(report[name], report["is_level"], strict=True)
+        ]
+
+    words = {"model": scores("model"), "most common or median": scores("plain")}
+    return report[["column", "cells"]].assign(**words, trust=report["trust"])
+
+
+def advice(model: Model, report: pd.DataFrame) -> list[str]:
+    said = []
+    if not report["is_level"].all():
+        said.append("How far off a number or a date is, is counted in percentiles of its column.")
+    if weak := [quote(name) for name in report["column"][report["trust"] == "no better"]]:
+        said.append(
+            f"For {listing(weak, 10)}, the model is not clearly better than the most common value "
+            "or the median."
+        )
+    if not model.settings.recipe.hides_cells:
+        said.append(
+            f"This is a {model.settings.preset} model, which never learnt to guess a hidden cell. "
+            "One of the masked preset does better."
+        )
+    return said
 
 
 def _record(column: Decoded, errors: FloatArray, plain: FloatArray) -> tuple[object, ...]:
     is_level, cells = isinstance(column, DecodedLevel), len(errors)
-    measure = RIGHT if is_level else MISS
     if not cells:
-        return column.name, measure, 0, np.nan, np.nan, np.nan, "too few cells"
+        return column.name, is_level, 0, np.nan, np.nan, np.nan, "too few cells"
     means = np.array([errors.mean(), plain.mean()])
     losses = means if is_level else 100 * np.sqrt(means)
     gain = 1 - losses[0] / losses[1] if losses[1] else np.nan
@@ -58,4 +83,4 @@ def _record(column: Decoded, errors: FloatArray, plain: FloatArray) -> tuple[obj
         trust = "no better"
     else:
         trust = "good" if gain >= GOOD else "some"
-    return column.name, measure, cells, *(1 - losses if is_level else losses), gain, trust
+    return column.name, is_level, cells, *(1 - losses if is_level else losses), gain, trust

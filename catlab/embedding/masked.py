@@ -17,7 +17,8 @@ from catlab.embedding.vae import kl_divergence
 LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.45  # the share of a row's cells; most rows are near the least
 VISIBLE_WEIGHT = 0.15  # of a cell in view, where a hidden one has 1
 LEVEL_WEIGHT = 5.0  # of a level, where a number's bin has 1: most of a bin's loss is noise
-BUMPS = np.linspace(-1.6, 1.6, 6)  # where on a scaled number the shared weights of bins are centred
+MIN_VARIANCE = 0.02  # a number that is nearly constant counts for more, but not without bound
+BUMPS = np.linspace(-1.6, 1.6, 6)  # along a column's bins, which run from -1.7 to 1.7
 OWN_WEIGHT = 0.1  # how much a range of numbers may differ from its neighbours…
 OWN_OUTPUT_WEIGHT = 0.3  # …and a single number, as an output
 
@@ -143,7 +144,7 @@ class CellLosses(SoftmaxAndGaussian):
         for each, codes, numbers in inputs.spans():
             if isinstance(each, NumberInput):
                 self.bin_of[codes, numbers][:1] = 1
-                self.number_weights[numbers] /= max(each.variance, 0.05)
+                self.number_weights[numbers] /= max(each.variance, MIN_VARIANCE)
             else:
                 self.category_weights[codes] *= LEVEL_WEIGHT
                 self.number_weights[numbers] /= max(each.n_numbers, 1)
@@ -174,7 +175,7 @@ def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, FloatArray]:
     mixes = [np.zeros((1, inputs.width))]
     for each, codes, _ in inputs.spans():
         if isinstance(each, NumberInput) and each.binned and each.ladder:
-            centres = each.ladder.bin_means(each.scaled_rungs)
+            centres = np.linspace(-1.7, 1.7, len(each.ladder.bin_shares))
             bins = inputs.offsets[codes.start] + np.arange(len(centres))
             is_single = np.bincount(each.ladder.bins) == 1
             own_input[bins] = np.where(is_single, 1, OWN_WEIGHT)

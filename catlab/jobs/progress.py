@@ -1,6 +1,7 @@
 """How a job speaks to the server: through files in its folder."""
 
 import io
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,11 @@ def report(folder: Path, progress: Any) -> None:
     with suppress(FileBusy):
         write_json(folder / PROGRESS, progress, patience=0)
         del _unwritten[folder]
+
+
+def stage(folder: Path, text: str, start: float, end: float) -> Callable[[float], None]:
+    """A function that reports the share done of one part of a job, as a share of the whole."""
+    return lambda done: report(folder, {"done": start + done * (end - start), "text": text})
 
 
 def flush(folder: Path) -> None:

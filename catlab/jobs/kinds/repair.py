@@ -1,0 +1,49 @@
+"""Filling a table's blanks and finding its odd cells, with one masked model for both."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from catlab.decoding.checking import odd_cells, with_witnesses
+from catlab.decoding.decoder import Guesser
+from catlab.decoding.filling import guess_blanks
+from catlab.decoding.trust import trust_report
+from catlab.embedding.model import Model
+from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.settings import VAESettings
+from catlab.files import write_bytes
+from catlab.jobs.kinds.train import MODEL
+from catlab.jobs.progress import stage
+from catlab.jobs.spec import Job, TableSpec
+from catlab.jobs.store import Store
+from catlab.tables.export import to_bytes
+from catlab.tables.table import Table
+
+TRUST, GUESSES, ODD = "trust.parquet", "guesses.parquet", "odd.parquet"
+ODD_CELLS = 500
+TRAINING = 0.8  # of the progress bar
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repairing(TableSpec, Job):
+    run: str = ""  # the run whose model is used; with none, it trains its own
+
+    def work(self, store: Store, folder: Path) -> None:
+        table = self.open(store)
+        model = load_model(store.job_folder(self.run) / MODEL) if self.run else _train(table, folder)
+        guesser = Guesser(model, table)
+        show = stage(folder, "Checking every cell", 0 if self.run else TRAINING, 1)
+        results = {
+            TRUST: trust_report(guesser),
+            GUESSES: guess_blanks(guesser),
+            ODD: with_witnesses(guesser, odd_cells(guesser, ODD_CELLS, show)),
+        }
+        write_bytes(folder / MODEL, dump_model(model))
+        for name, frame in results.items():
+            write_bytes(folder / name, to_bytes(frame, ".parquet"))
+
+
+def _train(table: Table, folder: Path) -> Model:
+    from catlab.embedding.training import train  # loads TensorFlow
+
+    show = stage(folder, "Learning to guess each cell from the others", 0, TRAINING)
+    return train(table, VAESettings("masked"), lambda history, _: show(history.fraction))[0]
