@@ -1,0 +1,59 @@
+"""New rows drawn from the model, beside the real ones."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from catlab.charts import palette
+from catlab.charts.dreams import distributions, pair_grid
+from catlab.decoding.dreams import DreamSettings, Likeness, strength
+from catlab.jobs.workspace import Workspace
+from catlab.settings import specs
+from catlab.tables.export import file_stem
+from catlab.ui import plot
+from catlab.ui.decode.choosing import open_part
+from catlab.ui.text import literal
+from catlab.ui.widgets import download_table, number_input
+
+MAX_ROWS = 20_000  # these are drawn by the server itself; `sample` in Python has no such limit
+ACROSS, PAIRS, SHOWN_ROWS = 3, 3, 100
+
+
+def show(workspace: Workspace) -> None:
+    entry, decoding, controls, picture = open_part(workspace)
+    with controls:
+        rows = replace(specs(DreamSettings)["rows"], high=MAX_ROWS)
+        settings = DreamSettings(
+            rows.check(number_input(rows, "dream.rows")),
+            number_input(specs(DreamSettings)["seed"], "dream.seed"),
+        )
+        dreams, likeness = decoding.dreams(settings), decoding.likeness(settings)
+        columns = {each.name: each for each in likeness.columns}
+        first = likeness.telling_columns[:ACROSS]
+        shown = st.multiselect("Columns", list(columns), first, key=f"dream.{decoding.job}")
+        name = f"{file_stem(entry.table_name)}_dreams.csv"
+        download_table("Download the dreams", lambda: dreams.written, name)
+        st.caption(
+            "Each dream is a random point of the latent space, decoded. Ids, tags and free text "
+            "are never made up."
+        )
+    with picture:
+        st.markdown(" ".join(likeness.summary))
+        for start in range(0, len(shown), ACROSS):
+            for place, name in zip(st.columns(ACROSS), shown[start:], strict=False):
+                with place:
+                    st.caption(f"**{literal(name)}**")
+                    plot.show(distributions(columns[name]), f"dream.{shown.index(name)}")
+        _pairs(likeness)
+        st.dataframe(dreams.written.head(SHOWN_ROWS), hide_index=True)
+
+
+def _pairs(likeness: Likeness) -> None:
+    if likeness.pairs:
+        st.markdown("**The strongest pairs of columns.** A strength of 1 means one fixes the other.")
+    for number, pair in enumerate(likeness.pairs[:PAIRS]):
+        sides = [("Real", pair.real, palette.BLUE), ("Dreamt", pair.dreamt, palette.ORANGE)]
+        for place, (name, joint, colour) in zip(st.columns(2), sides, strict=True):
+            with place:
+                st.caption(f"{name}: strength {strength(joint):.2f}")
+                plot.show(pair_grid(pair, joint, colour), f"pair.{number}.{name}")

@@ -1,0 +1,48 @@
+"""The straight line from one row's vector to another's, decoded step by step."""
+
+import streamlit as st
+
+from catlab.cache import bounded_cache
+from catlab.charts.decoding import walk_on_map, walk_strips
+from catlab.charts.figures import Figure
+from catlab.charts.maps import plain_map
+from catlab.decoding.trips import STEPS, far_row
+from catlab.jobs.run_maps import ready_map
+from catlab.jobs.runs import Run
+from catlab.jobs.workspace import Workspace
+from catlab.maps.colouring import key_columns
+from catlab.maps.facets import facet_of
+from catlab.maps.projection import Map
+from catlab.ui import plot
+from catlab.ui.decode.choosing import open_part, pick_row
+from catlab.ui.text import literal
+
+
+def show(workspace: Workspace) -> None:
+    _, decoding, controls, picture = open_part(workspace)
+    run = decoding.run
+    with controls:
+        start = pick_row(workspace, run, "From")
+        end = pick_row(workspace, run, "To", far_row(run.embedding().vectors, 0))
+        st.caption(
+            "The rows on the way are in no table. A strip is blue while its cell is as at the "
+            "start, orange once it is as at the end, and grey between. Changed cells are bold."
+        )
+    with picture:
+        share = st.slider("Along the way", 0, 100, 50, 100 // STEPS, "%d%%", key="walk.share")
+        step, found = share * STEPS // 100, ready_map(workspace, run)
+        walk, (left, right) = decoding.walk(start, end), st.columns([1, 1.25])
+        with left:
+            path = decoding.path(start, end, found)
+            plot.show(walk_on_map(_base_map(run, found), path, step), "walk.map")
+            st.caption(f"{found.name}, coloured by {literal(key_columns(run.table())[0])}.")
+        with right:
+            plot.show(walk_strips(walk, step), "walk.strips")
+        rows = walk.rows.iloc[[0, step, -1]].set_axis(["From", "Here", "To"])
+        st.dataframe(rows)
+
+
+@bounded_cache(16, key=lambda run, found: (run, found.key))
+def _base_map(run: Run, found: Map) -> Figure:
+    table = run.table()
+    return plain_map(found.places, facet_of(table, key_columns(table)[0]).colours(), height=420)
