@@ -9,11 +9,14 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from catlab.arrays import FloatArray
+from catlab.decoding.decoder import Decoder
+from catlab.decoding.dreams import DreamSettings, dream
 from catlab.embedding.history import diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
@@ -83,6 +86,34 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
             if surprise.is_news:
                 warnings.warn(str(surprise), stacklevel=3)
         return self._model.embed(table)
+
+    def inverse_transform(self, Z: ArrayLike) -> pd.DataFrame:
+        """The likeliest row for each vector: (rows, latent_size), as `transform` gives them.
+
+        Numbers and dates are values that the training table had. A level that was pooled as rare
+        comes back as "(a rare level)". Ids, tags and free text are left out.
+        """
+        check_is_fitted(self)
+        decoder, size = Decoder(self._model), self._model.settings.latent_size
+        try:
+            vectors = check_array(Z, dtype=np.float32, ensure_min_samples=0)
+        except (ValueError, TypeError) as error:
+            raise CatlabError(
+                f"Z must be finite numbers, a row for each vector. {error}"
+            ) from error
+        if vectors.shape[1] != size:
+            raise CatlabError(f"Z has {vectors.shape[1]} columns, but a vector has {size} numbers.")
+        return decoder.rows(decoder.latent(vectors)).typed
+
+    def sample(self, n: int, seed: int | None = None) -> pd.DataFrame:
+        """`n` new rows drawn from the model, with the columns of `inverse_transform`.
+
+        The same seed gives the same rows; by default it is the embedder's. They are not private:
+        some may be copies of real rows.
+        """
+        check_is_fitted(self)
+        settings = DreamSettings(n, self.seed if seed is None else seed)
+        return dream(Decoder(self._model), settings).typed
 
     def surprises(self, X: TableLike) -> pd.DataFrame:
         """What `transform` would warn of, and the levels that were rare in training too.

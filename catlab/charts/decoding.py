@@ -16,7 +16,9 @@ LINE_HEIGHT = 27
 def level_chances(cells: Sequence[Cell]) -> Figure:
     """A bar for each column, shared out between its true value and the runners-up."""
 
-    def bars(name: str, parts: list[tuple[str, float]], colour: str, ink: str, **rest: object) -> Trace:
+    def bars(
+        name: str, parts: list[tuple[str, float]], colour: str, ink: str, **rest: object
+    ) -> Trace:
         return {
             "type": "bar",
             "orientation": "h",
@@ -72,7 +74,12 @@ def number_misses(cells: Sequence[Cell]) -> Figure:
             "hoverinfo": "text",
         }
         for x, name, texts, marker in [
-            (places[:, 0], "The true value", [c.value for c in cells], {"color": START, "size": 14}),
+            (
+                places[:, 0],
+                "The true value",
+                [c.value for c in cells],
+                {"color": START, "size": 14},
+            ),
             (
                 places[:, 1],
                 "Decoded",

@@ -1,25 +1,25 @@
 """What `fill` and `check` share: their flags, their model, and the report on it."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from catlab.cli.console import progress, tell
+from catlab.cli.console import tell
 from catlab.cli.flags import add_output, add_table, check_files, table_from
-from catlab.embedding.history import diagnose
-from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.model import Model
-from catlab.embedding.saving import dump_model, load_model
-from catlab.embedding.settings import VAESettings
+from catlab.cli.models import applied, trained
 from catlab.decoding.decoder import Guesser
 from catlab.decoding.filling import check_guessable
+from catlab.embedding.saving import dump_model
+from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.settings import specs
 from catlab.tables.export import check_output
-from catlab.tables.review import review
 from catlab.tables.table import Table
+
+NOT_MASKED = (
+    "This is a {} model, which never learnt to guess a hidden cell. One of the masked preset does "
+    "better: leave out --model to train one."
+)
 
 
 def add_repair_flags(parser: ArgumentParser) -> None:
@@ -43,25 +43,17 @@ def prepare(options: Namespace, table: Table) -> Guesser:
     from catlab.decoding.trust import advice, trust_report, trust_text
 
     if options.model:
-        model = load_model(options.model)
-        guesser = Guesser(model, table)
-        tell(str(each) for each in model.inputs.surprises(table) if each.is_news)
+        model, _ = applied(options.model, table)
     else:
-        guesser = Guesser(_train(table, specs(VAESettings)["seed"].parse(options.seed or "0")), table)
+        check_guessable(table)
+        seed = specs(VAESettings)["seed"].parse(options.seed or "0")
+        model, _ = trained(table, VAESettings("masked", seed=seed))
+    guesser = Guesser(model, table)
+    if not model.settings.recipe.hides_cells:
+        tell([NOT_MASKED.format(model.settings.preset)])
     if options.save:
         write_bytes(options.save, dump_model(guesser.model))
     report = trust_report(guesser)
     print("On cells hidden from training:", trust_text(report).to_string(index=False), sep="\n")
-    print("", *advice(guesser.model, report), sep="\n")
+    print("", *advice(report), sep="\n")
     return guesser
-
-
-def _train(table: Table, seed: int) -> Model:
-    check_guessable(table)
-    inputs = fit_inputs(table, "masked")  # refuses before TensorFlow takes its time to load
-    tell(review(table))
-    from catlab.embedding.training import train
-
-    with progress("Training") as show:
-        settings = VAESettings("masked", seed=seed)
-        return train(table, settings, lambda history, _: show(history.fraction), inputs)[0]

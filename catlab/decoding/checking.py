@@ -19,9 +19,7 @@ HIDDEN_IN_A_TRIAL = 0.4
 MAX_WITNESSES = 3
 
 
-def surprises(
-    guesser: Guesser, watch: Callable[[float], object] = lambda done: None
-) -> FloatArray:
+def surprises(guesser: Guesser, watch: Callable[[float], object] = lambda done: None) -> FloatArray:
     """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
 
     A rare value that the row does not rule out is therefore no surprise. Cells with no value, or

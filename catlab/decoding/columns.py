@@ -214,9 +214,13 @@ class DecodedNumber(Decoded):
             logits = np.log(self.shares) - self.preset.number_precision * misses**2 / 2
         chances, cells = softmax(logits, axis=1), nearest(scaled, number)
         if self.input.binned:
-            only_rung = np.array([r[0] if len(r) == 1 else UNKNOWN for r in self.ladder.rungs_by_bin])
+            only_rung = np.array(
+                [r[0] if len(r) == 1 else UNKNOWN for r in self.ladder.rungs_by_bin]
+            )
             likeliest = only_rung[chances.argmax(axis=1)]
-            cells = np.where((chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells)
+            cells = np.where(
+                (chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells
+            )
         return Belief(chances, cells)
 
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:

@@ -91,6 +91,23 @@ class Likeness:
         real = sum(strength(pair.real) for pair in self.pairs)
         return sum(strength(pair.dreamt) for pair in self.pairs) / real if real else np.nan
 
+    @property
+    def telling_columns(self) -> list[str]:
+        """Those that vary most come first."""
+        return [each.name for each in sorted(self.columns, key=lambda each: each.shares[0].max())]
+
+    @property
+    def summary(self) -> list[str]:
+        """How alike the two are, and then what that means for privacy."""
+        alike = f"Column by column, dreams and real rows overlap by {self.overlap:.0%}."
+        if not np.isnan(self.ties_kept):
+            alike += f" The strongest pairs keep {self.ties_kept:.0%} of their strength."
+        return [
+            alike,
+            f"Copies of a real row: {self.copies:,} of {len(self.columns[0].dreamt):,}. That is no "
+            "guarantee of privacy: a dream that differs in one cell can still give a row away.",
+        ]
+
 
 def likeness(decoder: Decoder, dreams: Rows, table: Table, pairs: int = 6) -> Likeness:
     table = decoder.model.inputs.read(table)
@@ -105,7 +122,7 @@ def likeness(decoder: Decoder, dreams: Rows, table: Table, pairs: int = 6) -> Li
 
 
 def strength(joint: FloatArray) -> float:
-    """Cramér's V of a table of shares: 0 if its columns are independent, 1 if one fixes the other."""
+    """Cramér's V, from joint shares: 0 for independent columns, 1 if one fixes the other."""
     joint = joint[joint.sum(axis=1) > 0][:, joint.sum(axis=0) > 0]
     if min(joint.shape) < 2:
         return 0.0
@@ -123,7 +140,9 @@ def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> Grouped:
     else:
         assert isinstance(column, DecodedLevel)
         groups = np.minimum(np.arange(len(texts)), GROUPS)
-        labels = column.labels if len(texts) <= GROUPS + 1 else [*column.labels[:GROUPS], "(others)"]
+        labels = (
+            column.labels if len(texts) <= GROUPS + 1 else [*column.labels[:GROUPS], "(others)"]
+        )
     groups = np.append(groups, UNKNOWN)
     return Grouped(column.name, labels, groups[real], groups[dreamt])
 

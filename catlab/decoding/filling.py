@@ -88,12 +88,30 @@ class Filled:
         numbers = {name: _as_numbers(frame[name]) for name in self.table.exact}
         return frame.assign(**{name: each for name, each in numbers.items() if each is not None})
 
+    def preview(self, at_most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The first rows that had blanks, and how sure each of their cells is, if it was filled.
+
+        The id and the filled columns come first, and each guess says how sure it is.
+        """
+        rows = np.unique(self.guesses["row"])[:at_most]
+        own = self.guesses[self.guesses["row"].isin(rows)]
+        own = own.assign(text=own["value"] + own["sure"].map(" ({:.0%})".format).astype("str"))
+        first = [*self.table.named("id"), *own["column"].value_counts().index]
+        frame = self.table.cells.iloc[rows].astype("str")
+        frame = frame[list(dict.fromkeys([*first, *frame]))]
+        texts, sure = (
+            own.pivot(index="row", columns="column", values=each).reindex_like(frame)
+            for each in ("text", "sure")
+        )
+        return frame.mask(sure.notna(), texts.astype("str")).fillna(""), sure
+
     @property
     def summary(self) -> list[str]:
         blanks, filled = blank_counts(self.table), self.guesses["column"].value_counts()
         if not blanks and filled.empty:
             return ["The table has no blanks, so there is nothing to fill."]
         said = [f"Filled {count(len(self.guesses), 'blank')} in {count(len(filled), 'column')}."]
+        said = said if len(filled) else ["There is no blank that can be filled."]
         if unsure := int((self.guesses["sure"] < 0.5).sum()):
             said.append(f"Of those guesses, {unsure:,} are more likely wrong than right.")
         if left := [f"{quote(name)} ({n:,})" for name, n in blanks.items() if name not in filled]:

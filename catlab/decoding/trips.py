@@ -11,9 +11,11 @@ from catlab.decoding.decoder import Decoder
 from catlab.embedding.inputs import UNKNOWN
 from catlab.embedding.model import Model
 from catlab.tables.table import Table
+from catlab.wording import count
 
 RUNNERS_UP = 3
 STEPS = 20
+IN_USE = 0.1  # bits
 MEASURED_ROWS = 3_000
 
 
@@ -27,7 +29,7 @@ class Cell:
     chance: float  # given to the value, or to a number's bin; NaN if it is none of the choices
     others: list[tuple[str, float]]  # the likeliest other choices, with their chances
     percentiles: tuple[float, float] | None  # of a number or a date, and of its reconstruction
-    came_back: bool  # whether the likeliest choice is the value's
+    came_back: bool  # whether the value is the likeliest choice
 
 
 def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
@@ -56,6 +58,27 @@ def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
             )
         )
     return cells
+
+
+def cells_frame(cells: list[Cell]) -> pd.DataFrame:
+    records = [
+        (cell.column, cell.value, cell.decoded, cell.chance, _with_chances(cell.others))
+        for cell in cells
+    ]
+    return pd.DataFrame(records, columns=["column", "value", "decoded", "chance", "runners-up"])
+
+
+def trip_summary(cells: list[Cell]) -> str:
+    levels = [cell.came_back for cell in cells if not cell.percentiles]
+    misses = np.array([abs(np.subtract(*cell.percentiles)) for cell in cells if cell.percentiles])
+    said = [f"{sum(levels)} of {count(len(levels), 'level')} came back."] if levels else []
+    if len(misses := misses[np.isfinite(misses)]):
+        said.append(f"Numbers came back {100 * misses.mean():.0f} percentiles off, on average.")
+    return " ".join(said)
+
+
+def _with_chances(others: list[tuple[str, float]]) -> str:
+    return "; ".join(f"{label} ({chance:.0%})" for label, chance in others if chance >= 0.005)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +110,14 @@ def far_row(vectors: FloatArray, row: int) -> int:
 
 def information(model: Model, table: Table) -> FloatArray:
     """The mean KL of each latent dimension, in bits: a bound on what it says about a row."""
-    mean, log_variance = model.posterior(
-        model.inputs.encode(table).take(sample_rows(len(table), MEASURED_ROWS))
-    )
+    batch = model.inputs.encode(table).take(sample_rows(len(table), MEASURED_ROWS))
+    mean, log_variance = model.mean(batch), model.log_variance(batch)
     nats = 0.5 * (mean**2 + np.exp(log_variance) - 1 - log_variance)
     return np.asarray(nats.mean(axis=0) / np.log(2))
+
+
+def bits_summary(bits: FloatArray) -> str:
+    return (
+        f"A vector holds at most {bits.sum():.0f} bits about its row, and {(bits > IN_USE).sum()} "
+        f"of its {len(bits)} dimensions hold more than {IN_USE} bits."
+    )

@@ -7,7 +7,6 @@ from catlab.arrays import FloatArray
 from catlab.decoding.columns import Decoded, DecodedLevel
 from catlab.decoding.decoder import Guesser
 from catlab.embedding.inputs import UNKNOWN
-from catlab.embedding.model import Model
 from catlab.embedding.split import split_rows
 from catlab.wording import listing, quote
 
@@ -29,7 +28,9 @@ def trust_report(guesser: Guesser) -> pd.DataFrame:
     for column in guesser.columns:
         own = guesser.table[column.name]
         is_known = ~guesser.blanks[:, column.position]
-        if not isinstance(column, DecodedLevel):  # a level that is new to the model counts as missed
+        if not isinstance(
+            column, DecodedLevel
+        ):  # a level that is new to the model counts as missed
             is_known &= column.choices(own) != UNKNOWN
         rows = held_out[is_known[held_out]][:MAX_ROWS]
         guessed, _ = column.commit(guesser.guess(column, rows))
@@ -52,7 +53,7 @@ def trust_text(report: pd.DataFrame) -> pd.DataFrame:
     return report[["column", "cells"]].assign(**words, trust=report["trust"])
 
 
-def advice(model: Model, report: pd.DataFrame) -> list[str]:
+def advice(report: pd.DataFrame) -> list[str]:
     said = []
     if not report["is_level"].all():
         said.append("How far off a number or a date is, is counted in percentiles of its column.")
@@ -60,11 +61,6 @@ def advice(model: Model, report: pd.DataFrame) -> list[str]:
         said.append(
             f"For {listing(weak, 10)}, the model is not clearly better than the most common value "
             "or the median."
-        )
-    if not model.settings.recipe.hides_cells:
-        said.append(
-            f"This is a {model.settings.preset} model, which never learnt to guess a hidden cell. "
-            "One of the masked preset does better."
         )
     return said
 

@@ -32,7 +32,13 @@ class History:
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "History":
         curve, epochs = ([Point(**point) for point in saved[key]] for key in ("curve", "epochs"))
-        return cls(saved["planned_epochs"], curve, epochs, saved["diverged"], saved.get("stops_early", False))
+        return cls(
+            saved["planned_epochs"],
+            curve,
+            epochs,
+            saved["diverged"],
+            saved.get("stops_early", False),
+        )
 
     @property
     def best(self) -> Point | None:

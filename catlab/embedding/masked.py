@@ -16,7 +16,8 @@ from catlab.embedding.vae import kl_divergence
 
 LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.45  # the share of a row's cells; most rows are near the least
 VISIBLE_WEIGHT = 0.15  # of a cell in view, where a hidden one has 1
-LEVEL_WEIGHT = 5.0  # of a level, where a number's bin has 1: most of a bin's loss is noise
+LEVEL_WEIGHT = 6.0  # of a level, where a number's bin has 1: most of a bin's loss is noise
+SLIPS = 0.05  # the share of cells that the loss allows to be wrong
 MIN_VARIANCE = 0.02  # a number that is nearly constant counts for more, but not without bound
 BUMPS = np.linspace(-1.6, 1.6, 6)  # along a column's bins, which run from -1.7 to 1.7
 OWN_WEIGHT = 0.1  # how much a range of numbers may differ from its neighbours…
@@ -36,7 +37,10 @@ class MaskedVAE(keras.Model):
         self.latent_size = latent = settings.latent_size
         self.noise_size = latent + 1 + len(inputs.each)
         self.own_input, self.own_output, self.smooth = _smoothing(inputs)
-        hidden, rng = settings.recipe.hidden_size(inputs.width), np.random.default_rng(settings.seed)
+        hidden, rng = (
+            settings.recipe.hidden_size(inputs.width),
+            np.random.default_rng(settings.seed),
+        )
 
         def kernel(fan_in: int, fan_out: int, sd: float) -> keras.Variable:
             return keras.Variable(rng.normal(0, sd, (fan_in, fan_out)).astype(np.float32))
@@ -84,7 +88,8 @@ class MaskedVAE(keras.Model):
         noise, lots = tf.split(noise, [self.latent_size, -1], axis=1)
         hides_code, hides_number = self._per_part(self._hidden(lots))
         mean, log_variance = self.encode(
-            tf.where(hides_code, UNKNOWN, codes), tf.where(hides_number, self.usual_numbers, numbers)
+            tf.where(hides_code, UNKNOWN, codes),
+            tf.where(hides_number, self.usual_numbers, numbers),
         )
         z = mean + tf.exp(log_variance / 2) * noise
         losses = self.likelihood.per_part(self.decode(z), codes, numbers)
@@ -121,7 +126,9 @@ class MaskedVAE(keras.Model):
         return (uniform[:, 1:] < share) & self.can_hide
 
     def _per_part(self, hidden: tf.Tensor) -> list[tf.Tensor]:
-        return [tf.gather(hidden, owner, axis=1) for owner in (self.code_inputs, self.number_inputs)]
+        return [
+            tf.gather(hidden, owner, axis=1) for owner in (self.code_inputs, self.number_inputs)
+        ]
 
     def _level_rows(self) -> tf.Tensor:
         shared = tf.matmul(self.smooth[:, : self.levels], self.smooth_kernel, transpose_a=True)
@@ -153,8 +160,12 @@ class CellLosses(SoftmaxAndGaussian):
         """(rows, columns of codes + numbers)."""
         logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
         is_blank = tf.cast(codes == UNKNOWN, tf.float32)
-        at_levels = tf.gather(logits, tf.maximum(codes, 0) + self.offsets, batch_dims=1)
-        cross_entropies = self.category_weights * (self._log_sum_exp(logits) - at_levels)
+        positions = tf.maximum(codes, 0) + self.offsets
+        chances = tf.exp(tf.gather(logits, positions, batch_dims=1) - self._log_sum_exp(logits))
+        # Any cell may be a slip, drawn from its column at large. So one that its row rules out
+        # stops pulling at the weights, and is not learnt by heart.
+        chances = (1 - SLIPS) * chances + SLIPS * tf.gather(self.shares, positions)
+        cross_entropies = -self.category_weights * tf.math.log(chances)
         squared_errors = self.number_weights * (guesses - numbers) ** 2
         scored = [cross_entropies * (1 - is_blank), squared_errors * (1 - is_blank @ self.bin_of)]
         return tf.concat(scored, axis=1)

@@ -1,8 +1,7 @@
 """Which rows are kept out of training."""
 
-from sklearn.model_selection import train_test_split
-
 import numpy as np
+from sklearn.model_selection import train_test_split
 
 from catlab.arrays import IntArray
 from catlab.embedding.settings import VAESettings

@@ -26,6 +26,11 @@ PAGES = {
         "Who is near whom?",
         "PCA and t-SNE maps, neighbours, regions and clusters. Export the embedding.",
     ),
+    "decode": Page(
+        ":material/sync_alt:",
+        "What has the VAE understood?",
+        "Decode rows, walk between them, dream new ones, fill blanks and find odd cells.",
+    ),
     "simulate": Page(
         ":material/tune:",
         "What do unseen categories do?",

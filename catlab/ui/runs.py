@@ -35,7 +35,10 @@ def run_picker(workspace: Workspace, entries: list[Entry], brief: bool = False) 
 
 
 def choose_run(
-    workspace: Workspace, controls: DeltaGenerator, picture: DeltaGenerator
+    workspace: Workspace,
+    controls: DeltaGenerator,
+    picture: DeltaGenerator,
+    why: str = "A map needs an embedding",
 ) -> tuple[Entry, Run]:
     """The run to explore. With none, the page offers to train one and ends here."""
     usable, everything = usable_runs(workspace), workspace.entries("train")
@@ -48,7 +51,7 @@ def choose_run(
         if everything:
             watch_training(workspace, everything[0])
         ref = workspace.table_ref()
-        st.info("A map needs an embedding, and you have not trained one yet.")
+        st.info(f"{why}, and you have not trained one yet.")
         label = f"Train one on {literal(ref.name)}"
         action(label, lambda: workspace.train(ref, VAESettings()), type="primary")
         st.stop()

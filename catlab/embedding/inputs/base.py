@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, is_dataclass
+from types import NoneType
 from typing import Any, ClassVar, NamedTuple, Self, get_args, get_origin
 
 import numpy as np
@@ -161,13 +162,15 @@ class Input:
 
 def _rebuilt(kind: Any, saved: Any) -> Any:
     """The inverse of `asdict`, which checks plain values against their types and keeps arrays."""
+    if NoneType in get_args(kind):
+        return None if saved is None else _rebuilt(get_args(kind)[0], saved)
     if is_dataclass(kind) and isinstance(kind, type):
         return kind(**{each.name: _rebuilt(each.type, saved[each.name]) for each in fields(kind)})
     if get_origin(kind) is dict:
         return {key: _rebuilt(get_args(kind)[1], value) for key, value in saved.items()}
     if get_origin(kind) is list:
         return [_rebuilt(get_args(kind)[0], value) for value in saved]
-    if not isinstance(saved, PLAIN.get(kind, np.ndarray | None)):
+    if not isinstance(saved, PLAIN.get(kind, np.ndarray)):
         raise TypeError(f"{saved!r} is not a {kind}")
     return saved
 

@@ -31,8 +31,8 @@ class Ladder:
     def __post_init__(self) -> None:
         if not len(set(self.texts)) == len(self.values) == len(self.shares) == len(self.bins) > 0:
             raise ValueError("each rung needs a text, a value, a share and a bin")
-        if not (np.diff(self.values) > 0).all() or not all(type(t) is str for t in self.texts):
-            raise ValueError("the rungs are out of order, or not text")
+        if not (np.diff(self.values) > 0).all():
+            raise ValueError("the rungs are out of order")
         if self.bins[0] != 0 or not set(np.diff(self.bins).tolist()) <= {0, 1}:
             raise ValueError("the bins are out of order")
         if not (min(self.shares) > 0 and np.isclose(sum(self.shares), 1)):

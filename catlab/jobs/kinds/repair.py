@@ -8,7 +8,7 @@ from catlab.decoding.decoder import Guesser
 from catlab.decoding.filling import guess_blanks
 from catlab.decoding.trust import trust_report
 from catlab.embedding.model import Model
-from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.files import write_bytes
 from catlab.jobs.kinds.train import MODEL
@@ -29,7 +29,9 @@ class Repairing(TableSpec, Job):
 
     def work(self, store: Store, folder: Path) -> None:
         table = self.open(store)
-        model = load_model(store.job_folder(self.run) / MODEL) if self.run else _train(table, folder)
+        model = (
+            load_model(store.job_folder(self.run) / MODEL) if self.run else _train(table, folder)
+        )
         guesser = Guesser(model, table)
         show = stage(folder, "Checking every cell", 0 if self.run else TRAINING, 1)
         results = {
@@ -37,7 +39,6 @@ class Repairing(TableSpec, Job):
             GUESSES: guess_blanks(guesser),
             ODD: with_witnesses(guesser, odd_cells(guesser, ODD_CELLS, show)),
         }
-        write_bytes(folder / MODEL, dump_model(model))
         for name, frame in results.items():
             write_bytes(folder / name, to_bytes(frame, ".parquet"))
 

@@ -50,7 +50,9 @@ def show(workspace: Workspace) -> None:
 
 def _pairs(likeness: Likeness) -> None:
     if likeness.pairs:
-        st.markdown("**The strongest pairs of columns.** A strength of 1 means one fixes the other.")
+        st.markdown(
+            "**The strongest pairs of columns.** A strength of 1 means one fixes the other."
+        )
     for number, pair in enumerate(likeness.pairs[:PAIRS]):
         sides = [("Real", pair.real, palette.BLUE), ("Dreamt", pair.dreamt, palette.ORANGE)]
         for place, (name, joint, colour) in zip(st.columns(2), sides, strict=True):

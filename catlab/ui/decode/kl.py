@@ -41,11 +41,13 @@ def show(workspace: Workspace) -> None:
         )
     with picture:
         job = contrast_job(workspace, run)
-        if job and watch(workspace, job, lambda: stage_of(workspace, job)):
-            if workspace.status(job).state == "done":
-                _both(workspace, job, decoding, row)
-                return
-        st.markdown(f"**This run, KL weight {run.settings.kl_weight:g}.** " + bits_summary(decoding.bits()))
+        if job:
+            watch(workspace, job, lambda: stage_of(workspace, job))
+        if job and workspace.status(job).state == "done":
+            _both(workspace, job, decoding, row)
+        st.markdown(
+            f"**This run, KL weight {run.settings.kl_weight:g}.** " + bits_summary(decoding.bits())
+        )
         plot.show(bits_per_dimension(decoding.bits(), height=340), "bits")
 
 
@@ -66,4 +68,3 @@ def _both(workspace: Workspace, job: Entry, own: Decoding, row: int) -> None:
             for pair in likeness.pairs[:1]:
                 plot.show(pair_grid(pair, pair.dreamt, palette.ORANGE), f"pair.{side.file}")
             st.dataframe(side.dreams(settings).written.head(SHOWN_DREAMS), hide_index=True)
-    st.caption(f"The run itself has a KL weight of {own.run.settings.kl_weight:g}. {bits_summary(own.bits())}")

@@ -36,7 +36,7 @@ def fill(workspace: Workspace) -> None:
         _trust(result(TRUST))
     with right:
         st.markdown(literal(" ".join(filled.summary)))
-        st.dataframe(_marked(*filled.preview(SHOWN_ROWS)), hide_index=True)
+        st.dataframe(_marked(*filled.preview(SHOWN_ROWS)))
         st.caption(
             "Filled cells are coloured, and say how sure the model is: of that very level, or "
             "that a number or date is within 10 percentiles. Orange is under 50%."

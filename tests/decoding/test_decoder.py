@@ -1,0 +1,168 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from catlab import CatlabError, VAEEmbedder
+from catlab.decoding import trips
+from catlab.decoding.columns import RARE
+from catlab.decoding.decoder import Decoder, Rows
+from catlab.decoding.dreams import DreamSettings, dream, likeness, strength
+from catlab.embedding.backend import tf
+from catlab.embedding.history import History, Point
+from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.inputs.ladder import MAX_RUNGS, Ladder
+from catlab.embedding.saving import dump_model, parse_model
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.training import Trainer
+from tests.decoding.conftest import STATE_OF, clean_shops
+from tests.support import FIXTURES
+
+
+@pytest.fixture
+def embedder(masked, tmp_path):
+    (tmp_path / "model.catlab").write_bytes(dump_model(masked))
+    return VAEEmbedder.load(tmp_path / "model.catlab")
+
+
+def untrained(table, preset):
+    """With every weight moved from its start, so that no term is 0 by chance."""
+    settings = VAESettings(preset, latent_size=8).for_rows(len(table))
+    trainer, rng = Trainer(fit_inputs(table, preset), settings, 10), np.random.default_rng(0)
+    for weights in trainer.vae.trainable_variables:
+        weights.assign_add(rng.normal(0, 0.05, weights.shape).astype(np.float32))
+    return trainer
+
+
+@pytest.mark.parametrize("preset", ["standard", "classic", "masked"])
+def test_a_saved_model_decodes_as_keras_does(shops, preset):
+    trainer = untrained(shops, preset)
+    batch = trainer.inputs.encode(shops)
+    model = parse_model(dump_model(trainer.snapshot(batch, shops)))
+    mean, log_variance = (each.numpy() for each in trainer.vae.encode(*map(tf.constant, batch)))
+    np.testing.assert_allclose(model.mean(batch), mean, atol=1e-4)
+    np.testing.assert_allclose(model.log_variance(batch), log_variance, atol=1e-4)
+    np.testing.assert_allclose(model.decode(mean), trainer.vae.decode(mean), atol=1e-4)
+
+    # However wild the point, each cell is one that the table had, and keeps its type.
+    rows = Decoder(model).rows(30 * np.random.default_rng(0).normal(size=(50, 8)))
+    for name, cells in rows.written.items():
+        assert set(cells.dropna()) <= {*shops[name].texts, *shops[name].levels.categories, RARE}
+    assert [rows.typed[name].dtype.kind for name in ["staff", "price", "opened"]] == list("ifM")
+
+
+def test_a_hidden_or_blank_cell_teaches_the_encoder_nothing_and_a_blank_is_not_scored(shops):
+    trainer = untrained(shops, "masked")
+    codes, numbers = trainer.inputs.encode(shops)
+    noise = np.random.default_rng(0).normal(size=(len(shops), trainer.vae.noise_size))
+    noise[:, 9:] = -5  # every cell is hidden
+    loss, kl = trainer.vae.losses_per_row(*map(tf.constant, [codes, numbers, noise.astype("f")]))
+    assert np.ptp(kl) < 1e-4
+    assert np.min(loss) > 0
+    blank = [np.full_like(codes, -1), numbers, noise.astype("f")]
+    assert not np.any(trainer.vae.losses_per_row(*map(tf.constant, blank))[0])
+
+
+def test_training_stops_once_hidden_cells_are_guessed_no_better():
+    history = History(20, stops_early=True)
+    stalled = []
+    for epoch, hidden in enumerate([9, 7, 5, 6, 6, 7, 7, 8, 8, 9], 1):
+        history.epochs.append(Point(epoch, 0, 0, 0, 0, -epoch, hidden, 0))
+        stalled.append(history.has_stalled)
+    assert history.best.epoch == 3
+    assert stalled == [False] * 9 + [True]
+
+
+def test_rows_come_back_in_their_own_units(embedder):
+    clean = clean_shops()
+    back = embedder.inverse_transform(embedder.transform(clean))
+    assert list(back) == list(clean)[1:]
+    assert (back["state"] == clean["state"]).mean() > 0.97
+    assert (back["kind"] == clean["kind"].astype(float)).all()
+    assert back["staff"].dtype == np.int64
+    assert (back["staff"] - clean["staff"].astype(int)).abs().mean() < 4
+    prices = clean["price"].str.replace("[$,]", "", regex=True).astype(float)
+    assert (back["price"] / prices).median() == pytest.approx(1, abs=0.05)
+    assert back["price"].between(prices.min(), prices.max()).all()
+    assert back["opened"].between("2020-01-01", "2021-12-01").all()
+    assert embedder.inverse_transform(np.zeros((0, 64))).shape == (0, 7)
+
+
+def test_a_pooled_level_is_shown_as_such(masked):
+    city = Decoder(masked).columns[0]
+    outputs = np.zeros((1, len(city.outputs)))
+    outputs[0, masked.inputs.each[0].levels.pooled_code] = 9
+    rows = Rows({city: city.believe(outputs).cells})
+    assert rows.written["city"][0] == rows.typed["city"][0] == RARE
+    guess, sure = city.commit(city.believe(outputs))
+    assert city.texts[guess[0]] in STATE_OF
+    assert sure[0] < 0.01
+
+
+@pytest.mark.parametrize("bad", [np.zeros((2, 3)), np.full((1, 64), np.nan), [["a"]], np.zeros(64)])
+def test_vectors_that_do_not_fit_are_refused(embedder, bad):
+    with pytest.raises(CatlabError, match="Z"):
+        embedder.inverse_transform(bad)
+
+
+def test_the_same_seed_gives_the_same_dreams(embedder):
+    dreams = embedder.sample(300)
+    pd.testing.assert_frame_equal(dreams, embedder.sample(300))
+    assert not dreams.equals(embedder.sample(300, seed=1))
+    assert len(dreams) == 300
+    assert "shop_id" not in dreams
+    assert (dreams["city"].map(STATE_OF) == dreams["state"]).mean() > 0.5  # chance is 0.25
+    with pytest.raises(CatlabError, match="whole number"):
+        embedder.sample(0)
+
+
+def test_copies_and_pairs_are_counted_as_pandas_counts_them(masked, shops):
+    decoder, read = Decoder(masked), masked.inputs.read(shops)
+    dreams = dream(decoder, DreamSettings(200))
+    for column, cells in dreams.cells.items():
+        cells[:3] = column.cells_of(read[column.name])[:3]
+    found = likeness(decoder, dreams, shops)
+    assert found.copies == 3
+    assert any({pair.first.name, pair.second.name} == {"kind", "price"} for pair in found.pairs)
+    state = next(each for each in found.columns if each.name == "state")
+    for shares, frame in zip(state.shares, [shops.cells, dreams.written], strict=True):
+        assert shares == pytest.approx(frame["state"].value_counts(normalize=True)[state.labels])
+    assert strength(np.eye(3) / 3) == pytest.approx(1)
+    assert strength(np.outer([0.2, 0.8], [0.5, 0.5])) == pytest.approx(0)
+
+
+def test_a_row_goes_there_and_back_and_a_walk_joins_two(masked, shops):
+    decoder, vectors = Decoder(masked), masked.embed(shops)
+    state = next(cell for cell in trips.there_and_back(decoder, shops, 0) if cell.column == "state")
+    assert state.value == state.decoded == shops.cells["state"][0]
+    assert state.chance + sum(chance for _, chance in state.others) == pytest.approx(1, abs=1e-5)
+
+    other = int(np.argmax(shops.cells["state"] != state.value))
+    walk = trips.walk(decoder, vectors[0], vectors[other])
+    assert walk.rows["state"].iloc[[0, -1]].tolist() == shops.cells["state"][[0, other]].tolist()
+    assert walk.progress["state"].iloc[[0, -1]].tolist() == [0, 1]
+
+
+def test_the_bits_add_up_to_the_kl_of_training(trained, merchants):
+    model, history = trained
+    nats = trips.information(model, merchants).sum() * np.log(2)
+    assert nats == pytest.approx(history.best.kl, rel=0.1)
+
+
+def test_a_format_1_model_embeds_but_says_that_it_cannot_decode():
+    embedder = VAEEmbedder.load(FIXTURES / "format-1" / "model.catlab")
+    vectors = embedder.transform(FIXTURES / "format-1" / "shops.csv")
+    for decode in (lambda: embedder.inverse_transform(vectors), lambda: embedder.sample(1)):
+        with pytest.raises(CatlabError, match="Train it again"):
+            decode()
+
+
+def test_a_ladder_keeps_the_ends_the_spikes_and_the_commonest_spelling():
+    values = np.r_[np.arange(3_000.0), 7, np.inf, np.nan]
+    texts = pd.Index([*map(str, range(3_000)), "7.0", "inf", "n/a"])
+    ladder = Ladder.fit(texts, values, np.r_[np.ones(3_000, int), 2_000, 5, 5])
+    assert len(ladder.values) <= MAX_RUNGS
+    assert (ladder.values[0], ladder.values[-1]) == (0, 2_999)
+    spike = ladder.texts.index("7.0")
+    assert ladder.shares[spike] == pytest.approx(0.4, abs=0.01)
+    assert ladder.bins.count(ladder.bins[spike]) == 1
+    assert Ladder.fit(texts[-2:], values[-2:], np.array([5, 5])) is None

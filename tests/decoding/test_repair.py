@@ -1,0 +1,143 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from catlab.cli import main
+from catlab.decoding.checking import odd_cells, with_witnesses
+from catlab.decoding.decoder import Guesser
+from catlab.decoding.filling import guess_blanks
+from catlab.decoding.trust import trust_report
+from catlab.embedding.saving import dump_model
+from catlab.embedding.split import split_rows
+from catlab.tables.reading import load_table
+from tests.decoding.conftest import ROLES, WRONG_ROWS, clean_shops, damaged_shops
+from tests.support import FIXTURES
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, masked):
+    monkeypatch.chdir(tmp_path)
+    damaged_shops().to_csv("shops.csv", index=False)
+    Path("masked.catlab").write_bytes(dump_model(masked))
+
+    def run(command, *more, status=0):
+        assert main([*command.split(), *map(str, more)]) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def as_text(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def test_a_planted_rule_is_filled_right_and_other_cells_are_unchanged(run):
+    said = run("fill shops.csv -o out.csv --model masked.catlab")
+    given, filled, clean = as_text("shops.csv"), as_text("out.csv"), clean_shops()
+    blank = given == ""
+    pd.testing.assert_frame_equal(filled.mask(blank, ""), given)
+    for name in ["state", "kind"]:  # the kind is written 1.0, as in the rest of its column
+        assert filled[name][blank[name]].tolist() == clean[name][blank[name]].tolist()
+    for name in ["price", "opened", "staff"]:
+        assert set(filled[name]) <= set(given[name]) - {""}
+    assert (filled["staff"].astype(int) // 20 == clean["staff"].astype(int) // 20).all()
+    assert filled["shop_id"].equals(given["shop_id"])
+    assert 'Left blank: "shop_id" (44)' in said
+    assert "most common or median" in said
+
+
+def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
+    guesser = Guesser(masked, shops)
+    cells = with_witnesses(guesser, odd_cells(guesser, 40))
+    assert sorted(cells["row"].unique()[:5]) == WRONG_ROWS
+    assert cells["surprise"].is_monotonic_decreasing
+    states = cells[cells["column"] == "state"].head(5).sort_values("row")
+    assert states["suggestion"].tolist() == clean_shops()["state"][WRONG_ROWS].tolist()
+    assert states["against"].tolist() == ["city"] * 5
+
+
+def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):
+    run("check shops.csv -o out.csv --model masked.catlab --top 100000")
+    cells, given = as_text("out.csv"), as_text("shops.csv")
+    assert list(cells) == ["row", "shop_id", "column", "value", "suggestion", "surprise"]
+    assert len(cells) == (given.iloc[:, 1:] != "").sum().sum()
+    places = list(zip(cells["row"].astype(int), cells["column"], strict=True))
+    assert cells["value"].tolist() == given.stack()[places].tolist()
+
+
+def test_the_report_tells_a_rule_from_noise(masked, shops):
+    report = trust_report(Guesser(masked, shops)).set_index("column")
+    assert report["trust"][["state", "kind", "coin", "opened"]].tolist() == [
+        *["good", "good"],
+        *["no better", "no better"],
+    ]
+    held_out = damaged_shops()["state"][split_rows(len(shops), masked.settings)[1]].dropna()
+    commonest = damaged_shops()["state"].mode()[0]
+    assert report.loc["state", "cells"] == len(held_out)
+    assert report.loc["state", "plain"] == pytest.approx((held_out == commonest).mean())
+
+
+def test_a_guess_says_how_sure_it_is(masked):
+    frame = clean_shops().head(100).assign(state="?", coin=None)
+    sure = guess_blanks(Guesser(masked, load_table(frame, roles=ROLES))).groupby("column")["sure"]
+    assert sure.median()["state"] > 0.9
+    assert sure.median()["coin"] < 0.8
+
+
+def test_a_saved_model_fills_a_table_of_another_shape(run):
+    frame = pd.DataFrame(
+        {"Note": ["=x"], "STATE": [None], "city": ["town 01"], "kind": [2], "staff": [2**60 + 1]}
+    )
+    frame.assign(coin="edge").to_parquet("one.parquet")
+    said = run("fill one.parquet -o out.parquet --model masked.catlab")
+    assert pd.read_parquet("out.parquet").to_dict("list") == frame.assign(
+        STATE="E", coin="edge"
+    ).to_dict("list")
+    assert "a new level" in said
+    run("check one.parquet -o odd.csv --model masked.catlab")
+    assert set(as_text("odd.csv")["column"]) == {"city", "kind", "staff"}
+
+
+def test_fill_trains_by_itself_and_makes_up_no_text(run):
+    rng = np.random.default_rng(0)
+    pet = rng.choice(["cat", "dog"], 40)
+    notes = [" ".join(rng.choice(list("abcdefgh"), 6)) for _ in pet]
+    frame = pd.DataFrame({"pet": pet, "says": np.where(pet == "cat", "miaow", "woof")})
+    frame = frame.assign(note=notes, nothing=None)
+    frame.mask(np.eye(40, 4, dtype=bool)).to_csv("pets.csv", index=False)
+    run("fill pets.csv -o out.csv --role note=text --role nothing=categorical --save own.catlab")
+    filled = as_text("out.csv")
+    assert filled[["pet", "says"]].equals(frame[["pet", "says"]])
+    assert filled["note"][2] == ""
+    assert set(filled["nothing"]) == {""}
+    assert Path("own.catlab").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("fill few.csv -o out.csv", "too few"),
+        ("check few.csv -o out.csv", "too few"),
+        ("fill one.csv -o out.csv", "only column"),
+        ("check one.csv -o out.csv", "only column"),
+        ("check shops.csv -o out.csv --top 0", "1 or more"),
+        ("fill shops.csv -o shops.csv", "same file"),
+        ("fill shops.csv -o out.csv --model masked.catlab --seed 1", "no use"),
+        ("fill old.csv -o out.csv --model old.catlab", "Train it again"),
+    ],
+)
+def test_what_cannot_be_done_gets_a_plain_answer(run, command, answer):
+    damaged_shops()[20:30].to_csv("few.csv", index=False)
+    damaged_shops()[["shop_id", "state"]].to_csv("one.csv", index=False)
+    for name, old in {"old.csv": "shops.csv", "old.catlab": "model.catlab"}.items():
+        Path(name).write_bytes((FIXTURES / "format-1" / old).read_bytes())
+    assert answer in run(command, status=2)
+    assert not Path("out.csv").exists()
+
+
+def test_a_table_without_blanks_is_written_as_it_is(run):
+    clean_shops().to_csv("whole.csv", index=False)
+    assert "no blanks" in run("fill whole.csv -o out.csv")
+    assert as_text("out.csv").equals(as_text("whole.csv"))
