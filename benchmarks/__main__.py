@@ -5,30 +5,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-<<<<<<< HEAD
-from benchmarks import classroom, models, tables, visitor
-=======
-from benchmarks import classroom, explore, models, tables
->>>>>>> ced5dbb (Rebuild Explore round a map that keeps its zoom)
+from benchmarks import classroom, embedding, explore, models, tables, visitor
 from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
     "training": models.training,
     "quality": models.quality,
+    "words": embedding.embedding,
     "tsne": models.tsne,
     "segments": tables.segments,
     "wide": tables.wide,
     "simulation": models.simulation,
     "comparison": models.comparison,
-<<<<<<< HEAD
     "visitor": visitor.retraining,
     "uploads": visitor.uploads,
     "journey": visitor.journey,
     "sliders": classroom.sliders,
-=======
-    "visitor": classroom.one_visitor,
     "explore": explore.answers,
->>>>>>> ced5dbb (Rebuild Explore round a map that keeps its zoom)
     "class": classroom.whole_class,
 }
 

@@ -10,12 +10,8 @@ from catlab.embedding import training
 from catlab.embedding.architecture import layers
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.likelihoods import (
-    NUMBER_PRECISION,
-    SOFTENING,
-    SoftmaxAndGaussian,
-    column_weight,
-)
+from catlab.embedding.likelihoods import SoftmaxAndGaussian, column_weight
+from catlab.embedding.presets import PRESETS
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer, train
@@ -51,9 +47,10 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
         expected = -(x * np.log(expit(output)) + (1 - x) * np.log(expit(-output))).sum(axis=1)
     else:
         *logits, guesses = np.split(output, np.cumsum(inputs.sizes), axis=1)
-        expected = NUMBER_PRECISION / 2 * ((guesses - batch.numbers) ** 2).sum(axis=1)
+        precision, softening = PRESETS[preset].number_precision, PRESETS[preset].softening
+        expected = precision / 2 * ((guesses - batch.numbers) ** 2).sum(axis=1)
         for one_hot, each in zip(hot, logits, strict=True):
-            wanted = (1 - SOFTENING) * one_hot + SOFTENING * one_hot.mean(axis=0)
+            wanted = (1 - softening) * one_hot + softening * one_hot.mean(axis=0)
             entropy = -(wanted * log_softmax(each, axis=1)).sum(axis=1)
             expected += column_weight(one_hot.mean(axis=0)) * entropy
 
@@ -159,7 +156,7 @@ def test_a_missing_column_counts_as_average(model, merchants):
 def test_the_softmax_loss_stays_exact_for_logits_that_exp_cannot_take():
     inputs = fit_inputs(read("a,b\nx,p\ny,q\n"), "standard")
     logits, codes = np.float32([[1_000, 998, -2_000, -2_003]]), np.int32([[0, 1]])
-    loss = SoftmaxAndGaussian(inputs)
+    loss = SoftmaxAndGaussian(inputs, PRESETS["standard"])
     no_numbers = np.empty((1, 0), np.float32)
     shifted = np.float32([[2, 0, 3, 0]])  # the same softmaxes
     np.testing.assert_allclose(
