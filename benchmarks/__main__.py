@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classroom, embedding, explore, models, tables, visitor
+from benchmarks import classroom, embedding, encoder, explore, models, repair, tables, visitor
 from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
@@ -17,6 +17,10 @@ BENCHMARKS = {
     "wide": tables.wide,
     "simulation": models.simulation,
     "comparison": models.comparison,
+    "encoder": encoder.tasks,
+    "names": encoder.scale,
+    "repair": repair.quality,
+    "repair-cost": repair.cost,
     "visitor": visitor.retraining,
     "uploads": visitor.uploads,
     "journey": visitor.journey,

@@ -3,18 +3,13 @@
 import json
 import time
 from statistics import median
-from typing import cast
 
-import psutil
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.harness import Bench
-from benchmarks.server import Server, wait_for
+from benchmarks.server import wait_until_idle
 from benchmarks.session import Session, open_socket
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
 
 COLOURS = ["subsector_id", "city_id", "avg_sales_lag3", "merchant_group_id", "category_2"]
 LIMIT = 0.5
@@ -52,17 +47,14 @@ class Explorer(Session):
 
 def answers(bench: Bench) -> None:
     """Every action is a new one, so that no answer comes from a cache."""
-    (bench.folder / "explore").mkdir()
-    table = bench.merchants(bench.rows)
-    with Server(bench.folder / "explore") as server, open_socket(server.port) as socket:
-        workspace = Workspace(Store(server.runs), cast(JobQueue, None))
-        workspace.upload("main", table.name, table.read_bytes())
+    with bench.server("explore") as server, open_socket(server.port) as socket:
+        workspace = server.visitor_with(bench.merchants(bench.rows))
         session = Explorer(socket)
         session.open("explore", f"token={workspace.token}")
         session.click(_label(session, "Train one on"))
         session.finish()
         _expect(session, "SNE, coloured by")
-        wait_for(lambda: psutil.cpu_percent(0.7) < 20 or bench.quick)
+        wait_until_idle()
 
         def report(name: str, waits: list[float], at_most: float | None = LIMIT) -> None:
             detail = f"slowest of {len(waits)}; median {median(waits):.2f} s"

@@ -42,9 +42,13 @@ def catlab(*arguments: object) -> Timed:
     return timed(*CATLAB, *arguments)
 
 
+def scored(scorer: str, *arguments: object) -> dict[str, float]:
+    """What one of the scorers prints. They share no code with catlab."""
+    return dict(json.loads(timed(sys.executable, SHARED / "tools" / scorer, *arguments).output))
+
+
 def fidelity(table: Path, embedding: Path) -> dict[str, float]:
-    scorer = SHARED / "tools" / "score_embedding.py"
-    return dict(json.loads(timed(sys.executable, scorer, table, embedding).output))
+    return scored("score_embedding.py", table, embedding)
 
 
 @dataclass

@@ -33,9 +33,9 @@ def training(bench: Bench) -> None:
 
     standard = catlab("embed", table, "-o", out)
     detail = f"{standard.seconds:.1f} s against {plain_total / 60:.1f} min"
-    bench.report("standard, times faster", plain_total / standard.seconds, detail, at_least=40)
+    bench.report("standard, times faster", plain_total / standard.seconds, detail, at_least=80)
     bench.report("standard, GB", standard.gigabytes, f"plain {plain.gigabytes:.1f}", at_most=2)
-    bench.report("standard, fidelity", fidelity(table, out)["fidelity"], at_least=0.85)
+    bench.report("standard, fidelity", fidelity(table, out)["fidelity"], at_least=0.87)
 
     report = bench.folder / "report.json"
     classic = catlab(

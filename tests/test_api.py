@@ -17,6 +17,7 @@ FRAME = synthetic_merchants(400)
 
 def test_the_public_names():
     assert [getattr(catlab, name).__name__ for name in catlab.__all__] == [
+        "CategoryEncoder",
         "CatlabError",
         "VAEEmbedder",
         "compare",

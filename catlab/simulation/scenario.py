@@ -1,7 +1,7 @@
 """The settings of a simulation."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from catlab.settings import Settings, seed_setting, setting
 
@@ -91,7 +91,8 @@ class Scenario(Settings):
 
     def along(self, name: str) -> dict[float, "Scenario"]:
         """This scenario with one slider at each of its stops, in order."""
-        return {value: replace(self, **{name: value}) for value in self._stops_of(name)}
+        changes: list[dict[str, Any]] = [{name: value} for value in self._stops_of(name)]
+        return {change[name]: replace(self, **change) for change in changes}
 
     @property
     def stops(self) -> Stops:

@@ -1,0 +1,86 @@
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import catlab
+from catlab import CategoryEncoder, CatlabError
+from catlab.cli import main
+from catlab.encoders.arms import ARMS
+from catlab.encoders.saving import parse_encoder
+from tests.embedding.test_saving import npy, with_member
+from tests.encoders.conftest import COLUMNS, NEW, NEW_SHOPS, OLD, OLD_SHOPS
+from tests.encoders.test_informed import vectors_of
+from tests.support import FIXTURES
+
+MIXED = pd.concat([OLD[:20], NEW[:20]], ignore_index=True)
+
+
+@pytest.mark.parametrize("arm", [n for n, arm in ARMS.items() if arm.compared and arm.deployable])
+def test_every_arm_gives_the_same_numbers_after_saving_and_pickling(arm, tmp_path):
+    sides = {"attributes": OLD_SHOPS, "embedding": vectors_of(OLD_SHOPS), "on": "shop_id"}
+    encoder = CategoryEncoder(arm, ["name"] if arm == "entity" else COLUMNS, **sides)
+    expected = encoder.fit(OLD, OLD["size"]).transform(MIXED)
+    assert np.nanstd(expected, axis=0).max() > 0
+    encoder.save(tmp_path / "saved")
+    for copy in CategoryEncoder.load(tmp_path / "saved"), pickle.loads(pickle.dumps(encoder)):
+        np.testing.assert_array_equal(copy.transform(MIXED), expected)
+        assert list(copy.get_feature_names_out()) == list(encoder.get_feature_names_out())
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-2/encoders/*.catenc")), ids=str)
+def test_an_encoder_of_format_2_opens(path):
+    encoded = CategoryEncoder.load(path).transform(path.with_name("new_rows.csv"))
+    np.testing.assert_allclose(encoded, pd.read_csv(path.with_suffix(".csv")), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: data[: len(data) // 2], "cut short"),
+        (lambda data: b"a,b\n1,2\n", "not a catlab encoder"),
+        (lambda data: (FIXTURES / "format-1/model.catlab").read_bytes(), "a saved VAE"),
+        (lambda data: with_member(data, "encoder.json", json.dumps({"format": 3})), "3.*Upgrade"),
+        (lambda data: with_member(data, "encoder.json", "[]"), "damaged"),
+        (lambda data: with_member(data, "0.npy", npy(np.zeros(3))), "damaged"),
+        (lambda data: with_member(data, "0.npy", npy(np.array([{}]))), "damaged"),
+        (lambda data: with_member(data, "0.npy", bytes(2 * 10**6)), "limit of 1 MB"),
+    ],
+    ids=["truncated", "other", "model", "newer", "json", "shape", "pickle", "oversized"],
+)
+def test_a_bad_file_gets_a_message(fitted, tmp_path, spoil, message):
+    fitted.save(tmp_path / "saved")
+    with pytest.raises(CatlabError, match=message):
+        parse_encoder(spoil((tmp_path / "saved").read_bytes()), limit=10**6)
+
+
+def test_the_leaky_arm_is_never_the_one_to_save():
+    asked = {"target": "paid", "columns": ["name"], "folds": 2}
+    comparison = catlab.compare(OLD, **asked, arms=["target_naive", "hashing"])
+    assert comparison.scores["score"].idxmax() == "target_naive"
+    assert comparison.encoder().method == "hashing"
+    assert comparison.encoder("target_naive").method == "target_naive"
+
+
+def test_compare_saves_what_encode_applies(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {"old": OLD, "new": MIXED, "shops": OLD_SHOPS, "later": NEW_SHOPS}
+    for name, frame in files.items():
+        frame.to_csv(f"{name}.csv", index=False)
+    asked = "--target paid --columns shop_id --attributes shops.csv --group shop_id --folds 2"
+    saving = "--arms target,informed --save-encoder e.catenc"
+    assert main(f"compare old.csv {asked} {saving}".split()) == 0
+    command = "encode new.csv --encoder e.catenc --attributes later.csv -o out.parquet"
+    assert main(command.split()) == 0
+    said = capsys.readouterr().err
+    assert "20 of 40 rows" in said
+    assert "not seen in training" in said
+
+    encoder, out = CategoryEncoder.load("e.catenc"), pd.read_parquet("out.parquet")
+    assert list(out) == [*MIXED, *encoder.get_feature_names_out()]
+    np.testing.assert_allclose(out["amount"], MIXED["amount"])
+    expected = encoder.add_entities(NEW_SHOPS).transform(MIXED)
+    np.testing.assert_allclose(out.iloc[:, MIXED.shape[1] :], expected)
+    assert out["shop_id_informed"][20:].std() > 0.1
