@@ -22,10 +22,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/installed-dev
+bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-bench-quick: .venv/installed-dev
+bench-quick: .venv/installed-bench
 	$(BIN)/python -m benchmarks --quick $(ARGS)
 
 $(BIN)/python:
@@ -38,3 +38,7 @@ $(BIN)/python:
 .venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/python
 	$(INSTALL) -e ".[dev]"
 	touch $@ .venv/installed
+
+.venv/installed-bench: .venv/installed-dev
+	$(INSTALL) -e ".[dev,bench]"
+	touch $@

@@ -73,10 +73,6 @@ class VAESettings(Settings):
     def recipe(self) -> Preset:
         return PRESETS[self.preset]
 
-    @property
-    def is_classic(self) -> bool:
-        return self.preset == "classic"
-
     def for_rows(self, rows: int) -> "VAESettings":
         defaults = self.recipe.defaults(rows, self.batch_size)
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})

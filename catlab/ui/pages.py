@@ -24,7 +24,7 @@ PAGES = {
     "explore": Page(
         ":material/scatter_plot:",
         "Who is near whom?",
-        "PCA and t-SNE maps, neighbours, regions and clusters. Export the embedding.",
+        "t-SNE and PCA maps, neighbours, regions and segments. Export the embedding.",
     ),
     "decode": Page(
         ":material/sync_alt:",
@@ -39,6 +39,6 @@ PAGES = {
     "compare": Page(
         ":material/leaderboard:",
         "Which encoding wins on my data?",
-        "Cross-validate them all, and see if the embedding helps on new categories.",
+        "Cross-validate them all, and take away an encoder that copes with new categories.",
     ),
 }
