@@ -1,4 +1,4 @@
-"""The Explore page at full size: how long the server takes to answer, and to find segments."""
+"""Explore and Decode at full size: how long the server takes to answer, and to find segments."""
 
 import json
 import time
@@ -58,7 +58,7 @@ def answers(bench: Bench) -> None:
 
         def report(name: str, waits: list[float], at_most: float | None = LIMIT) -> None:
             detail = f"slowest of {len(waits)}; median {median(waits):.2f} s"
-            bench.report(f"Explore, {name}, seconds", max(waits), detail, at_most=at_most)
+            bench.report(f"{name}, seconds", max(waits), detail, at_most=at_most)
 
         report("a recolouring", [session.set("Colour by", string_value=name) for name in COLOURS])
         _expect(session, "coloured by category_2")
@@ -78,7 +78,14 @@ def answers(bench: Bench) -> None:
         session.click("Find segments")
         session.finish()
         _expect(session, "coloured by Segments")
-        bench.report("Explore, segments, seconds", time.perf_counter() - started, at_most=10)
+        bench.report("segments on the page, seconds", time.perf_counter() - started, at_most=10)
+
+        session.open("decode", f"token={workspace.token}")
+        session.open_tab("Walk")
+        steps = range(0, 101, 10)
+        waits = [session.set("Along the way", double_array_value={"data": [x]}) for x in steps]
+        _expect(session, "Along the way")
+        report("a step of the walk", waits, at_most=0.2)
 
 
 def _label(session: Session, part: str) -> str:

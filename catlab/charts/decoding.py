@@ -98,7 +98,7 @@ def number_misses(cells: Sequence[Cell]) -> Figure:
 
 
 def walk_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
-    """`base` with the path over it, and a mark where the walk now is."""
+    """`base`, faded, with the path over it and a mark where the walk now is."""
 
     def marks(places: FloatArray, mode: str = "markers", **style: object) -> Trace:
         x, y = places.T.tolist()
@@ -112,7 +112,13 @@ def walk_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
         marks(path[[0, -1]], name="ends", marker={"color": [START, END], "size": 19} | edge),
         marks(path[[step]], name="here", marker=here),
     ]
-    return base | {"data": [*base["data"], *traces]}
+    faded = [trace | {"opacity": 0.3} for trace in base["data"]]
+    ends = [
+        {"text": f"<b>{name}</b>", "x": x, "y": y, "yshift": 22, "showarrow": False}
+        for name, (x, y) in zip(["From", "To"], path[[0, -1]].tolist(), strict=True)
+    ]
+    bare = {"annotations": ends, "showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
+    return {"data": faded + traces, "layout": base["layout"] | bare}
 
 
 def walk_strips(walk: Walk, step: int) -> Figure:

@@ -27,7 +27,7 @@ def distributions(column: Grouped) -> Figure:
         250,
         xaxis={"tickformat": ".0%", "nticks": 4},
         yaxis=name_axis(column.labels, 20) | {"showgrid": False},
-        legend={"xref": "container", "x": 0},
+        legend={"x": 1, "xanchor": "right"},
         dragmode=False,
     )
 

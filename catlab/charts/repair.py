@@ -5,7 +5,7 @@ import pandas as pd
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis, plain
 
-TRUST_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "no better": palette.GREY}
+TRUST_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "unproven": palette.GREY}
 SHOWN_CELLS = 12
 
 

@@ -4,6 +4,7 @@ The decoder chooses among a column's levels, or among the bins of a number or a 
 writes is always a cell that the training table had, so it needs no rounding and no formatting.
 """
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ from catlab.tables.column import Column
 from catlab.tables.typed import typed_values
 
 RARE = "(a rare level)"
+LONG_FRACTION = re.compile(r"-?\d+[.,]\d{4,}")
 CLOSE = 0.1  # a guessed number is right if at most this share of the rows lies between the two
 SURE = 0.6  # a single number with this chance is taken as it is, and not averaged with the rest
 
@@ -173,8 +175,17 @@ class DecodedNumber(Decoded):
 
     @cached_property
     def labels(self) -> list[str]:
-        ends = [(self.texts[rungs[0]], self.texts[rungs[-1]]) for rungs in self.ladder.rungs_by_bin]
-        return [low if low == high else f"{low} to {high}" for low, high in ends]
+        return [self.range_label(rungs) for rungs in self.ladder.rungs_by_bin]
+
+    def range_label(self, rungs: IntArray) -> str:
+        """As in "0.3711 to 0.923": the ends as written, but for a long fraction."""
+
+        def brief(rung: int) -> str:
+            if not LONG_FRACTION.fullmatch(self.texts[rung]):
+                return self.texts[rung]
+            return f"{self.ladder.values[rung]:.4g}"
+
+        return " to ".join(dict.fromkeys([brief(rungs[0]), brief(rungs[-1])]))
 
     @cached_property
     def shares(self) -> FloatArray:

@@ -132,17 +132,14 @@ def strength(joint: FloatArray) -> float:
 
 def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> Grouped:
     """The commonest levels and the rest, or ranges that hold about equally many rows."""
-    texts = np.array(column.texts)
     if isinstance(column, DecodedNumber):
         groups = np.unique((column.ladder.ranks * GROUPS).astype(int), return_inverse=True)[1]
-        ends = [texts[groups == group][[0, -1]] for group in range(groups.max() + 1)]
-        labels = [str(low) if low == high else f"{low} to {high}" for low, high in ends]
+        labels = [column.range_label(np.flatnonzero(groups == each)) for each in np.unique(groups)]
     else:
         assert isinstance(column, DecodedLevel)
-        groups = np.minimum(np.arange(len(texts)), GROUPS)
-        labels = (
-            column.labels if len(texts) <= GROUPS + 1 else [*column.labels[:GROUPS], "(others)"]
-        )
+        groups, labels = np.minimum(np.arange(len(column.labels)), GROUPS), column.labels
+        if len(labels) > GROUPS + 1:
+            labels = [*labels[:GROUPS], "(others)"]
     groups = np.append(groups, UNKNOWN)
     return Grouped(column.name, labels, groups[real], groups[dreamt])
 

@@ -73,7 +73,7 @@ def trip_summary(cells: list[Cell]) -> str:
     misses = np.array([abs(np.subtract(*cell.percentiles)) for cell in cells if cell.percentiles])
     said = [f"{sum(levels)} of {count(len(levels), 'level')} came back."] if levels else []
     if len(misses := misses[np.isfinite(misses)]):
-        said.append(f"Numbers came back {100 * misses.mean():.0f} percentiles off, on average.")
+        said.append(f"Numbers came back {100 * misses.mean():.1f} percentiles off, on average.")
     return " ".join(said)
 
 

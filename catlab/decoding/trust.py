@@ -57,7 +57,7 @@ def advice(report: pd.DataFrame) -> list[str]:
     said = []
     if not report["is_level"].all():
         said.append("How far off a number or a date is, is counted in percentiles of its column.")
-    if weak := [quote(name) for name in report["column"][report["trust"] == "no better"]]:
+    if weak := [quote(name) for name in report["column"][report["trust"] == "unproven"]]:
         said.append(
             f"For {listing(weak, 10)}, the model is not clearly better than the most common value "
             "or the median."
@@ -76,7 +76,7 @@ def _record(column: Decoded, errors: FloatArray, plain: FloatArray) -> tuple[obj
     if cells < MIN_CELLS:
         trust = "too few cells"
     elif saved.mean() <= 2 * saved.std() / np.sqrt(cells):
-        trust = "no better"
+        trust = "unproven"
     else:
         trust = "good" if gain >= GOOD else "some"
     return column.name, is_level, cells, *(1 - losses if is_level else losses), gain, trust

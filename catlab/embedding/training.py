@@ -102,10 +102,10 @@ class Trainer:
 
     def fit(self, rows: Batch) -> FloatArray:
         """One update per batch. Returns the mean reconstruction loss and KL met on the way."""
-        return self._fit(*rows).numpy() / len(rows.codes)
+        return self._fit(*map(tf.constant, rows)).numpy() / len(rows.codes)
 
     def evaluate(self, rows: Batch) -> FloatArray:
-        return self._evaluate(*rows).numpy() / len(rows.codes)
+        return self._evaluate(*map(tf.constant, rows)).numpy() / len(rows.codes)
 
     def snapshot(self, rows: Batch, table: Table) -> Model:
         """The model as it is now, with its axes measured on `rows`."""

@@ -7,8 +7,9 @@ import pandas as pd
 
 from catlab.arrays import FloatArray
 from catlab.cache import bounded_cache
-from catlab.decoding import dreams, trips
+from catlab.decoding import trips
 from catlab.decoding.decoder import Decoder, Rows
+from catlab.decoding.dreams import DreamSettings, Likeness, dream, likeness
 from catlab.decoding.filling import check_guessable
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import load_model
@@ -43,12 +44,12 @@ class Decoding:
         return trips.information(self.decoder().model, self.run.table())
 
     @bounded_cache(100 * MB, lambda rows: sum(each.nbytes for each in rows.cells.values()) + MB)
-    def dreams(self, settings: dreams.DreamSettings) -> Rows:
-        return dreams.dream(self.decoder(), settings)
+    def dreams(self, settings: DreamSettings) -> Rows:
+        return dream(self.decoder(), settings)
 
     @bounded_cache(16)
-    def likeness(self, settings: dreams.DreamSettings) -> dreams.Likeness:
-        return dreams.likeness(self.decoder(), self.dreams(settings), self.run.table())
+    def likeness(self, settings: DreamSettings) -> Likeness:
+        return likeness(self.decoder(), self.dreams(settings), self.run.table())
 
     @bounded_cache(256)
     def walk(self, start: int, end: int) -> trips.Walk:

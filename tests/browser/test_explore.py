@@ -56,6 +56,7 @@ def click_a_point(visitor, near):
     points = pd.concat(pd.DataFrame(trace) for trace in visitor.traces() if trace["rows"])
     pixels = in_pixels(visitor, points)
     visitor.page.mouse.move(*pixels[np.hypot(*(pixels - near).T).argmin()], steps=2)
+    visitor.page.wait_for_timeout(300)  # Plotly throttles hovering
     hovered = visitor.page.locator(".hovertext tspan").first.text_content()
     visitor.page.mouse.down()
     visitor.page.mouse.up()

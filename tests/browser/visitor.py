@@ -30,7 +30,7 @@ class Visitor:
     def sees(self, text):
         found = self.page.get_by_text(text).locator("visible=true").first
         expect(found).to_be_visible()
-        return found.inner_text()
+        return found.text_content()
 
     def go(self, name):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
@@ -86,7 +86,8 @@ class Visitor:
     def traces(self):
         """The map's traces, as the browser has them."""
         expect(self.page.locator(f"{MAP} .legend")).to_be_visible()
-        script = """plot => plot._fullData.filter(t => t.type == "scattergl").map(t => (
+        script = """plot => plot._fullData
+            .filter(t => t.type == "scattergl" && t.visible === true).map(t => (
             {name: t.name, x: Array.from(t.x), y: Array.from(t.y), rows: t.customdata}))"""
         return self.page.locator(MAP).evaluate(script)
 

@@ -71,7 +71,7 @@ def test_the_report_tells_a_rule_from_noise(masked, shops):
     report = trust_report(Guesser(masked, shops)).set_index("column")
     assert report["trust"][["state", "kind", "coin", "opened"]].tolist() == [
         *["good", "good"],
-        *["no better", "no better"],
+        *["unproven", "unproven"],
     ]
     held_out = damaged_shops()["state"][split_rows(len(shops), masked.settings)[1]].dropna()
     commonest = damaged_shops()["state"].mode()[0]

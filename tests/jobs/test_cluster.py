@@ -18,6 +18,7 @@ def run_somewhere(cluster, folder):
     def sign(path):
         Path(path, "pid").write_text(str(os.getpid()))
 
+    folder.mkdir()
     cluster.workers.run(sign, str(folder))
     return int((folder / "pid").read_text())
 
@@ -35,23 +36,23 @@ def test_a_paused_worker_gets_no_job_and_a_job_says_that_it_waits(tmp_path):
         first, second = sorted(pids)
         client.run(hold, megabytes=500, workers=[first])
         wait_for(lambda: cluster.workers.capacity() == 1)
-        assert run_somewhere(cluster, tmp_path) == pids[second]
+        assert run_somewhere(cluster, tmp_path / "first") == pids[second]
 
         client.run(hold, megabytes=500, workers=[second])
         wait_for(lambda: client.scheduler_info()["workers"][second]["status"] == "paused")
-        job = pool.submit(run_somewhere, cluster, tmp_path)
-        assert "lack of memory" in wait_for(lambda: cluster.workers.waiting_for(str(tmp_path)))
+        job = pool.submit(run_somewhere, cluster, later := tmp_path / "later")
+        assert "lack of memory" in wait_for(lambda: cluster.workers.waiting_for(str(later)))
         client.run(hold, megabytes=0, workers=[first])
         assert job.result(120) == pids[first]
 
 
 def test_the_server_finds_a_scheduler_that_was_away_for_half_a_minute(tmp_path):
     with Cluster(tmp_path, workers=1) as cluster, ThreadPoolExecutor() as pool:
-        before = run_somewhere(cluster, tmp_path)
+        before = run_somewhere(cluster, tmp_path / "first")
         cluster.kill()
         time.sleep(30)
-        job = pool.submit(run_somewhere, cluster, tmp_path)
-        assert "does not answer" in wait_for(lambda: cluster.workers.waiting_for(str(tmp_path)))
+        job = pool.submit(run_somewhere, cluster, later := tmp_path / "later")
+        assert "does not answer" in wait_for(lambda: cluster.workers.waiting_for(str(later)))
         cluster.start()
         assert job.result(120) == cluster.processes[-1].pid != before
 

@@ -8,6 +8,7 @@ from catlab.charts import palette
 from catlab.charts.dreams import distributions, pair_grid
 from catlab.decoding.dreams import DreamSettings, Likeness, strength
 from catlab.jobs.workspace import Workspace
+from catlab.maps.colouring import key_columns
 from catlab.settings import specs
 from catlab.tables.export import file_stem
 from catlab.ui import plot
@@ -29,7 +30,8 @@ def show(workspace: Workspace) -> None:
         )
         dreams, likeness = decoding.dreams(settings), decoding.likeness(settings)
         columns = {each.name: each for each in likeness.columns}
-        first = likeness.telling_columns[:ACROSS]
+        keys = [name for name in key_columns(decoding.run.table()) if name in columns]
+        first = list(dict.fromkeys(keys[: ACROSS - 1] + likeness.telling_columns))[:ACROSS]
         shown = st.multiselect("Columns", list(columns), first, key=f"dream.{decoding.job}")
         name = f"{file_stem(entry.table_name)}_dreams.csv"
         download_table("Download the dreams", lambda: dreams.written, name)

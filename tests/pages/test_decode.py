@@ -1,0 +1,87 @@
+import shutil
+
+import pytest
+
+from catlab.embedding.saving import dump_model
+from catlab.jobs.kinds.contrast import MODELS, Contrast
+from catlab.jobs.kinds.train import MODEL, Training
+from tests.jobs.support import ended
+from tests.pages.test_train import FRAME, press, said, upload
+from tests.support import FIXTURES
+
+
+@pytest.fixture
+def part(open_page):
+    def part(name):
+        app = open_page("decode")
+        app.session_state["part"] = name
+        assert not app.run().exception
+        return app
+
+    return part
+
+
+@pytest.fixture
+def run(workspace, model):
+    upload(workspace, FRAME, "shops.csv")
+    return workspace.apply_model(workspace.table_ref(), dump_model(model))
+
+
+def test_a_row_is_found_and_kept(run, open_page):
+    app, row = open_page("decode"), FRAME.iloc[17]
+    app.text_input[0].set_value(row["merchant_id"]).run()
+    cells = open_page("decode").dataframe[0].value.set_index("column")
+    assert cells.loc["city_id", "value"] == str(row["city_id"])
+    app.text_input[0].set_value("nowhere").run()
+    assert 'No row holds "nowhere"' in said(app.error)
+
+
+def test_the_walk_starts_and_ends_at_its_rows(run, part):
+    app = part("Walk")
+    for share, end in (0, "From"), (100, "To"):
+        app.session_state["part"] = "Walk"
+        rows = app.slider("walk.share").set_value(share).run().dataframe[0].value
+        assert rows.loc["Here"].equals(rows.loc[end])
+    assert not rows.loc["From"].equals(rows.loc["To"])
+
+
+def test_both_kl_weights_are_shown(workspace, run, part, monkeypatch):
+    def copy_the_run(self, store, folder):
+        for name in MODELS:
+            shutil.copy(store.job_folder(self.run) / MODEL, folder / name)
+
+    monkeypatch.setattr(Contrast, "work", copy_the_run)
+    app = part("What KL pays for")
+    app.session_state["part"] = "What KL pays for"
+    press(app, "Train both")
+    ended(workspace, workspace.entries("contrast")[0])
+    shown = part("What KL pays for").subheader
+    assert [each.value for each in shown] == ["KL weight 0.02", "KL weight 2"]
+
+
+def test_a_model_of_format_1_gets_a_button_to_train_again(workspace, open_page, monkeypatch):
+    monkeypatch.setattr(Training, "work", lambda self, store, folder: None)
+    folder = FIXTURES / "format-1"
+    workspace.upload("main", "shops.csv", (folder / "shops.csv").read_bytes())
+    workspace.apply_model(workspace.table_ref(), (folder / "model.catlab").read_bytes())
+    app = open_page("decode")
+    assert "kept no decoder" in said(app.info)
+    press(app, "Train again")
+    new, old = (workspace.spec(each, Training) for each in workspace.entries("train"))
+    assert (new.settings, new.loaded) == (old.settings, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "answer"),
+    [
+        ("Fill", "a,b\n" + "x,1\ny,2\n" * 20, "no blanks"),
+        ("Fill", "a,b\nx,1\ny,\nx,3\n", "too few to learn"),
+        ("Check", "a\n" + "x\ny\n" * 20, "only column"),
+    ],
+    ids=["no blanks", "few rows", "one column"],
+)
+def test_what_cannot_be_done_gets_a_plain_answer(workspace, part, name, text, answer):
+    workspace.upload("main", "table.csv", text.encode())
+    app = part(name)
+    assert answer in said([*app.info, *app.error])
+    assert not workspace.entries("repair")
