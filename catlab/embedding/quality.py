@@ -69,7 +69,8 @@ class Quality:
         return {
             "rows": self.rows,
             "active_dimensions": self.active_dimensions,
-            "columns": self.scores.round(4).assign(better=self.winners).to_dict("index"),
+            "columns": self.scores[["vae", "pca"]].round(4).to_dict("index"),
+            "better_by_column": self.winners.to_dict(),
             "better": None if self.scores.empty else self.winner,
             "verdict": self.verdict,
         }

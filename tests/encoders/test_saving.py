@@ -30,7 +30,9 @@ def test_every_arm_gives_the_same_numbers_after_saving_and_pickling(arm, tmp_pat
         assert list(copy.get_feature_names_out()) == list(encoder.get_feature_names_out())
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-2/encoders/*.catenc")), ids=str)
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("format-2/encoders/*.catenc")), ids=lambda path: path.stem
+)
 def test_an_encoder_of_format_2_opens(path):
     encoded = CategoryEncoder.load(path).transform(path.with_name("new_rows.csv"))
     np.testing.assert_allclose(encoded, pd.read_csv(path.with_suffix(".csv")), atol=1e-5)

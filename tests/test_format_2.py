@@ -1,0 +1,70 @@
+"""What was stored in format 2 opens whole. The encoders' samples are in tests/encoders."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from catlab import VAEEmbedder
+from catlab.comparison.results import Results
+from catlab.comparison.verdict import verdict
+from catlab.jobs.exploration import Exploration, recall_choices
+from catlab.jobs.kinds.contrast import MODELS
+from catlab.jobs.kinds.encode import ENCODED
+from catlab.jobs.kinds.fit import fitted_encoder
+from catlab.jobs.kinds.repair import GUESSES
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.run_decoding import Decoding, repair_result
+from catlab.jobs.run_maps import ready_map
+from catlab.jobs.runs import Run
+from catlab.jobs.spec import Job
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
+from tests.jobs.conftest import InThread
+from tests.support import FIXTURES
+
+SAVED = FIXTURES / "format-2"
+SHOPS = pd.read_csv(SAVED / "shops.csv", sep=";")
+
+
+@pytest.mark.parametrize("name", ["model", "masked"])
+def test_a_model_embeds_and_decodes_as_it_did(name):
+    embedder = VAEEmbedder.load(SAVED / f"{name}.catlab")
+    expected = pd.read_csv(SAVED / f"{name}.csv", keep_default_na=False)
+    vectors = embedder.transform(SAVED / "shops.csv")
+    np.testing.assert_allclose(vectors, expected[["z0", "z1", "z2"]], atol=1e-4)
+    decoded = embedder.inverse_transform(vectors)
+    assert decoded["town"].tolist() == expected["decoded town"].tolist()
+    np.testing.assert_allclose(decoded["price"], expected["decoded price"])
+
+
+def test_a_runs_folder_opens_whole(tmp_path):
+    store = Store(shutil.copytree(SAVED / "runs", tmp_path / "runs"))
+    workspace = Workspace(store, JobQueue(store, InThread()), "format-2")
+    entries = {each.kind: each for each in workspace.record.entries}
+    assert len(entries) == 9
+    for kind, entry in entries.items():
+        assert (workspace.spec(entry, Job).kind, workspace.status(entry).state) == (kind, "done")
+
+    run = Run(store, entries["train"].job)
+    expected = pd.read_csv(SAVED / "vectors.csv").iloc[:, 1:]
+    np.testing.assert_allclose(run.embedding().vectors, expected, atol=1e-4)
+    assert ready_map(workspace, run).name == "t-SNE"
+    seen = Exploration(workspace, entries["train"], recall_choices(workspace, run))
+    assert seen.segments.segments[0].name == "Large"
+    assert (seen.choices.row, seen.choices.edits) == (5, {"town": "Bodø"})
+    assert list(seen.choices.regions) == ["First ten"]
+    assert seen.region.tolist() == (SHOPS["town"].str.lower() == "bergen").tolist()
+
+    for name in MODELS:
+        assert Decoding(run, entries["contrast"].job, name).bits().shape == (3,)
+    guesses = repair_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
+    assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
+
+    results = Results(**workspace.progress(entries["compare"])["results"])
+    assert "On all test rows" in verdict(results)[0]
+    new_rows = workspace.table(workspace.table_ref("new_rows"))
+    encoded = fitted_encoder(store, entries["fit"].job).apply(new_rows).frame
+    applied = pd.read_parquet(store.job_folder(entries["apply"].job) / ENCODED)
+    np.testing.assert_allclose(encoded, applied[encoded.columns])
