@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install
+# Tests run side by side, and a library's threads would only spin while they wait for each other.
+THREADS := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS
+PYTEST := env $(addsuffix =1,$(THREADS)) $(BIN)/pytest -q
 
 .PHONY: run test test-browser test-core lint bench bench-quick
 
@@ -12,10 +15,10 @@ test: .venv/installed-dev
 	$(MAKE) --no-print-directory -j2 test-browser test-core
 
 test-browser: .venv/installed-dev
-	$(BIN)/pytest -q tests/browser
+	$(PYTEST) tests/browser
 
 test-core: .venv/installed-dev
-	nice -n 18 $(BIN)/pytest -q --ignore tests/browser
+	nice -n 18 $(PYTEST) --ignore tests/browser --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -5,15 +5,19 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.decoding.columns import Decoded
 from catlab.decoding.decoder import Guesser, chunks
 from catlab.embedding.inputs import UNKNOWN
+from catlab.embedding.split import split_rows
 from catlab.settings import Spec
 from catlab.tables.export import side_by_side
 
 TOP = Spec("The number of cells", int, default=100, low=1, help="How many of the oddest to list.")
 FLOOR = 3e-4  # added to a chance: the model cannot tell smaller ones apart
+POWERS = [step / 10 for step in range(16)]
+MIN_CALIBRATED, MAX_CALIBRATED = 30, 1_000  # cells of a column
+WRONG = 0.01  # the share of those that may be wrong themselves
 TRIALS = 64  # at least; each hides another part of the row, to see which columns matter
 HIDDEN_IN_A_TRIAL = 0.4
 MAX_WITNESSES = 3
@@ -26,15 +30,44 @@ def surprises(guesser: Guesser, watch: Callable[[float], object] = lambda done: 
     with a level that the model has no slot for, get -inf.
     """
     found = np.full((len(guesser.table), len(guesser.columns)), -np.inf, np.float32)
+    _, held_out = split_rows(len(guesser.table), guesser.model.settings)
     for number, column in enumerate(guesser.columns):
         choices = column.choices(guesser.table[column.name])
         known = np.flatnonzero((choices != UNKNOWN) & ~guesser.blanks[:, column.position])
+        power = _calibration(guesser, column, choices, np.intersect1d(known, held_out))
         for some in chunks(len(known)):
             rows = known[some]
-            chance = guesser.guess(column, rows).chances[np.arange(len(rows)), choices[rows]]
+            chances = guesser.guess(column, rows).chances
+            chance = _tempered(chances, column.shares, power, choices[rows])
             found[rows, number] = np.log(column.shares[choices[rows]] / (chance + FLOOR))
             watch((number + some.start / len(known)) / len(guesser.columns))
     return found
+
+
+def _calibration(guesser: Guesser, column: Decoded, choices: IntArray, rows: IntArray) -> float:
+    """The power that best fits the column's chances to rows that training never saw.
+
+    A column that was only learnt by heart gets 0, and then holds no surprise. One that follows a
+    rule gets more than 1.
+    """
+    if len(rows) < MIN_CALIBRATED:
+        return 1.0
+    rows = rows[sample_rows(len(rows), MAX_CALIBRATED)]
+    chances, values = guesser.guess(column, rows).chances, choices[rows]
+
+    def fit(power: float) -> float:
+        chance = _tempered(chances, column.shares, power, values)
+        return float(np.log((1 - WRONG) * chance + WRONG * column.shares[values]).sum())
+
+    return max(POWERS, key=fit)
+
+
+def _tempered(
+    chances: FloatArray, shares: FloatArray, power: float, values: IntArray
+) -> FloatArray:
+    """Each row's chance of its value, if chances go as share × (chance / share) ** power."""
+    odds = (chances / shares) ** power
+    return np.asarray(shares[values] * odds[np.arange(len(odds)), values] / (odds @ shares))
 
 
 def odd_cells(

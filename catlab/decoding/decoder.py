@@ -99,7 +99,7 @@ class Guesser:
             cells[some], sure[some] = column.commit(self.guess(column, rows[some]))
         texts = pd.Series(column.written(cells)).astype("str")
         if isinstance(column, DecodedLevel):
-            texts = texts.map(self._spellings(column.name)).fillna(texts).astype("str")
+            texts = texts.map(self._spellings(column.name)).astype("str").fillna(texts)
         return texts, sure
 
     def _spellings(self, name: str) -> pd.Series:

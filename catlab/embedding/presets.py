@@ -39,14 +39,14 @@ class Preset:
 
 
 def _standard_defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
-    batch_size = batch_size or (1_024 if rows > 50_000 else min(256, rows // 8 + 2))
+    batch_size = batch_size or (512 if rows > 50_000 else min(256, rows // 8 + 2))
     return {
         "batch_size": batch_size,
         "kl_weight": 0.1,
         "learning_rate": 0.01,
         "validation_share": 0.1,
-        # About 600 updates are enough, as long as every row is seen twice.
-        "epochs": min(max(round(600 * batch_size / (0.9 * rows)), 2), 60),
+        # About 600 updates are enough, as long as every row is seen.
+        "epochs": min(max(round(600 * batch_size / (0.9 * rows)), 1), 60),
     }
 
 

@@ -22,7 +22,8 @@ STEPS_PER_POINT = 50
 CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
 MASKED_ROWS = 1_000  # fewer validation rows hide too few cells to tell epochs apart
 VALIDATION_BATCH = 512
-XLA_STEPS = 500  # in longer epochs, XLA earns back the seconds that it takes to compile
+# With more steps than these in an epoch, and in all, XLA earns back the seconds it takes to compile.
+XLA_STEPS, XLA_TOTAL_STEPS = 500, 2_500
 ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
 
 Step = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
@@ -95,9 +96,8 @@ class Trainer:
         )
         self.optimiser.exclude_from_weight_decay(var_names=["bias"])
         self.optimiser.build(self.vae.trainable_variables)
-        self._fit = self._over_batches(
-            self._update, settings.batch_size, steps_per_epoch > XLA_STEPS
-        )
+        xla = steps_per_epoch > XLA_STEPS and steps_per_epoch * settings.epochs > XLA_TOTAL_STEPS
+        self._fit = self._over_batches(self._update, settings.batch_size, xla)
         self._evaluate = self._over_batches(self._sums, VALIDATION_BATCH, xla=False)
 
     def fit(self, rows: Batch) -> FloatArray:

@@ -101,7 +101,7 @@ class Column:
         if self._fixed:
             return self._fixed.missing
         filled = self.texts[~self.no_value]
-        among_codes = len(filled) and all(map(NUMERIC_CODE.fullmatch, filled))
+        among_codes = len(filled) and filled.str.fullmatch(NUMERIC_CODE.pattern).all()
         return sorted(NO_VALUE) if among_codes else ALWAYS_MISSING.copy()
 
     @cached_property

@@ -1,6 +1,7 @@
 """What a person does in the app, in the words of the screen."""
 
 import io
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-PATIENCE = 90_000
+PATIENCE = 120_000
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 MAP = ".st-key-latent_map .js-plotly-plot"
 
@@ -86,10 +87,10 @@ class Visitor:
     def traces(self):
         """The map's traces, as the browser has them."""
         expect(self.page.locator(f"{MAP} .legend")).to_be_visible()
-        script = """plot => plot._fullData
-            .filter(t => t.type == "scattergl" && t.visible === true).map(t => (
-            {name: t.name, x: Array.from(t.x), y: Array.from(t.y), rows: t.customdata}))"""
-        return self.page.locator(MAP).evaluate(script)
+        script = """plot => JSON.stringify(plot._fullData
+            .filter(t => t.type == "scattergl" && t.visible === true)
+            .map(t => ({name: t.name, x: [...t.x], y: [...t.y], rows: t.customdata ?? null})))"""
+        return json.loads(self.page.locator(MAP).evaluate(script))  # far quicker than as objects
 
     def marked(self, name):
         """The rows that carry a mark: "chosen row", "neighbours" or "matches"."""

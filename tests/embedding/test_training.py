@@ -88,6 +88,7 @@ def test_a_long_epoch_has_several_points_and_xla_changes_nothing(merchants, monk
     for point in history.curve:
         assert point.val_loss == pytest.approx(point.val_reconstruction + point.val_kl)
     monkeypatch.setattr(training, "XLA_STEPS", 0)
+    monkeypatch.setattr(training, "XLA_TOTAL_STEPS", 0)
     assert train(merchants, settings)[1].best.val_loss == pytest.approx(
         history.best.val_loss, rel=0.03
     )

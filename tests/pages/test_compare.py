@@ -70,6 +70,11 @@ def open_tab(app, workspace, name):
     return app
 
 
+def encode(app, workspace):
+    widget(open_tab(app, workspace, "Take it away"), "button", "Encode this table").click().run()
+    return settle(app, workspace)
+
+
 def test_a_visit_stores_nothing_and_reads_in_the_order_of_the_decision(workspace, open_page):
     app = open_page("compare")
     kinds = ("selectbox", "multiselect", "button")
@@ -154,7 +159,7 @@ def test_an_earlier_comparison_can_be_picked_again(workspace, page, open_page):
 
 
 def test_numbers_are_numbers_in_the_encoded_parquet(workspace, page):
-    open_tab(compare(page, workspace), workspace, "Take it away")
+    encode(compare(page, workspace), workspace)
     [job] = workspace.entries("encode")
     encoded = pd.read_parquet(workspace.store.job_folder(job.job) / ENCODED)
     assert encoded["price"].dtype == float
@@ -168,5 +173,5 @@ def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
     assert 'Predicting "busy" in shops.csv from "town"' in text(app)
     assert "Joined: the attributes and the embedding." in text(app)
     assert "the plain attributes do as well" in text(app)
-    assert not open_tab(app, workspace, "Take it away").error
+    assert not encode(app, workspace).error
     assert [workspace.status(job).state for job in workspace.entries("encode")] == ["done"]
