@@ -1,9 +1,10 @@
 """Settings that carry their own bounds: the one source for widgets, flags, links and cache keys."""
 
 import math
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 from catlab.errors import CatlabError
 from catlab.wording import listing, quote
@@ -89,6 +90,10 @@ class Settings:
     def __post_init__(self) -> None:
         for name, spec in specs(self).items():
             object.__setattr__(self, name, spec.check(getattr(self, name)))
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """A copy with these values, by name."""
+        return replace(self, **values)
 
 
 def seed_setting(default: int = 0) -> Any:

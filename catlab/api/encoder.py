@@ -46,6 +46,8 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     each column's M, and `notes_` says how many rows found their entity or had no target.
     """
 
+    _portable: Portable
+
     def __init__(
         self,
         method: str = "informed",
@@ -202,7 +204,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         self._portable, self.notes_ = portable, notes
         self.smoothing_ = portable.encoder.smoothing
         self.n_features_in_ = len(portable.layout)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if portable.layout != _positions(self.n_features_in_):
             self.feature_names_in_ = np.array(portable.layout, dtype=object)
 

@@ -18,6 +18,11 @@ WHEEL = [
     for step, light in enumerate([0.68, 0.52, 0.6] * 16)
 ]
 
+GREYS: list[tuple[int, str, dict[str, Any]]] = [
+    (OTHER, "all others", {"color": palette.PALE, "opacity": 0.45}),
+    (MISSING, "no value", {"color": palette.GREY, "symbol": "x"}),
+]
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -42,10 +47,7 @@ def legend_entries(colours: Colours, rows: IntArray) -> list[Entry]:
     own = entries[rows]
     greys = [
         Entry(code, f"<i>{name}</i>", rows[own == code], marker)
-        for code, name, marker in [
-            (OTHER, "all others", {"color": palette.PALE, "opacity": 0.45}),
-            (MISSING, "no value", {"color": palette.GREY, "symbol": "x"}),
-        ]
+        for code, name, marker in GREYS
         if (entries == code).any()
     ]
     if isinstance(colours, Scale):

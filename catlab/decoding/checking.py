@@ -97,7 +97,7 @@ def with_witnesses(guesser: Guesser, cells: pd.DataFrame) -> pd.DataFrame:
         if not len(own := np.flatnonzero(cells["column"] == guesser.header(column))):
             continue
         objections = _objections(guesser, column, cells["row"].to_numpy()[own])
-        for line, each in zip(own, objections, strict=True):
+        for line, each in zip(own.tolist(), objections, strict=True):
             loudest = np.argsort(-each)[:MAX_WITNESSES]
             found[line] = names[loudest[each[loudest] > max(each.max() / 3, 0)]].tolist()
     against = pd.Series([", ".join(found[line]) for line in range(len(cells))], dtype="str")

@@ -102,7 +102,7 @@ class MaskedVAE(keras.Model):
     def arrays(self) -> dict[str, FloatArray]:
         """Every weight, under its name in a saved model."""
         number_kernel = self.from_numbers.kernel.numpy()[: len(self.usual_numbers)]
-        arrays = {}
+        arrays: dict[str, FloatArray] = {}
         for name, layer in [
             ("mean", self.to_mean),
             ("log_variance", self.to_log_variance),

@@ -37,7 +37,7 @@ def closest_spelling(texts: Sequence[str], known: Sequence[str]) -> IntArray:
         letters = _letters(chunk)
         scores = process.cdist(letters, known_letters, scorer=fuzz.ratio, score_cutoff=ALIKE)
         scores *= _numbers(chunk)[:, None] == known_numbers
-        resembles = scores.any(axis=1) & [bool(each) for each in letters]
+        resembles = scores.any(axis=1) & np.array([bool(each) for each in letters])
         scores += (scores > 0) * process.cdist(chunk, known, scorer=fuzz.ratio) / 1_000
         found[start : start + CHUNK] = np.where(resembles, scores.argmax(axis=1), -1)
     return found

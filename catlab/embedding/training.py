@@ -22,7 +22,7 @@ STEPS_PER_POINT = 50
 CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
 MASKED_ROWS = 1_000  # fewer validation rows hide too few cells to tell epochs apart
 VALIDATION_BATCH = 512
-# With more steps than these in an epoch, and in all, XLA earns back the seconds it takes to compile.
+# With more steps than these in an epoch, and in all, XLA earns back its time to compile.
 XLA_STEPS, XLA_TOTAL_STEPS = 500, 2_500
 ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
 

@@ -127,7 +127,7 @@ def fit_portable(
         smoothing=settings.smoothing,
         numeric=not labels.classes,
         entities=entities,
-        keys=entities and Categories.of(table[entities.key].levels).take(rows),
+        keys=Categories.of(table[entities.key].levels).take(rows) if entities else None,
         seed=settings.seed,
         ridge=settings.ridge,
     )

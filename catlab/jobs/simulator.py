@@ -74,8 +74,9 @@ class Simulator:
 
     def close(self) -> None:
         self._closed = True
-        for each in (self.grid, *self._lanes):
-            each.close()
+        self.grid.close()
+        for lane in self._lanes:
+            lane.close()
 
     def _cell(self, cell: Cell) -> FloatArray | None:
         return self.grid.cells.get(cell, self._cells.get(cell))

@@ -37,7 +37,7 @@ def search(table: Table, query: str) -> Matches:
         each_word = [_holding(column, word) for word in words]
         if np.any(each_word):
             by_row = np.array([_spread(column, holds) for holds in each_word])
-            found, holds_any[name] = found | by_row, by_row.any(axis=0)
+            found, holds_any[name] = found | by_row, np.asarray(by_row.any(axis=0))
             weight = 2 if name in (table.id_name, table.title_name) else 1
             in_one_piece = each_word[0] if len(words) == 1 else _holding(column, query)
             filled = len(query) / np.maximum(column.texts.str.len(), 1)

@@ -21,7 +21,7 @@ COLUMN = "category"
 
 
 def simulate(
-    scenario: Scenario, progress: Callable[[float], None] = lambda done: None
+    scenario: Scenario, progress: Callable[[float], object] = lambda done: None
 ) -> Simulation:
     worlds = []
     for index in range(scenario.world.worlds):

@@ -1,7 +1,7 @@
 """The settings of a simulation."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from catlab.settings import Settings, seed_setting, setting
 
@@ -91,8 +91,7 @@ class Scenario(Settings):
 
     def along(self, name: str) -> dict[float, "Scenario"]:
         """This scenario with one slider at each of its stops, in order."""
-        changes: list[dict[str, Any]] = [{name: value} for value in self._stops_of(name)]
-        return {change[name]: replace(self, **change) for change in changes}
+        return {value: self.changed({name: value}) for value in self._stops_of(name)}
 
     @property
     def stops(self) -> Stops:

@@ -89,7 +89,7 @@ def _slips(totals: Mapping[str, int]) -> Iterator[tuple[str, str]]:
 
     Two such words are equal once each has lost at most one letter, so no others are compared.
     """
-    common = defaultdict(list)
+    common: dict[str, list[str]] = defaultdict(list)
     for word in sorted(totals, key=lambda word: -totals[word]):
         if len(word) + 1 not in SLIP_LENGTHS or not word[0].isalpha():
             continue

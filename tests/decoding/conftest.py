@@ -9,7 +9,7 @@ from catlab.embedding.training import train
 from catlab.tables.reading import load_table
 
 STATE_OF = {f"town {city:02}": "NESW"[city % 4] for city in range(24)}
-WRONG_ROWS = [7, 150, 333, 512, 871]
+WRONG_ROWS = [7, 150, 333, 513, 871]  # each in another town: twice the same would be a pattern
 
 
 def clean_shops(rows=900):

@@ -29,7 +29,7 @@ class Form:
         value = self.saved.get(name, default)
         value = value if value in options else default
         st.selectbox(label, options, **self._bound(name, value), **rest)
-        return value  # type: ignore[no-any-return]
+        return value
 
     def several(
         self, name: str, label: str, options: Sequence[str], default: Sequence[str], **rest: Any

@@ -20,7 +20,7 @@ from catlab.tables.export import file_stem
 from catlab.tables.table import Table
 from catlab.ui.compare.follow_ups import finished, fitted
 from catlab.ui.compare.form import Form
-from catlab.ui.data import table as tables
+from catlab.ui.data.reading import reading_options
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, download, download_table, file_input
 from catlab.wording import count
@@ -60,7 +60,7 @@ def _new_rows(workspace: Workspace, form: Form, encoder: Entry, arm: str) -> Non
     file_input("A table with the same category columns", NEW_ROWS, take)
     if NEW_ROWS not in form.saved:
         return
-    tables.reading_options(workspace, NEW_ROWS)
+    reading_options(workspace, NEW_ROWS)
     ref = workspace.record.tables.get(NEW_ROWS)
     if ref is None or ref.name != form.saved[NEW_ROWS]:  # it was meant for another comparison
         return

@@ -58,7 +58,8 @@ def check(workspace: Workspace) -> None:
             "row). At 4.6, the row makes it 100 times less likely. Odd is not always wrong."
         )
         download_table("Download the odd cells", lambda: cells, f"{stem}_odd_cells.csv")
-        st.dataframe(cells, hide_index=True, column_config={"surprise": {"format": "%.1f"}})
+        surprise = st.column_config.NumberColumn(format="%.1f")
+        st.dataframe(cells, hide_index=True, column_config={"surprise": surprise})
     with right:
         _trust(result(TRUST))
 

@@ -1,5 +1,6 @@
 """The bar above the map: which view, which colours, which rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import partial
@@ -68,7 +69,7 @@ def _picked_levels(seen: Exploration) -> None:
 
 def _tsne_settings(seen: Exploration) -> None:
     def change(name: str, value: float) -> None:
-        seen.choices.tsne = replace(seen.choices.tsne, **{name: value})
+        seen.choices.tsne = seen.choices.tsne.changed({name: value})
         seen.choices.view = "tsne"
 
     def control(widget: Any, name: str, **rest: Any) -> None:
@@ -119,7 +120,8 @@ def _filter(seen: Exploration, name: str) -> None:
     elif isinstance(facet, Quantity):
         ends = {"low": f"{label} from", "high": f"{label} to"}
         for column, (end, title) in zip(st.columns(2, width=340), ends.items(), strict=True):
-            value, widget = getattr(filters[name], end), partial(column.number_input, format="%g")
+            value = getattr(filters[name], end)
+            widget: Callable[..., Any] = partial(column.number_input, format="%g")
             if facet.is_date:
                 value = None if value is None else datetime.fromtimestamp(value, UTC).date()
                 widget = partial(column.date_input, **DATES)

@@ -129,7 +129,7 @@ def _matches(seen: Exploration) -> None:
             st.selectbox,
             literal(f"{len(matches.rows):,} rows match, in {listing(matches.columns, at_most=2)}"),
             choices.row if choices.row in labels else None,
-            lambda row: row is not None and choices.look_at(row),
+            lambda row: None if row is None else choices.look_at(row),
             f"match.{choices.query}",
             options=list(labels),
             format_func=labels.__getitem__,

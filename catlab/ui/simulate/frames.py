@@ -34,7 +34,7 @@ class Book:
 
     @classmethod
     def around(cls, screen: Screen, stops: Stops) -> "Book":
-        scenario = replace(screen.scenario, **dict.fromkeys(SLIDERS, 0))
+        scenario = screen.scenario.changed(dict.fromkeys(SLIDERS, 0))
         return cls(replace(screen, scenario=scenario, lesson=None), stops)
 
 
@@ -91,7 +91,7 @@ def _picture_maker(
     def picture(result: Simulation) -> Frame:
         if name := CURVES.get(screen.view):
             now = getattr(result.scenario, name)
-            start = replace(result.scenario, **{name: 0 if now in SLIDERS[name].steps else now})
+            start = result.scenario.changed({name: 0 if now in SLIDERS[name].steps else now})
             frame, steps = curves(start, name)
             return frame | _as_json(shapes=[guide("now", x=steps.index(now))])
         if screen.view == "shrinkage":

@@ -60,7 +60,7 @@ def weight_inputs(table: Table) -> None:
 def number_inputs(table: Table) -> None:
     automatic = VAESettings(_preset())
     with suppress(CatlabError):  # a batch size out of range is refused beside the button
-        automatic = replace(automatic, batch_size=st.session_state.get("vae.batch_size"))
+        automatic = automatic.changed({"batch_size": st.session_state.get("vae.batch_size")})
     automatic = automatic.for_rows(len(table))
     for name, spec in NUMBERS.items():
         number_input(spec, f"vae.{name}", getattr(automatic, name))
