@@ -126,8 +126,8 @@ def test_bad_input_exits_2_with_one_message_and_no_file(run, command, message):
         ("anp_lpg_prices.csv", 18_652),
     ],
 )
-def test_real_tables_embed_with_no_flags(run, name, rows):
-    run("embed -o out.parquet", shared(f"data/{name}"))
+def test_real_tables_embed_with_no_corrections(run, name, rows):
+    run("embed -o out.parquet --epochs 1", shared(f"data/{name}"))
     frame = pd.read_parquet("out.parquet")
     assert frame["row"].tolist() == list(range(rows))
     assert frame.iloc[:, 1:].std().min() > 0

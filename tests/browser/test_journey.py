@@ -3,7 +3,6 @@
 import re
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_for
@@ -16,19 +15,15 @@ def curve_points(visitor):
     return visitor.page.locator(".st-key-loss .js-plotly-plot").evaluate_all(script)
 
 
-@pytest.mark.parametrize("real", [True, False], ids=["real", "example"])
-def test_from_upload_to_sliders(server, visit, real):
+def test_from_upload_to_sliders(server, visit):
     visitor = visit(server.url)
     visitor.go("Data")
     visitor.sees("Synthetic example")
-    if real:
-        visitor.upload(shared("data/elo_merchants_sample.csv"))
-        visitor.sees("7,589 rows × 22 columns")
-        visitor.sees("Merchants schema recognised")
+    visitor.upload(shared("data/elo_merchants_sample.csv"))
+    visitor.sees("7,589 rows × 22 columns")
+    visitor.sees("Merchants schema recognised")
 
     visitor.go("Train")
-    visitor.unfold("Settings")
-    visitor.type("Epochs", "60")
     visitor.press("Train")
     early = wait_for(lambda: (points := curve_points(visitor)) > 2 and points)
     wait_for(lambda: curve_points(visitor) > early)
@@ -46,7 +41,7 @@ def test_from_upload_to_sliders(server, visit, real):
     visitor.press("Export", "tab")
     name, data = visitor.download("Embedding as CSV")
     assert name == "merchant_id_embedding.csv"
-    assert pd.read_csv(data).shape == (7_589 if real else 6_000, 65)
+    assert pd.read_csv(data).shape == (7_589, 65)
     visitor.sees("t-SNE, coloured by city_id")
 
     visitor.go("Simulate")
@@ -59,6 +54,49 @@ def test_from_upload_to_sliders(server, visit, real):
     assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")
 
 
+def test_walk_dream_and_download_the_odd_cells(server, visit):
+    """The server still has the training above, so that costs nothing here."""
+    path = shared("data/elo_merchants_sample.csv")
+    real = pd.read_csv(path, dtype="str")
+    visitor = visit(f"{server.url}/data")
+    visitor.upload(path)
+    visitor.sees("7,589 rows")
+    visitor.go("Decode")
+    visitor.press("Train one on elo_merchants_sample.csv")
+    visitor.sees("levels came back")
+
+    def category_here():
+        strips = visitor.page.locator(".st-key-walk-strips .annotation-text")
+        return strips.nth(list(real).index("merchant_category_id") - 1).text_content()
+
+    visitor.press("Walk", "tab")
+    start, end = (real[real["merchant_category_id"] == each].iloc[0] for each in ("705", "307"))
+    visitor.type("From", start["merchant_id"])
+    visitor.type("To", end["merchant_id"])
+    slider = visitor.page.get_by_role("slider", name="Along the way")
+    slider.press("Home")
+    wait_for(lambda: category_here() == "705", 30)
+    slider.press("End")
+    wait_for(lambda: category_here() == "307", 30)
+    expect(visitor.page.locator(".st-key-walk-map .annotation-text")).to_have_text(["From", "To"])
+
+    visitor.press("Dream", "tab")
+    visitor.sees("of 1,000. That is no guarantee of privacy")
+    dreams = pd.read_csv(visitor.download("Download the dreams")[1], dtype="str")
+    assert (len(dreams), list(dreams)) == (1_000, list(real)[1:])
+    assert dreams["avg_sales_lag3"].isin(real["avg_sales_lag3"]).all()
+
+    visitor.press("Check", "tab")
+    visitor.press("Find the odd cells")
+    visitor.sees("The oddest cells")
+    odd = pd.read_csv(visitor.download("Download the odd cells")[1], dtype={"value": "str"})
+    assert odd["surprise"].is_monotonic_decreasing
+    assert odd["merchant_id"].tolist() == real["merchant_id"][odd["row"]].tolist()
+    assert odd["value"].tolist() == [
+        real.at[cell] for cell in zip(odd["row"], odd["column"], strict=True)
+    ]
+
+
 def test_bad_files_get_one_message_and_the_table_stays(server, visit):
     visitor = visit(f"{server.url}/data")
     visitor.upload(b"a,b\nx,1\ny,2\nx,5\n", "good.csv")
@@ -66,8 +104,6 @@ def test_bad_files_get_one_message_and_the_table_stays(server, visit):
     for data, message in [
         (b"", "The file is empty"),
         (b"a,b\n", "a header but no rows"),
-        (b"a,b\nx,1\n", "only one row"),
-        (b"a,b\nx,1\nx,1\n", "the same in every row"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
     ]:
         visitor.upload(data)

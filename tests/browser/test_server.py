@@ -66,7 +66,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
 
 
 def test_a_cold_link_and_a_restart(visit, tmp_path):
-    """Started as the README says to on Windows, where no launcher has prepared anything."""
+    """Started with plain `streamlit run`, where no launcher has prepared anything."""
     command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
     with Server(tmp_path, command, CATLAB_WORKERS="1") as server:
         link = "unseen_share=0.5&smoothing=oops&worlds=2&extra_arms=truth&view=share&scale=gain"

@@ -26,7 +26,7 @@ class Visitor:
         self.page.wait_for_timeout(300)
         expect(self.page.locator(f"{MAP}[aria-busy]")).to_have_count(0)
         self.page.wait_for_selector(IDLE)
-        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+        assert not self.page.get_by_test_id("stException").count()
 
     def sees(self, text):
         found = self.page.get_by_text(text).locator("visible=true").first

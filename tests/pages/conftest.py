@@ -1,6 +1,7 @@
 """The pages without a browser. Jobs run in threads of this process."""
 
 import pytest
+from streamlit.runtime.scriptrunner import script_runner
 from streamlit.testing.v1 import AppTest
 
 from catlab.jobs import services
@@ -17,6 +18,8 @@ def workspace(tmp_path, monkeypatch):
     store = Store(tmp_path / "runs")
     queue = JobQueue(store, InThread())
     monkeypatch.setattr(services, "_services", services.Services(store, queue, None))
+    # Streamlit would clear Keras's session after each run, which is slow. No server loads Keras.
+    monkeypatch.setattr(script_runner, "_clean_problem_modules", lambda: None)
     yield Workspace(store, queue)
     queue.close()
 

@@ -43,6 +43,16 @@ def untrained(monkeypatch):
     monkeypatch.setattr(Training, "work", lambda self, store, folder: None)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [(b"a,b\nx,1\n", "only one row"), (b"a,b\nx,1\nx,1\n", "the same in every")],
+)
+def test_a_table_with_nothing_to_learn_is_taken_but_not_trained(workspace, text, message):
+    workspace.upload("main", "table.csv", text)
+    with pytest.raises(CatlabError, match=message):
+        workspace.train(workspace.table_ref(), VAESettings())
+
+
 def test_a_value_out_of_range_starts_nothing(workspace, open_page, untrained):
     app = open_page("train")
     app.number_input("vae.epochs").set_value(5_000)

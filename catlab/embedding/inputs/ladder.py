@@ -65,7 +65,7 @@ class Ladder:
 
     @cached_property
     def bin_shares(self) -> FloatArray:
-        return np.bincount(self.bins, self.shares)
+        return np.bincount(self.bins, self.shares).astype(float)
 
     @cached_property
     def rungs_by_bin(self) -> list[IntArray]:
@@ -80,7 +80,7 @@ def nearest(ascending: FloatArray, values: FloatArray) -> IntArray:
     return np.searchsorted(ascending[:-1] + np.diff(ascending) / 2, values)
 
 
-def _bins(shares: FloatArray, repeats: FloatArray, rows: int) -> IntArray:
+def _bins(shares: np.ndarray, repeats: np.ndarray, rows: int) -> IntArray:
     wanted = int(np.clip(rows // ROWS_PER_BIN, 4, MAX_BINS))
     if len(shares) <= wanted:
         return np.arange(len(shares))
