@@ -10,7 +10,9 @@ from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
     "training": models.training,
+    "scale": models.scale,
     "quality": models.quality,
+    "cards": models.cards,
     "words": embedding.embedding,
     "tsne": models.tsne,
     "segments": tables.segments,

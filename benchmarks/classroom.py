@@ -11,9 +11,8 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
 from benchmarks.harness import Bench
-from benchmarks.server import Server, wait_for, wait_until_idle
+from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
-from catlab.jobs.grid import Grid
 from catlab.jobs.kinds.train import run_embedding
 from catlab.simulation.lessons import LESSONS, takeaways
 from catlab.simulation.run import simulate
@@ -51,7 +50,7 @@ class Notes:
 
 def sliders(bench: Bench) -> None:
     """Every pair of stops of the default world, on an idle server."""
-    with _server_with_grid(bench, "sliders") as server, chromium() as browser:
+    with bench.server("sliders") as server, chromium() as browser:
         page = _open_simulate(browser.new_page(), server)
         stops = [(i, j) for i in range(len(SHARE_STEPS)) for j in range(len(SMOOTHING_STEPS))]
         random.Random(0).shuffle(stops)
@@ -81,7 +80,7 @@ def whole_class(bench: Bench) -> None:
             notes.faults.append("another embedding")
 
     with (
-        _server_with_grid(bench, "class") as server,
+        bench.server("class") as server,
         open_socket(server.port) as socket,
         chromium() as browser,
         ThreadPoolExecutor(students) as pool,
@@ -167,20 +166,6 @@ def _train_alone(server: Server, seed: int) -> tuple[float, np.ndarray]:
 def _vectors(server: Server, session: Session) -> np.ndarray:
     workspace = server.visitor(session.token)
     return run_embedding(workspace.store, workspace.entries("train")[0].job).vectors
-
-
-def _server_with_grid(bench: Bench, name: str) -> Server:
-    """A server that has had its first minutes. Servers of one run share that work."""
-    grid = Grid(bench.folder / "grid")
-    if grid.share_done < 1:
-        started = time.perf_counter()
-        grid.fill_in_background()
-        wait_for(lambda: grid.share_done == 1, 1_800)
-        bench.report("working out the default world, seconds", time.perf_counter() - started)
-    server = bench.server(name)
-    server.runs.mkdir()
-    (server.runs / "simulation").symlink_to(bench.folder / "grid")
-    return server
 
 
 def _open_simulate(page: Page, server: Server) -> Page:

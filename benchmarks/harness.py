@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.server import CATLAB, Server
+from benchmarks.server import CATLAB, Server, wait_for
+from catlab.jobs.grid import Grid
 
 SHARED = Path(os.environ.get("CATLAB_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 SAMPLE = SHARED / "data" / "elo_merchants_sample.csv"
@@ -68,8 +69,17 @@ class Bench:
         return path
 
     def server(self, name: str) -> Server:
-        (self.folder / name).mkdir()
-        return Server(self.folder / name)
+        """A server that has had its first minutes. Servers of one run share that work."""
+        grid = Grid(self.folder / "grid")
+        if grid.share_done < 1:
+            started = time.perf_counter()
+            grid.fill_in_background()
+            wait_for(lambda: grid.share_done == 1, 1_800)
+            self.report("working out the default world, seconds", time.perf_counter() - started)
+        server = Server(self.folder / name, CATLAB_AHEAD="on")
+        server.runs.mkdir(parents=True)
+        (server.runs / "simulation").symlink_to(self.folder / "grid")
+        return server
 
     def report(
         self,

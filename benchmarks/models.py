@@ -46,18 +46,18 @@ def training(bench: Bench) -> None:
     bench.report("classic, times faster per epoch", plain_epoch / epoch, detail, at_least=1.7)
     bench.report("classic, GB", classic.gigabytes, at_most=2)
 
-    if not bench.quick:
-        large = catlab("embed", bench.merchants(10 * bench.rows), "-o", out)
-        ratio = large.seconds / standard.seconds
-        bench.report(
-            "ten times the rows, times the time", ratio, f"{large.seconds:.0f} s", at_most=10
-        )
-        bench.report("ten times the rows, GB", large.gigabytes, at_most=8)
+
+def scale(bench: Bench) -> None:
+    out = bench.folder / "out.parquet"
+    once, large = (catlab("embed", bench.merchants(n * bench.rows), "-o", out) for n in (1, 10))
+    detail = f"{large.seconds:.0f} s against {once.seconds:.0f} s"
+    ratio = large.seconds / once.seconds
+    bench.report("ten times the rows, times the time", ratio, detail, at_most=10)
+    bench.report("ten times the rows, GB", large.gigabytes, at_most=8)
 
 
 def quality(bench: Bench) -> None:
-    out, report = bench.folder / "out.parquet", bench.folder / "report.json"
-    scores = []
+    out, scores = bench.folder / "out.parquet", []
     for seed in range(1 if bench.quick else 3):
         catlab("embed", SAMPLE, "-o", out, "--seed", seed)
         scores.append(fidelity(SAMPLE, out))
@@ -72,13 +72,16 @@ def quality(bench: Bench) -> None:
     for name, target in [("fidelity", 0.76), ("same_category", 0.58)]:
         value = mean(each[name] for each in scores)
         bench.report(f"real sample, {name}", value, f"PCA {pca[name]}", at_least=target)
-    if bench.quick:
-        return
 
+
+def cards(bench: Bench) -> None:
+    """The classic recipe's reference loss, and the quality card on every real table."""
+    out, report = bench.folder / "out.parquet", bench.folder / "report.json"
     catlab("embed", SAMPLE, "-o", out, "--preset=classic", "--report", report)
     best = min(each["val_loss"] for each in json.loads(report.read_text())["history"])
     bench.report("real sample, classic's validation loss", best, str(fidelity(SAMPLE, out)))
-    for path in sorted(set((SHARED / "data").iterdir()) - {SHARED / "data" / "README.md"}):
+    tables = sorted(path for path in (SHARED / "data").iterdir() if path.suffix != ".md")
+    for path in tables[: 1 if bench.quick else None]:
         catlab("embed", path, "-o", out, "--report", report)
         columns = json.loads(report.read_text())["quality"]["columns"].values()
         vae, rival = (mean(column[name] for column in columns) for name in ("vae", "pca"))
@@ -108,7 +111,7 @@ def tsne(bench: Bench) -> None:
 
 def simulation(bench: Bench) -> None:
     """With no grid and no working ahead, so that every setting is really new."""
-    simulator = Simulator(Grid(bench.folder / "no-grid"), jobs_are_running=lambda: True)
+    simulator = Simulator(Grid(bench.folder / "no-grid"), may_guess=lambda: False)
     simulator.get(Scenario())
     plain_simulation(0.25, 10)
     rounds = 2 if bench.quick else 5

@@ -52,7 +52,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.runs, self.log = folder / "runs", folder / "server.log"
         settings = {"CATLAB_RUNS": str(self.runs), "STREAMLIT_SERVER_HEADLESS": "true"}
-        settings["CATLAB_GRID"] = "off"  # it would keep a core busy for minutes
+        settings["CATLAB_AHEAD"] = "off"  # it would keep a core busy for minutes
         self.environment = os.environ | settings | environment
 
     def start(self) -> Self:

@@ -7,7 +7,6 @@ from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import train
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
-from tests.support import shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -40,8 +39,3 @@ def model(trained):
 @pytest.fixture(scope="session")
 def vectors(model, merchants):
     return model.embed(merchants)
-
-
-@pytest.fixture(scope="session")
-def real_classic():
-    return train(load_table(shared("data/elo_merchants_sample.csv")), VAESettings("classic"))

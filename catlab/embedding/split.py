@@ -1,7 +1,6 @@
 """Which rows are kept out of training."""
 
 import numpy as np
-from sklearn.model_selection import train_test_split
 
 from catlab.arrays import IntArray
 from catlab.embedding.settings import VAESettings
@@ -9,6 +8,8 @@ from catlab.embedding.settings import VAESettings
 
 def split_rows(rows: int, settings: VAESettings) -> tuple[IntArray, IntArray]:
     """Training rows and validation rows. They do not depend on the seed."""
+    from sklearn.model_selection import train_test_split  # `catlab --help` does without
+
     if rows < 2:
         return np.arange(rows), np.arange(0)
     held_out = settings.for_rows(rows).validation_rows(rows)

@@ -22,6 +22,7 @@ class Services:
     store: Store
     queue: JobQueue
     simulator: Simulator
+    works_ahead: bool = True  # whether to compute what nobody has asked for yet
     closed: threading.Event = field(default_factory=threading.Event)
 
     def keep_tidy(self) -> None:
@@ -52,12 +53,15 @@ def start_services(cluster: str | None = None) -> Services:
             store = Store.from_environment()
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
+            ahead = os.environ.get("CATLAB_AHEAD") != "off"
+            prepare = warm_up if ahead else int  # `int` does nothing, and can be pickled
             queue = JobQueue(
-                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up)
+                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, prepare)
             )
             grid = Grid(store.root / "simulation")
-            _services = Services(store, queue, Simulator(grid, lambda: queue.is_busy))
-            if os.environ.get("CATLAB_GRID") != "off":
+            simulator = Simulator(grid, may_guess=lambda: ahead and not queue.is_busy)
+            _services = Services(store, queue, simulator, ahead)
+            if ahead:
                 grid.fill_in_background()
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             # At exit loky waits for running jobs, and only a hook of this kind comes before it.

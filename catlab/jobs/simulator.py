@@ -31,8 +31,8 @@ class Wishes:
 class Simulator:
     """World i always goes to lane i % LANES, which therefore still has its fitted models."""
 
-    def __init__(self, grid: Grid, jobs_are_running: Callable[[], bool]) -> None:
-        self.grid, self._jobs_are_running = grid, jobs_are_running
+    def __init__(self, grid: Grid, may_guess: Callable[[], bool]) -> None:
+        self.grid, self._may_guess = grid, may_guess
         self._lanes = [Process(_warm_up) for _ in range(LANES)]
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
@@ -109,7 +109,7 @@ class Simulator:
         """Visitors take turns, first for what they need, and then for what they are likely to."""
         in_turn = sorted(self._wishes.values(), key=lambda wishes: wishes.served)
         lists = [(each, each.needed) for each in in_turn]
-        if not self._under_way and not self._jobs_are_running():
+        if not self._under_way and self._may_guess():
             lists += [(each, each.likely) for each in in_turn]
         for wishes, scenarios in lists:
             while scenarios:

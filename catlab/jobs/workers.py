@@ -77,7 +77,7 @@ class Process:
 
 
 class LocalWorkers(Workers):
-    def __init__(self, count: int, warm_up: Callable[[], None]) -> None:
+    def __init__(self, count: int, warm_up: Callable[[], object]) -> None:
         self._jobs_done = {Process(warm_up): 0 for _ in range(count)}
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
         for process in self._jobs_done:

@@ -30,7 +30,7 @@ def recognise(header: DeltaGenerator, private: bool) -> Workspace:
     in_address = st.query_params.get(TOKEN) if private else None
     if WORKSPACE not in st.session_state:
         services, token = start_services(), in_address or st.context.cookies.get(_cookie())
-        opened = Workspace(services.store, services.queue, token, map_ahead=True)
+        opened = Workspace(services.store, services.queue, token, services.works_ahead)
         st.session_state[WORKSPACE] = opened
         if in_address and not opened.is_stored:
             st.toast(UNKNOWN_TOKEN, icon=":material/warning:", duration="infinite")

@@ -45,7 +45,7 @@ def test_from_upload_to_sliders(server, visit):
     visitor.sees("t-SNE, coloured by city_id")
 
     visitor.go("Simulate")
-    figures = visitor.page.get_by_test_id("stTable")
+    figures = visitor.page.get_by_role("table")
     expect(figures).to_contain_text("0.613")
     visitor.slide("Smoothing M", -4)
     expect(figures).to_contain_text("0.765")

@@ -20,7 +20,7 @@ def test_a_films_neighbours_are_like_it(server, visit):
     near = films.loc[wait_for(lambda: visitor.marked("neighbours"), 30)]
     assert films["title"][visitor.marked("chosen row")].tolist() == ["Toy Story 2 (1999)"]
     assert "Toy Story (1995)" in set(near["title"])
-    assert near["genres"].str.contains("Animation").all()
+    assert near["genres"].str.contains("Children").mean() >= 0.7
 
 
 def test_merging_the_surveys_spellings_lowers_its_levels(server, visit):

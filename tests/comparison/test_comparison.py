@@ -7,8 +7,6 @@ from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
 from catlab.comparison.take_away import encoded_table
-from catlab.embedding import training
-from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.joins import join
 from catlab.errors import CatlabError
@@ -184,49 +182,3 @@ def test_the_amazon_figures():
     scores = catlab.compare(path, target="ACTION", arms=list(expected)).scores["score"]
     assert scores.to_dict() == pytest.approx(expected, abs=0.02)
     assert scores["target"] - scores["target_naive"] >= 0.01
-
-
-@pytest.fixture(scope="module")
-def elo():
-    return [
-        load_table(shared(f"data/elo_{name}_sample.csv")) for name in ("transactions", "merchants")
-    ]
-
-
-def on_elo(elo, model, arms, **asked):
-    question = Question(
-        columns=["merchant_id"], features=["month_lag"], group="card_id", arms=arms, **asked
-    )
-    return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
-
-
-@pytest.mark.parametrize(
-    ("asked", "expected"),
-    [
-        ({"target": "installments", "above": 1}, [0.70, 0.48, 0.87, 0.85, 0.87, 0.86]),
-        ({"target": "purchase_amount"}, [0.65, 0.52, 0.73, 0.69, 0.72, 0.67]),
-        ({"target": "authorized_flag", "positive": "N"}, [0.57, 0.50, 0.65, 0.59, 0.65, 0.59]),
-    ],
-)
-def test_the_elo_figures(elo, real_classic, asked, expected):
-    if asked["target"] == "purchase_amount":
-        asked = asked | {"above": np.median(elo[0]["purchase_amount"].numbers())}
-    results = on_elo(elo, real_classic[0], ["target", "embedding", "attributes"], **asked)
-    assert results.unseen_share == pytest.approx(0.55, abs=0.03)
-    np.testing.assert_allclose(
-        results.to_frame()[["score", "unseen"]].to_numpy().ravel(), expected, atol=0.04
-    )
-
-
-def test_the_standard_embedding_helps_on_unseen_merchants(elo):
-    results = on_elo(
-        elo, training.train(elo[1], VAESettings())[0], ["embedding"], target="installments", above=1
-    )
-    assert results.mean("embedding", "unseen") >= 0.82
-    assert "attributes" in results.arms
-
-
-def test_the_real_giveaway(elo):
-    question = Question("installments", above=1, columns=["category_3", "state_id"], arms=["none"])
-    [warning] = run_comparison(Problem(elo[0], question)).warnings
-    assert warning.startswith('"category_3" all but equals the target')

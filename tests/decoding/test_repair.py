@@ -55,7 +55,7 @@ def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
     assert cells["surprise"].is_monotonic_decreasing
     states = cells[cells["column"] == "state"].head(5).sort_values("row")
     assert states["suggestion"].tolist() == clean_shops()["state"][WRONG_ROWS].tolist()
-    assert states["against"].tolist() == ["city"] * 5
+    assert states["against"].str.split(", ").str[0].tolist() == ["city"] * 5
 
 
 def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from scipy.special import expit, log_softmax
 
-from benchmarks.harness import fidelity
 from catlab.embedding import training
 from catlab.embedding.architecture import layers
 from catlab.embedding.history import diagnose
@@ -15,11 +14,9 @@ from catlab.embedding.presets import PRESETS
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer, train
-from catlab.embedding.vectors import Embedding
 from catlab.errors import CatlabError
-from catlab.tables.export import write_table
 from catlab.tables.reading import load_table
-from tests.support import read, shared
+from tests.support import read
 
 SMALL = VAESettings(epochs=12, latent_size=16)
 
@@ -121,24 +118,6 @@ def test_the_quality_card_tells_signal_from_noise(model, merchants, vectors):
     noise = judge_quality(model, merchants, np.random.default_rng(0).normal(size=vectors.shape))
     assert noise.scores["vae"].max() < 0.1
     assert "PCA is ahead" in noise.verdict
-
-
-def test_classic_reaches_the_reference_loss(real_classic):
-    assert real_classic[1].best.val_loss == pytest.approx(18.75, rel=0.03)
-
-
-def test_standard_is_faithful_and_its_card_agrees_with_the_independent_scorer(tmp_path):
-    path = shared("data/elo_merchants_sample.csv")
-    table = load_table(path)
-    model, _ = train(table, VAESettings())
-    embedding = Embedding.of(model, table)
-    write_table(embedding.to_frame(), tmp_path / "out.parquet")
-    scores = fidelity(path, tmp_path / "out.parquet")
-    assert scores["fidelity"] >= 0.76
-    assert scores["same_category"] >= 0.58
-    card = judge_quality(model, table, embedding.vectors).scores["vae"]
-    scored = card[~card.index.str.contains("group|active")]
-    assert scored.mean() == pytest.approx(scores["fidelity"], abs=0.02)
 
 
 def test_a_missing_column_counts_as_average(model, merchants):

@@ -21,7 +21,7 @@ SMALL = Scenario(world=WorldSettings(rows=500, worlds=3))
 
 def test_curves_are_computed_while_jobs_run_and_guesses_only_afterwards(tmp_path):
     jobs_are_running = [True]
-    simulator = Simulator(Grid(tmp_path), lambda: jobs_are_running[0])
+    simulator = Simulator(Grid(tmp_path), lambda: not jobs_are_running[0])
     now, dropped, needed, likely = (replace(SMALL, unseen_share=n / 10) for n in range(4))
     try:
         simulator.wish("visitor", [], [dropped])

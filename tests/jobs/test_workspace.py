@@ -13,6 +13,7 @@ from catlab.comparison.verdict import verdict
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.tsne import Layout
+from catlab.jobs.queueing import JobQueue
 from catlab.jobs.run_maps import tsne_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
@@ -125,6 +126,15 @@ def test_a_saved_model_makes_a_run(store, queue, model):
     entry = workspace.apply_model(workspace.table_ref(), dump_model(model))
     expected = model.embed(workspace.table(workspace.table_ref()))
     np.testing.assert_array_equal(vectors_of(workspace, entry), expected)
+
+
+def test_a_map_is_started_when_training_ends(store, gated):
+    workspace = Workspace(store, JobQueue(store, gated), map_ahead=True)
+    run = workspace.train(workspace.table_ref(), QUICK)
+    assert not workspace.entries("tsne")
+    gated.gate.set()
+    [layout] = wait_for(lambda: workspace.entries("tsne"))
+    assert workspace.spec(layout, Layout).run == run.job
 
 
 def test_deleting_a_run_takes_its_maps_along(workspace, store):

@@ -19,7 +19,7 @@ LINK = {"rows": "500", "worlds": "2"}
 
 @pytest.fixture(scope="module")
 def simulator(tmp_path_factory):
-    running = Simulator(Grid(tmp_path_factory.mktemp("grid")), lambda: True)
+    running = Simulator(Grid(tmp_path_factory.mktemp("grid")), lambda: False)
     yield running
     running.close()
 

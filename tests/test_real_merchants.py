@@ -1,0 +1,89 @@
+"""The reference figures on Elo's tables. They share two models, which take a while to train."""
+
+import numpy as np
+import pytest
+
+from benchmarks.harness import fidelity
+from catlab.comparison.problem import Problem
+from catlab.comparison.question import Question
+from catlab.comparison.run import run_comparison
+from catlab.embedding.quality import judge_quality
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.training import train
+from catlab.embedding.vectors import Embedding
+from catlab.tables.export import write_table
+from catlab.tables.reading import load_table
+from tests.support import shared
+
+
+@pytest.fixture(scope="module")
+def elo():
+    return [
+        load_table(shared(f"data/elo_{name}_sample.csv")) for name in ("transactions", "merchants")
+    ]
+
+
+@pytest.fixture(scope="module")
+def real_classic(elo):
+    return train(elo[1], VAESettings("classic"))
+
+
+@pytest.fixture(scope="module")
+def real_standard(elo):
+    return train(elo[1], VAESettings())[0]
+
+
+def on_elo(elo, model, arms, **asked):
+    question = Question(
+        columns=["merchant_id"], features=["month_lag"], group="card_id", arms=arms, **asked
+    )
+    return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        ({"target": "installments", "above": 1}, [0.70, 0.48, 0.87, 0.85, 0.87, 0.86]),
+        ({"target": "purchase_amount"}, [0.65, 0.52, 0.73, 0.69, 0.72, 0.67]),
+        ({"target": "authorized_flag", "positive": "N"}, [0.57, 0.50, 0.65, 0.59, 0.65, 0.59]),
+    ],
+)
+def test_the_elo_figures(elo, real_classic, asked, expected):
+    if asked["target"] == "purchase_amount":
+        asked = asked | {"above": np.median(elo[0]["purchase_amount"].numbers())}
+    results = on_elo(elo, real_classic[0], ["target", "embedding", "attributes"], **asked)
+    assert results.unseen_share == pytest.approx(0.55, abs=0.03)
+    np.testing.assert_allclose(
+        results.to_frame()[["score", "unseen"]].to_numpy().ravel(), expected, atol=0.04
+    )
+
+
+def test_the_standard_embedding_helps_on_unseen_merchants(elo, real_standard):
+    results = on_elo(elo, real_standard, ["embedding"], target="installments", above=1)
+    assert results.mean("embedding", "unseen") >= 0.82
+    assert "attributes" in results.arms
+
+
+def test_the_real_giveaway(elo):
+    question = Question("installments", above=1, columns=["category_3", "state_id"], arms=["none"])
+    [warning] = run_comparison(Problem(elo[0], question)).warnings
+    assert warning.startswith('"category_3" all but equals the target')
+
+
+def test_classic_reaches_the_reference_loss(real_classic):
+    assert real_classic[1].best.val_loss == pytest.approx(18.75, rel=0.03)
+
+
+def test_standard_is_faithful_and_its_card_agrees_with_the_independent_scorer(
+    elo, real_standard, tmp_path
+):
+    path = shared("data/elo_merchants_sample.csv")
+    table, model = elo[1], real_standard
+    embedding = Embedding.of(model, table)
+    write_table(embedding.to_frame(), tmp_path / "out.parquet")
+    scores = fidelity(path, tmp_path / "out.parquet")
+    assert scores["fidelity"] >= 0.76
+    assert scores["same_category"] >= 0.58
+    card = judge_quality(model, table, embedding.vectors).scores["vae"]
+    scored = card[~card.index.str.contains("group|active")]
+    assert scored.mean() == pytest.approx(scores["fidelity"], abs=0.02)
