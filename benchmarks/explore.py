@@ -73,6 +73,7 @@ def answers(bench: Bench) -> None:
         report("a filter", [session.set(label, string_array_value={"data": [x]}) for x in "ABCDE"])
         _expect(session, "The region holds")
 
+        session.values.clear()  # a browser would follow the page, which will change the colour
         session.open_tab("Segments")
         started = time.perf_counter()
         session.click("Find segments")

@@ -69,10 +69,15 @@ def map_figure(
     drawn, wanted = int(in_view[rows].sum()), int(in_view.sum())
     size = float(np.interp(drawn, [100, 1_000, 10_000], [10, 7, 4.5]))
 
+    hover = np.empty(len(places), object)
+    if table is not None:
+        spoken = np.unique(np.concatenate([rows, *(each for _, each in _marked_rows(overlay))]))
+        hover[spoken] = hover_texts(table, spoken, colours)
+
     def points(members: IntArray, marker: dict[str, Any], **style: Any) -> Trace:
         trace = _scatter(places[members], {"size": size, "opacity": 0.85} | marker, **style)
         if table is not None and len(members):
-            trace |= {"text": hover_texts(table, members, colours), "hoverinfo": "text"}
+            trace |= {"text": hover[members].tolist(), "hoverinfo": "text"}
         return trace | {"customdata": members.tolist()}
 
     traces = [_density(places[in_view], window)] if flat and drawn < wanted else []

@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; progress, notes and errors to standard error."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -14,6 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot hold every name
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Loading TensorFlow and reading rows make millions of objects, and hardly any rubbish.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         options = build_parser().parse_args(words)
         options.run(options)

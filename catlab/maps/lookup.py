@@ -67,16 +67,18 @@ def neighbourhood(vectors: FloatArray, row: int, vector: FloatArray | None = Non
 
 def shared_levels(table: Table, near: Neighbourhood, edits: Mapping[str, str]) -> pd.DataFrame:
     """How many neighbours have each of the row's levels and tags, beside the share of all rows."""
-    own, records = table.edited(near.row, edits), []
+    own, at = (table.edited(near.row, edits), 0) if edits else (table, near.row)
+    records = []
     for name in table.named("categorical"):
-        levels, value = table[name].levels, own[name].levels[0]
+        levels, value = table[name].levels, own[name].levels[at]
         same = np.asarray(levels.isna() if pd.isna(value) else levels == value)
         value = "(blank)" if pd.isna(value) else value
         records.append((name, value, same[near.rows].mean(), same.mean()))
     for name in table.named("tags"):
         tags = table[name].tags
         here, overall = tags.counts(near.rows) / len(near.rows), tags.counts() / len(table)
-        held = np.flatnonzero(tags.names.isin(own[name].tags.names))
+        its = own[name].tags
+        held = np.flatnonzero(tags.names.isin(its.names[its.counts(np.array([at])) > 0]))
         records += [(name, tags.names[tag], here[tag], overall[tag]) for tag in held]
     frame = pd.DataFrame(records, columns=["column", "value", "neighbours", "all rows"])
     return frame.sort_values(["neighbours", "all rows"], ascending=[False, True], ignore_index=True)

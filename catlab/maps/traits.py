@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.cache import bounded_cache
 from catlab.tables.column import Column
 from catlab.tables.durations import format_duration
 from catlab.tables.table import Table
@@ -108,11 +109,9 @@ def _word_rules(column: Column, groups: IntArray) -> Rules:
 
 def _cut_rules(table: Table, name: str, groups: IntArray) -> Rules:
     """A date is cut at the start of a day, so that no rule depends on when a day ends."""
-    values, is_date = table.quantity(name), table.roles[name] == "date"
-    spellings = _moments if is_date else _durations if table[name].clock else _numbers
-    cuts = _short_cuts(np.sort(values[np.isfinite(values)]), spellings, is_date)
-    bins = np.searchsorted(list(cuts), values, "right" if is_date else "left")
-    counts = _crossed(groups, np.where(np.isnan(values), len(cuts) + 1, bins), len(cuts) + 2)
+    is_date = table.roles[name] == "date"
+    cuts, bins = _binned(table[name], is_date)
+    counts = _crossed(groups, bins, len(cuts) + 2)
     up_to = counts[:, :-1].cumsum(axis=1)
     below, above = up_to[:, :-1], up_to[:, -1:] - up_to[:, :-1]
     signs = ("≥", "<") if is_date else (">", "≤")
@@ -120,12 +119,26 @@ def _cut_rules(table: Table, name: str, groups: IntArray) -> Rules:
     return Rules(np.hstack([counts[:, -1:], above, below]), conditions.__getitem__)
 
 
+@bounded_cache(64)
+def _binned(column: Column, is_date: bool) -> tuple[dict[float, str], IntArray]:
+    """The cuts, and how many of them each row lies above. Missing comes after the last."""
+    values = column.seconds() if is_date else column.numbers()
+    spellings = _moments if is_date else _durations if column.clock else _numbers
+    cuts = _short_cuts(np.sort(values[np.isfinite(values)]), spellings, is_date)
+    bins = np.zeros(len(values), np.int8)
+    for cut in cuts:
+        bins += values >= cut if is_date else values > cut
+    bins[np.isnan(values)] = len(cuts) + 1
+    return cuts, bins
+
+
 def _short_cuts(
     ordered: FloatArray, spellings: Callable[[float], Iterator[tuple[float, str]]], is_date: bool
 ) -> dict[float, str]:
     """Cuts near the quantiles, each with a text that stands for exactly that value."""
     cuts = {}
-    for value in np.unique(np.quantile(ordered, CUT_AT, method="lower")) if len(ordered) else []:
+    quantiles = ordered[(CUT_AT * (len(ordered) - 1)).astype(int)] if len(ordered) else ordered
+    for value in np.unique(quantiles):
         for cut, text in spellings(float(value)):
             wanted, got = np.searchsorted(ordered, [value, cut], "left" if is_date else "right")
             if abs(got - wanted) <= SLACK * len(ordered):
@@ -155,5 +168,6 @@ def _moments(value: float) -> Iterator[tuple[float, str]]:
 
 def _crossed(groups: IntArray, codes: IntArray, size: int) -> IntArray:
     """How many rows of each group have each code: (groups, size)."""
-    cells = groups.astype(np.intp) * size + codes
+    cells = groups.astype(np.intp, copy=False) * size
+    cells += codes
     return np.bincount(cells, minlength=(int(groups.max()) + 1) * size).reshape(-1, size)

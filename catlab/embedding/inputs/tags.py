@@ -15,7 +15,7 @@ from catlab.tables.column import Column
 from catlab.tables.tags import Tags
 
 MAX_TAGS = 10_000
-VARIANCE = 8.0  # of all the components together; a numeric column has 1
+VARIANCE = 10.0  # of all the components together; a numeric column has 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
