@@ -1,13 +1,14 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.training import train
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 
+gc.set_threshold(100_000)  # as on the command line
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -28,6 +29,8 @@ def merchants():
 
 @pytest.fixture(scope="session")
 def trained(merchants):
+    from catlab.embedding.training import train  # the browser tests need no TensorFlow
+
     return train(merchants, VAESettings(epochs=12, latent_size=16))
 
 

@@ -23,24 +23,32 @@ HIDDEN_IN_A_TRIAL = 0.4
 MAX_WITNESSES = 3
 
 
-def surprises(guesser: Guesser, watch: Callable[[float], object] = lambda done: None) -> FloatArray:
+def surprises(
+    guesser: Guesser, top: int, watch: Callable[[float], object] = lambda done: None
+) -> FloatArray:
     """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
 
     A rare value that the row does not rule out is therefore no surprise. Cells with no value, or
-    with a level that the model has no slot for, get -inf.
+    with a level that the model has no slot for, get -inf. So may those that cannot be among the
+    `top`: no surprise exceeds log(share / FLOOR), so most of a large table need not be guessed.
     """
     found = np.full((len(guesser.table), len(guesser.columns)), -np.inf, np.float32)
     _, held_out = split_rows(len(guesser.table), guesser.model.settings)
-    for number, column in enumerate(guesser.columns):
+    best = np.full(min(top, found.size), -np.inf, np.float32)  # so far, the lowest first
+    commonest_first = sorted(enumerate(guesser.columns), key=lambda each: -each[1].shares.max())
+    for done, (number, column) in enumerate(commonest_first):
         choices = column.choices(guesser.table[column.name])
-        known = np.flatnonzero((choices != UNKNOWN) & ~guesser.blanks[:, column.position])
-        power = _calibration(guesser, column, choices, np.intersect1d(known, held_out))
-        for some in chunks(len(known)):
-            rows = known[some]
+        is_known = (choices != UNKNOWN) & ~guesser.blanks[:, column.position]
+        power = _calibration(guesser, column, choices, np.sort(held_out[is_known[held_out]]))
+        shares = column.shares[choices]
+        candidates = np.flatnonzero(is_known & (np.log(shares / FLOOR) >= best[0]))
+        for some in chunks(len(candidates)):
+            rows = candidates[some]
             chances = guesser.guess(column, rows).chances
             chance = _tempered(chances, column.shares, power, choices[rows])
-            found[rows, number] = np.log(column.shares[choices[rows]] / (chance + FLOOR))
-            watch((number + some.start / len(known)) / len(guesser.columns))
+            found[rows, number] = np.log(shares[rows] / (chance + FLOOR))
+            watch((done + some.start / len(candidates)) / len(guesser.columns))
+        best = np.sort(np.append(best, found[:, number]))[-len(best) :]
     return found
 
 
@@ -74,8 +82,9 @@ def odd_cells(
     guesser: Guesser, top: int, watch: Callable[[float], object] = lambda done: None
 ) -> pd.DataFrame:
     """The oddest first: `row`, the id if any, `column`, `value`, `suggestion` and `surprise`."""
-    table, found = guesser.table, surprises(guesser, watch)
-    order = np.argsort(-found, axis=None, kind="stable")[: min(top, np.isfinite(found).sum())]
+    table, found = guesser.table, surprises(guesser, top, watch)
+    scored = np.flatnonzero(np.isfinite(found))
+    order = scored[np.argsort(-found.ravel()[scored], kind="stable")[:top]]
     rows, numbers = np.unravel_index(order, found.shape)
     cells = pd.DataFrame(index=range(len(rows)), columns=["column", "value", "suggestion"])
     for number, column in enumerate(guesser.columns):

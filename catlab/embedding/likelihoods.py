@@ -51,26 +51,35 @@ class SoftmaxAndGaussian(Likelihood):
         shares = [np.array(each.shares) for each in inputs.categories]
         self.shares = np.concatenate([[], *shares], dtype=np.float32)
         self.category_weights *= np.array([column_weight(each) for each in shares], np.float32)
-        # (levels, columns), with a 1 where a level belongs to a column
-        self.membership = np.repeat(np.eye(len(shares), dtype=np.float32), self.sizes, axis=0)
+        self.number_outputs = np.arange(self.levels, inputs.width, dtype=np.int32)
+        # (outputs, columns), with a 1 where an output is a level of a column
+        self.membership = np.zeros((inputs.width, len(shares)), np.float32)
+        self.membership[: self.levels] = np.repeat(np.eye(len(shares)), self.sizes, axis=0)
+        self.level_shares = (
+            self.membership * np.append(self.shares, 0 * self.number_weights)[:, None]
+        )
         self.first_guess[: self.levels] = np.log(self.shares)  # each level as often as it occurs
 
     def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
-        logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
-        at_levels = tf.gather(logits, codes + self.offsets, batch_dims=1)
-        at_shares = logits @ (self.membership * self.shares[:, None])
-        targeted = (1 - self.softening) * at_levels + self.softening * at_shares
-        cross_entropies = self.category_weights * (self._log_sum_exp(logits) - targeted)
+        at_levels, guesses = self._pick(outputs, codes + self.offsets)
+        targeted = (1 - self.softening) * at_levels + self.softening * (outputs @ self.level_shares)
+        cross_entropies = self.category_weights * (self._log_sum_exp(outputs) - targeted)
         squared_errors = 0.5 * self.precision * self.number_weights * (guesses - numbers) ** 2
         return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
 
-    def _log_sum_exp(self, logits: tf.Tensor) -> tf.Tensor:
+    def _pick(self, outputs: tf.Tensor, positions: tf.Tensor) -> list[tf.Tensor]:
+        """The logits at each row's positions, and the numbers. One lookup has one gradient."""
+        numbers = tf.tile(self.number_outputs[None], [tf.shape(positions)[0], 1])
+        picked = tf.gather(outputs, tf.concat([positions, numbers], axis=1), batch_dims=1)
+        return tf.split(picked, [len(self.sizes), len(self.number_outputs)], axis=1)
+
+    def _log_sum_exp(self, outputs: tf.Tensor) -> tf.Tensor:
         """Per column. Its largest logit is taken out first, so that exp cannot overflow."""
         if not self.sizes:
-            return logits
-        columns = tf.split(tf.stop_gradient(logits), self.sizes, axis=1)
+            return outputs[:, :0]
+        *columns, _ = tf.split(tf.stop_gradient(outputs), [*self.sizes, -1], axis=1)
         largest = tf.stack([tf.reduce_max(column, axis=1) for column in columns], axis=1)
-        shifted = logits - largest @ self.membership.T
+        shifted = outputs - largest @ self.membership.T
         return largest + tf.math.log(tf.exp(shifted) @ self.membership)
 
 

@@ -12,7 +12,7 @@ from catlab.embedding.inputs import UNKNOWN, Inputs, NumberInput
 from catlab.embedding.likelihoods import SoftmaxAndGaussian
 from catlab.embedding.presets import Preset
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.vae import kl_divergence
+from catlab.embedding.vae import add_rows, kl_divergence
 
 LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.45  # the share of a row's cells; most rows are near the least
 VISIBLE_WEIGHT = 0.15  # of a cell in view, where a hidden one has 1
@@ -71,7 +71,7 @@ class MaskedVAE(keras.Model):
         unknown_rows = self.levels + np.arange(len(self.offsets), dtype=np.int32)
         positions = tf.where(codes == UNKNOWN, unknown_rows, codes + self.offsets)
         rows = tf.concat([self._level_rows(), self.unknown_kernel], axis=0)
-        hidden = tf.reduce_sum(tf.gather(rows, positions), axis=1) + self.from_numbers.bias
+        hidden = add_rows(rows, positions) + self.from_numbers.bias
         hidden += numbers @ self.from_numbers.kernel[: numbers.shape[1]]
         hidden = _residual(self.encoder_block, hidden)
         return self.to_mean(hidden), self.to_log_variance(hidden)
@@ -158,10 +158,10 @@ class CellLosses(SoftmaxAndGaussian):
 
     def per_part(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         """(rows, columns of codes + numbers)."""
-        logits, guesses = tf.split(outputs, [self.levels, numbers.shape[1]], axis=1)
         is_blank = tf.cast(codes == UNKNOWN, tf.float32)
         positions = tf.maximum(codes, 0) + self.offsets
-        chances = tf.exp(tf.gather(logits, positions, batch_dims=1) - self._log_sum_exp(logits))
+        at_levels, guesses = self._pick(outputs, positions)
+        chances = tf.exp(at_levels - self._log_sum_exp(outputs))
         # Any cell may be a slip, drawn from its column at large. So one that its row rules out
         # stops pulling at the weights, and is not learnt by heart.
         chances = (1 - SLIPS) * chances + SLIPS * tf.gather(self.shares, positions)

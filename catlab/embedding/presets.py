@@ -61,14 +61,14 @@ def _classic_defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
 
 
 def _masked_defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
-    batch_size = batch_size or min(rows // 8 + 2, max(128, min(rows // 40, 512)))
+    batch_size = batch_size or min(rows // 8 + 2, max(128, min(rows // 40, 256)))
     return {
         "batch_size": batch_size,
         "kl_weight": 0.15,
         "learning_rate": 0.008,
         "validation_share": 0.1,
         # Beyond 70 epochs, a small table is learnt by heart.
-        "epochs": min(max(round(1_500 * batch_size / (0.9 * rows)), 2), 70),
+        "epochs": min(max(round(1_500 * batch_size / (0.9 * rows)), 1), 70),
     }
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.embedding.backend import keras, tf
+from catlab.embedding.adam import Adam
+from catlab.embedding.backend import tf
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Batch, Inputs, fit_inputs
 from catlab.embedding.masked import MaskedVAE
@@ -22,8 +23,6 @@ STEPS_PER_POINT = 50
 CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
 MASKED_ROWS = 1_000  # fewer validation rows hide too few cells to tell epochs apart
 VALIDATION_BATCH = 512
-# With more steps than these in an epoch, and in all, XLA earns back its time to compile.
-XLA_STEPS, XLA_TOTAL_STEPS = 500, 2_500
 ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
 
 Step = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
@@ -91,14 +90,10 @@ class Trainer:
     def __init__(self, inputs: Inputs, settings: VAESettings, steps_per_epoch: int) -> None:
         self.inputs, self.settings = inputs, settings
         self.vae = (MaskedVAE if settings.recipe.hides_cells else VAE)(inputs, settings)
-        self.optimiser = keras.optimizers.Adam(
-            _schedule(settings, steps_per_epoch), weight_decay=settings.recipe.weight_decay
-        )
-        self.optimiser.exclude_from_weight_decay(var_names=["bias"])
-        self.optimiser.build(self.vae.trainable_variables)
-        xla = steps_per_epoch > XLA_STEPS and steps_per_epoch * settings.epochs > XLA_TOTAL_STEPS
-        self._fit = self._over_batches(self._update, settings.batch_size, xla)
-        self._evaluate = self._over_batches(self._sums, VALIDATION_BATCH, xla=False)
+        steps = settings.epochs * steps_per_epoch
+        self.optimiser = Adam(self.vae.trainable_variables, settings, steps)
+        self._fit = self._over_batches(self._update, settings.batch_size)
+        self._evaluate = self._over_batches(self._sums, VALIDATION_BATCH)
 
     def fit(self, rows: Batch) -> FloatArray:
         """One update per batch. Returns the mean reconstruction loss and KL met on the way."""
@@ -124,30 +119,28 @@ class Trainer:
     def _update(self, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         rows = tf.cast(tf.shape(codes)[0], tf.float32)
         with tf.GradientTape() as tape:
-            sums = self._sums(codes, numbers, draw=self.optimiser.iterations + 1)
+            sums = self._sums(codes, numbers, draw=self.optimiser.steps_done + 1)
             loss = (sums[0] + self.settings.kl_weight * sums[1]) / rows
-        gradients = tape.gradient(loss, self.vae.trainable_variables)
-        self.optimiser.apply([tf.convert_to_tensor(gradient) for gradient in gradients])
+        self.optimiser.apply(tape.gradient(loss, self.optimiser.weights))
         return sums
 
     def _sums(self, codes: tf.Tensor, numbers: tf.Tensor, draw: int = 0) -> tf.Tensor:
         """Validation always uses draw 0 of the noise, so that epochs compare fairly."""
         shape = [tf.shape(codes)[0], self.vae.noise_size]
-        noise = tf.random.stateless_normal(shape, [self.settings.seed, tf.cast(draw, tf.int32)])
+        noise = tf.random.stateless_normal(shape, [self.settings.seed, draw])
         return tf.reduce_sum(self.vae.losses_per_row(codes, numbers, noise), axis=1)
 
-    def _over_batches(self, step: Step, batch_size: int, xla: bool) -> Step:
+    def _over_batches(self, step: Step, batch_size: int) -> Step:
         """Compile a loop that adds up `step` over batches, without returning to Python between."""
         signature = [
             tf.TensorSpec([None, len(self.inputs.categories)], tf.int32),
             tf.TensorSpec([None, self.inputs.n_numbers], tf.float32),
         ]
-        compiled = tf.function(step, autograph=False, jit_compile=xla)
 
         def loop(codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
             def add_batch(start: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
                 end = start + batch_size
-                sums = compiled(codes[start:end], numbers[start:end])
+                sums = step(codes[start:end], numbers[start:end])
                 return end, total + tf.cast(sums, tf.float64)
 
             return tf.while_loop(
@@ -158,18 +151,6 @@ class Trainer:
             )[1]
 
         return tf.function(loop, input_signature=signature, autograph=False)
-
-
-def _schedule(
-    settings: VAESettings, steps_per_epoch: int
-) -> float | keras.optimizers.schedules.LearningRateSchedule:
-    """Constant, or a short warm-up and then a cosine down to 0."""
-    if not settings.recipe.anneals:
-        return settings.learning_rate
-    steps, peak = settings.epochs * steps_per_epoch, settings.learning_rate
-    return keras.optimizers.schedules.CosineDecay(
-        peak / 20, steps - steps // 10, warmup_target=peak, warmup_steps=steps // 10
-    )
 
 
 def _stretches(rows: IntArray, batch_size: int) -> list[IntArray]:

@@ -40,8 +40,7 @@ class VAE(keras.Model):
 
     def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """The mean and log-variance of q(z | x)."""
-        # A one-hot vector times a matrix is a row of that matrix, so add up those rows instead.
-        from_levels = tf.reduce_sum(tf.gather(self.level_kernel, codes + self.offsets), axis=1)
+        from_levels = add_rows(self.level_kernel.value, codes + self.offsets)
         hidden = from_levels + numbers @ self.number_kernel + self.hidden_bias
         hidden = tf.nn.leaky_relu(hidden, self.leak)
         return self.to_mean(hidden), self.to_log_variance(hidden)
@@ -73,6 +72,13 @@ class VAE(keras.Model):
         ]:
             arrays |= {f"{name}_kernel": layer.kernel.numpy(), f"{name}_bias": layer.bias.numpy()}
         return arrays
+
+
+def add_rows(kernel: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+    """A one-hot vector times a matrix is a row of that matrix, so add up those rows instead."""
+    rows, per_row = tf.shape(positions)[0], positions.shape[1]
+    owners = tf.range(rows * per_row) // max(per_row, 1)
+    return tf.sparse.segment_sum(kernel, tf.reshape(positions, [-1]), owners, num_segments=rows)
 
 
 def kl_divergence(mean: tf.Tensor, log_variance: tf.Tensor) -> tf.Tensor:

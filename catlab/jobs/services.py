@@ -54,7 +54,7 @@ def start_services(cluster: str | None = None) -> Services:
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
             ahead = os.environ.get("CATLAB_AHEAD") != "off"
-            prepare = warm_up if ahead else int  # `int` does nothing, and can be pickled
+            prepare = warm_up if ahead else None
             queue = JobQueue(
                 store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, prepare)
             )
@@ -62,7 +62,7 @@ def start_services(cluster: str | None = None) -> Services:
             simulator = Simulator(grid, may_guess=lambda: ahead and not queue.is_busy)
             _services = Services(store, queue, simulator, ahead)
             if ahead:
-                grid.fill_in_background()
+                simulator.get_ready()
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             # At exit loky waits for running jobs, and only a hook of this kind comes before it.
             threading._register_atexit(_services.close)  # type: ignore[attr-defined]

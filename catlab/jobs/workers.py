@@ -1,5 +1,6 @@
 """Where jobs run: loky processes on this machine. `cluster` has the other kind of worker."""
 
+import gc
 import os
 import queue
 import threading
@@ -13,11 +14,13 @@ from typing import Any, Protocol
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-JOBS_PER_PROCESS = 8  # TensorFlow's memory grows with every fit
 NICENESS = 3  # pages come first, but a job still gets a third of a core that they both want
 
-# loky replaces a process whose memory has grown, which is wanted, and warns that it did.
+# TensorFlow's memory grows with every fit. loky replaces a process that has grown by 300 MB since
+# its first job, and warns that it did.
 warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
+
+WarmUp = Callable[[], object] | None
 
 
 class WorkerLost(Exception):
@@ -39,13 +42,17 @@ class Workers(Protocol):
 
 
 class Process:
-    """An executor of one process. A loky pool fails all its jobs when any one process dies."""
+    """An executor of one process. A loky pool fails all its jobs when any one process dies.
 
-    def __init__(self, warm_up: Callable[[], object] = int, niceness: int = NICENESS) -> None:
-        self._setup = (os.getpid(), warm_up, niceness)
+    With a `warm_up`, the process is kept ready. Without, it starts when it is given a job.
+    """
+
+    def __init__(self, warm_up: WarmUp = None, niceness: int = NICENESS) -> None:
+        self._warm_up, self._niceness = warm_up, niceness
         self._lock = threading.Lock()
         self._closed = False
-        self._start()
+        self._executor = self._new_executor()
+        self.get_ready()
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Starts a new process if the last one has died."""
@@ -55,36 +62,34 @@ class Process:
             except BrokenProcessPool:
                 if self._closed:
                     raise
-                self._start()
+                self._executor = self._new_executor()
                 return self._executor.submit(function, *arguments)
 
-    def restart(self) -> None:
-        with self._lock:
-            if not self._closed:
-                self._executor.shutdown(kill_workers=True)
-                self._start()
+    def get_ready(self) -> None:
+        if self._warm_up:
+            self.submit(int)  # does nothing, but needs a process
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             self._executor.shutdown(kill_workers=True)
 
-    def _start(self) -> None:
+    def _new_executor(self) -> ProcessPoolExecutor:
         # BLAS threads spin while they wait for each other, which a busy machine cannot afford.
         env = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_NUM_THREADS": "1"}
-        self._executor = ProcessPoolExecutor(1, initializer=_prepare, initargs=self._setup, env=env)
-        self._executor.submit(int)  # starts the process, so that it warms up now
+        setup = (os.getpid(), self._warm_up, self._niceness)
+        return ProcessPoolExecutor(1, initializer=_prepare, initargs=setup, env=env)
 
 
 class LocalWorkers(Workers):
-    def __init__(self, count: int, warm_up: Callable[[], object]) -> None:
-        self._jobs_done = {Process(warm_up): 0 for _ in range(count)}
+    def __init__(self, count: int, warm_up: WarmUp) -> None:
+        self._processes = [Process(warm_up) for _ in range(count)]
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
-        for process in self._jobs_done:
+        for process in self._processes:
             self._idle.put(process)
 
     def capacity(self) -> int:
-        return len(self._jobs_done)
+        return len(self._processes)
 
     def run(self, function: Callable[[str], None], folder: str) -> None:
         process = self._idle.get()
@@ -93,25 +98,24 @@ class LocalWorkers(Workers):
         except BrokenProcessPool as error:
             raise WorkerLost from error
         finally:
-            self._jobs_done[process] += 1
             with suppress(RuntimeError):  # the server is closing
-                if self._jobs_done[process] % JOBS_PER_PROCESS == 0:
-                    process.restart()
-                process.submit(int)  # if it needs a new process, that warms up now
+                process.get_ready()  # in case it has just been replaced
             self._idle.put(process)
 
     def close(self) -> None:
-        for process in self._jobs_done:
+        for process in self._processes:
             process.close()
 
 
-def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:
+def _prepare(server: int, warm_up: WarmUp, niceness: int) -> None:
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
+    gc.set_threshold(100_000)  # as on the command line
     process = psutil.Process()
     process.nice(
         psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else process.nice() + niceness
     )
-    warm_up()
+    if warm_up:
+        warm_up()
 
 
 def _end_with(server: int) -> None:

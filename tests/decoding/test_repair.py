@@ -58,6 +58,12 @@ def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
     assert states["against"].str.split(", ").str[0].tolist() == ["city"] * 5
 
 
+@pytest.mark.parametrize("top", [1, 3, 30, 300])
+def test_the_cells_that_are_skipped_could_not_have_been_listed(masked, shops, top):
+    guesser = Guesser(masked, shops)
+    pd.testing.assert_frame_equal(odd_cells(guesser, top), odd_cells(guesser, 10**9).head(top))
+
+
 def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):
     run("check shops.csv -o out.csv --model masked.catlab --top 100000")
     cells, given = as_text("out.csv"), as_text("shops.csv")

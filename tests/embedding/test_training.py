@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy.special import expit, log_softmax
 
-from catlab.embedding import training
+from catlab.embedding.adam import Adam, schedule
 from catlab.embedding.architecture import layers
+from catlab.embedding.backend import keras, tf
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.likelihoods import SoftmaxAndGaussian, column_weight
@@ -77,18 +78,30 @@ def test_the_best_epoch_makes_the_embedding(merchants):
     np.testing.assert_array_equal(model.embed(merchants), ended_there.embed(merchants))
 
 
-def test_a_long_epoch_has_several_points_and_xla_changes_nothing(merchants, monkeypatch):
+def test_a_long_epoch_has_several_points(merchants):
     settings = VAESettings("classic", epochs=1, batch_size=2, latent_size=4)
     _, history = train(merchants, settings)
     assert len(history.curve) == 4
     assert history.curve[0].epoch < history.curve[-1].epoch == 1
     for point in history.curve:
         assert point.val_loss == pytest.approx(point.val_reconstruction + point.val_kl)
-    monkeypatch.setattr(training, "XLA_STEPS", 0)
-    monkeypatch.setattr(training, "XLA_TOTAL_STEPS", 0)
-    assert train(merchants, settings)[1].best.val_loss == pytest.approx(
-        history.best.val_loss, rel=0.03
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_adam_steps_as_keras_does(preset):
+    settings, rng = VAESettings(preset).for_rows(100), np.random.default_rng(0)
+    ours, theirs = (
+        [keras.Variable(np.ones(5, "f"), name=n) for n in ("kernel", "bias")] for _ in "ab"
     )
+    adam, rate = Adam(ours, settings, 30), schedule(settings, 30)
+    oracle = keras.optimizers.Adam(weight_decay=settings.recipe.weight_decay)
+    oracle.exclude_from_weight_decay(var_names=["bias"])
+    for step in range(30):
+        gradients = list(tf.constant(rng.normal(size=(2, 5)), tf.float32))
+        adam.apply(gradients)
+        oracle.learning_rate = rate(step)
+        oracle.apply(gradients, theirs)
+    np.testing.assert_allclose(np.array(ours) - 1, np.array(theirs) - 1, atol=1e-6)
 
 
 def test_trouble_is_said_in_words(merchants, trained):
