@@ -74,6 +74,16 @@ def test_embed_map_and_compare(run):
     assert "has seen the answers" in leak.err
 
 
+def test_a_large_file_is_read_in_another_process_to_the_same_end(run, monkeypatch):
+    run("embed shops.csv -o here.csv --epochs 1 --role city_id=ignored")
+    monkeypatch.setattr("catlab.cli.models.SLOW_TO_READ", 0)
+    run("embed shops.csv -o there.csv --epochs 1 --role city_id=ignored")
+    assert Path("there.csv").read_bytes() == Path("here.csv").read_bytes()
+    refusal = run("embed shops.csv -o out.csv --role nope=id", status=2).err
+    assert 'no column "nope"' in refusal
+    assert refusal.count("\n") == 1
+
+
 def test_simulate_takes_any_value_and_prints_null_for_undefined(run):
     output = run("simulate --unseen-share 1 --smoothing 3.7 --worlds 1 --json")
     found = json.loads(output.out)

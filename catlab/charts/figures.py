@@ -6,12 +6,13 @@ which takes longer than drawing does, so the tests do that instead.
 
 import base64
 import html
+import json
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from plotly.io.json import to_json_plotly
+from plotly.utils import PlotlyJSONEncoder
 
 from catlab.charts.palette import GREY
 from catlab.wording import shorten
@@ -56,8 +57,8 @@ def guide(label: str, x: float | None = None, y: float | None = None) -> dict[st
 
 
 def to_json(value: Any) -> str:
-    """JSON that is safe inside HTML. NaN becomes null, and numeric arrays travel as bytes."""
-    return str(to_json_plotly(_packed(value), engine="json"))
+    """NaN becomes null, and numeric arrays travel as bytes."""
+    return json.dumps(_packed(value), cls=PlotlyJSONEncoder, separators=(",", ":"))
 
 
 def _packed(value: Any) -> Any:

@@ -80,7 +80,7 @@ def map_figure(
             trace |= {"text": hover[members].tolist(), "hoverinfo": "text"}
         return trace | {"customdata": members.tolist()}
 
-    traces = [_density(places[in_view], window)] if flat and drawn < wanted else []
+    traces = [_density(places, in_view, window)] if flat and drawn < wanted else []
     if len(dimmed := rows[~lit & ~np.isin(entries[rows], overlay.hidden)]):
         traces.append(points(dimmed, {"color": palette.GREY, "opacity": 0.16}, name="dimmed"))
     for entry in legend_entries(colours, rows[lit]):
@@ -152,8 +152,8 @@ def _scatter(places: FloatArray, marker: dict[str, Any], **style: Any) -> Trace:
     }
 
 
-def _density(places: FloatArray, window: Window) -> Trace:
-    shade = np.log1p(window.counts(places, DENSITY_BINS))
+def _density(places: FloatArray, wanted: BoolArray, window: Window) -> Trace:
+    shade = np.log1p(window.counts(places, DENSITY_BINS, wanted))
     return {
         "type": "heatmap",
         "z": (255 * shade / shade.max()).astype(np.uint8),

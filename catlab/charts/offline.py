@@ -3,6 +3,8 @@
 import html
 from importlib.resources import files
 
+from plotly.io.json import to_json_plotly
+
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
 
 DRAW = """
@@ -29,7 +31,8 @@ body {{ font-family: sans-serif; margin: 1.5rem; color: #31333f; background: #ff
 def figure_html(figure: Figure) -> str:
     """A fragment that draws the figure in the reader's theme. It holds all of plotly.js."""
     shared = (files("catlab") / "charts" / "draw.js").read_text("utf-8")
-    script = f"const figure = {to_json(to_json(figure))}\n{shared}{DRAW}"
+    quoted = to_json_plotly(to_json(figure), engine="json")  # which no </script> in it can end
+    script = f"const figure = {quoted}\n{shared}{DRAW}"
     library = PLOTLY_JS.read_text("utf-8")
     return f"<script>{library}</script>\n<div></div><script>{{\n{script}}}</script>"
 

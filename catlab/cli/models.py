@@ -1,14 +1,33 @@
 """The two ways for a command to come by a VAE: train one, or apply a saved one."""
 
+from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 
 from catlab.cli.console import progress, tell
+from catlab.cli.flags import table_from
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.tables.review import review
 from catlab.tables.table import Table
+
+SLOW_TO_READ = 10_000_000  # bytes
+
+
+def table_for_model(options: Namespace) -> Table:
+    """If there is training to do, another process reads a large file while TensorFlow loads."""
+    path = options.file
+    if options.model or not path.is_file() or path.stat().st_size < SLOW_TO_READ:
+        return table_from(options)
+    from loky import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(1) as reader:
+        reading = reader.submit(table_from, options)
+        import_module("catlab.embedding.training")
+        table: Table = reading.result()
+    return table
 
 
 def applied(path: Path, table: Table) -> tuple[Model, Table]:

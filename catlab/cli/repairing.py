@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catlab.cli.console import tell
-from catlab.cli.flags import add_output, add_table, check_files, table_from
-from catlab.cli.models import applied, trained
+from catlab.cli.flags import add_output, add_table, check_files
+from catlab.cli.models import applied, table_for_model, trained
 from catlab.decoding.decoder import Guesser
 from catlab.decoding.filling import check_guessable
 from catlab.embedding.saving import dump_model
@@ -35,7 +35,7 @@ def open_table(options: Namespace) -> Table:
         raise CatlabError("--model does not train, so --seed has no use.")
     check_output(options.output)
     check_files([options.file, options.model], [options.output, options.save])
-    return table_from(options)
+    return table_for_model(options)
 
 
 def prepare(options: Namespace, table: Table) -> Guesser:

@@ -1,9 +1,12 @@
 """Finding the cells that do not fit their row, though each may be ordinary alone."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.decoding.columns import Decoded
@@ -36,20 +39,26 @@ def surprises(
     _, held_out = split_rows(len(guesser.table), guesser.model.settings)
     best = np.full(min(top, found.size), -np.inf, np.float32)  # so far, the lowest first
     commonest_first = sorted(enumerate(guesser.columns), key=lambda each: -each[1].shares.max())
-    for done, (number, column) in enumerate(commonest_first):
+    for done, (number, column) in enumerate(commonest_first, start=1):
         choices = column.choices(guesser.table[column.name])
         is_known = (choices != UNKNOWN) & ~guesser.blanks[:, column.position]
         power = _calibration(guesser, column, choices, np.sort(held_out[is_known[held_out]]))
-        shares = column.shares[choices]
-        candidates = np.flatnonzero(is_known & (np.log(shares / FLOOR) >= best[0]))
-        for some in chunks(len(candidates)):
-            rows = candidates[some]
-            chances = guesser.guess(column, rows).chances
-            chance = _tempered(chances, column.shares, power, choices[rows])
-            found[rows, number] = np.log(shares[rows] / (chance + FLOOR))
-            watch((done + some.start / len(candidates)) / len(guesser.columns))
+        candidates = np.flatnonzero(is_known & (np.log(column.shares / FLOOR) >= best[0])[choices])
+        parts = [candidates[some] for some in chunks(len(candidates))]
+        work = partial(_surprise, guesser, column, choices, power)
+        with threadpool_limits(1), ThreadPoolExecutor(2) as threads:  # quicker than BLAS's own
+            for rows, surprise in zip(parts, threads.map(work, parts), strict=True):
+                found[rows, number] = surprise
+        watch(done / len(guesser.columns))
         best = np.sort(np.append(best, found[:, number]))[-len(best) :]
     return found
+
+
+def _surprise(
+    guesser: Guesser, column: Decoded, choices: IntArray, power: float, rows: IntArray
+) -> FloatArray:
+    chance = _tempered(guesser.guess(column, rows).chances, column.shares, power, choices[rows])
+    return np.asarray(np.log(column.shares[choices[rows]] / (chance + FLOOR)))
 
 
 def _calibration(guesser: Guesser, column: Decoded, choices: IntArray, rows: IntArray) -> float:

@@ -3,7 +3,8 @@
 import os
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # no faster here, and it prints a banner
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # little faster, and it prints a banner
+os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")  # each step reuses the last one's memory
 os.environ["KERAS_BACKEND"] = "tensorflow"
 
 import keras

@@ -153,7 +153,14 @@ class Exploration:
     def neighbours(self) -> lookup.Neighbourhood | None:
         if self.choices.row is None:
             return None
+        if self.moved is None:
+            return self.neighbours_as_it_is
         return lookup.neighbourhood(self.vectors, self.choices.row, self.moved)
+
+    @property
+    def neighbours_as_it_is(self) -> lookup.Neighbourhood:
+        assert self.choices.row is not None
+        return _neighbours(self.run, self.choices.row)
 
     # Segments
 
@@ -193,6 +200,12 @@ class Exploration:
 @bounded_cache(48)
 def _column_facet(run: Run, name: str) -> Facet:
     return facet_of(run.table(), name)
+
+
+@bounded_cache(256)
+def _neighbours(run: Run, row: int) -> lookup.Neighbourhood:
+    vectors = run.embedding().vectors
+    return lookup.neighbourhood(vectors, row, vectors[row].copy())  # a view would keep them all
 
 
 @bounded_cache(64)

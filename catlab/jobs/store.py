@@ -205,8 +205,8 @@ def _load_table(path: Path) -> Table:
     about = json.loads(saved.schema.metadata[METADATA_KEY])
     check_format(about, FORMAT, "table")
     frame = saved.to_pandas().set_index("")
-    for name, column in frame.items():  # an empty column comes back without its type
-        frame[name] = column.cat.rename_categories(pd.Index(column.cat.categories, dtype="str"))
+    for name in frame.columns[frame.count() == 0]:  # an empty column comes back without its type
+        frame[name] = frame[name].cat.set_categories(pd.Index([], dtype="str"))
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}
     cells = Cells(frame, about["facts"], about["notes"], about["sheets"], about.get("exact", []))
     return table_of(cells, judgements)

@@ -1,6 +1,7 @@
 """Which colour each row gets, before any particular colours are chosen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ class Groups:
     labels: list[str]
     note: str = ""
 
-    @property
+    @cached_property
     def entries(self) -> IntArray:
         """Each row's entry in the legend."""
         return np.minimum(self.codes, IN_LEGEND)
@@ -38,7 +39,7 @@ class Scale:
     ticks: dict[float, str]  # the value at some of those ranks
     note: str = "Colours go by rank."
 
-    @property
+    @cached_property
     def entries(self) -> IntArray:
         return np.where(np.isnan(self.ranks), MISSING, 0)
 

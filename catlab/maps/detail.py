@@ -54,13 +54,12 @@ class Window:
         across, up = self.fractions(places)
         return (across >= 0) & (across < 1) & (up >= 0) & (up < 1)
 
-    def counts(self, places: FloatArray, bins: int) -> IntArray:
-        """A histogram of the places in view: (up, across)."""
-        across, up = (
-            (each * bins).astype(int).clip(max=bins - 1)
-            for each in self.fractions(places[self.holds(places)])
-        )
-        return np.bincount(up * bins + across, minlength=bins**2).reshape(bins, bins)
+    def counts(self, places: FloatArray, bins: int, wanted: BoolArray | bool = True) -> IntArray:
+        """A histogram of the `wanted` places that are in view: (up, across)."""
+        across, up = (np.floor(each * bins) for each in self.fractions(places))
+        counted = (np.minimum(across, up) >= 0) & (np.maximum(across, up) < bins) & wanted
+        cells = (up * bins + across)[counted].astype(int)
+        return np.bincount(cells, minlength=bins**2).reshape(bins, bins)
 
 
 @dataclass(frozen=True)
@@ -75,13 +74,13 @@ def drawn_rows(in_view: BoolArray, entries: IntArray, marked: BoolArray | None =
     if len(in_view) <= MAX_POINTS:
         return np.arange(len(in_view))
     queue = _queue(len(in_view))
-    inside = queue[in_view[queue]]
+    inside = queue.compress(in_view[queue])
     chosen = [inside[:MAX_POINTS], queue[:AROUND]]
     if marked is not None:
-        chosen.append(inside[marked[inside]][: MAX_POINTS // 2])
-    entry_of = entries[inside]
-    chosen += [inside[entry_of == entry][:EACH_ENTRY] for entry in range(IN_LEGEND)]
-    return np.unique(np.concatenate(chosen))
+        chosen.append(inside.compress(marked[inside])[: MAX_POINTS // 2])
+    entry_of = entries.astype(np.int8)[inside]
+    chosen += [inside[np.flatnonzero(entry_of == entry)[:EACH_ENTRY]] for entry in range(IN_LEGEND)]
+    return np.flatnonzero(np.bincount(np.concatenate(chosen)))
 
 
 def group_labels(

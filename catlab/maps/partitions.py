@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import softmax, xlogy
+from scipy.special import xlogy
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.tables.table import Table
@@ -85,7 +85,8 @@ def fit_cuts(vectors: FloatArray, values: sparse.csr_array, most: int, seed: int
             # If the values bear out fewer groups than this, the vectors alone must make them.
             cuts.append(cut if is_whole else _k_means(vectors, size, seed))
         if size > 1:
-            members = _settle(_join_closest(members, values), values, LATER_STEPS)
+            steps = LATER_STEPS if size - 1 <= most else 1  # the first joins are only on the way
+            members = _settle(_join_closest(members, values), values, steps)
     return cuts[::-1] + cuts[:1] * (most - len(cuts))
 
 
@@ -113,9 +114,10 @@ def _evidence(members: FloatArray, values: sparse.csr_array) -> FloatArray:
 
 def _settle(members: FloatArray, values: sparse.csr_array, steps: int) -> FloatArray:
     for _ in range(steps):
-        evidence = _evidence(members, values)
+        evidence = _evidence(members, values).T.copy()  # NumPy sums long rows far sooner than short
         # The floor keeps out subnormal numbers, with which a processor is many times slower.
-        members = softmax(np.maximum(evidence - evidence.max(axis=1, keepdims=True), -30), axis=1)
+        odds = np.exp(np.maximum(evidence - evidence.max(axis=0), -30))
+        members = (odds / odds.sum(axis=0)).T
     return members
 
 

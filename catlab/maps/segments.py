@@ -1,6 +1,7 @@
 """Segments: how many a table has, how far each can be trusted, and what each is."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +18,7 @@ from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
 
 MAX_SEGMENTS, MAX_SUGGESTED = 20, 12
-FITTED_ROWS, FITTED_CELLS = 5_000, 300_000
+FITTED_ROWS, FITTED_CELLS = 4_000, 300_000
 RESAMPLES, RESAMPLED_SHARE = 8, 0.7
 STABLE, UNSTABLE = 0.75, 0.6
 LEAST_GAIN = 0.02  # nats per row
@@ -138,17 +139,19 @@ def _try_cuts(table: Table, vectors: FloatArray, rows: IntArray, most: int) -> l
     kept = [
         sample_rows(len(rows), int(RESAMPLED_SHARE * len(rows)), seed) for seed in range(RESAMPLES)
     ]
-    refits = [fit_cuts(sample[each], values[each], most, seed) for seed, each in enumerate(kept)]
+
+    def refit(fitted: IntArray, seed: int) -> list[tuple[IntArray, FloatArray]]:
+        """For each number of segments: every row's segment, and the gains of the rows left out."""
+        labels = [cut(sample) for cut in fit_cuts(sample[fitted], values[fitted], most, seed)]
+        return [(each, np.delete(gains(each, values, fitted), fitted)) for each in labels]
+
+    with ThreadPoolExecutor(2) as threads:
+        whole = threads.submit(fit_cuts, sample, values, most, 0)
+        refits = threads.map(refit, kept, range(RESAMPLES))
     trials = []
-    for cut, *others in zip(fit_cuts(sample, values, most, 0), *refits, strict=True):
-        labels, resampled = cut(sample), [other(sample) for other in others]
-        held_out = np.concatenate(
-            [
-                np.delete(gains(again, values, fitted), fitted)
-                for again, fitted in zip(resampled, kept, strict=True)
-            ]
-        )
-        stability = np.mean([_best_overlaps(labels, again) for again in resampled], axis=0)
+    for cut, *others in zip(whole.result(), *refits, strict=True):
+        labels, held_out = cut(sample), np.concatenate([gained for _, gained in others])
+        stability = np.mean([_best_overlaps(labels, again) for again, _ in others], axis=0)
         trials.append(Trial(cut, stability, held_out.mean(), held_out.std() / len(rows) ** 0.5))
     return trials
 

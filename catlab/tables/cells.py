@@ -9,7 +9,6 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -187,8 +186,7 @@ def _gather(
         by_column = texts.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
         for position, part in enumerate(parts):
             part.append(by_column.slice(position * len(chunk), len(chunk)))
-    with ThreadPoolExecutor(2) as threads:  # Arrow lets go of the interpreter
-        columns = dict(enumerate(threads.map(_encoded, parts)))
+    columns = dict(enumerate(map(_encoded, parts)))
 
     notes = []
     if short:

@@ -12,9 +12,8 @@ from catlab.cli.flags import (
     add_table,
     check_files,
     settings_from,
-    table_from,
 )
-from catlab.cli.models import applied, trained
+from catlab.cli.models import applied, table_for_model, trained
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model
@@ -54,7 +53,7 @@ def run(options: Namespace) -> None:
     check_output(options.output)
     check_files([options.file, options.model], [options.output, options.report, options.save])
 
-    table = table_from(options)
+    table = table_for_model(options)
     if options.model:
         (model, table), history = applied(options.model, table), History(0)
     else:

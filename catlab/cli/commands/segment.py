@@ -5,8 +5,8 @@ from pathlib import Path
 
 from catlab.arrays import FloatArray
 from catlab.cli.console import progress, tell
-from catlab.cli.flags import add_output, add_table, check_files, table_from
-from catlab.cli.models import applied, trained
+from catlab.cli.flags import add_output, add_table, check_files
+from catlab.cli.models import applied, table_for_model, trained
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
@@ -32,7 +32,7 @@ def run(options: Namespace) -> None:
     check_wanted(options.segments)
     check_output(options.output)
     check_files([options.file, options.model], [options.output, options.report])
-    table = table_from(options)
+    table = table_for_model(options)
     if options.model:
         model, table = applied(options.model, table)
     else:

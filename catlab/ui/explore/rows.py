@@ -62,7 +62,7 @@ def neighbours(seen: Exploration, found: Map) -> None:
 def what_if(seen: Exploration, found: Map) -> None:
     if not (near := _chosen_row(seen, found)):
         return
-    choices, editable, vectors = seen.choices, seen.editable, seen.vectors
+    choices, editable = seen.choices, seen.editable
     names = choices.editing
     if names is None:
         names = [name for name in key_columns(seen.table) if name in editable]
@@ -76,9 +76,9 @@ def what_if(seen: Exploration, found: Map) -> None:
         st.caption("Change a value, even to one that the model has never seen.")
         return
     vector, notes = seen.what_if
-    before = lookup.neighbourhood(vectors, near.row)
+    before = seen.neighbours_as_it_is
     moved = (
-        f"It moves {np.linalg.norm(vector - vectors[near.row]):.2f} to the cross (its nearest "
+        f"It moves {np.linalg.norm(vector - before.vector):.2f} to the cross (its nearest "
         f"neighbour was {before.distances[0]:.2f} away), and keeps "
         f"{np.isin(near.rows, before.rows).sum()} of its {count(len(before.rows), 'neighbour')}."
     )
