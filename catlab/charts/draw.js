@@ -24,7 +24,21 @@ function template({ ink, paper, font }) {
 // Parse the output of figures.to_json, with the theme's colours in place of INK and PAPER.
 function themed(json, theme) {
   const colours = new Map([["#000001", theme.ink], ["#fffffe", theme.paper]])
-  return JSON.parse(json, (key, value) => (key.endsWith("color") && colours.get(value)) || value)
+  const paint = (key, value) => (key.endsWith("color") && colours.get(value)) || value
+  const { hover, ...figure } = JSON.parse(json, paint)
+  if (hover) addHoverTexts(figure.data, hover)
+  return figure
+}
+
+// From map_text.hover_facts. Plotly would read tags in a user's text.
+function addHoverTexts(traces, { rows, names, lines }) {
+  const plain = (text) => text.replace(/[&<>$]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+  const written = lines.map(({ title, values }) =>
+    values.map((value) => `<br>${plain(title)}: ${value === null ? "<i>no value</i>" : plain(value)}`),
+  )
+  const textAt = (at) => `<b>${plain(names[at])}</b>` + lines.map(({ picks }, line) => written[line][picks[at]]).join("")
+  const texts = new Map(rows.map((row, at) => [row, textAt(at)]))
+  for (const trace of traces) if (trace.customdata) trace.text = trace.customdata.map((row) => texts.get(row))
 }
 
 // Plotly.react changes only what differs, so nothing flickers and the zoom stays.

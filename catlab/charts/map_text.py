@@ -15,21 +15,23 @@ from catlab.maps.lookup import row_names
 from catlab.tables.table import Table
 from catlab.wording import shorten
 
-LABEL_LENGTH = 30
+LABEL_LENGTH, HOVER_LENGTH = 30, 60
 FEW_ROWS = 250  # with no more in view, rows that have names show them
-NO_VALUE = "<i>no value</i>"
 
 
-def hover_texts(table: Table, rows: IntArray, colours: Colours) -> list[str]:
-    """Each row's name, what it is coloured by, and the key columns."""
-    texts = np.array([f"<b>{plain(name)}</b>" for name in row_names(table, rows)], dtype=object)
-    columns = dict.fromkeys([colours.title, *key_columns(table)])
-    for name in columns:
+def hover_facts(table: Table, rows: IntArray, colours: Colours) -> dict[str, Any]:
+    """Each row's name, what it is coloured by, and the key columns.
+
+    `draw.js` makes the texts of these. Sent ready-made, they would be most of the figure.
+    """
+    lines = []
+    for name in dict.fromkeys([colours.title, *key_columns(table)]):
         if name in table.columns and name != (table.title_name or table.id_name):
-            texts += _lines(name, table[name].cells.codes[rows], table[name].texts)
+            lines.append(_line(name, table[name].cells.codes[rows], table[name].texts))
         elif name not in table.columns and isinstance(colours, Groups):
-            texts += _lines(name.strip(), colours.codes[rows].clip(-1), pd.Index(colours.labels))
-    return texts.tolist()
+            lines.append(_line(name.strip(), colours.codes[rows], pd.Index(colours.labels)))
+    names = [shorten(name, HOVER_LENGTH) for name in row_names(table, rows)]
+    return {"rows": rows.tolist(), "names": names, "lines": lines}
 
 
 def map_labels(
@@ -65,12 +67,12 @@ def map_labels(
     ]
 
 
-def _lines(title: str, codes: IntArray, values: pd.Index) -> np.ndarray:
-    """A line for each code, where -1 is no value. Each distinct one is written once."""
-    present, order = np.unique(codes, return_inverse=True)
-    texts = [NO_VALUE] * int((present < 0).sum())
-    texts += map(plain, values[present[present >= 0]].tolist())
-    return f"<br>{plain(title)}: " + np.array(texts, dtype=object)[order]
+def _line(title: str, codes: IntArray, values: pd.Index) -> dict[str, Any]:
+    """Each distinct value once, and each row's pick of them. A negative code is no value."""
+    present, picks = np.unique(codes, return_inverse=True)
+    texts: list[str | None] = [None] * int((present < 0).sum())
+    texts += [shorten(text, HOVER_LENGTH) for text in values[present[present >= 0]].tolist()]
+    return {"title": shorten(title, HOVER_LENGTH), "values": texts, "picks": picks.tolist()}
 
 
 def _annotation(label: Label, places: FloatArray, window: Window, width: int) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.charts import palette
 from catlab.charts.figures import INK, PAPER, Figure, Trace, figure
 from catlab.charts.map_colours import legend_entries
-from catlab.charts.map_text import hover_texts, map_labels
+from catlab.charts.map_text import hover_facts, map_labels
 from catlab.maps.colouring import Colours
 from catlab.maps.detail import Window, drawn_rows
 from catlab.tables.table import Table
@@ -59,7 +59,8 @@ def map_figure(
 ) -> Figure:
     """Each point has its row as `customdata`, and each trace in the legend its entry as `meta`.
 
-    The layout's `meta` counts the rows in view and those of them that are drawn.
+    The layout's `meta` counts the rows in view and those of them that are drawn. Beside `data`
+    and `layout` stand the facts for the `hover` texts.
     """
     flat, window = places.shape[1] == 2, overlay.window or Window.around(places)
     entries = colours.entries
@@ -69,16 +70,10 @@ def map_figure(
     drawn, wanted = int(in_view[rows].sum()), int(in_view.sum())
     size = float(np.interp(drawn, [100, 1_000, 10_000], [10, 7, 4.5]))
 
-    hover = np.empty(len(places), object)
-    if table is not None:
-        spoken = np.unique(np.concatenate([rows, *(each for _, each in _marked_rows(overlay))]))
-        hover[spoken] = hover_texts(table, spoken, colours)
-
     def points(members: IntArray, marker: dict[str, Any], **style: Any) -> Trace:
         trace = _scatter(places[members], {"size": size, "opacity": 0.85} | marker, **style)
-        if table is not None and len(members):
-            trace |= {"text": hover[members].tolist(), "hoverinfo": "text"}
-        return trace | {"customdata": members.tolist()}
+        hover = "skip" if table is None else "text"
+        return trace | {"customdata": members.tolist(), "hoverinfo": hover}
 
     traces = [_density(places, in_view, window)] if flat and drawn < wanted else []
     if len(dimmed := rows[~lit & ~np.isin(entries[rows], overlay.hidden)]):
@@ -98,7 +93,9 @@ def map_figure(
     )
     layout = _plane(window, overlay, labels) if flat else _space(axes, labels)
     legend = {"y": 0, "yanchor": "top", "maxheight": LEGEND_HEIGHT, "itemsizing": "constant"}
-    return figure(
+    spoken = np.concatenate([rows, *(each for _, each in _marked_rows(overlay))])
+    hover = None if table is None else hover_facts(table, spoken, colours)
+    return {"hover": hover} | figure(
         traces,
         height,
         margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT, "autoexpand": False},

@@ -54,9 +54,8 @@ def start_services(cluster: str | None = None) -> Services:
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
             ahead = os.environ.get("CATLAB_AHEAD") != "off"
-            prepare = warm_up if ahead else None
             queue = JobQueue(
-                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, prepare)
+                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up, ahead)
             )
             grid = Grid(store.root / "simulation")
             simulator = Simulator(grid, may_guess=lambda: ahead and not queue.is_busy)

@@ -20,8 +20,6 @@ NICENESS = 3  # pages come first, but a job still gets a third of a core that th
 # its first job, and warns that it did.
 warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
 
-WarmUp = Callable[[], object] | None
-
 
 class WorkerLost(Exception):
     pass
@@ -44,15 +42,14 @@ class Workers(Protocol):
 class Process:
     """An executor of one process. A loky pool fails all its jobs when any one process dies.
 
-    With a `warm_up`, the process is kept ready. Without, it starts when it is given a job.
+    The process starts, and does its `warm_up`, when it is given a job.
     """
 
-    def __init__(self, warm_up: WarmUp = None, niceness: int = NICENESS) -> None:
+    def __init__(self, warm_up: Callable[[], object] = int, niceness: int = NICENESS) -> None:
         self._warm_up, self._niceness = warm_up, niceness
         self._lock = threading.Lock()
         self._closed = False
         self._executor = self._new_executor()
-        self.get_ready()
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Starts a new process if the last one has died."""
@@ -64,10 +61,6 @@ class Process:
                     raise
                 self._executor = self._new_executor()
                 return self._executor.submit(function, *arguments)
-
-    def get_ready(self) -> None:
-        if self._warm_up:
-            self.submit(int)  # does nothing, but needs a process
 
     def close(self) -> None:
         with self._lock:
@@ -82,11 +75,12 @@ class Process:
 
 
 class LocalWorkers(Workers):
-    def __init__(self, count: int, warm_up: WarmUp) -> None:
+    def __init__(self, count: int, warm_up: Callable[[], object], keep_ready: bool = True) -> None:
+        self._keep_ready = keep_ready
         self._processes = [Process(warm_up) for _ in range(count)]
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
         for process in self._processes:
-            self._idle.put(process)
+            self._release(process)
 
     def capacity(self) -> int:
         return len(self._processes)
@@ -98,24 +92,27 @@ class LocalWorkers(Workers):
         except BrokenProcessPool as error:
             raise WorkerLost from error
         finally:
-            with suppress(RuntimeError):  # the server is closing
-                process.get_ready()  # in case it has just been replaced
-            self._idle.put(process)
+            self._release(process)
 
     def close(self) -> None:
         for process in self._processes:
             process.close()
 
+    def _release(self, process: Process) -> None:
+        if self._keep_ready:
+            with suppress(RuntimeError):  # the server is closing
+                process.submit(int)  # if it needs a new process, that warms up now
+        self._idle.put(process)
 
-def _prepare(server: int, warm_up: WarmUp, niceness: int) -> None:
+
+def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     gc.set_threshold(100_000)  # as on the command line
     process = psutil.Process()
     process.nice(
         psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else process.nice() + niceness
     )
-    if warm_up:
-        warm_up()
+    warm_up()
 
 
 def _end_with(server: int) -> None:

@@ -17,7 +17,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server"), CATLAB_WORKERS="1") as running:
         yield running
     assert "Traceback" not in running.log.read_text()
 
@@ -28,7 +28,9 @@ def visit(browser):
     contexts = []
 
     def visit(url):
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 1100}))
+        contexts.append(
+            browser.new_context(viewport={"width": 1280, "height": 1100}, reduced_motion="reduce")
+        )
         return Visitor(contexts[-1].new_page(), url)
 
     yield visit

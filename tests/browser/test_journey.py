@@ -135,4 +135,7 @@ def test_users_text_stays_text(server, visit):
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
     expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: {level}")
+    trace = visitor.traces()[0]
+    visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
+    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: no value")
     expect(visitor.page.locator('img[src$="y"], .katex')).to_have_count(0)

@@ -3,7 +3,7 @@ import plotly.graph_objects as go
 import pytest
 from sklearn.datasets import make_blobs
 
-from catlab.charts.map_text import hover_texts
+from catlab.charts.map_text import hover_facts
 from catlab.charts.maps import Overlay, forming_map, map_figure
 from catlab.maps.colouring import OTHER, Groups
 from catlab.maps.detail import MAX_POINTS, Window, drawn_rows
@@ -43,11 +43,11 @@ def test_groups_are_named_where_they_are_and_mixed_ones_are_not():
     assert len(mixed["layout"]["annotations"]) <= 2
 
 
-def test_hover_text_is_literal():
-    table = read("c,k\n<b>%{x}</b>,1\n,1\n")
-    texts = hover_texts(table, np.arange(2), colour_by(table, "c"))
-    assert texts[0].startswith("<b>row 0</b><br>c: &lt;b&gt;&#37;{x}&lt;/b&gt;")
-    assert texts[1].startswith("<b>row 1</b><br>c: <i>no value</i>")
+def test_hover_facts_hold_each_value_once_and_short():
+    table = read(f"c,k\n{'x' * 99},1\n,1\n{'x' * 99},1\n")
+    facts = hover_facts(table, np.array([2, 1, 0]), colour_by(table, "c"))
+    assert facts["names"] == ["row 2", "row 1", "row 0"]
+    assert facts["lines"][0] == {"title": "c", "values": [None, "x" * 59 + "…"], "picks": [1, 0, 1]}
 
 
 @pytest.mark.parametrize("axes", [2, 3])

@@ -183,8 +183,10 @@ def test_tags_and_titles(film_page):
     page.search("amelie horror")
     wanted = FILMS["title"].str.contains("Amélie") & FILMS["genres"].str.contains("Horror")
     assert set(page.trace("matches")["customdata"]) == rows_where(wanted)
-    [row], [hover] = (page.trace("chosen row")[part] for part in ("customdata", "text"))
-    assert hover.startswith(f"<b>{FILMS['title'][row]}</b><br>genres: {FILMS['genres'][row]}")
+    [row], hover = page.trace("chosen row")["customdata"], page.figure["hover"]
+    at, line = hover["rows"].index(row), hover["lines"][0]
+    assert (hover["names"][at], line["title"]) == (FILMS["title"][row], "genres")
+    assert line["values"][line["picks"][at]] == FILMS["genres"][row]
     share = FILMS["genres"][page.trace("neighbours")["customdata"]].str.contains("Horror").mean()
     assert page.table("all rows").set_index("value")["neighbours"]["Horror"] == share
 
