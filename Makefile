@@ -3,7 +3,9 @@ BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install
 # Tests run side by side, and a library's threads would only spin while they wait for each other.
 THREADS := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS
-PYTEST := env $(addsuffix =1,$(THREADS)) $(BIN)/pytest -q $(ARGS)
+# Memory that the C library hands back is slow to get again in a virtual machine.
+HEAP := MALLOC_MMAP_THRESHOLD_=32000000 MALLOC_TRIM_THRESHOLD_=256000000
+PYTEST := env $(addsuffix =1,$(THREADS)) $(HEAP) $(BIN)/pytest -q $(ARGS)
 
 .PHONY: run test test-browser test-core lint bench bench-quick
 

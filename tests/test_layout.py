@@ -4,8 +4,6 @@ import ast
 import subprocess
 import sys
 
-import pytest
-
 from tests.support import ROOT
 
 LAYERS = [
@@ -44,18 +42,12 @@ def test_imports_point_down_and_libraries_stay_home():
                 assert height(rest.partition(".")[0]) <= height(own), (path, name)
 
 
-@pytest.mark.parametrize(
-    ("modules", "absent"),
-    [
-        (
-            ", ".join(name for name in map(module_name, MODULES) if name.startswith("catlab.ui.")),
-            "tensorflow",
-        ),
-        ("catlab.api", "tensorflow"),
-        ("catlab.cli; catlab.cli.build_parser()", "sklearn"),
-    ],
-    ids=["server", "api", "cli"],
-)
-def test_heavy_libraries_are_not_loaded_early(modules, absent):
-    code = f"import sys, {modules}; print({absent!r} in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+def test_heavy_libraries_are_not_loaded_early():
+    pages = [name for name in map(module_name, MODULES) if name.startswith("catlab.ui.")]
+    code = f"""
+import sys, catlab.cli
+catlab.cli.build_parser()
+print("sklearn" in sys.modules)
+import catlab.api, {", ".join(pages)}
+print("tensorflow" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"] * 2

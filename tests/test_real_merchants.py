@@ -35,7 +35,12 @@ def real_standard(elo):
 
 def on_elo(elo, model, arms, **asked):
     question = Question(
-        columns=["merchant_id"], features=["month_lag"], group="card_id", arms=arms, **asked
+        columns=["merchant_id"],
+        features=["month_lag"],
+        group="card_id",
+        arms=arms,
+        folds=3,
+        **asked,
     )
     return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
 

@@ -25,8 +25,8 @@ function template({ ink, paper, font }) {
 function themed(json, theme) {
   const colours = new Map([["#000001", theme.ink], ["#fffffe", theme.paper]])
   const paint = (key, value) => (key.endsWith("color") && colours.get(value)) || value
-  const { hover, ...figure } = JSON.parse(json, paint)
-  if (hover) addHoverTexts(figure.data, hover)
+  const figure = JSON.parse(json, paint)
+  if (figure?.hover) addHoverTexts(figure.data, figure.hover)
   return figure
 }
 

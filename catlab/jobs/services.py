@@ -12,7 +12,7 @@ from catlab.jobs.queueing import JobQueue
 from catlab.jobs.simulator import Simulator
 from catlab.jobs.store import Store, positive_number
 from catlab.jobs.tasks import warm_up
-from catlab.jobs.workers import LocalWorkers
+from catlab.jobs.workers import LocalWorkers, before_exit
 
 SWEEP_SECONDS = 600
 
@@ -63,6 +63,5 @@ def start_services(cluster: str | None = None) -> Services:
             if ahead:
                 simulator.get_ready()
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
-            # At exit loky waits for running jobs, and only a hook of this kind comes before it.
-            threading._register_atexit(_services.close)  # type: ignore[attr-defined]
+            before_exit(_services.close)
         return _services

@@ -33,7 +33,7 @@ class Simulator:
 
     def __init__(self, grid: Grid, may_guess: Callable[[], bool]) -> None:
         self.grid, self._may_guess = grid, may_guess
-        self._lanes = [Process() for _ in range(LANES)]
+        self._lanes = [Process(_warm_up) for _ in range(LANES)]
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
         self._results: LRUCache[Scenario, Simulation] = LRUCache(5_000)
@@ -44,9 +44,9 @@ class Simulator:
         threading.Thread(target=self._work_ahead, daemon=True).start()
 
     def get_ready(self) -> None:
-        """Start the lanes, and fill the grid in the background."""
+        """Warm up the lanes, and fill the grid in the background."""
         for lane in self._lanes:
-            lane.submit(_warm_up)
+            lane.submit(int)
         self.grid.fill_in_background()
 
     def peek(self, scenario: Scenario) -> Simulation | None:

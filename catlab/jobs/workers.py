@@ -20,6 +20,8 @@ NICENESS = 3  # pages come first, but a job still gets a third of a core that th
 # its first job, and warns that it did.
 warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs were given")
 
+_exit_hooks: list[Callable[[], object]] = []
+
 
 class WorkerLost(Exception):
     pass
@@ -49,23 +51,27 @@ class Process:
         self._warm_up, self._niceness = warm_up, niceness
         self._lock = threading.Lock()
         self._closed = False
-        self._executor = self._new_executor()
+        self._executor: ProcessPoolExecutor | None = None
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        """Starts a new process if the last one has died."""
+        """Starts a new process if there is none, or the last one has died."""
         with self._lock:
-            try:
-                return self._executor.submit(function, *arguments)
-            except BrokenProcessPool:
-                if self._closed:
-                    raise
-                self._executor = self._new_executor()
-                return self._executor.submit(function, *arguments)
+            if self._closed:
+                raise RuntimeError("The server is closing.")
+            if self._executor:
+                with suppress(BrokenProcessPool):
+                    return self._executor.submit(function, *arguments)
+            self._executor = self._new_executor()
+            future = self._executor.submit(function, *arguments)
+            for hook in _exit_hooks:  # again, as loky has just added its own again
+                threading._register_atexit(hook)  # type: ignore[attr-defined]
+            return future
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._executor.shutdown(kill_workers=True)
+            if self._executor:
+                self._executor.shutdown(kill_workers=True)
 
     def _new_executor(self) -> ProcessPoolExecutor:
         # BLAS threads spin while they wait for each other, which a busy machine cannot afford.
@@ -103,6 +109,15 @@ class LocalWorkers(Workers):
             with suppress(RuntimeError):  # the server is closing
                 process.submit(int)  # if it needs a new process, that warms up now
         self._idle.put(process)
+
+
+def before_exit(hook: Callable[[], object]) -> None:
+    """At exit loky waits for running jobs. Only a hook of this kind, added later, comes first.
+
+    It may be called more than once.
+    """
+    _exit_hooks.append(hook)
+    threading._register_atexit(hook)  # type: ignore[attr-defined]
 
 
 def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:

@@ -11,11 +11,14 @@ SPELLING = "Mid-wesst"
 
 
 def keep_only(visitor, *arms):
+    visitor.page.get_by_role("heading", level=1).click()  # closes the list of columns
     visitor.press("Encodings")
-    for pill in visitor.page.locator('[class*="settings-arms"] button').all():
-        if pill.inner_text() not in ("Entity embedding", *arms):
-            pill.click()
+    chosen = visitor.page.locator('[class*="settings-arms"] button[aria-pressed=true]')
+    expect(chosen.first).to_be_visible()
+    for name in set(chosen.all_inner_texts()) - set(arms):
+        chosen.get_by_text(name, exact=True).click()
     visitor.settle()
+    expect(chosen).to_have_text(arms)
     visitor.page.keyboard.press("Escape")
 
 

@@ -127,6 +127,10 @@ def test_the_zoom_and_the_selection_survive_everything(visitor):
 
     visitor.press("Region", "tab")
     visitor.press("Clear")
+    visitor.press("Options")  # for the first time since the page was loaded, some reruns ago
+    visitor.unfold("More t-SNE settings")
+    expect(page.get_by_role("spinbutton", name="Perplexity")).to_have_value("15")
+    page.keyboard.press("Escape")
     visitor.press("Whole map")
     assert window_of(visitor) == pytest.approx(whole)
     assert (
@@ -195,7 +199,7 @@ def test_the_camera_survives_a_recolouring(visitor):
     visitor.press("3-D", "radio")
     visitor.sees("These 3 axes explain")
     start = wait_for(lambda: visitor.layout("scene?.camera.eye"))
-    visitor.drag([centre, centre + 40, centre + 80])
+    visitor.drag([centre, centre + 80])
     turned = visitor.layout("scene.camera.eye")
     visitor.choose("Colour by", "category_4")
     expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_count(2)

@@ -15,7 +15,7 @@ def curve_points(visitor):
     return visitor.page.locator(".st-key-loss .js-plotly-plot").evaluate_all(script)
 
 
-def test_from_upload_to_sliders(server, visit):
+def test_from_upload_to_decoder_and_sliders(server, visit):
     visitor = visit(server.url)
     visitor.go("Data")
     visitor.sees("Synthetic example")
@@ -44,6 +44,8 @@ def test_from_upload_to_sliders(server, visit):
     assert pd.read_csv(data).shape == (7_589, 65)
     visitor.sees("t-SNE, coloured by city_id")
 
+    walk_dream_and_download_the_odd_cells(visitor)
+
     visitor.go("Simulate")
     figures = visitor.page.get_by_role("table")
     expect(figures).to_contain_text("0.613")
@@ -54,15 +56,9 @@ def test_from_upload_to_sliders(server, visit):
     assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")
 
 
-def test_walk_dream_and_download_the_odd_cells(server, visit):
-    """The server still has the training above, so that costs nothing here."""
-    path = shared("data/elo_merchants_sample.csv")
-    real = pd.read_csv(path, dtype="str")
-    visitor = visit(f"{server.url}/data")
-    visitor.upload(path)
-    visitor.sees("7,589 rows")
+def walk_dream_and_download_the_odd_cells(visitor):
+    real = pd.read_csv(shared("data/elo_merchants_sample.csv"), dtype="str")
     visitor.go("Decode")
-    visitor.press("Train one on elo_merchants_sample.csv")
     visitor.sees("levels came back")
 
     def category_here():
@@ -86,7 +82,16 @@ def test_walk_dream_and_download_the_odd_cells(server, visit):
     assert (len(dreams), list(dreams)) == (1_000, list(real)[1:])
     assert dreams["avg_sales_lag3"].isin(real["avg_sales_lag3"]).all()
 
+    visitor.go("Train")
+    visitor.page.get_by_text("Masked", exact=True).click()
+    visitor.unfold("Settings")
+    visitor.type("Epochs", "4")
+    visitor.press("Train")
+    visitor.sees("Run 2")
+    visitor.sees("Trained in")
+    visitor.go("Decode")
     visitor.press("Check", "tab")
+    visitor.sees("with your current masked run")
     visitor.press("Find the odd cells")
     visitor.sees("The oddest cells")
     odd = pd.read_csv(visitor.download("Download the odd cells")[1], dtype={"value": "str"})

@@ -1,9 +1,11 @@
 """Links, refreshes, restarts and installs."""
 
+import re
 import subprocess
 import sys
 import sysconfig
 import venv
+from contextlib import contextmanager
 
 import pandas as pd
 import psutil
@@ -23,31 +25,41 @@ def start_endless_training(visitor):
     visitor.sees("Training: epoch")
 
 
+@contextmanager
+def holding_still(worker):
+    """The training is under way all the same, and leaves the processor to the browser."""
+    worker.suspend()
+    try:
+        yield
+    finally:
+        worker.resume()
+
+
 def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor = visit(f"{server.url}/data")
     visitor.upload(TABLE, "mine.csv")
     visitor.sees("This page's address is private")
     visitor.go("Train")
     start_endless_training(visitor)
-    for page in ("Data", "Simulate"):
-        visitor.go(page)
-        assert ("token=" in visitor.page.url) == (page == "Data")
-        visitor.page.reload()
-        visitor.sees("mine.csv" if page == "Data" else "The label code")
-        visitor.go("Train")
-        visitor.sees("Training: epoch")
+    with holding_still(max(server.family()[1:], key=lambda each: each.memory_info().rss)):
+        for page in ("Data", "Simulate"):
+            visitor.go(page)
+            assert ("token=" in visitor.page.url) == (page == "Data")
+            visitor.page.reload()
+            visitor.sees("mine.csv" if page == "Data" else "The label code")
+            visitor.go("Train")
+            visitor.sees("Training: epoch")
 
-    new_tab = visitor.page.context.new_page()
-    new_tab.goto(visitor.page.get_by_test_id("stTopNavLink").nth(1).get_attribute("href"))
-    expect(new_tab.get_by_text("mine.csv").first).to_be_visible()
-    new_tab.close()
+        new_tab = visitor.page.context.new_page()
+        new_tab.goto(visitor.page.get_by_test_id("stTopNavLink").nth(1).get_attribute("href"))
+        expect(new_tab.get_by_text("mine.csv").first).to_be_visible()
+        new_tab.close()
 
-    for token in ("A" * 32, "../visitors"):
-        stranger = visit(f"{server.url}/train?token={token}")
-        stranger.sees("leads to no stored work")
-        expect(stranger.page.get_by_text("mine.csv")).to_have_count(0)
-
-    reopened = visit(visitor.page.url)
+        for token in ("A" * 32, "../visitors"):
+            stranger = visit(f"{server.url}/train?token={token}")
+            stranger.sees("leads to no stored work")
+            expect(stranger.page.get_by_text("mine.csv")).to_have_count(0)
+        reopened = visit(visitor.page.url)
     reopened.press("Stop")
     visitor.sees("Stopped after")
     model = visitor.download("Model")[1].read()
@@ -69,10 +81,10 @@ def test_a_cold_link_and_a_restart(visit, tmp_path):
     """Started with plain `streamlit run`, where no launcher has prepared anything."""
     command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
     with Server(tmp_path, command, CATLAB_WORKERS="1") as server:
-        link = "unseen_share=0.5&smoothing=oops&worlds=2&extra_arms=truth&view=share&scale=gain"
+        link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth&view=share&scale=gain"
         visitor = visit(f"{server.url}/simulate?{link}")
         visitor.sees("This link has a bad value")
-        visitor.sees("50% unseen, M = 10, worlds 2")
+        visitor.sees(re.compile("50% unseen, M = 10, .*worlds 2"))
         visitor.sees("Means of 2 worlds")
         expect(visitor.page.get_by_role("table")).to_contain_text("True effect")
         expect(visitor.page.get_by_text("Filling in")).to_have_count(0)
@@ -130,7 +142,7 @@ def test_the_wheel_runs_outside_the_checkout_even_with_an_unwritable_store(visit
         (empty / "runs").unlink()
         visitor.press("Train one on synthetic merchants")
         visitor.sees("PCA, coloured by")
-        visitor.go("Simulate")
+        visitor.page.goto(f"{server.url}/simulate?rows=500&worlds=1")
         visitor.sees("The label code")
         listening = psutil.Process(server.process.pid).net_connections()
         assert {each.laddr.ip for each in listening} == {"127.0.0.1"}

@@ -78,8 +78,7 @@ class Form:
     ) -> dict[str, Any]:
         """The arguments that make a widget show `value`, and save a change."""
         key = f"{self._name}.{name}"
-        if key not in st.session_state or st.session_state[key] != value:
-            st.session_state[key] = value
+        st.session_state[key] = value  # on every run, or a popover would open on blank widgets
 
         def save() -> None:
             with deferring_errors():

@@ -80,5 +80,5 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
 
 def _preset(key: str, value: object) -> str:
     """A number input can be cleared only if it gets its first value by its key."""
-    st.session_state.setdefault(key, value)
+    st.session_state[key] = value  # on every run, or a popover would open on a blank one
     return key

@@ -39,8 +39,7 @@ def bound(
         with deferring_errors():
             take(st.session_state[key])
 
-    if key not in st.session_state or st.session_state[key] != shows:
-        st.session_state[key] = shows
+    st.session_state[key] = shows  # on every run, or a popover would open on blank widgets
     widget(label, key=key, on_change=changed, **rest)
 
 
