@@ -31,7 +31,7 @@ class EntityEmbedder:
         self.optimiser.build(self.model.trainable_variables)
         self.state = [*self.model.variables, *self.optimiser.variables]
         self.start = [variable.numpy() for variable in self.state]
-        self._step = tf.function(self._update, autograph=False)
+        self._train = tf.function(self._all_steps, autograph=False, reduce_retracing=True)
 
     def fit(self, codes: IntArray, y: FloatArray) -> list[FloatArray]:
         """A (levels, SIZE) table for each column of `codes`. A level never met stays at 0."""
@@ -44,9 +44,18 @@ class EntityEmbedder:
             self.model.layers[-1].bias.assign(np.log(prior / (1 - prior)))
         positions, y = (codes + self.offsets[:-1]).astype(np.int32), y.astype(np.float32)
         batch = max(BATCH, 2 * len(y) // STEPS)
-        for rows in np.random.default_rng(self.seed).integers(len(y), size=(STEPS, batch)):
-            self._step(positions[rows], y[rows])
+        rows = np.random.default_rng(self.seed).integers(len(y), size=(STEPS, batch))
+        self._train(positions[rows], y[rows])
         return np.split(self.vectors.embeddings.numpy(), self.offsets[1:-1])
+
+    def _all_steps(self, positions: tf.Tensor, y: tf.Tensor) -> None:
+        """A step for each batch, without returning to Python between."""
+
+        def step(done: tf.Tensor) -> list[tf.Tensor]:
+            self._update(positions[done], y[done])
+            return [done + 1]
+
+        tf.while_loop(lambda done: done < STEPS, step, [0], parallel_iterations=1)
 
     def _update(self, positions: tf.Tensor, y: tf.Tensor) -> None:
         with tf.GradientTape() as tape:
