@@ -39,7 +39,6 @@ def on_elo(elo, model, arms, **asked):
         features=["month_lag"],
         group="card_id",
         arms=arms,
-        folds=3,
         **asked,
     )
     return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))

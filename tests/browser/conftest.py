@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.server import Server
-from tests.browser.visitor import PATIENCE, Visitor
+from tests.browser.visitor import PATIENCE, Visitor, new_context
 
 
 @pytest.fixture(scope="package")
@@ -27,10 +27,8 @@ def visit(browser):
     """Each call is a new visitor, in a browser of their own."""
     contexts = []
 
-    def visit(url):
-        contexts.append(
-            browser.new_context(viewport={"width": 1280, "height": 1100}, reduced_motion="reduce")
-        )
+    def visit(url, charts=True):
+        contexts.append(new_context(browser, charts=charts))
         return Visitor(contexts[-1].new_page(), url)
 
     yield visit

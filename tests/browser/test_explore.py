@@ -10,7 +10,7 @@ from scipy.spatial import Delaunay
 from benchmarks.server import wait_for
 from catlab.tables.example import synthetic_merchants
 from catlab.ui.text import literal
-from tests.browser.visitor import MAP, Visitor
+from tests.browser.visitor import MAP, Visitor, new_context
 
 SHOPS = synthetic_merchants(12_000).drop_duplicates("merchant_id", ignore_index=True)
 IDS = SHOPS["merchant_id"]
@@ -19,8 +19,8 @@ PROJECTOR = {"width": 1366, "height": 768}
 
 @pytest.fixture(scope="module")
 def visitor(browser, server):
-    """On a map with more rows than points. Each test leaves it whole, flat and unselected."""
-    with browser.new_context(viewport=PROJECTOR) as context:
+    """On a map with more rows than points. Each test leaves it whole and unselected."""
+    with new_context(browser, PROJECTOR) as context:
         visitor = Visitor(context.new_page(), f"{server.url}/data")
         visitor.upload(SHOPS.to_csv(index=False).encode())
         visitor.sees(f"{len(SHOPS):,} rows")
@@ -34,11 +34,6 @@ def visitor(browser, server):
         visitor.press("PCA", "radio")
         visitor.sees(f"Showing 10,000 of {len(SHOPS):,} rows")
         yield visitor
-
-
-def centre_of(visitor):
-    box = visitor.page.locator(f"{MAP} .nsewdrag").bounding_box()
-    return np.round([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
 def window_of(visitor):
@@ -87,7 +82,7 @@ def check_rules(visitor, inside):
 
 
 def test_the_zoom_and_the_selection_survive_everything(visitor):
-    page, centre, whole = visitor.page, centre_of(visitor), window_of(visitor)
+    page, centre, whole = visitor.page, visitor.centre_of_map(), window_of(visitor)
     page.mouse.move(*centre)
     page.mouse.wheel(0, -300)
     visitor.drag([centre, centre + 20, centre + 40])
@@ -146,7 +141,7 @@ def test_a_lasso_gives_the_rows_shown_whether_drawn_or_not(visitor):
     visitor.page.locator(f"{MAP} .legendtoggle").first.click()
     wait_for(lambda: not visitor.marked(str(hidden)), 30)
     visitor.press("Lasso")
-    centre = centre_of(visitor)
+    centre = visitor.centre_of_map()
     corners = centre + np.array([(-290, -140), (280, -160), (300, 150), (-150, 170)])
     visitor.drag(corners)
     visitor.sees("The region holds")
@@ -192,21 +187,6 @@ def test_a_filter_and_a_segment_agree_with_the_downloads(visitor):
     assert lit_rows(visitor) == set(np.flatnonzero(wanted))
     check_rules(visitor, wanted)
     visitor.press("Clear")
-
-
-def test_the_camera_survives_a_recolouring(visitor):
-    centre = centre_of(visitor)
-    visitor.press("3-D", "radio")
-    visitor.sees("These 3 axes explain")
-    start = wait_for(lambda: visitor.layout("scene?.camera.eye"))
-    visitor.drag([centre, centre + 80])
-    turned = visitor.layout("scene.camera.eye")
-    visitor.choose("Colour by", "category_4")
-    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_count(2)
-    assert (
-        visitor.layout("scene._scene.getCamera().eye") == pytest.approx(turned, abs=0.01) != start
-    )
-    visitor.press("PCA", "radio")
 
 
 def test_the_map_downloads_and_fits_a_phone(visitor, browser, tmp_path):

@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_for
@@ -87,8 +88,7 @@ def walk_dream_and_download_the_odd_cells(visitor):
     visitor.unfold("Settings")
     visitor.type("Epochs", "4")
     visitor.press("Train")
-    visitor.sees("Run 2")
-    visitor.sees("Trained in")
+    visitor.sees(re.compile(r"Trained in .* of 4 "))
     visitor.go("Decode")
     visitor.press("Check", "tab")
     visitor.sees("with your current masked run")
@@ -129,10 +129,11 @@ def test_bad_files_get_one_message_and_the_table_stays(server, visit):
 def test_users_text_stays_text(server, visit):
     column, level = "![x](y) **b** $1$", "<b>%{x}</b>"
     frame = pd.DataFrame({column: [level, level, "b", "c", None] * 6, "n": range(3, 93, 3)})
+    frame["side"] = ["left", "right"] * 15
     visitor = visit(f"{server.url}/data")
     visitor.upload(frame.to_csv(index=False).encode(), "*a* :smile: [b](c).csv")
     assert visitor.sees("30 rows").replace("\u2060", "").startswith("*a* :smile: [b](c).csv")
-    expect(visitor.page.locator(".ytick text")).to_have_text(column)
+    expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(column)
     visitor.train()
     visitor.go("Explore")
     visitor.sees(f"coloured by {column}")
@@ -144,3 +145,19 @@ def test_users_text_stays_text(server, visit):
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
     expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: no value")
     expect(visitor.page.locator('img[src$="y"], .katex')).to_have_count(0)
+    check_that_the_camera_survives_a_recolouring(visitor)
+
+
+def check_that_the_camera_survives_a_recolouring(visitor):
+    """On a small map, since turning 10,000 points takes long with no graphics card."""
+    centre = visitor.centre_of_map()
+    visitor.press("3-D", "radio")
+    visitor.sees("These 3 axes explain")
+    start = wait_for(lambda: visitor.layout("scene?.camera.eye"))
+    visitor.drag([centre, centre + 40, centre + 80])
+    turned = visitor.layout("scene.camera.eye")
+    visitor.choose("Colour by", "side")
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_count(2)
+    assert (
+        visitor.layout("scene._scene.getCamera().eye") == pytest.approx(turned, abs=0.01) != start
+    )

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.server import free_port, is_listening, wait_for
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import Visitor, new_context
 from tests.support import ROOT
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
@@ -63,7 +63,7 @@ def test_a_login_a_websocket_and_an_upload_pass_through(browser, proxy):
         assert stranger.request.get(proxy).status == 401
         assert stranger.request.get(f"{proxy}/_stcore/stream").status == 401
 
-    with browser.new_context(http_credentials=LOGIN) as student:
+    with new_context(browser, charts=False, http_credentials=LOGIN) as student:
         visitor = Visitor(student.new_page(), f"{proxy}/data")
         rows = b"".join(b"shop %d,%d\n" % (n % 50, n * 7 % 1_000) for n in range(200_000))
         visitor.upload(b"shop,price\n" + rows, "mine.csv")  # over nginx's default of 1 MB

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pandas as pd
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import Server, wait_for
@@ -36,7 +37,7 @@ def holding_still(worker):
 
 
 def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
-    visitor = visit(f"{server.url}/data")
+    visitor = visit(f"{server.url}/data", charts=False)
     visitor.upload(TABLE, "mine.csv")
     visitor.sees("This page's address is private")
     visitor.go("Train")
@@ -56,10 +57,10 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
         new_tab.close()
 
         for token in ("A" * 32, "../visitors"):
-            stranger = visit(f"{server.url}/train?token={token}")
+            stranger = visit(f"{server.url}/train?token={token}", charts=False)
             stranger.sees("leads to no stored work")
             expect(stranger.page.get_by_text("mine.csv")).to_have_count(0)
-        reopened = visit(visitor.page.url)
+        reopened = visit(visitor.page.url, charts=False)
     reopened.press("Stop")
     visitor.sees("Stopped after")
     model = visitor.download("Model")[1].read()
@@ -74,15 +75,18 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor.press("Delete all my tables and runs")
     visitor.press("Yes, go ahead")
     visitor.sees("synthetic merchants")
-    visit(reopened.page.url).sees("leads to no stored work")
+    reopened.page.reload()
+    reopened.sees("leads to no stored work")
 
 
-def test_a_cold_link_and_a_restart(visit, tmp_path):
-    """Started with plain `streamlit run`, where no launcher has prepared anything."""
+def test_a_cold_link_and_a_restart_from_the_wheel(visit, tmp_path, installed_command):
+    """It starts with plain `streamlit run`, where no launcher has prepared anything, and
+    with a runs folder that cannot be written."""
     command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+    (tmp_path / "runs").write_text("a file where the runs folder should be")
     with Server(tmp_path, command, CATLAB_WORKERS="1") as server:
-        link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth&view=share&scale=gain"
-        visitor = visit(f"{server.url}/simulate?{link}")
+        link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth"
+        visitor = visit(f"{server.url}/simulate?{link}&view=share&scale=gain")
         visitor.sees("This link has a bad value")
         visitor.sees(re.compile("50% unseen, M = 10, .*worlds 2"))
         visitor.sees("Means of 2 worlds")
@@ -90,16 +94,23 @@ def test_a_cold_link_and_a_restart(visit, tmp_path):
         expect(visitor.page.get_by_text("Filling in")).to_have_count(0)
         expect(visitor.page.locator(".sim-picture")).to_contain_text("AUC gained")
 
+        visitor.go("Explore")
+        visitor.press("Train one on synthetic merchants")
+        visitor.sees("cannot write to its runs folder")
+        server.runs.unlink()
+
         visitor.go("Data")
         visitor.upload(TABLE, "mine.csv")
         visitor.train()
         vectors = visitor.download("Embedding as CSV")[1].read()
         start_endless_training(visitor)
+        assert addresses_of(server) == {"127.0.0.1"}
         address, (_, *workers) = visitor.page.url, server.family()
         visitor.page.close()
         server.process.kill()
         server.process.wait()
         wait_for(lambda: not any(map(is_alive, workers)))
+        server.command = [installed_command]
         server.start()
 
         back = visit(address)
@@ -109,8 +120,13 @@ def test_a_cold_link_and_a_restart(visit, tmp_path):
         back.choose("Run", "Run 1: standard on mine.csv")
         back.sees("Trained in")
         assert back.download("Embedding as CSV")[1].read() == vectors
-        listening = psutil.Process(server.process.pid).net_connections()
-        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+        back.go("Explore")
+        back.traces()
+        assert addresses_of(server) == {"127.0.0.1"}
+
+
+def addresses_of(server):
+    return {each.laddr.ip for each in psutil.Process(server.process.pid).net_connections()}
 
 
 def is_alive(process):
@@ -120,8 +136,10 @@ def is_alive(process):
         return False
 
 
-def test_the_wheel_runs_outside_the_checkout_even_with_an_unwritable_store(visit, tmp_path):
+@pytest.fixture
+def installed_command(tmp_path_factory):
     """The new environment borrows this one's libraries, but not its link to the checkout."""
+    tmp_path = tmp_path_factory.mktemp("wheel")
     run = {"check": True, "capture_output": True}
     subprocess.run([sys.executable, "-m", "build", "-w", "-n", "-o", tmp_path, ROOT], **run)
     environment, empty = tmp_path / "environment", tmp_path / "empty"
@@ -133,16 +151,9 @@ def test_the_wheel_runs_outside_the_checkout_even_with_an_unwritable_store(visit
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     where = [environment / "bin" / "python", "-c", "import catlab; print(catlab.__file__)"]
     assert subprocess.check_output(where, cwd=empty, text=True).startswith(str(packages))
+    assert files_in(packages / "catlab") >= files_in(ROOT / "catlab")
+    return str(environment / "bin" / "catlab")
 
-    (empty / "runs").write_text("a file where the runs folder should be")
-    with Server(empty, [str(environment / "bin" / "catlab")], CATLAB_WORKERS="1") as server:
-        visitor = visit(f"{server.url}/explore")
-        visitor.press("Train one on synthetic merchants")
-        visitor.sees("cannot write to its runs folder")
-        (empty / "runs").unlink()
-        visitor.press("Train one on synthetic merchants")
-        visitor.sees("PCA, coloured by")
-        visitor.page.goto(f"{server.url}/simulate?rows=500&worlds=1")
-        visitor.sees("The label code")
-        listening = psutil.Process(server.process.pid).net_connections()
-        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*.*") if path.suffix != ".pyc"}

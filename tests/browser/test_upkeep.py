@@ -16,7 +16,7 @@ def table(seed):
 
 def test_the_cap_is_reached_and_freed_and_work_expires(visit, tmp_path):
     with Server(tmp_path, CATLAB_WORKERS="1", CATLAB_DISK_GB="0.0018") as server:
-        first, second = visit(f"{server.url}/data"), visit(f"{server.url}/data")
+        first, second = (visit(f"{server.url}/data", charts=False) for _ in range(2))
         first.upload(table(1), "first.csv")
         first.sees("This page's address is private")
         second.upload(table(2), "second.csv")
@@ -36,4 +36,4 @@ def test_the_cap_is_reached_and_freed_and_work_expires(visit, tmp_path):
             os.utime(path, (time.time() - 8 * 86_400,) * 2)
         server.start()
         wait_for(lambda: not list(server.runs.glob("*/*")))
-        visit(address).sees("leads to no stored work")
+        visit(address, charts=False).sees("leads to no stored work")

@@ -24,7 +24,7 @@ def test_a_films_neighbours_are_like_it(server, visit):
 
 
 def test_merging_the_surveys_spellings_lowers_its_levels(server, visit):
-    visitor = visit(f"{server.url}/data")
+    visitor = visit(f"{server.url}/data", charts=False)
     visitor.upload(shared("data/midwest_survey.csv"))
     visitor.press("Merge all")
     said = visitor.sees("levels, down from").replace(",", "")

@@ -13,6 +13,21 @@ PATIENCE = 120_000
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 MAP = ".st-key-latent_map .js-plotly-plot"
 
+# Streamlit polls a job with setInterval, and each answer keeps the browser's core from the job.
+POLL_SELDOM = """{
+const every = setInterval
+window.setInterval = (run, ms, ...rest) => every(run, ms === 500 ? 1500 : ms, ...rest)}"""
+
+
+def new_context(browser, viewport=None, charts=True, **options):
+    """A browser of one's own. Without `charts` it is spared the seconds that Plotly takes."""
+    viewport = viewport or {"width": 1280, "height": 1100}
+    context = browser.new_context(viewport=viewport, reduced_motion="reduce", **options)
+    context.add_init_script(POLL_SELDOM)
+    if not charts:
+        context.add_init_script("window.catlabPlotly = new Promise(() => {})")
+    return context
+
 
 class Visitor:
     def __init__(self, page, url):
@@ -108,6 +123,10 @@ class Visitor:
             self.page.wait_for_timeout(120)
         self.page.mouse.up()
         self.settle()
+
+    def centre_of_map(self):
+        box = self.page.locator(f"{MAP} .nsewdrag").bounding_box()
+        return np.round([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
     def pixel_of(self, x, y):
         script = """(plot, [x, y]) => {
