@@ -6,21 +6,22 @@ THREADS := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_IN
 # Memory that the C library hands back is slow to get again in a virtual machine.
 HEAP := MALLOC_MMAP_THRESHOLD_=32000000 MALLOC_TRIM_THRESHOLD_=256000000
 PYTEST := env $(addsuffix =1,$(THREADS)) $(HEAP) $(BIN)/pytest -q $(ARGS)
+WAITING := tests/browser tests/jobs/test_cluster.py tests/jobs/test_workers.py
 
 .PHONY: run test test-browser test-core lint bench bench-quick
 
 run: .venv/installed
 	$(BIN)/catlab serve $(ARGS)
 
-# The browser tests spend much of their time waiting, so the others run beside them, politely.
+# Tests of browsers and of real workers wait a lot, so the others run beside them, politely.
 test: .venv/installed-dev
 	$(MAKE) --no-print-directory -j2 test-browser test-core
 
 test-browser: .venv/installed-dev
-	$(PYTEST) tests/browser
+	$(PYTEST) $(WAITING)
 
 test-core: .venv/installed-dev
-	nice -n 18 $(PYTEST) --ignore tests/browser --numprocesses 2 --dist loadfile
+	nice -n 18 $(PYTEST) $(addprefix --ignore=,$(WAITING)) --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
