@@ -19,7 +19,7 @@ from catlab.wording import count, listing, quote
 
 MAX_SEGMENTS, MAX_SUGGESTED = 20, 12
 FITTED_ROWS, FITTED_CELLS = 4_000, 300_000
-RESAMPLES, RESAMPLED_SHARE = 8, 0.7
+RESAMPLES, RESAMPLED_SHARE = 7, 0.7
 STABLE, UNSTABLE = 0.75, 0.6
 LEAST_GAIN = 0.02  # nats per row
 PRICE = 0.025  # the share of the best gain that one more segment must add

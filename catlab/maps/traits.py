@@ -17,6 +17,7 @@ from catlab.tables.table import Table
 
 CUT_AT = np.linspace(0.05, 0.95, 19)
 SLACK = 0.005  # the share of rows by which a cut may move so that it prints short
+CUT_ROWS = 50_000  # enough to place the cuts; the rules are counted on all rows
 WORDS_TRIED = 40
 TAGS_TOLD = 3
 
@@ -124,10 +125,11 @@ def _binned(column: Column, is_date: bool) -> tuple[dict[float, str], IntArray]:
     """The cuts, and how many of them each row lies above. Missing comes after the last."""
     values = column.seconds() if is_date else column.numbers()
     spellings = _moments if is_date else _durations if column.clock else _numbers
-    cuts = _short_cuts(np.sort(values[np.isfinite(values)]), spellings, is_date)
+    sample = values[:: len(values) // CUT_ROWS + 1]
+    cuts = _short_cuts(np.sort(sample[np.isfinite(sample)]), spellings, is_date)
     bins = np.zeros(len(values), np.int8)
     for cut in cuts:
-        bins += values >= cut if is_date else values > cut
+        bins += (values >= cut if is_date else values > cut).view(np.int8)
     bins[np.isnan(values)] = len(cuts) + 1
     return cuts, bins
 

@@ -31,6 +31,8 @@ def reading_options(workspace: Workspace, slot: str) -> None:
 
 
 def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) -> None:
+    # Streamlit keeps a widget's functions for the whole session, so they must not hold the table.
+    facts, is_refused = table.facts if table else {}, table is None
     # After each try the form is a new one, so it shows what was stored and not what was typed.
     tries = st.session_state.setdefault("readings_tried", 0)
     key = f"reading.{slot}.{fingerprint(upload.id, upload.options, tries)}"
@@ -40,10 +42,10 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
         with deferring_errors():
             chosen = {name: st.session_state[f"{key}.{name}"] for name in FIELDS}
             options = AUTOMATIC if automatic else ReadOptions(**chosen)
-            workspace.read_again(slot, options, refused=table is None)
+            workspace.read_again(slot, options, refused=is_refused)
 
     def automatic(name: str, fact: str) -> str:
-        found = table and upload.options.get(name) is None and table.facts.get(fact)
+        found = upload.options.get(name) is None and facts.get(fact)
         return f"Automatic ({found})" if found else "Automatic"
 
     def choice(title: str, name: str, known: Sequence[str], is_open: bool = False) -> None:
