@@ -70,7 +70,11 @@ def answers(bench: Bench) -> None:
 
         session.set("Filter on", string_array_value={"data": ["most_recent_sales_range"]})
         label = _label(session, "is any of")
-        report("a filter", [session.set(label, string_array_value={"data": [x]}) for x in "ABCDE"])
+        waits = [session.set(label, string_array_value={"data": [x]}) for x in "ABCDE"]
+        both = ["most_recent_sales_range", "avg_purchases_lag3"]
+        session.set("Filter on", string_array_value={"data": both})
+        label = _label(session, "lag3 from")
+        report("a filter", waits + [session.set(label, double_value=x) for x in (0.5, 1, 1.5)])
         _expect(session, "The region holds")
 
         session.values.clear()  # a browser would follow the page, which will change the colour

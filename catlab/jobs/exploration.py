@@ -20,10 +20,10 @@ from catlab.maps import lookup
 from catlab.maps.choices import REGIONS, SEGMENTS, Choices, Outline, Selection, pack, unpack
 from catlab.maps.colouring import Colours, key_columns
 from catlab.maps.facets import Facet, Levels, Tags, facet_of
-from catlab.maps.regions import inside_polygon, traits
+from catlab.maps.regions import inside_polygon
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
-from catlab.maps.traits import Trait
+from catlab.maps.traits import Rulebook, Trait
 from catlab.tables.table import Table
 
 
@@ -210,8 +210,12 @@ def _neighbours(run: Run, row: int) -> lookup.Neighbourhood:
 
 @bounded_cache(64)
 def _traits(run: Run, packed: str) -> list[Trait]:
-    table = run.table()
-    return traits(table, unpack(packed, len(table)))
+    return _rulebook(run).profile(unpack(packed, len(run.table())))
+
+
+@bounded_cache(8)
+def _rulebook(run: Run) -> Rulebook:
+    return Rulebook(run.table())
 
 
 @bounded_cache(50 * MB, lambda matches: matches.rows.nbytes + MB)

@@ -1,10 +1,8 @@
-"""Which rows lie in a region of the map, and what sets them apart from the rest."""
+"""Which rows lie in a region of the map."""
 
 import numpy as np
 
 from catlab.arrays import BoolArray, FloatArray
-from catlab.maps.traits import Trait, profiles
-from catlab.tables.table import Table
 
 
 def inside_polygon(points: FloatArray, corners: FloatArray) -> BoolArray:
@@ -17,10 +15,3 @@ def inside_polygon(points: FloatArray, corners: FloatArray) -> BoolArray:
             odd ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
     in_box[in_box] = odd
     return in_box
-
-
-def traits(table: Table, inside: BoolArray) -> list[Trait]:
-    """Each column's most telling condition, those with the largest gap in share first."""
-    if inside.all() or not inside.any():
-        return []
-    return profiles(table, inside.astype(np.intp))[1]

@@ -12,7 +12,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
 from catlab.maps.segment_names import name_segments
-from catlab.maps.traits import Trait, profiles
+from catlab.maps.traits import Rulebook, Trait
 from catlab.tables.export import side_by_side
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -116,7 +116,8 @@ def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) 
     sizes = np.bincount(labels)
     by_size = np.argsort(-sizes, kind="stable")
     groups = np.argsort(by_size)[labels]
-    traits = profiles(table, groups)
+    rulebook = Rulebook(table)
+    traits = [rulebook.profile(groups == at) for at in range(np.count_nonzero(sizes))]
     names = name_segments(traits, table.columns) if len(traits) > 1 else ["All rows"]
     segments = [
         Segment(

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context, Decimal
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from catlab.arrays import FloatArray, IntArray, sample_rows
-from catlab.cache import bounded_cache
+from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.tables.column import Column
 from catlab.tables.durations import format_duration
 from catlab.tables.table import Table
@@ -20,6 +18,8 @@ SLACK = 0.005  # the share of rows by which a cut may move so that it prints sho
 CUT_ROWS = 50_000  # enough to place the cuts; the rules are counted on all rows
 WORDS_TRIED = 40
 TAGS_TOLD = 3
+
+Rows = IntArray | slice
 
 
 @dataclass(frozen=True)
@@ -39,42 +39,48 @@ class Trait:
         return f"{self.column} {self.condition}"
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True)
+class Rules:
     """The conditions that can be put on one column."""
 
-    counts: np.ndarray  # (groups, conditions): how many rows meet each
+    count: Callable[[Rows], IntArray]  # how many of these rows meet each
     condition: Callable[[int], str]
-    told: int = 1  # how many of them a group's profile may hold
+    told: int = 1  # how many of them a profile may hold
 
 
-def profiles(table: Table, groups: IntArray) -> list[list[Trait]]:
-    """For each group from 0, every column's most telling condition, the largest gap first."""
-    sizes = np.bincount(groups)[:, None]
-    found: list[list[Trait]] = [[] for _ in sizes]
-    if len(sizes) < 2:
-        return found
-    for name in table.inputs:
-        rules = _rules(table, name, groups)
-        inside = rules.counts / sizes
-        outside = (rules.counts.sum(axis=0) - rules.counts) / (len(groups) - sizes)
-        for profile, here, elsewhere in zip(found, inside, outside, strict=True):
-            telling = np.flatnonzero(here > elsewhere)
-            best = telling[np.argsort((elsewhere - here)[telling], kind="stable")[: rules.told]]
-            profile += [
-                Trait(name, rules.condition(at), float(here[at]), float(elsewhere[at]))
+class Rulebook:
+    """Every column's conditions. Making it reads the whole table; a profile, only its own rows."""
+
+    def __init__(self, table: Table) -> None:
+        self._size, sample = len(table), sample_rows(len(table), CUT_ROWS)
+        self._rules = {name: _rules(table, name, sample) for name in table.inputs}
+        self._totals = {name: rules.count(slice(None)) for name, rules in self._rules.items()}
+
+    def profile(self, members: BoolArray) -> list[Trait]:
+        """Each column's most telling condition, those with the largest gap in share first."""
+        rows, found = np.flatnonzero(members), []
+        if len(rows) in (0, self._size):
+            return []
+        for name, rules in self._rules.items():
+            met = rules.count(rows)
+            inside, outside = met / len(rows), (self._totals[name] - met) / (self._size - len(rows))
+            telling = np.flatnonzero(inside > outside)
+            best = telling[np.argsort((outside - inside)[telling], kind="stable")[: rules.told]]
+            found += [
+                Trait(name, rules.condition(at), float(inside[at]), float(outside[at]))
                 for at in best
             ]
-    return [sorted(profile, key=lambda trait: -trait.gap) for profile in found]
+        return sorted(found, key=lambda trait: -trait.gap)
 
 
-def _rules(table: Table, name: str, groups: IntArray) -> Rules:
+def _rules(table: Table, name: str, sample: IntArray) -> Rules:
     if table.is_quantity(name):
-        return _cut_rules(table, name, groups)
+        return _cut_rules(table, name, sample)
     by_role = {"tags": _tag_rules, "text": _word_rules}
-    return by_role.get(table.roles[name], _level_rules)(table[name], groups)
+    return by_role.get(table.roles[name], _level_rules)(table[name])
 
 
-def _level_rules(column: Column, groups: IntArray) -> Rules:
+def _level_rules(column: Column) -> Rules:
     levels, merged = column.levels, set(column.merges.values())
 
     def condition(at: int) -> str:
@@ -83,55 +89,60 @@ def _level_rules(column: Column, groups: IntArray) -> Rules:
         level = levels.categories[at - 1]
         return f"= {level}" + " (with its look-alikes)" * (level in merged)
 
-    return Rules(_crossed(groups, levels.codes + np.intp(1), len(levels.categories) + 1), condition)
+    return Rules(partial(_per_level, levels), condition)
 
 
-def _tag_rules(column: Column, groups: IntArray) -> Rules:
-    tags = column.tags
-    having = sparse.csr_array(_crossed(groups, tags.cells, len(tags.sizes))) @ tags.per_cell
-    having = having.toarray()
-    counts = np.hstack([having, np.bincount(groups)[:, None] - having])
-    size = len(tags.names)
+def _tag_rules(column: Column) -> Rules:
+    tags, size = column.tags, len(column.tags.names)
+
+    def count(rows: Rows) -> IntArray:
+        having = tags.counts(rows)
+        return np.r_[having, len(tags.cells[rows]) - having]
+
     return Rules(
-        counts, lambda at: f"{'has' if at < size else 'lacks'} {tags.names[at % size]}", TAGS_TOLD
+        count, lambda at: f"{'has' if at < size else 'lacks'} {tags.names[at % size]}", TAGS_TOLD
     )
 
 
-def _word_rules(column: Column, groups: IntArray) -> Rules:
+def _word_rules(column: Column) -> Rules:
     """Whether a text contains one of the column's commonest words, in any case."""
-    texts = column.levels.categories.str.lower()
+    levels = column.levels
+    texts = levels.categories.str.lower()
     sample = pd.Series(texts[sample_rows(len(texts), 5_000)].str[:300], dtype=object)
     words = sample.str.findall(r"\w{4,}").explode().value_counts().index[:WORDS_TRIED]
-    by_text = _crossed(groups, column.levels.codes + np.intp(1), len(texts) + 1)
-    counts = [by_text[:, 1:] @ texts.str.contains(word, regex=False) for word in words]
-    conditions = ["is missing", *(f'contains "{word}"' for word in words)]
-    return Rules(np.column_stack([by_text[:, 0], *counts]), conditions.__getitem__)
+    having = [np.flatnonzero(texts.str.contains(word, regex=False)) + 1 for word in words]
+
+    def count(rows: Rows) -> IntArray:
+        per_text = _per_level(levels, rows)
+        return np.array([per_text[0], *(per_text[each].sum() for each in having)])
+
+    return Rules(count, ["is missing", *(f'contains "{word}"' for word in words)].__getitem__)
 
 
-def _cut_rules(table: Table, name: str, groups: IntArray) -> Rules:
+def _per_level(levels: pd.Categorical, rows: Rows) -> IntArray:
+    """How many of the rows have no level, and how many have each."""
+    return np.bincount(levels.codes[rows] + np.intp(1), minlength=len(levels.categories) + 1)
+
+
+def _cut_rules(table: Table, name: str, sample: IntArray) -> Rules:
     """A date is cut at the start of a day, so that no rule depends on when a day ends."""
-    is_date = table.roles[name] == "date"
-    cuts, bins = _binned(table[name], is_date)
-    counts = _crossed(groups, bins, len(cuts) + 2)
-    up_to = counts[:, :-1].cumsum(axis=1)
-    below, above = up_to[:, :-1], up_to[:, -1:] - up_to[:, :-1]
-    signs = ("≥", "<") if is_date else (">", "≤")
-    conditions = ["is missing", *(f"{sign} {text}" for sign in signs for text in cuts.values())]
-    return Rules(np.hstack([counts[:, -1:], above, below]), conditions.__getitem__)
-
-
-@bounded_cache(64)
-def _binned(column: Column, is_date: bool) -> tuple[dict[float, str], IntArray]:
-    """The cuts, and how many of them each row lies above. Missing comes after the last."""
-    values = column.seconds() if is_date else column.numbers()
-    spellings = _moments if is_date else _durations if column.clock else _numbers
-    sample = values[:: len(values) // CUT_ROWS + 1]
-    cuts = _short_cuts(np.sort(sample[np.isfinite(sample)]), spellings, is_date)
-    bins = np.zeros(len(values), np.int8)
+    values, is_date = table.quantity(name), table.roles[name] == "date"
+    spellings = _moments if is_date else _durations if table[name].clock else _numbers
+    sampled = values[sample]
+    cuts = _short_cuts(np.sort(sampled[np.isfinite(sampled)]), spellings, is_date)
+    bins = np.zeros(len(values), np.int8)  # how many cuts a row lies above; missing comes last
     for cut in cuts:
         bins += (values >= cut if is_date else values > cut).view(np.int8)
     bins[np.isnan(values)] = len(cuts) + 1
-    return cuts, bins
+
+    def count(rows: Rows) -> IntArray:
+        per_bin = np.bincount(bins[rows], minlength=len(cuts) + 2)
+        up_to = per_bin[:-1].cumsum()
+        return np.r_[per_bin[-1], up_to[-1] - up_to[:-1], up_to[:-1]]
+
+    signs = ("≥", "<") if is_date else (">", "≤")
+    conditions = ["is missing", *(f"{sign} {text}" for sign in signs for text in cuts.values())]
+    return Rules(count, conditions.__getitem__)
 
 
 def _short_cuts(
@@ -166,10 +177,3 @@ def _moments(value: float) -> Iterator[tuple[float, str]]:
     for unit, length in [("D", 86_400), ("m", 60), ("s", 1)]:
         start = int(value // length)
         yield start * length, str(np.datetime64(start, unit)).replace("T", " ")  # type: ignore[call-overload]
-
-
-def _crossed(groups: IntArray, codes: IntArray, size: int) -> IntArray:
-    """How many rows of each group have each code: (groups, size)."""
-    cells = groups.astype(np.intp, copy=False) * size
-    cells += codes
-    return np.bincount(cells, minlength=(int(groups.max()) + 1) * size).reshape(-1, size)

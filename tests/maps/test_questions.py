@@ -9,7 +9,8 @@ from catlab.errors import CatlabError
 from catlab.maps import lookup
 from catlab.maps.colouring import MISSING, OTHER, key_columns
 from catlab.maps.facets import colour_by
-from catlab.maps.regions import inside_polygon, traits
+from catlab.maps.regions import inside_polygon
+from catlab.maps.traits import Rulebook
 from tests.support import read
 
 
@@ -28,9 +29,10 @@ def test_a_concave_lasso():
 
 
 def test_what_sets_a_region_apart(merchants):
-    top = traits(merchants, np.asarray(merchants["category_4"].levels == "Y"))[0]
+    rulebook = Rulebook(merchants)
+    top = rulebook.profile(np.asarray(merchants["category_4"].levels == "Y"))[0]
     assert (str(top), top.inside, top.outside) == ("category_4 = Y", 1, 0)
-    assert traits(merchants, np.ones(len(merchants), bool)) == []
+    assert rulebook.profile(np.ones(len(merchants), bool)) == []
 
 
 def test_colours(merchants):

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.maps.regions import traits
-from catlab.maps.traits import profiles
+from catlab.maps.traits import CUT_ROWS, Rulebook
 from catlab.tables.reading import load_table
 from tests.support import shared
 
@@ -32,7 +31,8 @@ def holds(frame, trait):
 
 
 def check(frame, groups):
-    found = profiles(load_table(frame), groups)
+    rulebook = Rulebook(load_table(frame))
+    found = [rulebook.profile(groups == group) for group in np.unique(groups)]
     assert all(found)
     for group, profile in enumerate(found):
         for trait in profile:
@@ -73,8 +73,15 @@ def test_rules_on_times_years_tags_and_text():
     assert {"year > 2014", "tags has d", 'title contains "late"'} <= set(map(str, later))
 
 
+def test_cuts_are_well_placed_in_a_long_table_that_repeats_itself():
+    rows = np.arange(CUT_ROWS + 10_000)
+    frame = pd.DataFrame({"price": rows % 2 * 100 + rows % 97 / 4})
+    [[_], [dearest]] = check(frame, (frame["price"] > 112).to_numpy(int))
+    assert dearest.gap > 0.95
+
+
 def test_a_rule_says_when_it_counts_merged_levels():
     table = load_table(pd.DataFrame({"state": ["Ohio", "ohio", "Iowa"]}))
     merged = table.with_merges({"state": {"ohio": "Ohio"}})
-    (trait,) = traits(merged, np.array([True, True, False]))
+    (trait,) = Rulebook(merged).profile(np.array([True, True, False]))
     assert (str(trait), trait.inside) == ("state = Ohio (with its look-alikes)", 1)
