@@ -39,6 +39,15 @@ def number_input(spec: Spec, key: str, automatic: object = None, **rest: Any) ->
     return state[last]
 
 
+def showing(key: str, value: object) -> str:
+    """The key of a widget that is to show `value`.
+
+    It is set on every run: a popover builds its widgets only when it opens, and blank otherwise.
+    """
+    st.session_state[key] = value
+    return key
+
+
 def action(label: str, do: Callable[[], object], **rest: Any) -> None:
     """A button whose work is done before the page is drawn, so the page shows the outcome."""
 

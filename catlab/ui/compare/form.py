@@ -8,6 +8,7 @@ import streamlit as st
 from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec
 from catlab.ui.text import deferring_errors
+from catlab.ui.widgets import showing
 
 T = TypeVar("T")
 FEW = 3
@@ -77,8 +78,7 @@ class Form:
         self, name: str, value: object, to_saved: Callable[[Any], object] = lambda shown: shown
     ) -> dict[str, Any]:
         """The arguments that make a widget show `value`, and save a change."""
-        key = f"{self._name}.{name}"
-        st.session_state[key] = value  # on every run, or a popover would open on blank widgets
+        key = showing(f"{self._name}.{name}", value)
 
         def save() -> None:
             with deferring_errors():

@@ -12,6 +12,7 @@ from catlab.tables.reading import AUTOMATIC
 from catlab.tables.sources import SEPARATORS, ReadOptions
 from catlab.tables.table import Table
 from catlab.ui.text import deferring_errors, literal
+from catlab.ui.widgets import showing
 
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "euc_kr")
 FIELDS = ("separator", "header_row", "decimal", "sheet", "encoding")
@@ -69,8 +70,8 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
             st.number_input(
                 "Header row (0 for none)",
                 min_value=0,
-                value=None,
-                key=_preset(f"{key}.header_row", upload.options.get("header_row")),
+                value=None,  # or it could not be cleared
+                key=showing(f"{key}.header_row", upload.options.get("header_row")),
                 placeholder=automatic("header_row", "header"),
             )
             choice("Sheet", "sheet", table.sheets if table else [], is_open=table is None)
@@ -78,9 +79,3 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
             st.form_submit_button("Read again", on_click=partial(read_again, False))
             if any(value is not None for value in upload.options.values()):
                 st.form_submit_button("Back to automatic", on_click=partial(read_again, True))
-
-
-def _preset(key: str, value: object) -> str:
-    """A number input can be cleared only if it gets its first value by its key."""
-    st.session_state[key] = value  # on every run, or a popover would open on a blank one
-    return key

@@ -10,6 +10,7 @@ from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.ui.text import deferring_errors, showing_errors
+from catlab.ui.widgets import showing
 
 PANEL = "panel"
 
@@ -39,8 +40,7 @@ def bound(
         with deferring_errors():
             take(st.session_state[key])
 
-    st.session_state[key] = shows  # on every run, or a popover would open on blank widgets
-    widget(label, key=key, on_change=changed, **rest)
+    widget(label, key=showing(key, shows), on_change=changed, **rest)
 
 
 def open_panel(name: str) -> None:
