@@ -41,16 +41,19 @@ def retraining(bench: Bench) -> None:
 
 def uploads(bench: Bench) -> None:
     """Each is another table to the server, as its last row is repeated once more."""
-    data, file = bench.merchants(bench.rows).read_bytes(), bench.folder / "upload.csv"
-    last_row = data.splitlines(keepends=True)[-1]
-    with bench.server("uploads") as server, chromium() as browser:
-        page, memory = browser.new_page(), []
-        page.goto(f"{server.url}/data")
-        for extra in range(4 if bench.quick else 20):
-            file.write_bytes(data + last_row * extra)
-            _upload(page, file, bench.rows + extra)
-            memory.append(server.family()[0].memory_info().rss / 1e9)
-    _report_growth(bench, f"uploads of {len(data) / 1e6:.0f} MB", memory)
+    rows, file = bench.rows * 5 // 4, bench.folder / "upload.csv"  # 50 MB at full size
+    data = bench.merchants(rows).read_bytes()
+    last_row, count = data.splitlines(keepends=True)[-1], 4 if bench.quick else 20
+    for visitors, who in [(1, "one visitor"), (count, "a visitor each")]:
+        with bench.server(f"uploads-{visitors}") as server, chromium() as browser:
+            memory = []
+            for extra in range(count):
+                if extra < visitors:
+                    (page := browser.new_page()).goto(f"{server.url}/data")
+                file.write_bytes(data + last_row * extra)
+                _upload(page, file, rows + extra)
+                memory.append(server.family()[0].memory_info().rss / 1e9)
+        _report_growth(bench, f"uploads of {len(data) / 1e6:.0f} MB, {who}", memory)
 
 
 def journey(bench: Bench) -> None:

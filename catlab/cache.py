@@ -2,10 +2,12 @@
 
 import gc
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar, cast
 
 import cachetools.keys
+
+from catlab.memory import give_back
 
 F = TypeVar("F", bound=Callable[..., Any])
 KEEP_SECONDS = 3_600
@@ -31,9 +33,18 @@ def bounded_cache(
     return decorate
 
 
+def forget(ids: Collection[str]) -> None:
+    """Drop every result whose key names one of these deleted tables, uploads or jobs."""
+    for cache, condition in _caches if ids else ():
+        with condition:
+            for key in [key for key in cache if any(map(repr(key).count, ids))]:
+                cache.pop(key, None)
+
+
 def expire_caches() -> None:
     """Give back the memory of visitors who have left. A cache alone does so only when used."""
     for cache, condition in _caches:
         with condition:
             cache.expire()
     gc.collect()
+    give_back(always=True)

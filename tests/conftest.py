@@ -1,14 +1,14 @@
-import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 from catlab.embedding.settings import VAESettings
+from catlab.memory import collect_seldom
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 
-gc.set_threshold(100_000)  # as on the command line
+collect_seldom()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from catlab.cli.parser import build_parser
 from catlab.errors import CatlabError
+from catlab.memory import collect_seldom
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,8 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot hold every name
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Loading TensorFlow and reading rows make millions of objects, and hardly any rubbish.
-    gc.set_threshold(100_000)
+    collect_seldom()
     atexit.register(gc.freeze)
     try:
         options = build_parser().parse_args(words)

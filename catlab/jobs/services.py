@@ -13,6 +13,7 @@ from catlab.jobs.simulator import Simulator
 from catlab.jobs.store import Store, positive_number
 from catlab.jobs.tasks import warm_up
 from catlab.jobs.workers import LocalWorkers, before_exit
+from catlab.memory import use_one_allocator
 
 SWEEP_SECONDS = 600
 
@@ -50,6 +51,7 @@ def start_services(cluster: str | None = None) -> Services:
     global _services
     with _lock:
         if _services is None or _services.closed.is_set():
+            use_one_allocator()
             store = Store.from_environment()
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")

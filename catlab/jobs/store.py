@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from catlab.cache import bounded_cache
+from catlab.cache import bounded_cache, forget
 from catlab.embedding.saving import check_format
 from catlab.errors import CatlabError
 from catlab.files import read_bytes, read_json, replacing, write_bytes, write_json
@@ -143,20 +144,26 @@ class Store:
         return found
 
     def sweep(self, at_once: Iterable[str] = ()) -> None:
-        """Remove visitors who have been away too long, then whatever nobody leads to."""
+        """Remove visitors who have been away too long, then whatever nobody leads to.
+
+        It leaves the disk and this process's memory alike.
+        """
         with self.lock:
             now, urgent = time.time(), set(at_once)
             for record in self.root.glob("visitors/*.json"):
                 if now - record.stat().st_mtime > self.keep_days * 86_400:
                     record.unlink()
             kept = self.reachable(self.root.glob("visitors/*.json"))
-            for kind in ("uploads", "tables", "jobs"):
-                for path in self.root.glob(f"{kind}/*"):
-                    unused = ID.fullmatch(path.name) and path.name not in kept
-                    if unused and (
-                        path.name in urgent or now - path.stat().st_mtime > GRACE_SECONDS
-                    ):
-                        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+            rubbish = [
+                path
+                for kind in ("uploads", "tables", "jobs")
+                for path in self.root.glob(f"{kind}/*")
+                if ID.fullmatch(path.name) and path.name not in kept
+                if path.name in urgent or now - path.stat().st_mtime > GRACE_SECONDS
+            ]
+            for path in rubbish:
+                shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+            forget([path.name for path in rubbish])
 
     def used_bytes(self) -> int:
         return sum(_size(path) for path in self.root.rglob("*"))
@@ -205,8 +212,14 @@ def _load_table(path: Path) -> Table:
     about = json.loads(saved.schema.metadata[METADATA_KEY])
     check_format(about, FORMAT, "table")
     frame = saved.to_pandas().set_index("")
-    for name in frame.columns[frame.count() == 0]:  # an empty column comes back without its type
-        frame[name] = frame[name].cat.set_categories(pd.Index([], dtype="str"))
+    frame = pd.DataFrame({name: _lean(each.array) for name, each in frame.items()}, frame.index)
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}
     cells = Cells(frame, about["facts"], about["notes"], about["sheets"], about.get("exact", []))
     return table_of(cells, judgements)
+
+
+def _lean(cells: pd.Categorical) -> pd.Categorical:
+    """Without the hash table in which pandas checked the texts, as it is twice their size."""
+    if cells.categories.empty:  # an empty column comes back without its type
+        return cells.set_categories(pd.Index([], dtype="str"))
+    return pd.Categorical.from_codes(cells.codes, dtype=deepcopy(cells.dtype), validate=False)

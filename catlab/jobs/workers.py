@@ -1,6 +1,5 @@
 """Where jobs run: loky processes on this machine. `cluster` has the other kind of worker."""
 
-import gc
 import os
 import queue
 import threading
@@ -13,6 +12,8 @@ from typing import Any, Protocol
 
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from catlab.memory import collect_seldom
 
 NICENESS = 3  # pages come first, but a job still gets a third of a core that they both want
 
@@ -122,7 +123,7 @@ def before_exit(hook: Callable[[], object]) -> None:
 
 def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
-    gc.set_threshold(100_000)  # as on the command line
+    collect_seldom()
     process = psutil.Process()
     process.nice(
         psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else process.nice() + niceness

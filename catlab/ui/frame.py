@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from catlab.jobs.workspace import Workspace
+from catlab.memory import give_back
 from catlab.ui import visitor
 from catlab.ui.pages import PAGES
 from catlab.ui.text import show_deferred, showing_errors
@@ -16,6 +17,7 @@ def run_app(folder: Path) -> None:
     page = _navigation(folder)
     with showing_errors():
         page.run()
+    give_back()
 
 
 def open_page(script: str, title: str | None = None) -> Workspace:

@@ -88,11 +88,13 @@ def what_if(seen: Exploration, found: Map) -> None:
 
 def row_table(seen: Exploration, rows: IntArray, key: str, frame: object = None) -> None:
     """Rows at a glance. A click on one makes it the chosen row."""
-    key = f"{key}.{seen.choices.row}.{hash(rows.tobytes())}"
+    # Each click makes a new widget, whose callback Streamlit keeps: it must hold nothing large.
+    choices, listed = seen.choices, tuple(rows.tolist())
+    key = f"{key}.{choices.row}.{hash(listed)}"
 
     def choose() -> None:
         for position, _ in st.session_state[key].selection.cells:
-            seen.choices.look_at(int(rows[position]))
+            choices.look_at(listed[position])
             open_row_panel()
 
     st.dataframe(
