@@ -20,9 +20,7 @@ def open_socket(port: int) -> Any:
     return connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None)
 
 
-@lru_cache(maxsize=32)
-def _parse_book(data: str) -> Any:
-    return json.loads(json.loads(data)["book"])
+_parse_book = lru_cache(maxsize=32)(json.loads)
 
 
 class Session:
@@ -60,7 +58,7 @@ class Session:
 
     def frame(self, share: int, smoothing: int) -> dict[str, Any]:
         """What the browser would show at these stops, if it has been sent that."""
-        book = _parse_book(self.component("picture").json)
+        book = _parse_book(self.component("picture").bytes)
         indices = book["frames"].get(f"{share},{smoothing}", {})
         return {name: json.loads(book["parts"][index]) for name, index in indices.items()}
 

@@ -1,18 +1,17 @@
 """A training run as the pages read it. What is slow to work out is cached, within bounds."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from catlab.cache import bounded_cache
 from catlab.embedding.history import History
-from catlab.embedding.inputs import Inputs, Surprise, fit_inputs
+from catlab.embedding.inputs import Surprise
 from catlab.embedding.model import Model
 from catlab.embedding.quality import Quality, judge_quality
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
-from catlab.files import fingerprint
 from catlab.jobs.kinds.train import MODEL, Training
 from catlab.jobs.progress import read_progress
 from catlab.jobs.record import Entry, TableRef
@@ -92,16 +91,6 @@ def usable_runs(workspace: Workspace) -> list[Entry]:
         if workspace.status(entry).state in ("done", "stopped")
         and Run(workspace.store, entry.job).has_model
     ]
-
-
-def _plan_key(ref: TableRef, table: Table, settings: VAESettings) -> str:
-    return fingerprint(asdict(ref), settings.preset, settings.weights)
-
-
-@bounded_cache(32, key=_plan_key)
-def planned_inputs(ref: TableRef, table: Table, settings: VAESettings) -> Inputs:
-    """Enough of a run's inputs to size its network, or to refuse it, before it starts."""
-    return fit_inputs(table, settings.preset, settings.weights, sketch=True)
 
 
 @bounded_cache(4)

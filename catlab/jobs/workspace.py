@@ -8,7 +8,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from catlab import __version__
-from catlab.embedding.inputs import fit_inputs
+from catlab.cache import bounded_cache
+from catlab.embedding.inputs import Inputs, fit_inputs
 from catlab.embedding.saving import check_format, parse_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
@@ -154,7 +155,7 @@ class Workspace:
     def train(self, ref: TableRef, settings: VAESettings) -> Entry:
         table = self.table(ref)
         table.check_usable()
-        fit_inputs(table, settings.preset, settings.weights, sketch=True)  # may refuse at once
+        planned_inputs(ref, table, settings)  # may refuse at once
         spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
         return self.start(spec, ref.name, ref.synthetic)
 
@@ -272,6 +273,16 @@ class Workspace:
             self._claims_record = True
             if dropped := before - self.store.reachable([path]):
                 self.store.sweep(at_once=dropped)
+
+
+def _plan_key(ref: TableRef, table: Table, settings: VAESettings) -> tuple[str, str]:
+    return ref.id, fingerprint(asdict(ref), settings.preset, settings.weights)
+
+
+@bounded_cache(32, key=_plan_key)
+def planned_inputs(ref: TableRef, table: Table, settings: VAESettings) -> Inputs:
+    """Enough of a run's inputs to size its network, or to refuse it, before it starts."""
+    return fit_inputs(table, settings.preset, settings.weights, sketch=True)
 
 
 def _with_corrections(ref: TableRef, table: Table, earlier: TableRef) -> TableRef:

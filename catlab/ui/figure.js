@@ -2,7 +2,7 @@
 
 export default function ({ data, parentElement }) {
   const plot = plotIn(parentElement)
-  plotlyFrom(data.plotly).then(() => {
+  loadPlotly().then(() => {
     const theme = themeOf(plot)
     const wanted = JSON.stringify(theme) + data.figure
     if (plot.drawn !== wanted) draw(plot, themed(data.figure, theme), theme)

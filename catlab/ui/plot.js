@@ -1,9 +1,9 @@
 // What every component that draws with Plotly needs. See plot.py.
 
 // Load plotly.js, once for the whole tab.
-function plotlyFrom(path) {
+function loadPlotly() {
   return (window.catlabPlotly ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: path, onload, onerror }))
+    document.head.append(Object.assign(document.createElement("script"), { src: PLOTLY_ADDRESS, onload, onerror }))
   }))
 }
 

@@ -18,21 +18,19 @@ def show(figure: Figure, key: str) -> None:
     mount("ui/figure.js", {"figure": to_json(figure)}, key, height=figure["layout"]["height"])
 
 
-def mount(
-    script: str, data: dict[str, Any], key: str, needs: tuple[str, ...] = (), **rest: Any
-) -> Any:
+def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:
     """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
     # This makes Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB.
     library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
+    address = f"component/{library.name}/{PLOTLY_JS.name}"
     names = (*SHARED_SCRIPTS, *needs, script)
     component = st.components.v2.component(
         Path(script).stem,
-        js=_source(names, ".js"),
+        js=f"const PLOTLY_ADDRESS = '{address}'\n{_source(names, '.js')}",
         css=_source(names, ".css"),
         isolate_styles=False,
     )
-    address = f"component/{library.name}/{PLOTLY_JS.name}"
-    return component(data=data | {"plotly": address}, key=key, **rest)
+    return component(data=data, key=key, **rest)
 
 
 @cache

@@ -19,7 +19,7 @@ GROUPS_PER_PAGE, SPELLINGS_SHOWN = 40, 30
 def look_alikes(workspace: Workspace, slot: str) -> None:
     ref = workspace.table_ref(slot)
     table = workspace.table(ref)
-    if not (proposed := _proposed(fingerprint(ref.id, ref.roles), table)):
+    if not (proposed := _proposed(f"{ref.id}.{fingerprint(ref.roles)}", table)):
         st.markdown("No levels look alike.")
         return
 

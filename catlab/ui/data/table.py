@@ -126,7 +126,7 @@ def role_editor(workspace: Workspace, slot: str) -> None:
 
 
 def _overview(workspace: Workspace, ref: TableRef) -> Overview:
-    return _cached_overview(fingerprint(ref.id, ref.roles, ref.merges), workspace.table(ref))
+    return _cached_overview(f"{ref.id}.{fingerprint(ref.roles, ref.merges)}", workspace.table(ref))
 
 
 @bounded_cache(128, key=lambda key, table: key)

@@ -30,7 +30,7 @@ class LatentMap {
   // An answer is drawn only if it knows all that the visitor has done, or it would undo some of it.
   async update(data = this.data) {
     this.data = data
-    await plotlyFrom(data.plotly)
+    await loadPlotly()
     this.actions = this.actions.filter((action) => action.number > data.answered)
     if (data !== this.data || this.actions.length || this.pressed || this.timer) return
     const theme = themeOf(this.plot)

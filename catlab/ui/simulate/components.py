@@ -5,6 +5,6 @@ from typing import Any
 from catlab.ui.plot import mount
 
 
-def component(name: str, data: dict[str, Any], **rest: Any) -> None:
+def component(name: str, data: dict[str, Any] | bytes, **rest: Any) -> None:
     files = "ui/simulate/page.js", "ui/simulate/page.css"
     mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=files, **rest)

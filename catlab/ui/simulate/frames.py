@@ -38,13 +38,16 @@ class Book:
         return cls(replace(screen, scenario=scenario, lesson=None), stops)
 
 
-def frames_json(book: Book, simulator: Simulator) -> str:
-    """A frame for each pair of stops that is known so far. Parts that repeat are sent once."""
+def frames_json(book: Book, simulator: Simulator) -> bytes:
+    """A frame for each pair of stops that is known so far. Parts that repeat are sent once.
+
+    Streamlit passes bytes on as they are, but would encode a text twice on every run.
+    """
     return _frames_json(book, simulator, simulator.version(book.screen.scenario.world))
 
 
 @bounded_cache(100_000_000, size=len)
-def _frames_json(book: Book, simulator: Simulator, version: object) -> str:
+def _frames_json(book: Book, simulator: Simulator, version: object) -> bytes:
     screen = book.screen
     pinned = simulator.get(screen.pinned) if screen.pinned else None
     picture = _picture_maker(screen, pinned, simulator.peek)
@@ -58,7 +61,7 @@ def _frames_json(book: Book, simulator: Simulator, version: object) -> str:
                 name: parts.setdefault(part, len(parts)) for name, part in frame.items()
             }
     pinned_csv = report.csv_lines(pinned, pinned=True) if pinned else ""
-    return json.dumps({"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv})
+    return json.dumps({"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv}).encode()
 
 
 @bounded_cache(3_000)

@@ -6,7 +6,8 @@ export default function ({ data, parentElement }) {
   if (!box.children.length) box.append(element("div"), element("div"), buttons(page))
   const [plotBox, words] = box.children
   const plot = plotIn(plotBox)
-  if (box.json !== data.book) Object.assign(box, { json: data.book, book: JSON.parse(data.book) })
+  const json = new TextDecoder().decode(data)
+  if (box.json !== json) Object.assign(box, { json, book: JSON.parse(json) })
   const { frames, parts, pinnedCsv } = box.book
 
   page.redraw = () => {
@@ -31,7 +32,7 @@ export default function ({ data, parentElement }) {
     )
   }
   page.redraw()
-  if (!window.Plotly) plotlyFrom(data.plotly).then(() => page.redraw?.())
+  if (!window.Plotly) loadPlotly().then(() => page.redraw?.())
   return () => {
     cancelAnimationFrame(box.drawing)
     delete page.redraw

@@ -74,7 +74,7 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
             if gaps:
                 why = ", in turn with the jobs now running" if services.queue.is_busy else ""
                 st.caption(f"Filling in {count(len(gaps), 'more point')}{why}…")
-        component("picture", {"book": frames_json(Book.around(screen, stops), simulator)})
+        component("picture", frames_json(Book.around(screen, stops), simulator))
 
     send()
 

@@ -6,8 +6,7 @@ from catlab.embedding.architecture import Layer, layers, long_run_notice
 from catlab.embedding.saving import MAX_BYTES
 from catlab.errors import CatlabError
 from catlab.jobs.record import TableRef
-from catlab.jobs.runs import planned_inputs
-from catlab.jobs.workspace import Workspace
+from catlab.jobs.workspace import Workspace, planned_inputs
 from catlab.ui.data.table import describe
 from catlab.ui.text import literal, show_error, show_warnings, showing_errors
 from catlab.ui.train import form
