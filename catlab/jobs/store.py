@@ -14,7 +14,6 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,7 +26,7 @@ from catlab.cache import bounded_cache, forget
 from catlab.embedding.saving import check_format
 from catlab.errors import CatlabError
 from catlab.files import read_bytes, read_json, replacing, write_bytes, write_json
-from catlab.tables.cells import Cells
+from catlab.tables.cells import Cells, categorical
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.reading import table_of
 from catlab.tables.roles import Judgement
@@ -211,15 +210,8 @@ def _load_table(path: Path) -> Table:
     saved = pq.ParquetFile(path).read()
     about = json.loads(saved.schema.metadata[METADATA_KEY])
     check_format(about, FORMAT, "table")
-    frame = saved.to_pandas().set_index("")
-    frame = pd.DataFrame({name: _lean(each.array) for name, each in frame.items()}, frame.index)
+    columns = {name: categorical(saved[name].combine_chunks()) for name in saved.column_names[1:]}
+    frame = pd.DataFrame({"": saved[""].to_numpy(), **columns}).set_index("")
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}
     cells = Cells(frame, about["facts"], about["notes"], about["sheets"], about.get("exact", []))
     return table_of(cells, judgements)
-
-
-def _lean(cells: pd.Categorical) -> pd.Categorical:
-    """Without the hash table in which pandas checked the texts, as it is twice their size."""
-    if cells.categories.empty:  # an empty column comes back without its type
-        return cells.set_categories(pd.Index([], dtype="str"))
-    return pd.Categorical.from_codes(cells.codes, dtype=deepcopy(cells.dtype), validate=False)

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
@@ -82,6 +83,14 @@ def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
     """Give each level a new label. Equal labels merge, and a missing label means missing."""
     codes, levels = pd.factorize(labels)
     return pd.Categorical.from_codes(np.append(codes, -1)[column.codes], levels, validate=False)
+
+
+def categorical(values: pa.Array) -> pd.Categorical:
+    """pandas checks the texts in a hash table of several times their size, which a copy lacks."""
+    encoded = values.cast(pa.dictionary(pa.int32(), pa.large_string()))
+    texts = pd.Index(pd.arrays.ArrowStringArray(encoded.dictionary, dtype=TEXT), copy=False)
+    codes, lean = encoded.indices.fill_null(-1).to_numpy(), deepcopy(pd.CategoricalDtype(texts))
+    return pd.Categorical.from_codes(codes, dtype=lean, validate=False)
 
 
 def open_parquet(data: bytes, limits: Limits) -> pq.ParquetFile:
@@ -212,11 +221,9 @@ def _cleaned(texts: pa.Array) -> pa.Array:
 
 def _encoded(parts: list[pa.Array]) -> pd.Categorical:
     encoded = pa.chunked_array(parts, pa.large_string()).combine_chunks().dictionary_encode()
-    texts = pd.Index(pd.arrays.ArrowStringArray(encoded.dictionary, dtype=TEXT), copy=False)
-    codes = encoded.indices.fill_null(-1).to_numpy()
-    column = pd.Categorical.from_codes(codes, texts, validate=False)
+    column = categorical(encoded)
     is_ascii = pc.all(pc.string_is_ascii(encoded.dictionary), min_count=0).as_py()
-    return column if is_ascii else relabel(column, texts.str.normalize("NFC"))
+    return column if is_ascii else relabel(column, column.categories.str.normalize("NFC"))
 
 
 def _check_cell_lengths(frame: pd.DataFrame, limits: Limits) -> None:
