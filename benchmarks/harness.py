@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +15,7 @@ from catlab.jobs.grid import Grid
 SHARED = Path(os.environ.get("CATLAB_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 SAMPLE = SHARED / "data" / "elo_merchants_sample.csv"
 FULL_ROWS = 334_696
+MEASURED = Path(__file__).with_name("measured.py")
 
 
 class Timed(NamedTuple):
@@ -26,17 +26,11 @@ class Timed(NamedTuple):
 
 def timed(*command: object) -> Timed:
     """Wall time and peak memory of a whole process, imports and all."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            raise RuntimeError(errors.read())
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Timed(seconds, usage.ru_maxrss * unit / 1e9, output.read())
+    words = [sys.executable, "-P", *map(str, [MEASURED, *command])]
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Timed(*json.loads(done.stdout))
 
 
 def catlab(*arguments: object) -> Timed:
