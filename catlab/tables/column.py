@@ -14,6 +14,7 @@ from catlab.tables.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
 from catlab.tables.dates import Dates, parse_dates
 from catlab.tables.durations import clock_of, parse_durations
 from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
+from catlab.tables.shapes import shaped
 from catlab.tables.tags import Tags, separator_of, split_tags
 
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
@@ -111,7 +112,7 @@ class Column:
             return self._fixed.clock
         if self._plain is not None:
             return ""
-        timed = np.asarray(self.texts.str.contains(r"^-?\d+(?::\d\d| day)"))
+        timed = shaped(self.texts, r"-?\d+(?::\d\d| day).*")
         is_timed = timed.any() and timed.sum() > (~timed & ~self.no_value).sum()
         return clock_of(self.texts) if is_timed else ""
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.tables.shapes import shaped
 
 CLOCK = r"(?:[T ,]+\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)? ?(?:[AaPp][Mm]|Z|UTC|[-+]\d{2}:?\d{2})?)?"
 YEAR_FIRST = r"(?:\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|-\d{2})|(?:19|20)\d{6})" + CLOCK
@@ -33,18 +34,18 @@ class Dates:
 def parse_dates(texts: pd.Index, day_first: bool | None = None, unit: str | None = None) -> Dates:
     """Read a column's distinct texts. They settle `day_first` and `unit`, if those are None."""
     seconds = np.full(len(texts), np.nan)
-    fits = np.asarray(texts.str.fullmatch(YEAR_FIRST))
+    fits = shaped(texts, YEAR_FIRST)
     seconds[fits] = _seconds(texts[fits], "ISO8601")
-    rest = np.isnan(seconds) & (fits | texts.str.fullmatch(MONTH_NAMED))
+    rest = np.isnan(seconds) & (fits | shaped(texts, MONTH_NAMED))
     seconds[rest] = _seconds(texts[rest], "mixed")
 
     unit = _unit_of(texts) if unit is None else unit
     counted = COUNTED | ({DATE_UNITS[unit][0]: (DATE_UNITS[unit][1], 0)} if unit else {})
     for pattern, (length, zero) in counted.items():
-        fits = np.asarray(texts.str.fullmatch(pattern))
+        fits = shaped(texts, pattern)
         seconds[fits] = (texts[fits].astype(float) - zero) * length
 
-    fits = np.asarray(texts.str.fullmatch(YEAR_LAST))
+    fits = shaped(texts, YEAR_LAST)
     guessed = None
     if fits.any():
         parts = texts[fits].str.extract(r"(\d+)\D(\d+)").astype(int).to_numpy()
@@ -66,7 +67,7 @@ def date_part(seconds: FloatArray, part: str) -> pd.Categorical:
 
 
 def _unit_of(texts: pd.Index) -> str:
-    fitting = {unit: texts.str.fullmatch(shape).sum() for unit, (shape, _) in DATE_UNITS.items()}
+    fitting = {unit: shaped(texts, shape).sum() for unit, (shape, _) in DATE_UNITS.items()}
     return max(fitting, key=fitting.__getitem__) if any(fitting.values()) else ""
 
 

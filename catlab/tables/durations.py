@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catlab.arrays import FloatArray
+from catlab.tables.shapes import shaped
 
 CLOCKS = {"hours": 60, "minutes": 1}  # seconds in the 30 of 12:30, by what the 12 counts
 DURATION = (
@@ -41,8 +42,8 @@ def parse_durations(texts: pd.Index, clock: str) -> FloatArray:
 
 def clock_of(texts: pd.Index) -> str:
     """12:30 is minutes and seconds beside 1:02:03 or 45:10, and else a time of day."""
-    is_minutes = texts.str.fullmatch(
-        r"\d+:\d\d:\d\d(?:\.\d+)?|(?:2[5-9]|[3-9]\d|\d{3,}):\d\d|.*:\d\d\.\d+"
+    is_minutes = shaped(
+        texts, r"\d+:\d\d:\d\d(?:\.\d+)?|(?:2[5-9]|[3-9]\d|\d{3,}):\d\d|.*:\d\d\.\d+"
     )
     return "minutes" if is_minutes.any() else "hours"
 

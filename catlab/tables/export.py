@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from catlab.errors import CatlabError
 from catlab.files import check_writable, replacing
 from catlab.tables.layout import unique_names
+from catlab.tables.shapes import shaped
 
 FORMULA = r"'*[-=+@]"
 SIGNED_NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?"
@@ -24,7 +25,7 @@ METADATA_KEY = b"catlab"
 
 def neutralise(texts: pd.Series) -> pd.Series:
     """Put an apostrophe before text that a spreadsheet would run. The reader takes it off again."""
-    risky = texts.str.match(FORMULA, na=False) & ~texts.str.fullmatch(SIGNED_NUMBER, na=False)
+    risky = texts.str.match(FORMULA, na=False) & ~shaped(texts, SIGNED_NUMBER)
     return texts.where(~risky, "'" + texts)
 
 

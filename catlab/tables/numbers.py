@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catlab.arrays import BoolArray, FloatArray
+from catlab.tables.shapes import shaped
 
 # Among numbers these mean "no value". Among words most do not: NA can be Namibia.
 NO_VALUE = frozenset(
@@ -78,7 +79,7 @@ def means_no_value(texts: pd.Index) -> BoolArray:
 
 def _undress(texts: pd.Index) -> pd.Index:
     """Strip currency, percent and spaces, and move any kind of minus to the front."""
-    if texts.str.fullmatch(r"-?[\d.,]+").all():
+    if shaped(texts, r"-?[\d.,]+").all():
         return texts
     if not texts.str.isascii().all():
         texts = texts.str.normalize("NFKC").str.replace("−", "-")
@@ -89,11 +90,11 @@ def _undress(texts: pd.Index) -> pd.Index:
         (r"^([\d.,]+)-$", r"-\1"),
     ]:
         texts = texts.str.replace(pattern, replacement, regex=True)
-    return texts.where(~texts.str.fullmatch(SPACED), texts.str.replace(r"[ '’]", "", regex=True))
+    return texts.where(~shaped(texts, SPACED), texts.str.replace(r"[ '’]", "", regex=True))
 
 
 def _read(texts: pd.Index, style: str, thousands: str) -> FloatArray:
-    fits = np.asarray(texts.str.fullmatch(f"(?:{style})"))
+    fits = shaped(texts, style)
     digits = texts[fits].str.replace(thousands, "").str.replace(",", ".")
     values = np.full(len(texts), np.nan)
     values[fits] = pa.array(digits, pa.large_string()).cast(pa.float64()).to_numpy()

@@ -11,6 +11,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.tables import merchants
 from catlab.tables.column import Column
 from catlab.tables.dates import parse_dates
+from catlab.tables.shapes import shaped
 from catlab.tables.words import are_bracketed, are_lists, are_records, are_words, may_be_figure
 
 ROLES = ("id", "categorical", "numeric", "date", "tags", "text", "ignored")
@@ -87,7 +88,7 @@ def _judge_words(column: Column, glimpse: pd.Index) -> Judgement:
             return Judgement("categorical" if repeat else "ignored", "nested records")
         if are_bracketed(glimpse) or are_lists(column.texts):
             return Judgement("tags", "a list in each cell")
-        if glimpse.str.fullmatch(r"\[[-+\d.,eE\[\] ]*\]").all() and plainly.role != "categorical":
+        if shaped(glimpse, r"\[[-+\d.,eE\[\] ]*\]").all() and plainly.role != "categorical":
             return Judgement("ignored", "arrays of numbers")
 
     rows = column.counts.sum()
@@ -142,12 +143,12 @@ def _judge_numbers(column: Column) -> Judgement:
     if (values != np.round(values)).any():
         return Judgement("numeric", "numbers with fractions")
     texts = column.texts[finite]
-    if not texts.str.fullmatch(r"-?\d+(?:[.,]0+)?").all():
+    if not shaped(texts, r"-?\d+(?:[.,]0+)?").all():
         return Judgement("numeric", "amounts")
 
-    if texts.str.match(r"0\d").any():
+    if shaped(texts, r"0\d.*").any():
         return _code(column, "digits with leading zeros")
-    if texts.str.fullmatch(r"\d{16,}").any():
+    if shaped(texts, r"\d{16,}").any():
         return _code(column, "too many digits for a quantity")
     all_differ = len(values) == len(column.cells)
     counts_rows = all_differ and values.min() in (0, 1) and np.ptp(values) == len(values) - 1

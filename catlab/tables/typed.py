@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.tables.column import Column
+from catlab.tables.shapes import shaped
 
 WHOLE = r"0|-?[1-9]\d{0,17}"
 
@@ -11,7 +12,7 @@ WHOLE = r"0|-?[1-9]\d{0,17}"
 def typed_values(column: Column, role: str) -> pd.Series:
     """Quantities as they were read. A code is a number only if that spells it the same."""
     texts = column.texts
-    if len(texts) and texts.str.fullmatch(WHOLE).all():
+    if len(texts) and shaped(texts, WHOLE).all():
         return _spread(column, pd.array(texts.astype("int64"), "Int64"))
     if len(texts) and texts.isin(["True", "False"]).all():
         return _spread(column, pd.array(texts == "True", "boolean"))
@@ -19,7 +20,7 @@ def typed_values(column: Column, role: str) -> pd.Series:
         return pd.Series(column.numbers())
     if role == "date" and not column.unreadable(role).any():
         return pd.Series(pd.to_datetime(np.round(column.seconds() * 1e6), unit="us"))
-    if len(texts) and texts.str.fullmatch(r"-?(?:0|[1-9]\d{0,7})(?:\.\d{0,6}[1-9]|\.0)?").all():
+    if len(texts) and shaped(texts, r"-?(?:0|[1-9]\d{0,7})(?:\.\d{0,6}[1-9]|\.0)?").all():
         return pd.Series(column.spread(texts.astype(float).to_numpy()))
     return pd.Series(column.cells)
 

@@ -9,6 +9,7 @@ from catlab.tables import merchants
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 from catlab.tables.review import review
+from catlab.tables.typed import typed_values
 from tests.support import read
 
 RNG = np.random.default_rng(0)
@@ -31,6 +32,7 @@ def column_of(texts, separator="\t", **options):
         (["R$ 12,50", "3,10 €", "£7"], [12.5, 3.1, 7]),
         (["45%", "2.5 %", "100%"], [45, 2.5, 100]),
         (["−1.5", "2.5-", "1e3", "+.5"], [-1.5, -2.5, 1000, 0.5]),
+        (["３", "1２.5", "7"], [3, 12.5, 7]),
         (["0,125", "1,250", "3"], [0.125, 1.25, 3]),
         (["1.5", "inf", "-inf", "NaN", ""], [1.5, np.inf, -np.inf, np.nan, np.nan]),
     ],
@@ -39,6 +41,23 @@ def test_numbers_as_people_write_them(texts, values):
     table = column_of(texts)
     assert table.roles["x"] == "numeric"
     np.testing.assert_array_equal(table["x"].numbers(), values)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "role"),
+    [("1{}.5", "numeric"), ("2024-03-1{}", "date"), ("1{}/03/2024", "date"), ("1:1{}", "numeric")],
+)
+def test_a_digit_of_another_script_costs_only_its_own_cell(spelling, role):
+    texts = [spelling.format(digit) for digit in "0123456789" * 3 + "٣"]
+    table = column_of(texts)
+    column = table["x"]
+    assert table.roles["x"] == role
+    assert column.texts[column.unreadable(role)].tolist() == texts[-1:]
+
+
+@pytest.mark.parametrize("codes", [["13", "1３"], ["1.5", "1.٣5"]])
+def test_a_code_with_a_digit_of_another_script_keeps_its_spelling(codes):
+    assert typed_values(column_of(codes)["x"], "categorical").tolist() == codes
 
 
 def test_an_ambiguous_number_is_said_and_can_be_settled():
