@@ -11,7 +11,7 @@ from catlab.errors import CatlabError
 if TYPE_CHECKING:
     from catlab.api import CategoryEncoder, VAEEmbedder, compare
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["CategoryEncoder", "CatlabError", "VAEEmbedder", "compare"]
 
 

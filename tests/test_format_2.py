@@ -21,6 +21,7 @@ from catlab.jobs.runs import Run
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
+from catlab.stored import unpack
 from tests.jobs.conftest import InThread
 from tests.support import FIXTURES
 
@@ -45,7 +46,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     entries = {each.kind: each for each in workspace.record.entries}
     assert len(entries) == 9
     for kind, entry in entries.items():
-        assert (workspace.spec(entry, Job).kind, workspace.status(entry).state) == (kind, "done")
+        assert (workspace.spec(entry, Job).kind(), workspace.status(entry).state) == (kind, "done")
 
     run = Run(store, entries["train"].job)
     expected = pd.read_csv(SAVED / "vectors.csv").iloc[:, 1:]
@@ -62,7 +63,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     guesses = repair_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
     assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
 
-    results = Results(**workspace.progress(entries["compare"])["results"])
+    results = unpack(Results, workspace.progress(entries["compare"])["results"])
     assert "On all test rows" in verdict(results)[0]
     new_rows = workspace.table(workspace.table_ref("new_rows"))
     encoded = fitted_encoder(store, entries["fit"].job).apply(new_rows).frame

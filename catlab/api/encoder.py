@@ -26,9 +26,9 @@ from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.tables.cells import cells_of_frame
 from catlab.tables.frames import as_frame, with_named_index
+from catlab.tables.judgement import Judgement
 from catlab.tables.layout import match_names
 from catlab.tables.reading import TableLike, load_table, table_of
-from catlab.tables.roles import Judgement
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 

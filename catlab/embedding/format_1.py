@@ -4,36 +4,34 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import Any
 
-from catlab.embedding.inputs import DateInput, Input, Inputs, LevelInput, Levels, NumberInput
-from catlab.embedding.scales import Scale
+from catlab.stored import pack
 from catlab.tables.conventions import Conventions
 
+Saved = dict[str, Any]
 
-def inputs_of_format_1(saved: dict[str, list[dict[str, Any]]]) -> Inputs:
-    found: dict[str, Input] = {}
-    parts: dict[str, dict[str, Levels]] = {}
+
+def inputs_from_format_1(saved: dict[str, list[Saved]]) -> list[Saved]:
+    """The same inputs as format 2 lists them."""
+    found: dict[str, Saved] = {}
+    parts: dict[str, Saved] = {}
     for each in saved["categories"]:
-        name, levels = each["column"], Levels(each["levels"], each["shares"])
+        name, levels = each["column"], {"names": each["levels"], "shares": each["shares"]}
         if each["date_part"]:
             parts.setdefault(name, {})[each["date_part"]] = levels
         else:
-            conventions = Conventions.of_format_1(levels.names)
-            found[name] = LevelInput(column=name, conventions=conventions, levels=levels)
+            conventions = pack(Conventions.of_format_1(each["levels"]))
+            found[name] = {"role": "categorical", "conventions": conventions, "levels": levels}
     for each in saved["numbers"]:
-        name = each["column"]
-        fields = {
-            "column": name,
-            "conventions": Conventions.of_format_1([], each["thousands"], each["day_first"]),
-            "scale": Scale(each["knots"], each["scaled"], each["fill"], each["inf_is_zero"]),
+        found[each["column"]] = {
+            "role": "date" if each["is_date"] else "numeric",
+            "conventions": pack(Conventions.of_format_1([], each["thousands"], each["day_first"])),
+            "scale": {key: each[key] for key in ("knots", "scaled", "fill", "inf_is_zero")},
+            "parts": parts.get(each["column"], {}),
         }
-        is_date = each["is_date"]
-        found[name] = (
-            DateInput(**fields, parts=parts.get(name, {})) if is_date else NumberInput(**fields)
-        )
 
     # The kernel's rows follow both lists, and a date stands in both: find an order that keeps each.
     order = TopologicalSorter[str]({name: [] for name in found})
     for listed in (saved["categories"], saved["numbers"]):
         for earlier, later in pairwise(dict.fromkeys(each["column"] for each in listed)):
             order.add(later, earlier)
-    return Inputs([found[name] for name in order.static_order()])
+    return [found[name] | {"column": name} for name in order.static_order()]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any
 
 PATIENCE = 0.35  # of the planned epochs
 
@@ -28,17 +27,6 @@ class History:
     epochs: list[Point] = field(default_factory=list)  # one per epoch, on all validation rows
     diverged: bool = False
     stops_early: bool = False  # if so, epochs are judged by their reconstruction alone
-
-    @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> "History":
-        curve, epochs = ([Point(**point) for point in saved[key]] for key in ("curve", "epochs"))
-        return cls(
-            saved["planned_epochs"],
-            curve,
-            epochs,
-            saved["diverged"],
-            saved.get("stops_early", False),
-        )
 
     @property
     def best(self) -> Point | None:

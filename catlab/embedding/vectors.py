@@ -23,8 +23,8 @@ from catlab.tables.column import Column
 from catlab.tables.export import side_by_side
 from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.limits import LOCAL_LIMITS, Limits
+from catlab.tables.number_roles import INDEX_NAMES
 from catlab.tables.reading import AUTOMATIC, TableLike
-from catlab.tables.roles import INDEX_NAMES
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import ROW, Table
 from catlab.wording import quote

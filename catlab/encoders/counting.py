@@ -10,11 +10,13 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import Learnt, Lookup, Matrix, Part, numbered
 from catlab.encoders.training import Categories, Training
+from catlab.stored import stored
 
 BUCKETS = 32  # columns that hashing and dense one-hot may spend on one category column
 NATIVE_LEVELS = 255  # as many as the booster takes
 
 
+@stored("one_hot")
 @dataclass(frozen=True, eq=False)
 class OneHot(Part):
     labels: pd.Index  # any other label gets the last column
@@ -26,6 +28,7 @@ class OneHot(Part):
         return rows if self.sparse else rows.toarray()
 
 
+@stored("hashing")
 @dataclass(frozen=True, eq=False)
 class Hashing(Part):
     def look_up(self, labels: pd.Index, entities: Entities) -> FloatArray:

@@ -23,10 +23,12 @@ from catlab.encoders.traits import (
     fit_name,
 )
 from catlab.ngrams import main_axes
+from catlab.stored import stored
 
 NAME_COMPONENTS = 10  # the prior has read the name already; more only let a model overfit
 
 
+@stored("informed")
 @dataclass(frozen=True, eq=False)
 class Informed(Part):
     """Gives the shrunk means, then the count, then the components of the traits."""

@@ -12,11 +12,13 @@ from catlab.encoders.entities import Entities
 from catlab.encoders.means import cross_fitted_means, target_means
 from catlab.encoders.parts import Learnt, Part, numbered
 from catlab.encoders.training import Categories, Columns, Training
+from catlab.stored import stored
 
 MAX_COLUMNS = 12  # those with the most levels are paired
 MAX_PAIRS = 15
 
 
+@stored("pair")
 @dataclass(frozen=True, eq=False)
 class Pair(Part):
     """The shrunk mean of each combination of two columns' levels."""

@@ -10,6 +10,7 @@ from scipy import sparse
 from catlab.arrays import FloatArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.training import Categories, Columns
+from catlab.stored import stored
 
 Matrix: TypeAlias = FloatArray | sparse.csr_array
 
@@ -34,6 +35,7 @@ class Learnt(NamedTuple):
     train: Matrix | None = None  # the training rows' encoding, where it is cross-fitted
 
 
+@stored("lookup")
 @dataclass(frozen=True, eq=False)
 class Lookup(Part):
     labels: pd.Index
@@ -49,6 +51,7 @@ class Lookup(Part):
         return self.values[self.labels.get_indexer(labels)]
 
 
+@stored("vectors")
 @dataclass(frozen=True, eq=False)
 class Vectors(Part):
     """The entity's embedding; NaN if it has none."""
@@ -57,6 +60,7 @@ class Vectors(Part):
         return entities.embed(labels)
 
 
+@stored("number")
 @dataclass(frozen=True, eq=False)
 class Number(Part):
     """A numeric attribute of the entity. Infinity becomes a very large number."""
@@ -67,6 +71,7 @@ class Number(Part):
         return np.clip(entities.numbers(self.attribute, labels), -1e30, 1e30)[:, None]
 
 
+@stored("through")
 @dataclass(frozen=True, eq=False)
 class Through(Part):
     """A categorical attribute of the entity, encoded as if it were a column of the rows."""

@@ -16,6 +16,7 @@ from catlab.encoders.entities import QUANTITIES, Entities
 from catlab.encoders.parts import Learnt, Part
 from catlab.encoders.training import Categories, Training
 from catlab.ngrams import MAX_GRAMS, Ngrams, fold, main_axes
+from catlab.stored import stored
 from catlab.wording import quote
 
 COMPONENTS = 30
@@ -36,6 +37,7 @@ class Trait:
         raise NotImplementedError
 
 
+@stored("spelling")
 @dataclass(frozen=True, eq=False)
 class Spelling(Trait):
     attribute: str | None  # None for the category's own name
@@ -52,6 +54,7 @@ class Spelling(Trait):
         return self.ngrams.transform(texts.labels.tolist())[texts.codes]
 
 
+@stored("prefixes")
 @dataclass(frozen=True, eq=False)
 class Prefixes(Trait):
     """How a code starts. In a postcode or an industry code, each digit narrows it down."""
@@ -67,6 +70,7 @@ class Prefixes(Trait):
         return PREFIX_WEIGHT * sum(indicators(each, len(self.prefixes)) for each in codes)
 
 
+@stored("level")
 @dataclass(frozen=True, eq=False)
 class Level(Trait):
     attribute: str
@@ -82,6 +86,7 @@ class Level(Trait):
         return indicators(np.where(is_known, own.codes_in(self.levels), -1), len(self.levels))
 
 
+@stored("tagged")
 @dataclass(frozen=True, eq=False)
 class Tagged(Trait):
     attribute: str
@@ -96,6 +101,7 @@ class Tagged(Trait):
         return (own.matrix @ indicators(self.tags.get_indexer(own.names), len(self.tags))).tocsr()
 
 
+@stored("rank")
 @dataclass(frozen=True, eq=False)
 class Rank(Trait):
     """A number's place among the training entities', from −1 to 1."""
@@ -114,6 +120,7 @@ class Rank(Trait):
         return sparse.csr_array(ranks[:, None], dtype=np.float32)
 
 
+@stored("position")
 @dataclass(frozen=True, eq=False)
 class Position(Trait):
     """The entity's embedding, centred."""
@@ -130,6 +137,7 @@ class Position(Trait):
         return sparse.csr_array(np.nan_to_num(vectors), dtype=np.float32)
 
 
+@stored("components")
 @dataclass(frozen=True, eq=False)
 class Components(Part):
     """The few directions in which the categories' traits differ most."""

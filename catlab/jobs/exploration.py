@@ -1,7 +1,7 @@
 """A run's table and vectors as a visitor's choices show them: colours, region and neighbours."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,6 @@ from catlab.errors import CatlabError
 from catlab.jobs.kinds.segments import Segmenting, load_segments
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import MB, Run
-from catlab.jobs.spec import from_stored
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lookup
 from catlab.maps.choices import REGIONS, SEGMENTS, Choices, Outline, Selection, pack, unpack
@@ -24,11 +23,13 @@ from catlab.maps.regions import inside_polygon
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
 from catlab.maps.traits import Rulebook, Trait
+from catlab.stored import pack as pack_record
+from catlab.stored import unpack as unpack_record
 from catlab.tables.table import Table
 
 
 def recall_choices(workspace: Workspace, run: Run) -> Choices:
-    return from_stored(Choices, workspace.recall(f"explore.{run.job}"))
+    return unpack_record(Choices, workspace.recall(f"explore.{run.job}"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ class Exploration:
         return self.run.embedding().vectors
 
     def save(self) -> None:
-        self.workspace.remember(f"explore.{self.run.job}", asdict(self.choices))
+        self.workspace.remember(f"explore.{self.run.job}", pack_record(self.choices))
 
     # Colours
 

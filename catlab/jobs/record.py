@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from catlab.jobs.spec import from_stored
+from catlab.stored import unpack
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Record:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Record":
-        record = from_stored(cls, saved)
+        record = unpack(cls, saved)
         if saved["format"] == 1:  # it kept a refused file among the others, by a table id
             for slot, upload in saved["uploads"].items():
                 in_use = record.tables[slot].id if slot in record.tables else ""

@@ -66,7 +66,7 @@ class Decoding:
 
 def contrast_job(workspace: Workspace, run: Run) -> Entry | None:
     """The latest of the visitor's jobs that train this run under two KL weights."""
-    entries = workspace.entries(Contrast.kind)
+    entries = workspace.entries(Contrast.kind())
     return next((each for each in entries if workspace.spec(each, Contrast).run == run.job), None)
 
 

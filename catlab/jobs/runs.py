@@ -18,6 +18,7 @@ from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
 from catlab.settings import specs
+from catlab.stored import unpack
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote, shorten
 
@@ -50,7 +51,7 @@ class Run:
 
     def history(self) -> History:
         saved = read_progress(self.folder)
-        return History.from_dict(saved) if saved else History(self.settings.epochs)
+        return unpack(History, saved) if saved else History(self.settings.epochs)
 
     def table(self) -> Table:
         return self.spec.open(self.store)

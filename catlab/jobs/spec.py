@@ -1,53 +1,46 @@
 """A job's spec: frozen data that says what to compute, and that can compute it in a worker."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any, ClassVar, TypeVar
-
-import dacite
+from typing import Any, TypeVar
 
 from catlab import __version__
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
 from catlab.jobs import kinds
 from catlab.jobs.store import Store
+from catlab.stored import TYPE, pack, stored_name, unpack
 from catlab.tables.table import Table
 
-T = TypeVar("T")
 J = TypeVar("J", bound="Job")
-KINDS = [module.name for module in iter_modules(kinds.__path__)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    """Subclasses live in `kinds`. A new field needs a default, so that stored specs still load."""
+    """Subclasses live in `kinds`, each under a stored name. A new field needs a default."""
 
-    kind: ClassVar[str]
-    _classes: ClassVar[dict[str, type["Job"]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        cls.kind = cls.__module__.rpartition(".")[2]
-        cls._classes[cls.kind] = cls
+    @classmethod
+    def kind(cls) -> str:
+        return stored_name(cls)
 
     @property
     def key(self) -> str:
         """Equal for jobs that would give the same result."""
-        return fingerprint(__version__, self.kind, asdict(self))
+        return fingerprint(__version__, pack(self))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "key": self.key, "spec": asdict(self)}
+        spec = pack(self)
+        return {"kind": spec.pop(TYPE), "key": self.key, "spec": spec}
 
     @classmethod
     def load(cls: type[J], store: Store, job: str) -> J:
         saved = store.job(job)
-        if saved["kind"] not in KINDS:
+        if saved["kind"] not in _known_kinds():
             raise CatlabError("This job is of a kind that only a newer catlab knows.")
-        import_module(f"{kinds.__name__}.{saved['kind']}")
-        spec = from_stored(cls._classes[saved["kind"]], saved["spec"])
-        assert isinstance(spec, cls)
-        return spec
+        return unpack(cls, saved["spec"] | {TYPE: saved["kind"]})
 
     def work(self, store: Store, folder: Path) -> None:
         """Leave the results in `folder`, calling `progress.report` on the way."""
@@ -71,6 +64,9 @@ class TableSpec:
         return {name: role for name, role in self.roles.items() if role != first[name]}
 
 
-def from_stored(kind: type[T], saved: dict[str, Any]) -> T:
-    """Nested dataclasses from their JSON. Settings check their own values."""
-    return dacite.from_dict(kind, saved, dacite.Config(check_types=False))
+@cache
+def _known_kinds() -> set[str]:
+    """Importing a kind's module declares its stored name."""
+    for module in iter_modules(kinds.__path__):
+        import_module(f"{kinds.__name__}.{module.name}")
+    return {each.kind() for each in Job.__subclasses__()}

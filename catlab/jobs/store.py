@@ -23,16 +23,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from catlab.cache import bounded_cache, forget
-from catlab.embedding.saving import check_format
 from catlab.errors import CatlabError
 from catlab.files import read_bytes, read_json, replacing, write_bytes, write_json
+from catlab.stored import FORMAT, check_format
 from catlab.tables.cells import Cells, categorical
 from catlab.tables.export import METADATA_KEY
+from catlab.tables.judgement import Judgement
 from catlab.tables.reading import table_of
-from catlab.tables.roles import Judgement
 from catlab.tables.table import Table
 
-FORMAT = 2
 ID = re.compile(r"\b[0-9a-f]{32}\b")
 GRACE_SECONDS = 600  # a new file is left alone this long, so that a record can come to name it
 CACHED_CELLS = 60_000_000
@@ -109,7 +108,7 @@ class Store:
     def job(self, job: str) -> dict[str, Any]:
         if (description := read_json(self.job_path(job))) is None:
             raise CatlabError("That run is no longer in the runs folder. Start a new one.")
-        check_format(description, FORMAT, "run")
+        check_format(description, "run")
         return dict(description)
 
     def jobs(self) -> list[str]:
@@ -209,7 +208,7 @@ def _load_table(path: Path) -> Table:
         raise CatlabError("That table is no longer in the runs folder. Upload it again.")
     saved = pq.ParquetFile(path).read()
     about = json.loads(saved.schema.metadata[METADATA_KEY])
-    check_format(about, FORMAT, "table")
+    check_format(about, "table")
     columns = {name: categorical(saved[name].combine_chunks()) for name in saved.column_names[1:]}
     frame = pd.DataFrame({"": saved[""].to_numpy(), **columns}).set_index("")
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}

@@ -10,7 +10,7 @@ from typing import Any
 from catlab import __version__
 from catlab.cache import bounded_cache
 from catlab.embedding.inputs import Inputs, fit_inputs
-from catlab.embedding.saving import check_format, parse_model
+from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
 from catlab.errors import CatlabError
@@ -22,8 +22,9 @@ from catlab.jobs.progress import OUTCOME, read_progress
 from catlab.jobs.queueing import JobQueue, Status
 from catlab.jobs.record import Entry, Record, TableRef, Upload
 from catlab.jobs.spec import J, Job, TableSpec
-from catlab.jobs.store import FORMAT, ID, Store, content_id
+from catlab.jobs.store import ID, Store, content_id
 from catlab.maps.settings import TSNESettings
+from catlab.stored import check_format, pack
 from catlab.tables.limits import APP_LIMITS
 from catlab.tables.reading import AUTOMATIC, read_table
 from catlab.tables.sources import ReadOptions
@@ -56,7 +57,7 @@ class Workspace:
     def record(self) -> Record:
         if (saved := read_json(self.store.visitor_path(self.token))) is None:
             return Record()
-        check_format(saved, FORMAT, "workspace")
+        check_format(saved, "workspace")
         return Record.from_dict(saved)
 
     def touch(self) -> None:
@@ -164,7 +165,7 @@ class Workspace:
 
         A model that has a `name` stays in the slot "model", to be applied to other tables.
         """
-        model = parse_model(data)
+        model = load_model(data)
         if name:
             self.keep_file("model", name, data)
         table = self.table(ref)
@@ -188,7 +189,7 @@ class Workspace:
         with self.store.lock:  # so that a finished job is not swept away before it is entered
             job = self.queue.submit(self.token, spec, then, spare)
             try:
-                return self._enter(job, spec.kind, table_name, synthetic)
+                return self._enter(job, spec.kind(), table_name, synthetic)
             except Exception:
                 self.queue.leave(self.token, job)
                 raise
@@ -208,7 +209,7 @@ class Workspace:
     def find(self, spec: Job) -> Entry | None:
         """The visitor's job with this spec, if they have one."""
         return next(
-            (each for each in self.entries(spec.kind) if self.spec(each, Job) == spec), None
+            (each for each in self.entries(spec.kind()) if self.spec(each, Job) == spec), None
         )
 
     def status(self, entry: Entry) -> Status:
@@ -269,7 +270,7 @@ class Workspace:
             record, path = self.record, self.store.visitor_path(self.token)
             before = self.store.reachable([path])
             yield record
-            self.store.put_visitor(self.token, asdict(record))
+            self.store.put_visitor(self.token, pack(record))
             self._claims_record = True
             if dropped := before - self.store.reachable([path]):
                 self.store.sweep(at_once=dropped)

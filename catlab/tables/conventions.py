@@ -17,10 +17,7 @@ ALWAYS_MISSING = ["?", r"\n"]  # in lower case: \N is how databases dump a null
 
 @dataclass(frozen=True)
 class Conventions:
-    """With these fixed, a cell reads the same whichever other cells come with it.
-
-    `asdict` gives plain JSON, and `Conventions(**saved)` checks it.
-    """
+    """With these fixed, a cell reads the same whichever other cells come with it."""
 
     missing: list[str] = field(default_factory=ALWAYS_MISSING.copy)  # in lower case
     thousands: str = ","  # the mark that groups thousands in 1,234 or 1.234; "" for neither

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.tables.column import Column
+from catlab.tables.judgement import Judgement
 from catlab.tables.lookalikes import look_alikes
-from catlab.tables.roles import Judgement, may_be_either
+from catlab.tables.number_roles import may_be_either
 from catlab.tables.table import Table
 from catlab.wording import count, listing, on_lines, quote
 

@@ -13,8 +13,9 @@ from catlab.tables import merchants
 from catlab.tables.cells import cells_of_frame
 from catlab.tables.column import Column
 from catlab.tables.conventions import Conventions
+from catlab.tables.judgement import Judgement
 from catlab.tables.layout import match_names
-from catlab.tables.roles import INPUT_ROLES, ROLES, Judgement, judge_plainly, names_rows
+from catlab.tables.roles import INPUT_ROLES, ROLES, judge_plainly, names_rows
 from catlab.tables.typed import typed_values
 from catlab.wording import listing, quote
 

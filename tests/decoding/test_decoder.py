@@ -11,7 +11,7 @@ from catlab.embedding.backend import tf
 from catlab.embedding.history import History, Point
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.inputs.ladder import MAX_RUNGS, Ladder
-from catlab.embedding.saving import dump_model, parse_model
+from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer
 from tests.decoding.conftest import STATE_OF, clean_shops
@@ -37,7 +37,7 @@ def untrained(table, preset):
 def test_a_saved_model_decodes_as_keras_does(shops, preset):
     trainer = untrained(shops, preset)
     batch = trainer.inputs.encode(shops)
-    model = parse_model(dump_model(trainer.snapshot(batch, shops)))
+    model = load_model(dump_model(trainer.snapshot(batch, shops)))
     mean, log_variance = (each.numpy() for each in trainer.vae.encode(*map(tf.constant, batch)))
     np.testing.assert_allclose(model.mean(batch), mean, atol=1e-4)
     np.testing.assert_allclose(model.log_variance(batch), log_variance, atol=1e-4)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.saving import dump_model, parse_model
+from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import train
 from catlab.errors import CatlabError
@@ -38,7 +38,7 @@ def as_file(rows):
 def fitted():
     table = as_file(FRAME).with_roles(ROLES).with_merges({"region": {"mid-west": "Midwest"}})
     model, _ = train(table, VAESettings(epochs=2, latent_size=8))
-    return parse_model(dump_model(model)), model.embed(table)
+    return load_model(dump_model(model)), model.embed(table)
 
 
 def reported(inputs, frame):

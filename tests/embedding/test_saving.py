@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.embedding.saving import dump_model, load_model, parse_model
+from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.vectors import Embedding, load_embedding
 from catlab.errors import CatlabError
 from catlab.tables.export import write_table
@@ -30,7 +30,7 @@ def npy(array):
 
 
 def test_saving_then_loading_gives_the_same_vectors(model, merchants, vectors):
-    np.testing.assert_array_equal(parse_model(dump_model(model)).embed(merchants), vectors)
+    np.testing.assert_array_equal(load_model(dump_model(model)).embed(merchants), vectors)
 
 
 def test_a_model_of_format_1_opens():
@@ -45,8 +45,8 @@ def test_a_model_of_format_1_opens():
         (lambda data: data[: len(data) // 2], "cut short"),
         (lambda data: b"a,b\n1,2\n", "not a catlab model"),
         (
-            lambda data: with_member(data, "model.json", json.dumps({"format": 3})),
-            "format 3.*Upgrade",
+            lambda data: with_member(data, "model.json", json.dumps({"format": 99})),
+            "format 99.*Upgrade",
         ),
         (lambda data: with_member(data, "model.json", "[]"), "damaged"),
         (lambda data: with_member(data, "mean_bias.npy", npy(np.zeros(3))), "damaged"),
@@ -57,7 +57,7 @@ def test_a_model_of_format_1_opens():
 )
 def test_a_bad_model_gets_a_message(model, spoil, message):
     with pytest.raises(CatlabError, match=message):
-        parse_model(spoil(dump_model(model)))
+        load_model(spoil(dump_model(model)))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
@@ -95,4 +95,4 @@ def test_a_model_whose_json_holds_no_number_is_refused(model, version, key, numb
     spoilt = re.sub(rf'("{key}": \[?)[-\d.e]+', rf"\g<1>{number}", text, count=1)
     assert spoilt != text
     with pytest.raises(CatlabError, match="damaged"):
-        parse_model(with_member(data, "model.json", spoilt))
+        load_model(with_member(data, "model.json", spoilt))

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,9 +8,10 @@ import pytest
 
 import catlab
 from catlab import CategoryEncoder, CatlabError
+from catlab.archive import ENCODER_FILE
 from catlab.cli import main
+from catlab.encoders import saving
 from catlab.encoders.arms import ARMS
-from catlab.encoders.saving import parse_encoder
 from tests.embedding.test_saving import npy, with_member
 from tests.encoders.conftest import COLUMNS, NEW, NEW_SHOPS, OLD, OLD_SHOPS
 from tests.encoders.test_informed import vectors_of
@@ -44,7 +46,7 @@ def test_an_encoder_of_format_2_opens(path):
         (lambda data: data[: len(data) // 2], "cut short"),
         (lambda data: b"a,b\n1,2\n", "not a catlab encoder"),
         (lambda data: (FIXTURES / "format-1/model.catlab").read_bytes(), "a saved VAE"),
-        (lambda data: with_member(data, "encoder.json", json.dumps({"format": 3})), "3.*Upgrade"),
+        (lambda data: with_member(data, "encoder.json", json.dumps({"format": 99})), "99.*Upgrade"),
         (lambda data: with_member(data, "encoder.json", "[]"), "damaged"),
         (lambda data: with_member(data, "0.npy", npy(np.zeros(3))), "damaged"),
         (lambda data: with_member(data, "0.npy", npy(np.array([{}]))), "damaged"),
@@ -52,10 +54,11 @@ def test_an_encoder_of_format_2_opens(path):
     ],
     ids=["truncated", "other", "model", "newer", "json", "shape", "pickle", "oversized"],
 )
-def test_a_bad_file_gets_a_message(fitted, tmp_path, spoil, message):
+def test_a_bad_file_gets_a_message(fitted, tmp_path, monkeypatch, spoil, message):
+    monkeypatch.setattr(saving, "ENCODER_FILE", replace(ENCODER_FILE, max_bytes=10**6))
     fitted.save(tmp_path / "saved")
     with pytest.raises(CatlabError, match=message):
-        parse_encoder(spoil((tmp_path / "saved").read_bytes()), limit=10**6)
+        saving.load_encoder(spoil((tmp_path / "saved").read_bytes()))
 
 
 def test_the_leaky_arm_is_never_the_one_to_save():

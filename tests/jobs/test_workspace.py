@@ -200,6 +200,6 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
 
 
 def test_a_newer_record_is_not_misread(workspace, store):
-    store.visitor_path(workspace.token).write_text('{"format": 3}')
+    store.visitor_path(workspace.token).write_text('{"format": 99}')
     with pytest.raises(CatlabError, match="newer catlab"):
         workspace.table_ref()

@@ -1,9 +1,8 @@
-"""What every kind of input does: it fits, encodes, reports what is new, and saves itself."""
+"""What every kind of input does: it fits, encodes, and reports what is new."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields, is_dataclass
-from types import NoneType
-from typing import Any, ClassVar, NamedTuple, Self, get_args, get_origin
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,6 @@ from catlab.wording import count, quote
 
 UNKNOWN = -1  # the code of a level that training has no slot for
 MISSING_LEVEL = ""  # no real level is blank
-PLAIN: dict[type, Any] = {str: str, bool: bool, int: int, float: float | int}  # as JSON has them
 
 
 class Batch(NamedTuple):
@@ -149,30 +147,6 @@ class Input:
 
     def surprises(self, column: Column) -> list[Surprise]:
         raise NotImplementedError
-
-    def save(self) -> dict[str, Any]:
-        """Its fields, as nested dicts of plain values and arrays."""
-        return {"role": self.role, **asdict(self)}
-
-    @classmethod
-    def load(cls, saved: dict[str, Any]) -> Self:
-        loaded: Self = _rebuilt(cls, saved)
-        return loaded
-
-
-def _rebuilt(kind: Any, saved: Any) -> Any:
-    """The inverse of `asdict`, which checks plain values against their types and keeps arrays."""
-    if NoneType in get_args(kind):
-        return None if saved is None else _rebuilt(get_args(kind)[0], saved)
-    if is_dataclass(kind) and isinstance(kind, type):
-        return kind(**{each.name: _rebuilt(each.type, saved[each.name]) for each in fields(kind)})
-    if get_origin(kind) is dict:
-        return {key: _rebuilt(get_args(kind)[1], value) for key, value in saved.items()}
-    if get_origin(kind) is list:
-        return [_rebuilt(get_args(kind)[0], value) for value in saved]
-    if not isinstance(saved, PLAIN.get(kind, np.ndarray)):
-        raise TypeError(f"{saved!r} is not a {kind}")
-    return saved
 
 
 def level_names(cells: pd.Categorical) -> pd.Index:

@@ -8,12 +8,14 @@ import numpy as np
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs.base import UNKNOWN, Fitting, Levels, Surprise, tally
 from catlab.embedding.inputs.number import NumberInput
+from catlab.stored import stored
 from catlab.tables.column import Column
 from catlab.tables.dates import date_part
 
 PARTS = ("month", "weekday", "hour")
 
 
+@stored("date")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DateInput(NumberInput):
     role = "date"

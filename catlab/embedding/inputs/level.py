@@ -21,12 +21,14 @@ from catlab.embedding.inputs.base import (
     tally,
 )
 from catlab.embedding.spelling import are_words, closest_spelling, signatures
+from catlab.stored import stored
 from catlab.tables.column import Column
 
 MANY = 10
 SIDESTEP = 0.5  # a common level is about 1 from the column's average
 
 
+@stored("categorical")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LevelInput(Input):
     role = "categorical"

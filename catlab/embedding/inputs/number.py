@@ -10,9 +10,11 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs.base import UNKNOWN, Fitting, Input, Levels, Surprise, tally
 from catlab.embedding.inputs.ladder import Ladder, nearest
 from catlab.embedding.scales import Scale
+from catlab.stored import stored
 from catlab.tables.column import Column
 
 
+@stored("numeric")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NumberInput(Input):
     role = "numeric"

@@ -11,6 +11,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.embedding.inputs.base import Fitting, Input, Surprise
 from catlab.embedding.inputs.components import BYTES_PER_FEATURE, Components
 from catlab.embedding.inputs.level import checksums
+from catlab.stored import stored
 from catlab.tables.column import Column
 from catlab.tables.tags import Tags
 
@@ -18,6 +19,7 @@ MAX_TAGS = 10_000
 VARIANCE = 10.0  # of all the components together; a numeric column has 1
 
 
+@stored("tags")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TagsInput(Input):
     role = "tags"

@@ -12,12 +12,14 @@ from catlab.arrays import FloatArray, sample_rows
 from catlab.embedding.inputs.base import Fitting, Input, Surprise, tally
 from catlab.embedding.inputs.components import BYTES_PER_FEATURE, Components
 from catlab.ngrams import CHUNK, MAX_LENGTH, Ngrams
+from catlab.stored import stored
 from catlab.tables.column import Column
 
 MAX_GRAMS = 10_000
 VARIANCE = 6.0  # of all the components together; a numeric column has 1
 
 
+@stored("text")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TextInput(Input):
     role = "text"

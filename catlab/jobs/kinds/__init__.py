@@ -1,1 +1,1 @@
-"""A module for each kind of job, named after it, with that kind's frozen spec class."""
+"""A module for each kind of job, with its frozen spec class."""

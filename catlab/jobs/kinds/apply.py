@@ -10,9 +10,11 @@ from catlab.jobs.kinds.fit import ENCODER
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
+from catlab.stored import stored
 from catlab.tables.export import side_by_side, to_bytes
 
 
+@stored("apply")
 @dataclass(frozen=True, kw_only=True)
 class Applying(TableSpec, Job):
     encoder: str  # the job that fitted it

@@ -1,6 +1,6 @@
 """Comparing encodings."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from catlab.comparison.problem import Problem
@@ -12,9 +12,11 @@ from catlab.jobs.progress import report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
 from catlab.settings import specs
+from catlab.stored import pack, stored
 from catlab.wording import listing, quote
 
 
+@stored("compare")
 @dataclass(frozen=True, kw_only=True)
 class Comparing(TableSpec, Job):
     question: Question
@@ -27,7 +29,7 @@ class Comparing(TableSpec, Job):
     def work(self, store: Store, folder: Path) -> None:
         run_comparison(
             self.problem(store),
-            lambda done, results: report(folder, {"done": done, "results": asdict(results)}),
+            lambda done, results: report(folder, {"done": done, "results": pack(results)}),
         )
 
     def problem(self, store: Store) -> Problem:

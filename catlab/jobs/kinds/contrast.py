@@ -10,10 +10,12 @@ from catlab.jobs.kinds.train import Training
 from catlab.jobs.progress import stage
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
+from catlab.stored import stored
 
 MODELS = ("low.catlab", "high.catlab")
 
 
+@stored("contrast")
 @dataclass(frozen=True, kw_only=True)
 class Contrast(Job):
     run: str

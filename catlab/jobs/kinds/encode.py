@@ -10,12 +10,14 @@ from catlab.files import write_bytes
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
+from catlab.stored import stored
 from catlab.tables.export import side_by_side, to_bytes
 from catlab.tables.table import Table
 
 ENCODED = "encoded.parquet"
 
 
+@stored("encode")
 @dataclass(frozen=True, kw_only=True)
 class Encoding(Job):
     comparison: str

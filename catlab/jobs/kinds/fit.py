@@ -6,15 +6,17 @@ from pathlib import Path
 from catlab.cache import bounded_cache
 from catlab.comparison.take_away import fit_encoder
 from catlab.encoders.portable import Portable
-from catlab.encoders.saving import SUFFIX, dump_encoder, load_encoder
+from catlab.encoders.saving import dump_encoder, load_encoder
 from catlab.files import write_bytes
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
+from catlab.stored import stored
 
-ENCODER = f"encoder{SUFFIX}"
+ENCODER = "encoder.catenc"
 
 
+@stored("fit")
 @dataclass(frozen=True, kw_only=True)
 class Fitting(Job):
     comparison: str

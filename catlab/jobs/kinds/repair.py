@@ -15,6 +15,7 @@ from catlab.jobs.kinds.train import MODEL
 from catlab.jobs.progress import stage
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
+from catlab.stored import stored
 from catlab.tables.export import to_bytes
 from catlab.tables.table import Table
 
@@ -23,6 +24,7 @@ ODD_CELLS = 500
 TRAINING = 0.8  # of the progress bar
 
 
+@stored("repair")
 @dataclass(frozen=True, kw_only=True)
 class Repairing(TableSpec, Job):
     run: str = ""  # the run whose model is used; with none, it trains its own

@@ -1,7 +1,7 @@
 """Training a VAE."""
 
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from catlab.embedding.history import History
@@ -13,10 +13,12 @@ from catlab.files import write_bytes
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
+from catlab.stored import pack, stored
 
 MODEL = "model.catlab"
 
 
+@stored("train")
 @dataclass(frozen=True, kw_only=True)
 class Training(TableSpec, Job):
     settings: VAESettings
@@ -33,11 +35,11 @@ class Training(TableSpec, Job):
             if best is not None:
                 write_bytes(folder / MODEL, dump_model(best))
             if best is not None or time.monotonic() - reported > 0.2:
-                report(folder, asdict(history))
+                report(folder, pack(history))
                 reported = time.monotonic()
 
         _, history = train(self.open(store), self.settings, watch)
-        report(folder, asdict(history))
+        report(folder, pack(history))
 
 
 def run_embedding(store: Store, run: str) -> Embedding:

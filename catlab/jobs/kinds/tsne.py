@@ -12,10 +12,12 @@ from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
+from catlab.stored import stored
 
 ROWS, LAYOUT, PLACES = "rows.npy", "layout.npy", "places.npy"
 
 
+@stored("tsne")
 @dataclass(frozen=True, kw_only=True)
 class Layout(Job):
     run: str

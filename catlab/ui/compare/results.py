@@ -11,6 +11,7 @@ from catlab.encoders.arms import ARMS, arm_name
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
+from catlab.stored import unpack
 from catlab.ui import plot
 from catlab.ui.compare import take_away, why
 from catlab.ui.jobs import Progress, watch
@@ -88,7 +89,7 @@ def _label(workspace: Workspace, entry: Entry) -> str:
 
 def _results(workspace: Workspace, entry: Entry) -> Results | None:
     saved = workspace.progress(entry)
-    return Results(**saved["results"]) if saved and saved["results"]["arms"] else None
+    return unpack(Results, saved["results"]) if saved and saved["results"]["arms"] else None
 
 
 def _progress(workspace: Workspace, entry: Entry, spec: Comparing) -> Progress:

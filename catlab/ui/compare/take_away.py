@@ -4,11 +4,11 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
+from catlab.archive import ENCODER_FILE
 from catlab.comparison.results import Results
 from catlab.comparison.snippet import encoder_snippet, python_snippet
 from catlab.comparison.take_away import savable_arms
 from catlab.encoders.arms import ARMS, arm_name
-from catlab.encoders.saving import SUFFIX
 from catlab.jobs.kinds.apply import Applying
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.kinds.encode import ENCODED, Encoding, encoded_csv
@@ -40,7 +40,7 @@ def offer(workspace: Workspace, entry: Entry, results: Results) -> None:
     if arm not in savable:
         st.info(literal(results.unsavable.get(arm, "This one cannot be saved as an encoder.")))
     elif job := fitted(workspace, entry, arm):
-        name = f"{_stem(entry.table_name)}_{arm}{SUFFIX}"
+        name = f"{_stem(entry.table_name)}_{arm}{ENCODER_FILE.suffix}"
         with row:
             path = workspace.store.job_folder(job.job) / ENCODER
             download("Download the encoder", path.read_bytes, name, type="primary")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from catlab.archive import MODEL_FILE
 from catlab.embedding.architecture import Layer, layers, long_run_notice
-from catlab.embedding.saving import MAX_BYTES
 from catlab.errors import CatlabError
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace, planned_inputs
@@ -52,7 +52,7 @@ def load_saved_model(workspace: Workspace, ref: TableRef) -> None:
             "Embed this table, or the next, with a .catlab file",
             "model",
             lambda name, data: workspace.apply_model(ref, data, name),
-            max_upload_size=MAX_BYTES // 10**6,
+            max_upload_size=MODEL_FILE.max_bytes // 10**6,
         )
         if kept := workspace.record.uploads.get("model"):
             action(

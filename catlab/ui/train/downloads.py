@@ -1,6 +1,6 @@
 """Downloads of a run's embedding and model."""
 
-from catlab.embedding.saving import SUFFIX
+from catlab.archive import MODEL_FILE
 from catlab.jobs.runs import Run
 from catlab.tables.export import file_stem
 from catlab.ui.widgets import download, download_table
@@ -15,7 +15,7 @@ def embedding_buttons(run: Run) -> None:
 
 def model_button(run: Run) -> None:
     help_text = "To embed new rows later. It holds the names of the table's levels, but no rows."
-    download("Model", run.model_file, f"{run_stem(run)}_model{SUFFIX}", help=help_text)
+    download("Model", run.model_file, f"{run_stem(run)}_model{MODEL_FILE.suffix}", help=help_text)
 
 
 def run_stem(run: Run) -> str:

@@ -1,0 +1,50 @@
+"""A column's role with the reason for it, and the evidence that every kind of column weighs."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from catlab.arrays import FloatArray
+from catlab.tables.column import Column
+
+ID_WORDS = {"id", "uuid", "guid", "key"}
+CODE_WORDS = ID_WORDS | {
+    *("code", "codigo", "zip", "zipcode", "postcode", "cep", "sku", "isbn", "phone", "numero"),
+    *("category", "type", "class", "group", "region"),
+}
+ENOUGH_ROWS = 20  # in a smaller table, any column's values may all differ by chance
+
+
+class Judgement(NamedTuple):
+    role: str
+    reason: str
+
+    @classmethod
+    def chosen(cls, role: str) -> "Judgement":
+        return cls(role, "your choice")
+
+
+def is_mostly_read(column: Column, parsed: FloatArray) -> bool:
+    """Whether all but a few stray cells could be read."""
+    read = column.counts[~np.isnan(parsed)].sum()
+    if not read or not np.isnan(parsed).any():
+        return bool(read)
+    stray = column.counts[np.isnan(parsed) & ~column.no_value].sum()
+    return bool(stray <= 0.05 * read or stray <= min(3, read / 4))
+
+
+def id_or_category(column: Column, reason: str) -> Judgement:
+    """An id if nearly every row has its own value, and a category if not."""
+    rows = len(column.cells)
+    named_id = bool(name_words(column.name) & ID_WORDS)
+    if len(column.texts) >= (0.9 if named_id else 0.95) * rows and (
+        named_id or rows >= ENOUGH_ROWS
+    ):
+        return Judgement("id", "nearly every row has its own value")
+    return Judgement("categorical", reason)
+
+
+def name_words(name: str) -> set[str]:
+    """The words of "customerID" or "zip_code", in lower case."""
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))

@@ -1,0 +1,105 @@
+"""Judging a column of numbers: a quantity, a code, a date or the row's number."""
+
+import numpy as np
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.tables.column import Column
+from catlab.tables.judgement import (
+    CODE_WORDS,
+    ENOUGH_ROWS,
+    Judgement,
+    id_or_category,
+    is_mostly_read,
+    name_words,
+)
+from catlab.tables.shapes import shaped
+
+COUNT_WORDS = {
+    *("count", "n", "num", "total", "size", "amount", "price", "income", "population"),
+    *("cost", "salary", "wage", "fee", "rent", "revenue", "quantity", "qty"),
+}
+DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
+MOMENT_WORDS = {"time", "ts", "epoch", "created", "updated", "modified"}  # enough for Unix times
+PRICE_ENDINGS = (0, 25, 49, 50, 75, 90, 95, 99)
+INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
+
+
+def judge_numbers(column: Column) -> Judgement:
+    finite = np.isfinite(column.as_numbers.values)
+    values, counts = column.as_numbers.values[finite], column.counts[finite]
+    words = name_words(column.name)
+    if len(values) == 0:
+        return Judgement("ignored", "no finite number")
+    named_date = words & DATE_WORDS or (words & MOMENT_WORDS and values.min() >= 1e8)
+    if named_date and is_mostly_read(column, column.as_dates.seconds):
+        return Judgement("date", "numbers that can be dates, named like a date")
+    if (values != np.round(values)).any():
+        return Judgement("numeric", "numbers with fractions")
+    texts = column.texts[finite]
+    if not shaped(texts, r"-?\d+(?:[.,]0+)?").all():
+        return Judgement("numeric", "amounts")
+
+    if shaped(texts, r"0\d.*").any():
+        return id_or_category(column, "digits with leading zeros")
+    if shaped(texts, r"\d{16,}").any():
+        return id_or_category(column, "too many digits for a quantity")
+    all_differ = len(values) == len(column.cells)
+    counts_rows = all_differ and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
+    if (column.name in INDEX_NAMES and counts_rows) or column.name == INDEX_NAMES[1]:
+        return Judgement("ignored", "row numbers")
+    if words & CODE_WORDS and not words & COUNT_WORDS:
+        return id_or_category(column, "whole numbers, named like a code")
+    if counts_rows and len(values) >= ENOUGH_ROWS and (np.diff(values) == 1).all():
+        return Judgement("id", "numbers the rows")
+    if set(values) == {0, 1}:
+        return Judgement("categorical", "a flag: 0 or 1")
+    if values.min() >= 1800 and values.max() <= 2200:
+        return Judgement("numeric", "years")
+    if not words & COUNT_WORDS and _spread_like_codes(values, counts):
+        return Judgement("categorical", "large whole numbers that repeat like codes")
+    return Judgement("numeric", "whole numbers, spread like a quantity")
+
+
+def may_be_either(column: Column) -> bool:
+    """A few large, round numbers with a neutral name can be codes as well as prices."""
+    if len(column.texts) > 50 or not any(text[0].isdigit() for text in column.texts):
+        return False
+    finite = np.isfinite(column.as_numbers.values)
+    values, counts = column.as_numbers.values[finite], column.counts[finite]
+    return bool(
+        1 < len(values) <= counts.sum() / 10
+        and finite.mean() > 0.7
+        and values.min() >= 1_000
+        and values.max() > 2_200
+        and (values % 1 == 0).all()
+        and max((values % 5 == 0).mean(), _priced(values)) > 0.5
+        and (values % 100 == 0).mean() < 0.9
+        and not column.clock
+        and not name_words(column.name) & (CODE_WORDS | COUNT_WORDS)
+    )
+
+
+def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
+    """A quantity that is often 41,207 is about as often 41,208. A code need not be.
+
+    Prices and salaries also repeat, but they end in 00 or 99, or are many and rounded.
+    """
+    rows = counts.sum()
+    typical_size = counts[np.abs(values) >= 1_000].sum() > 0.9 * rows
+    if not typical_size or _priced(values) > 0.5 or len(values) > 0.6 * rows:
+        return False
+    step = 1
+    if (values % 5 == 0).mean() > 0.5:
+        digits = np.floor(np.log10(np.abs(values) + 1)) + 1
+        if len(values) > rows / 10 or digits.min() < 5 or np.ptp(digits):
+            return False
+        step = 10
+    _, here, next_up = np.intersect1d(values + step, values, return_indices=True)
+    same_pairs = (counts * (counts - 1.0)).sum()
+    adjacent_pairs = (counts[here] * counts[next_up].astype(float)).sum()
+    return bool(same_pairs > 2 * adjacent_pairs)
+
+
+def _priced(values: FloatArray) -> float:
+    """The share of these whole numbers that end as prices do."""
+    return float(np.isin(np.abs(values) % 100, PRICE_ENDINGS).mean())
