@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.maps.traits import CUT_ROWS, Rulebook
+from catlab.maps.conditions import CUT_ROWS
+from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.reading import load_table
 from tests.support import shared
 
@@ -40,6 +41,24 @@ def check(frame, groups):
             shares = met[groups == group].mean(), met[groups != group].mean()
             assert (trait.inside, trait.outside) == pytest.approx(shares), str(trait)
     return found
+
+
+def test_every_condition_knows_its_rows():
+    frame = pd.DataFrame(
+        {
+            "price": [*np.linspace(0.5, 9, 79), None],
+            "day": [*pd.date_range("2024-01-01", periods=79), None],
+            "town": ["Oslo", "Bergen", "Oslo", None] * 20,
+            "tags": ["a|b", "b|c", "a", "c|a|d"] * 20,
+            "title": [f"The {['Early', 'Late'][n % 2]} Story {n}" for n in range(79)] + [None],
+        }
+    )
+    table = load_table(frame)
+    assert len(set(table.roles.values())) == 5
+    for column, conditions in Rulebook(table).columns.items():
+        for at, count in enumerate(conditions.count(slice(None))):
+            printed = holds(frame, Rule(column, str(conditions.condition(at)), 0, 0))
+            assert (list(conditions.met(at)), count) == (list(printed), printed.sum())
 
 
 @pytest.mark.parametrize(
