@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from catlab.comparison.targets import answers
+from catlab.embedding.scales import median
 from catlab.encoders.informed import Informed
 from catlab.encoders.portable import Portable
 from catlab.encoders.training import MISSING
@@ -34,7 +35,7 @@ def likely_groups(table: Table) -> list[str]:
 
 def middle_value(table: Table, name: str) -> float:
     values = table.quantity(name)
-    return float(np.median(values[np.isfinite(values)]))
+    return median(values[np.isfinite(values)])
 
 
 def possible_keys(table: Table, entity_id: str) -> list[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
+from catlab.embedding.scales import interpolate, mid_ranks
 from catlab.encoders.counting import commonest, indicators
 from catlab.encoders.entities import QUANTITIES, Entities
 from catlab.encoders.parts import Learnt, Part
@@ -116,7 +117,7 @@ class Rank(Trait):
 
     def of(self, labels: pd.Index, entities: Entities) -> sparse.csr_array:
         values = entities.numbers(self.attribute, labels)
-        ranks = np.where(np.isnan(values), 0, np.interp(values, self.knots, self.ranks))
+        ranks = np.where(np.isnan(values), 0, interpolate(values, self.knots, self.ranks))
         return sparse.csr_array(ranks[:, None], dtype=np.float32)
 
 
@@ -240,5 +241,4 @@ def _fit_rank(name: str, values: FloatArray) -> Rank:
     if not len(ordered):
         return Rank(name, np.zeros(1), np.zeros(1))
     knots = np.unique(np.quantile(ordered, np.linspace(0, 1, QUANTILES), method="nearest"))
-    below, up_to = ordered.searchsorted(knots, "left"), ordered.searchsorted(knots, "right")
-    return Rank(name, knots, (below + up_to) / len(ordered) - 1)
+    return Rank(name, knots, 2 * mid_ranks(ordered, knots) - 1)

@@ -160,4 +160,5 @@ def _odd_rows(table: Table) -> Iterator[str]:
 
 def _ends_in_sum(column: Column) -> bool:
     values = np.nan_to_num(column.numbers(), posinf=0, neginf=0)
-    return bool(np.count_nonzero(values) > 3 and np.isclose(values[-1], values[:-1].sum()))
+    with np.errstate(over="ignore", invalid="ignore"):  # a sum that overflows is no total
+        return bool(np.count_nonzero(values) > 3 and np.isclose(values[-1], values[:-1].sum()))

@@ -82,3 +82,27 @@ def test_only_a_long_run_is_announced(merchants):
 def test_settings_keep_their_bounds(bad):
     with pytest.raises(CatlabError, match=r"must be|is not one of"):
         VAESettings(**bad)
+
+
+@pytest.mark.parametrize("preset", ["standard", "classic", "masked"])
+@pytest.mark.parametrize(
+    "values",
+    [
+        [0.3, 0.1 + 0.2, 0.5],
+        [1.5, *(1.5 + np.arange(1, 4) * 2.0**-52)],
+        [-1.7e308, 0.5, 1.6e308, 1.7e308],
+        [-1.7e308, 1.7e308],
+        [0.0, 5e-324, 1e-323, 3e-323],
+    ],
+)
+def test_numbers_that_are_nearly_equal_or_huge_keep_their_own_shares(values, preset):
+    cells = pd.DataFrame({"x": [*map(repr, map(float, values)), None] * 6})
+    table = load_table(cells, roles={"x": "numeric"})
+    inputs = fit_inputs(table, preset)
+    bins = inputs.each[0].ladder
+    assert bins.values == values
+    assert bins.shares == pytest.approx([1 / len(values)] * len(values))
+    scaled = inputs.encode(table).numbers[:, 0]
+    assert np.isfinite(scaled).all()
+    assert (np.diff(scaled[: len(values)]) >= 0).all()
+    assert scaled[0] < scaled[len(values) - 1]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.embedding.scales import is_ascending
 
 MAX_RUNGS = 500
 MAX_BINS = 32  # of equally many rows
@@ -31,7 +32,7 @@ class Ladder:
     def __post_init__(self) -> None:
         if not len(set(self.texts)) == len(self.values) == len(self.shares) == len(self.bins) > 0:
             raise ValueError("each rung needs a text, a value, a share and a bin")
-        if not (np.diff(self.values) > 0).all():
+        if not is_ascending(self.values):
             raise ValueError("the rungs are out of order")
         if self.bins[0] != 0 or not set(np.diff(self.bins).tolist()) <= {0, 1}:
             raise ValueError("the bins are out of order")
@@ -77,7 +78,10 @@ class Ladder:
 
 def nearest(ascending: FloatArray, values: FloatArray) -> IntArray:
     """For each of `values`, the position of the closest of `ascending`."""
-    return np.searchsorted(ascending[:-1] + np.diff(ascending) / 2, values)
+    lower, upper = ascending[:-1], ascending[1:]
+    halfway = lower + (upper / 2 - lower / 2)  # halved first, as the gap itself may overflow
+    # No float lies between 0.3 and 0.1 + 0.2, so halfway may round up to the upper value.
+    return np.searchsorted(np.where(halfway < upper, halfway, lower), values)
 
 
 def _bins(shares: np.ndarray, repeats: np.ndarray, rows: int) -> IntArray:
