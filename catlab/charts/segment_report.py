@@ -9,6 +9,7 @@ import pandas as pd
 from catlab import __version__
 from catlab.arrays import FloatArray
 from catlab.charts import palette
+from catlab.charts.map_colours import group_colour
 from catlab.charts.maps import plain_map
 from catlab.charts.offline import figure_html
 from catlab.maps import segments as method
@@ -38,7 +39,7 @@ th, .quiet { opacity: .75; font-weight: normal }
 
 def segment_report(table: Table, segments: Segments, places: FloatArray, title: str) -> str:
     """`places` is each row's place on a flat map, and `title` names the table."""
-    colours = Groups("Segment", segments.numbers - 1, [each.name for each in segments.segments])
+    colours = Groups("Segment", segments.numbers - 1, [each.label for each in segments.segments])
     heading = escape(f"Segments of {title}")
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -70,20 +71,20 @@ def _overview(segments: Segments) -> str:
 
 
 def _section(table: Table, segment: Segment) -> str:
-    traits = [
+    rules = [
         (escape(str(each)), _bar(each.inside, _colour(segment)), _bar(each.outside, palette.GREY))
         for each in segment.profile
     ]
-    profile = _table(["What sets it apart", "In this segment", "In the rest"], traits)
+    profile = _table(["What sets it apart", "In this segment", "In the rest"], rules)
     return f"""<section id="segment-{segment.number}"><h2>{_label(segment)}</h2>
 <p>{count(segment.size, "row")}, {segment.share:.1%} of the table.
 Stability {segment.stability:.2f}: {segment.trust}.</p>
-{profile if traits else ""}
+{profile if rules else ""}
 <h3>Typical rows</h3>{_typical(table, segment)}</section>"""
 
 
 def _typical(table: Table, segment: Segment) -> str:
-    telling = [table.title_name, *(trait.column for trait in segment.profile), *table.inputs]
+    telling = [table.title_name, *(rule.column for rule in segment.profile), *table.inputs]
     names = [name for name in dict.fromkeys(telling) if name and name != table.id_name]
     cells = table.cells.iloc[segment.typical][names[:COLUMNS_SHOWN]]
     rows = np.column_stack([table.ids.iloc[segment.typical].astype(object), cells])
@@ -110,11 +111,11 @@ segments.</p>
 
 def _label(segment: Segment) -> str:
     dot = f'<span class="dot" style="background: {_colour(segment)}"></span>'
-    return f"{dot}{segment.number}. {escape(segment.name)}"
+    return dot + escape(segment.label)
 
 
 def _colour(segment: Segment) -> str:
-    return palette.GROUPS[(segment.number - 1) % len(palette.GROUPS)]
+    return group_colour(segment.number - 1)
 
 
 def _bar(share: float, colour: str) -> str:

@@ -12,7 +12,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
 from catlab.maps.segment_names import name_segments
-from catlab.maps.traits import Rulebook, Trait
+from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.export import side_by_side
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -23,7 +23,7 @@ RESAMPLES, RESAMPLED_SHARE = 7, 0.7
 STABLE, UNSTABLE = 0.75, 0.6
 LEAST_GAIN = 0.02  # nats per row
 PRICE = 0.025  # the share of the best gain that one more segment must add
-PROFILE_TRAITS, TYPICAL_ROWS = 8, 5
+PROFILE_RULES, TYPICAL_ROWS = 8, 5
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,13 @@ class Segment:
     size: int
     share: float
     stability: float  # its mean Jaccard overlap with its best match in each resample
-    profile: list[Trait]
+    profile: list[Rule]
     typical: list[int]  # the rows nearest its centre
+
+    @property
+    def label(self) -> str:
+        """For legends and lists. The number comes first, so that it survives being cut short."""
+        return f"{self.number}. {self.name}"
 
     @property
     def trust(self) -> str:
@@ -117,8 +122,8 @@ def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) 
     by_size = np.argsort(-sizes, kind="stable")
     groups = np.argsort(by_size)[labels]
     rulebook = Rulebook(table)
-    traits = [rulebook.profile(groups == at) for at in range(np.count_nonzero(sizes))]
-    names = name_segments(traits, table.columns) if len(traits) > 1 else ["All rows"]
+    profiles = [rulebook.profile(groups == at) for at in range(np.count_nonzero(sizes))]
+    names = name_segments(table, rulebook, groups, profiles) if len(profiles) > 1 else ["All rows"]
     segments = [
         Segment(
             number=at + 1,
@@ -126,10 +131,10 @@ def find_segments(table: Table, vectors: FloatArray, wanted: int | None = None) 
             size=int(sizes[label]),
             share=float(sizes[label] / len(table)),
             stability=float(np.nan_to_num(trial.stability[label])),
-            profile=traits[at][:PROFILE_TRAITS],
+            profile=profiles[at][:PROFILE_RULES],
             typical=_typical(vectors, np.flatnonzero(groups == at)),
         )
-        for at, label in enumerate(by_size[: len(traits)])
+        for at, label in enumerate(by_size[: len(profiles)])
     ]
     return Segments(groups + 1, segments, suggested, len(rows))
 

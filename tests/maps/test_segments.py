@@ -2,6 +2,7 @@
 
 import re
 from html.parser import HTMLParser
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,12 @@ from catlab.charts.segment_report import segment_report
 from catlab.cli import main
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
-from catlab.maps.segment_names import NAME_LENGTH, name_segments
+from catlab.maps.segment_names import name_segments
 from catlab.maps.segments import find_segments
-from catlab.maps.traits import Trait
+from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.reading import load_table
 from tests.maps.test_traits import holds
+from tests.support import shared
 
 
 def segments_of(frame, wanted=None):
@@ -63,13 +65,64 @@ def test_there_are_no_more_segments_than_different_rows(kinds):
     assert not found.has_structure
 
 
-def test_names_are_short_and_differ_even_if_the_profiles_do_not():
+def names_of(frame, groups):
+    table, groups = load_table(frame), np.asarray(groups)
+    rulebook = Rulebook(table)
+    profiles = [rulebook.profile(groups == at) for at in np.unique(groups)]
+    return name_segments(table, rulebook, groups, profiles)
+
+
+def check_names(frame, found):
+    """Each name, read as a person would and applied with pandas, is as true as it claims."""
+    for each in found.segments:
+        pattern = r"(often |sometimes )?(.*?)(?: \(also in segment (\d+)\))?"
+        hedge, text, rival = re.fullmatch(pattern, each.name).groups()
+        rules = [Rule(*part.split(" ", 1), 0, 0) for part in text.split(", ")]
+        met = pd.Series(np.all([holds(frame, rule) for rule in rules], axis=0))
+        fit = met.groupby(found.numbers).agg(["sum", "mean"])
+        rivals = fit.index[(fit >= fit.loc[each.number]).any(axis=1)].drop(each.number)
+        assert (fit["mean"][each.number] > 0.5) == (not hedge), each.name
+        assert int(rival) in rivals if rival else rivals.empty, each.name
+
+
+@pytest.mark.parametrize("wanted", [5, 20])
+def test_a_whole_name_is_true_of_its_segment_or_says_that_it_is_not(wanted):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(400, 5)).round(3), columns=list("abcde"))
+    frame["f"] = random.choice(list("xyz"), 400)
+    check_names(frame, segments_of(frame, wanted))
+
+
+def test_names_on_the_real_merchants():
+    frame = pd.read_csv(shared("data/elo_merchants_sample.csv")).head(1_000)
+    table = load_table(frame)
+    ranks = frame[table.inputs].rank(pct=True).fillna(0)
+    check_names(frame, find_segments(table, ranks.to_numpy(), 10))
+
+
+def test_a_name_admits_that_it_is_rare_or_fits_another_segment():
+    frame = pd.DataFrame({"kind": list("a" * 30 + "a" * 5 + "bbbbcccddd" + "efghijklmn")})
+    assert names_of(frame, [0] * 30 + [1] * 5 + [2] * 10 + [3] * 10) == [
+        "kind = a (also in segment 2)",
+        "kind = a (also in segment 1)",
+        "often kind = b",
+        "sometimes kind = e",
+    ]
+
+
+def test_names_are_short_and_differ_even_if_the_rows_do_not():
     columns = [f"Do_you_count_{state}_as_part_of_the_Midwest" for state in ("Ohio", "Iowa", "Utah")]
-    profile = [Trait(column, "= Yes", 0.9, 0.1) for column in columns]
-    names = name_segments([profile] * 5 + [[]], columns)
-    assert names[0] == "Ohio = Yes, Iowa = Yes"
-    assert len(set(names)) == 6
-    assert max(map(len, names)) <= NAME_LENGTH
+    frame = pd.DataFrame(list(product(["Yes", "No"], repeat=3)) * 6, columns=columns)
+    both = (frame[columns[:2]] == "Yes").all(axis=1)
+    assert names_of(frame, np.where(both, 0, 1))[0] == "Ohio = Yes, Iowa = Yes"
+    assert names_of(frame, frame.index // 24) == ["Segment 1", "Segment 2"]
+
+
+def test_a_level_stands_alone_unless_another_column_has_it():
+    frame = pd.DataFrame(
+        {"born": ["Oslo", "Bergen"] * 20, "lives": ["Oslo", "Oslo", "Molde"] * 13 + ["Oslo"]}
+    )
+    assert names_of(frame, frame.index % 2) == ["born = Oslo", "Bergen"]
 
 
 class Page(HTMLParser):
