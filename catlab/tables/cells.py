@@ -24,10 +24,11 @@ from python_calamine import CalamineError
 
 from catlab.errors import CatlabError
 from catlab.tables.export import METADATA_KEY
-from catlab.tables.frames import cell_text, frame_of_arrow
-from catlab.tables.layout import find_layout, unique_names
+from catlab.tables.frames import frame_of_arrow
+from catlab.tables.layout import find_header, unique_names
 from catlab.tables.limits import Limits
 from catlab.tables.sources import ReadOptions, Row, Source, open_text, unpack
+from catlab.tables.spelling import cell_text, cell_texts
 from catlab.tables.workbooks import open_workbook
 from catlab.wording import count, listing, on_lines, quote
 
@@ -35,6 +36,7 @@ HEAD_ROWS = 200
 CHUNK_CELLS, CHUNK_ROWS = 100_000, 250
 TEXT = pd.StringDtype("pyarrow", np.nan)
 FORMULA_GUARD = r"^'('*[-=+@])"  # what `export.neutralise` puts before a formula
+NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")  # as pandas names them
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError),
     *(CalamineError, pa.ArrowException),
@@ -75,7 +77,9 @@ def cells_of_frame(frame: pd.DataFrame) -> Cells:
     columns = [_as_text(frame.iloc[:, position]) for position in range(frame.shape[1])]
     names = unique_names(str(name).strip() for name in frame.columns)
     lines = pd.RangeIndex(1, len(frame) + 1)
-    exact = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.kind in "fiu"]
+    exact = [
+        name for name, (_, values) in zip(names, frame.items(), strict=True) if _are_numbers(values)
+    ]
     return Cells(pd.DataFrame(dict(zip(names, columns, strict=True)), index=lines), exact=exact)
 
 
@@ -119,13 +123,16 @@ def _from_parquet(data: bytes, limits: Limits) -> Cells:
     return cells
 
 
+def _are_numbers(values: pd.Series) -> bool:
+    held = values.cat.categories if values.dtype == "category" else values
+    return held.dtype.kind in "fiu" or pd.api.types.infer_dtype(held) in NUMBER_TYPES
+
+
 def _as_text(values: pd.Series) -> pd.Categorical:
     if values.dtype == object:  # may hold lists, which cannot be counted as they are
         values = values.map(cell_text, na_action="ignore")
     codes, distinct = pd.factorize(values)
-    texts = pd.Index(distinct.astype("str"), dtype="str")
-    if values.dtype.kind == "f":
-        texts = texts.str.removesuffix(".0")
+    texts = cell_texts(distinct)
     return _tidy(pd.Categorical.from_codes(codes, pd.RangeIndex(len(texts))), texts)
 
 
@@ -141,17 +148,17 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
     filled = (row for row in source.rows if any(map(str.strip, row[1])))
     head = list(islice(filled, HEAD_ROWS + min(options.header_row or 0, 100_000)))
     stripped = [(line, [cell.strip() for cell in cells]) for line, cells in head]
-    layout = find_layout(stripped, options.header_row)
-    limits.check_shape(0, len(layout.names))
-    body = chain((row for row in head if row[0] >= layout.first_line), filled)
-    frame, ragged = _gather(body, layout.names, limits)
+    header = find_header(stripped, options.header_row)
+    limits.check_shape(0, len(header.names))
+    body = chain((row for row in head if row[0] >= header.first_data_line), filled)
+    frame, ragged = _gather(body, header.names, limits)
 
     # A column with no name and no values is only a trailing separator or a margin.
-    names = list(pd.Index(layout.names, dtype="str").str.replace(FORMULA_GUARD, r"\1", regex=True))
+    names = list(pd.Index(header.names, dtype="str").str.replace(FORMULA_GUARD, r"\1", regex=True))
     kept = [at for at, name in enumerate(names) if name or frame[at].notna().any()]
     frame = frame[kept].set_axis(unique_names(names[at] for at in kept), axis="columns")
 
-    notes = layout.notes + ragged
+    notes = header.notes + ragged
     if renamed := [new for at, new in zip(kept, frame, strict=True) if names[at] not in ("", new)]:
         notes.append(f"Repeated column names were numbered: {listing(map(quote, renamed))}.")
     if len(source.sheets) > 1 and options.sheet is None:
@@ -159,9 +166,9 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
             f"The workbook has {len(source.sheets)} sheets; the largest visible one, "
             f"{quote(source.facts['sheet'])}, was read. Choose a sheet to read another."
         )
-    header = f"line {layout.header_line}" if layout.header_line else "none"
+    facts = source.facts | {"header": f"line {header.line}" if header.line else "none"}
     exact = [name for at, name in zip(kept, frame, strict=True) if at in source.exact]
-    return Cells(frame, {**source.facts, "header": header}, notes, source.sheets, exact)
+    return Cells(frame, facts, notes, source.sheets, exact)
 
 
 def _gather(

@@ -1,9 +1,7 @@
 """Tables that are already in memory: from pandas, polars, Arrow or NumPy."""
 
-import json
 from typing import Any, Protocol
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -46,13 +44,6 @@ def frame_of_arrow(table: pa.Table) -> pd.DataFrame:
     return pd.DataFrame(columns).set_axis(table.column_names, axis="columns")
 
 
-def cell_text(value: object) -> str:
-    """A list or a record is written as JSON, and anything else as Python prints it."""
-    if isinstance(value, list | tuple | set | frozenset | dict | np.ndarray):
-        return json.dumps(_plain(value), ensure_ascii=False)
-    return str(value)
-
-
 def _series(column: pa.ChunkedArray) -> pd.Series:
     kind = column.type
     if pa.types.is_nested(kind):
@@ -62,15 +53,3 @@ def _series(column: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_integer(kind) and column.null_count:
         return column.to_pandas(types_mapper=pd.ArrowDtype).convert_dtypes()
     return column.to_pandas()
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        return _plain(value.tolist())
-    if isinstance(value, set | frozenset):
-        return _plain(sorted(value, key=str))
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value if item is not None]
-    return value if isinstance(value, str | int | float | None) else str(value)

@@ -15,14 +15,14 @@ YEARS = range(1800, 2200)
 
 
 @dataclass(frozen=True)
-class Layout:
-    header_line: int  # 0 when there is no header
-    first_line: int  # rows before this line are not data
+class Header:
+    line: int  # 0 when there is no header
+    first_data_line: int  # rows before this line are not data
     names: list[str]  # as written, so possibly blank or repeated
     notes: list[str]
 
 
-def find_layout(head: list[Row], header_row: int | None) -> Layout:
+def find_header(head: list[Row], header_row: int | None) -> Header:
     """Decide from a file's first rows, with blank ones left out and cells stripped."""
     if not head:
         raise CatlabError("The file is empty.")
@@ -63,7 +63,7 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
             f"If it is the header, set the header row to {line}."
         )
     names += [""] * (usual - len(names))
-    return Layout(line if has_header else 0, line + has_header, names, notes)
+    return Header(line if has_header else 0, line + has_header, names, notes)
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from catlab.errors import CatlabError
 from catlab.tables.limits import Limits
 from catlab.tables.sources import ReadOptions, Row, Source
+from catlab.tables.spelling import cell_text
 from catlab.wording import listing, quote
 
 SHEET = re.compile(rb"<(?:\w+:)?worksheet[\s>]")
@@ -38,7 +39,7 @@ def open_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     def rows() -> Iterator[Row]:
         for line, cells in enumerate(sheet.to_python(skip_empty_area=False), start=1):
             exact.update(at for at, cell in enumerate(cells) if type(cell) is float and cell % 1)
-            yield line, [_cell_text(cell) for cell in cells]
+            yield line, [cell_text(cell) for cell in cells]
 
     return Source(rows(), {"format": "Excel", "sheet": sheet.name}, names, exact)
 
@@ -85,7 +86,3 @@ def _extent(sheet: IO[bytes]) -> tuple[int, int]:
     except (expat.ExpatError, ValueError) as error:
         raise zipfile.BadZipFile(error) from error
     return last_row, last_column
-
-
-def _cell_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
