@@ -25,6 +25,10 @@ FORMATS = "catlab reads CSV, TSV, Parquet and .xlsx files, also inside .zip or .
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
 DIGITS = re.compile(r"\s*[-+]?[\d.,/: -]+$")
 QUOTED = re.compile(r'"[^"]*"')
+# A curly quote or a dash that lost its high byte is one of these. Binary files hold the others too.
+STRAY_CONTROLS = bytes([*range(0x10, 0x1B), *range(0x1C, 0x20)])
+ASCII_CONTROLS = STRAY_CONTROLS + bytes(range(1, 9))  # without the shifts that ISO 2022 needs
+END_OF_FILE = b"\x1a"  # as DOS programs mark it, on a line of its own
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
 
@@ -86,9 +90,11 @@ def unpack(data: bytes, limits: Limits) -> bytes:
 
 
 def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
-    encoding = options.encoding or chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    encoding = options.encoding or _encoding(data)
     if encoding is None:
         raise CatlabError(f"The file is not a table, or not in a known text encoding. {FORMATS}")
+    if data.endswith((b"\n" + END_OF_FILE, b"\r" + END_OF_FILE)):
+        data = data.removesuffix(END_OF_FILE)
     lines = _lines(data, encoding)
     head = list(islice(lines, 100))
     sample = "".join(line.rstrip("\r\n")[:2_000] + "\n" for line in head if line.strip())
@@ -103,6 +109,15 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     name = next(name for name, mark in SEPARATORS.items() if mark == separator)
     facts = {"format": "text", "encoding": encoding, "separator": name}
     return Source(_text_rows(chain(head, lines), separator, limits), facts)
+
+
+def _encoding(data: bytes) -> str | None:
+    """None for a binary file. chardet would also say so of a text with a few control characters."""
+    if b"\0" not in data:
+        text = data.translate(None, ASCII_CONTROLS if data.isascii() else STRAY_CONTROLS)
+        if len(text) > 0.7 * len(data):
+            data = text
+    return chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:

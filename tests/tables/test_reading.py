@@ -260,3 +260,23 @@ def test_real_prices_and_postcodes():
     np.testing.assert_array_equal(table["Valor de Venda"].numbers(), prices)
     assert list(table["Cep"].levels) == list(plain["Cep"])
     assert plain["Cep"].str.startswith("0").any()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "town"), [("ascii", "Oslo"), ("utf-8", "São Paulo"), ("cp1252", "São Paulo")]
+)
+@pytest.mark.parametrize("remark", ["it\x19s \x1a here", "a \x1cfine\x1d day \x13 yes"])
+def test_control_characters_stay_in_their_cells(encoding, town, remark):
+    text = "town,remark\n" + f"{town},{remark}\nLima,não há\n" * 5
+    table = read_table(text.encode(encoding, "ignore"))
+    assert table.cells.iloc[0].tolist() == [town, remark]
+
+
+def test_the_end_of_file_mark_of_dos_is_no_row():
+    assert read_table(CLEAN.encode() + b"\x1a").cells.equals(read(CLEAN).cells)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 256), (1, 256), (0, 128), (1, 32)])
+def test_random_bytes_are_not_a_table(low, high):
+    with pytest.raises(CatlabError, match="not a table"):
+        read_table(np.random.default_rng(0).integers(low, high, 2_000, np.uint8).tobytes())
