@@ -1,6 +1,7 @@
 """Judging a column of numbers: a quantity, a code, a date or the row's number."""
 
 import numpy as np
+import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.tables.column import Column
@@ -22,6 +23,7 @@ DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
 MOMENT_WORDS = {"time", "ts", "epoch", "created", "updated", "modified"}  # enough for Unix times
 PRICE_ENDINGS = (0, 25, 49, 50, 75, 90, 95, 99)
 INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
+MANY_VALUES = 50  # enough for the gaps between them to show a pattern
 
 
 def judge_numbers(column: Column) -> Judgement:
@@ -41,7 +43,7 @@ def judge_numbers(column: Column) -> Judgement:
 
     if shaped(texts, r"0\d.*").any():
         return id_or_category(column, "digits with leading zeros")
-    if shaped(texts, r"\d{16,}").any():
+    if shaped(texts, r"\d{16,}").any() and not _are_huge_floats(texts, counts):
         return id_or_category(column, "too many digits for a quantity")
     all_differ = len(values) == len(column.cells)
     counts_rows = all_differ and values.min() in (0, 1) and np.ptp(values) == len(values) - 1
@@ -53,9 +55,10 @@ def judge_numbers(column: Column) -> Judgement:
         return Judgement("id", "numbers the rows")
     if set(values) == {0, 1}:
         return Judgement("categorical", "a flag: 0 or 1")
-    if values.min() >= 1800 and values.max() <= 2200:
+    if values.min() >= 1500 and values.max() <= 2200:
         return Judgement("numeric", "years")
-    if not words & COUNT_WORDS and _spread_like_codes(values, counts):
+    is_quantity = words & COUNT_WORDS or _fill_a_scale(values) or _vary_like_sizes(values)
+    if not is_quantity and _repeat_like_codes(values, counts):
         return Judgement("categorical", "large whole numbers that repeat like codes")
     return Judgement("numeric", "whole numbers, spread like a quantity")
 
@@ -79,7 +82,45 @@ def may_be_either(column: Column) -> bool:
     )
 
 
-def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
+def _are_huge_floats(texts: pd.Index, counts: IntArray) -> bool:
+    """Beyond 2**53 every float is whole, whereas few long codes happen to be exact as floats."""
+    if len(texts) <= counts.sum() / 2 or not shaped(texts, r"-?\d{1,20}").all():
+        return False
+    return all(int(text) == float(text) for text in texts) and max(map(int, texts)) > 2**53
+
+
+def _fill_a_scale(values: FloatArray) -> bool:
+    """Whether the distinct values lie close and unbroken in the middle, and thin out at both ends.
+
+    Hours worked do, however many people answer 2,000. Codes are sparse, or come in blocks, or
+    run at one density from the first to the last.
+    """
+    if len(values) < MANY_VALUES:
+        return False
+    gaps = np.diff(np.sort(values))
+    tenth = len(gaps) // 10
+    low, middle, high = gaps[:tenth], gaps[tenth:-tenth], gaps[-tenth:]
+    is_unbroken = middle.mean() < 8 and middle.max() < 0.1 * middle.sum()
+    return bool(is_unbroken and min(low.mean(), high.mean()) > 1.5 * middle.mean())
+
+
+def _vary_like_sizes(values: FloatArray) -> bool:
+    """Whether the distinct values differ in length, with many small ones and a few large ones.
+
+    Populations do, even when each is repeated on all of its city's rows. Codes mostly have one
+    length, and those that do not were given out in blocks, so that most gaps are tiny.
+    """
+    if len(values) < 5 or values.min() < 0:
+        return False
+    _, of_each_length = np.unique(_digits(values), return_counts=True)
+    if of_each_length.max() > 0.75 * len(values) or values.mean() < 1.5 * np.median(values):
+        return False
+    tenth = len(values) // 10
+    gaps = np.diff(np.log1p(np.sort(values)[tenth : len(values) - tenth]))
+    return bool(len(values) < MANY_VALUES or np.median(gaps) > 0.4 * gaps.mean())
+
+
+def _repeat_like_codes(values: FloatArray, counts: IntArray) -> bool:
     """A quantity that is often 41,207 is about as often 41,208. A code need not be.
 
     Prices and salaries also repeat, but they end in 00 or 99, or are many and rounded.
@@ -90,7 +131,7 @@ def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
         return False
     step = 1
     if (values % 5 == 0).mean() > 0.5:
-        digits = np.floor(np.log10(np.abs(values) + 1)) + 1
+        digits = _digits(values)
         if len(values) > rows / 10 or digits.min() < 5 or np.ptp(digits):
             return False
         step = 10
@@ -98,6 +139,10 @@ def _spread_like_codes(values: FloatArray, counts: IntArray) -> bool:
     same_pairs = (counts * (counts - 1.0)).sum()
     adjacent_pairs = (counts[here] * counts[next_up].astype(float)).sum()
     return bool(same_pairs > 2 * adjacent_pairs)
+
+
+def _digits(values: FloatArray) -> FloatArray:
+    return np.floor(np.log10(np.abs(values) + 1)) + 1
 
 
 def _priced(values: FloatArray) -> float:
