@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,8 @@ Merges = dict[str, dict[str, str]]
 class LookAlikes:
     column: str
     counts: dict[str, int]  # the rows of each spelling, the commonest first
+    is_slip: bool = False  # a guess: a common level, and a rare one that is one key away from it
+    variants: tuple[str, ...] = ()  # the other spellings of that rare level
 
     @property
     def level(self) -> str:
@@ -32,11 +34,17 @@ class LookAlikes:
         return next(iter(self.counts))
 
     @property
-    def merges(self) -> dict[str, str]:
-        return dict.fromkeys(list(self.counts)[1:], self.level)
+    def others(self) -> list[str]:
+        return list(self.counts)[1:]
+
+    def merged(self, merges: Merges) -> list[str]:
+        """Those of the others that count as the same level as the first."""
+        own = merges.get(self.column, {})
+        level = own.get(self.level, self.level)
+        return [other for other in self.others if own.get(other, other) == level]
 
     def is_merged(self, merges: Merges) -> bool:
-        return self.merges.items() <= merges.get(self.column, {}).items()
+        return bool(self.merged(merges))
 
 
 def propose(table: Table) -> dict[str, list[LookAlikes]]:
@@ -50,33 +58,65 @@ def decide(merges: Merges, groups: Iterable[LookAlikes], accept: bool) -> Merges
     """`merges` with these groups accepted or rejected."""
     changed = defaultdict(dict, {name: dict(levels) for name, levels in merges.items()})
     for group in groups:
-        for level in group.counts:
-            changed[group.column].pop(level, None)
-        changed[group.column] |= group.merges if accept else {}
+        own = changed[group.column]
+        if accept:
+            _join(own, group.others, own.get(group.level, group.level))
+            continue
+        for other in group.merged(changed):
+            level = own.pop(other, None)
+            if level is None:  # the group was merged into this spelling
+                level = own.pop(group.level, None)
+            own |= {variant: other for variant in group.variants if own.get(variant) == level}
     return {name: levels for name, levels in changed.items() if levels}
 
 
-def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
-    """Groups that differ in case, accents, punctuation or one key; those with most rows first."""
+def regroup(merges: Merges, column: str, level: str, spellings: Collection[str]) -> Merges:
+    """`merges` with these spellings counting as `level`, and none of those that did before."""
+    own = {
+        spelling: meant
+        for spelling, meant in merges.get(column, {}).items()
+        if spelling != level and (meant != level or spelling in spellings)
+    }
+    _join(own, spellings, level)
+    return {name: levels for name, levels in (merges | {column: own}).items() if levels}
+
+
+def _join(merges: dict[str, str], spellings: Collection[str], level: str) -> None:
+    """What counted as one of the spellings goes with it, as a merge is looked up only once."""
+    moved = set(spellings)
+    followers = [spelling for spelling, meant in merges.items() if meant in moved]
+    merges |= {spelling: level for spelling in [*spellings, *followers] if spelling != level}
+
+
+def level_counts(column: Column) -> dict[str, int]:
+    """The rows of each level, the commonest first."""
     levels = column.levels
-    if len(levels.categories) > MAX_LEVELS:
-        return []
     rows = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.categories))
-    counts = dict(zip(levels.categories.tolist(), rows.tolist(), strict=True))
+    counts = zip(levels.categories.tolist(), rows.tolist(), strict=True)
+    return dict(sorted(counts, key=lambda each: -each[1]))
+
+
+def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
+    """Groups that differ in case, accents or punctuation, then slips; most rows first in each."""
+    if len(column.levels.categories) > MAX_LEVELS:
+        return []
+    counts = level_counts(column)
     spellings = defaultdict(list)
-    for level in sorted(counts, key=lambda level: -counts[level]):
+    for level in counts:
         spellings[_bare(level)].append(level)
-    if slips:
-        totals = {bare: sum(map(counts.__getitem__, each)) for bare, each in spellings.items()}
-        for slip, meant in _slips(totals):
-            if not _differ_in_a_label(spellings[slip][0], spellings[meant][0]):
-                spellings[meant] += spellings.pop(slip)
     groups = [
         LookAlikes(column.name, {level: counts[level] for level in each})
         for each in spellings.values()
         if len(each) > 1
     ]
-    return sorted(groups, key=lambda group: -sum(group.counts.values()))
+    if slips:
+        totals = {bare: sum(map(counts.__getitem__, each)) for bare, each in spellings.items()}
+        for rare, common in _slips(totals):
+            (slip, *variants), meant = spellings[rare], spellings[common][0]
+            if not _differ_in_a_label(slip, meant):
+                pair = {meant: counts[meant], slip: counts[slip]}
+                groups.append(LookAlikes(column.name, pair, True, tuple(variants)))
+    return sorted(groups, key=lambda group: (group.is_slip, -sum(group.counts.values())))
 
 
 def _bare(level: str) -> str:

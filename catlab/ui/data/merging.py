@@ -1,5 +1,6 @@
 """The proposals to merge levels that look alike."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -7,13 +8,15 @@ import streamlit as st
 from catlab.cache import bounded_cache
 from catlab.files import fingerprint
 from catlab.jobs.workspace import Workspace
-from catlab.tables.lookalikes import LookAlikes, decide, propose
+from catlab.tables.lookalikes import LookAlikes, Merges, decide, level_counts, propose, regroup
 from catlab.tables.table import Table
 from catlab.ui.text import deferring_errors, literal
 from catlab.ui.widgets import action
 from catlab.wording import count, listing, shorten
 
 GROUPS_PER_PAGE, SPELLINGS_SHOWN = 40, 30
+
+Change = Callable[[Callable[[Merges], Merges]], None]  # stores what a function makes of the merges
 
 
 def look_alikes(workspace: Workspace, slot: str) -> None:
@@ -23,13 +26,13 @@ def look_alikes(workspace: Workspace, slot: str) -> None:
         st.markdown("No levels look alike.")
         return
 
-    def choose(groups: list[LookAlikes], accept: bool) -> None:
+    def change(changed: Callable[[Merges], Merges]) -> None:
         with deferring_errors():
-            workspace.set_merges(slot, decide(workspace.table_ref(slot).merges, groups, accept))
+            workspace.set_merges(slot, changed(workspace.table_ref(slot).merges))
 
     st.caption(
-        "These levels differ in case, accents, punctuation or a slip of the keys. Tick a group to "
-        "count it as one level. The cells stay as written, and a run or a model keeps your choice."
+        "Tick a group to count it as one level. The cells stay as written, and a run or a model "
+        "keeps your choice."
     )
     key = f"merge.{slot}.{ref.id}"
     name = st.selectbox(
@@ -38,24 +41,90 @@ def look_alikes(workspace: Workspace, slot: str) -> None:
         format_func=lambda name: f"{name} ({count(len(proposed[name]), 'group')})",
         key=key,
     )
-    groups = proposed[name]
-    merged = [group.is_merged(ref.merges) for group in groups]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        levels, gone = len(table[name].levels.categories), len(table[name].merges)
-        before = f", down from {levels + gone:,}" if gone else ""
-        st.markdown(f"**{count(levels, 'level')}**{before}", width="stretch")
-        action("Merge all", partial(choose, groups, True), disabled=all(merged))
-        action("Keep all apart", partial(choose, groups, False), disabled=not any(merged))
+    key, merges = f"{key}.{name}", ref.merges
+    counts = level_counts(table[name].merged({}))
+    spellings = [group for group in proposed[name] if not group.is_slip]
+    slips = [group for group in proposed[name] if group.is_slip]
+    added = _added(name, proposed[name], counts, merges)
 
-    shown = _page(len(groups), f"{key}.{name}")
-    with st.container(height=320 if len(shown) > 6 else "content", border=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        levels = len(table[name].levels.categories)
+        before = f", down from {len(counts):,}" if levels < len(counts) else ""
+        st.markdown(f"**{count(levels, 'level')}**{before}", width="stretch")
+        apart = [group for group in spellings if not group.is_merged(merges)]
+        action(
+            "Merge all",
+            partial(change, partial(decide, groups=apart, accept=True)),
+            disabled=not apart,
+            help="Takes the differences of case, accents and punctuation, but no possible slip.",
+        )
+        action(
+            "Keep all apart",
+            partial(change, lambda now: {other: now[other] for other in now if other != name}),
+            disabled=name not in merges,
+        )
+
+    for part, title, groups in [
+        ("spellings", "Differences of case, accents or punctuation", spellings),
+        ("slips", "Possible slips of the keys. Check each: it may be another word.", slips),
+        ("added", "Added by you", added),
+    ]:
+        if groups:
+            st.caption(title)
+            _tick_boxes(groups, merges, change, f"{key}.{part}")
+    grouped = dict.fromkeys(group.level for group in proposed[name] + added)
+    _edit_group(name, list(grouped), counts, merges, change, key)
+
+
+def _added(
+    column: str, proposed: list[LookAlikes], counts: dict[str, int], merges: Merges
+) -> list[LookAlikes]:
+    """The merges that no proposal accounts for, each as a group of two."""
+    ticked = {other for group in proposed for other in group.merged(merges)}
+    return [
+        LookAlikes(column, {each: counts.get(each, 0) for each in (level, spelling)})
+        for spelling, level in merges.get(column, {}).items()
+        if spelling not in ticked
+    ]
+
+
+def _tick_boxes(groups: list[LookAlikes], merges: Merges, change: Change, key: str) -> None:
+    shown = _page(len(groups), key)
+    with st.container(height=240 if len(shown) > 5 else "content", border=True):
         for at in shown:
+            merged = groups[at].merged(merges)
             st.checkbox(
-                _label(groups[at]),
-                merged[at],
-                key=f"{key}.{name}.{at}.{merged[at]}",  # so that the box shows what is stored
-                on_change=partial(choose, [groups[at]], not merged[at]),
+                _label(groups[at], merged),
+                bool(merged),
+                # With this key, the box shows what is stored.
+                key=f"{key}.{fingerprint([groups[at].counts, merged])}",
+                on_change=partial(change, partial(decide, groups=[groups[at]], accept=not merged)),
             )
+
+
+def _edit_group(
+    column: str, levels: list[str], counts: dict[str, int], merges: Merges, change: Change, key: str
+) -> None:
+    left, right = st.columns([1, 2])
+    level = left.selectbox(
+        "Add a spelling to a group, or take one out",
+        levels,
+        index=None,
+        placeholder="Choose a group",
+        key=f"{key}.group",
+    )
+    if level is None:
+        return
+    members = [spelling for spelling, meant in merges.get(column, {}).items() if meant == level]
+    key = f"{key}.{fingerprint([level, members])}"
+    right.multiselect(
+        "Spellings that count as this level",
+        [spelling for spelling in dict.fromkeys([*counts, *members]) if spelling != level],
+        members,
+        placeholder="Type to find a spelling",
+        key=key,
+        on_change=lambda: change(lambda now: regroup(now, column, level, st.session_state[key])),
+    )
 
 
 def _page(groups: int, key: str) -> range:
@@ -72,11 +141,15 @@ def _page(groups: int, key: str) -> range:
     )
 
 
-def _label(group: LookAlikes) -> str:
-    first, *others = (
-        (literal(shorten(level, 60)), f":gray[({rows:,})]") for level, rows in group.counts.items()
-    )
-    return f"**{first[0]}** {first[1]} ← {listing(map(' '.join, others), SPELLINGS_SHOWN)}"
+def _label(group: LookAlikes, merged: list[str]) -> str:
+    def spelt(level: str, emphasis: str = "") -> str:
+        return f"{emphasis}{literal(shorten(level, 60))}{emphasis} :gray[({group.counts[level]:,})]"
+
+    taken = merged or group.others
+    label = f"{spelt(group.level, '**')} ← {listing(map(spelt, taken), SPELLINGS_SHOWN)}"
+    if left_out := [other for other in group.others if other not in taken]:
+        return f"{label}, but not {listing(map(spelt, left_out), SPELLINGS_SHOWN)}"
+    return label
 
 
 @bounded_cache(32, key=lambda key, table: key)
