@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -27,6 +27,16 @@ from catlab.files import write_bytes
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
 from catlab.tables.table import Table
+
+ROLES_NOT_SAVED = (
+    "This embedder was loaded from a file of an earlier catlab, which saved neither `roles` nor "
+    "which settings were automatic. Every role is now guessed, so a column that was ignored may be "
+    "trained on. Give the roles with set_params(roles=...), or roles=None to accept the guesses."
+)
+
+
+class _UnsavedRoles(dict[str, str]):
+    """Stands for the `roles` that an old file lacks. As a parameter, it survives `clone`."""
 
 
 class VAEEmbedder(TransformerMixin, BaseEstimator):
@@ -137,18 +147,22 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a saved model, ready to `transform`. This runs no code from the file."""
         model = load_model(Path(path))
-        embedder = cls(**asdict(model.settings))
+        settings = asdict(model.given_settings or model.settings)
+        roles = _UnsavedRoles() if model.given_roles is None else dict(model.given_roles) or None
+        embedder = cls(**settings | {"weights": settings["weights"] or None}, roles=roles)
         embedder._keep(model)
         return embedder
 
     def _fit(self, X: TableLike) -> Table:
+        if isinstance(self.roles, _UnsavedRoles) and not self.roles:
+            warnings.warn(ROLES_NOT_SAVED, stacklevel=3)
         parameters = self.get_params()
         table = load_table(_checked(X, at_least=2), roles=parameters.pop("roles"))
         settings = VAESettings(**parameters | {"weights": parameters["weights"] or {}})
         from catlab.embedding.training import train  # loads TensorFlow
 
         model, history = train(table, settings)
-        self._keep(model)
+        self._keep(replace(model, given_roles=dict(self.roles or {})))
         self.history_ = pd.DataFrame(map(asdict, history.epochs))
         for message in diagnose(history, model.active_dimensions):
             warnings.warn(message, stacklevel=3)

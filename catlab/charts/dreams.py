@@ -5,10 +5,10 @@ import numpy as np
 from catlab.arrays import FloatArray
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis, plain
-from catlab.decoding.dreams import Grouped, Pair
+from catlab.decoding.dreams import ColumnPair, GroupedColumn
 
 
-def distributions(column: Grouped) -> Figure:
+def distributions(column: GroupedColumn) -> Figure:
     bars = [
         {
             "type": "bar",
@@ -32,7 +32,7 @@ def distributions(column: Grouped) -> Figure:
     )
 
 
-def pair_grid(pair: Pair, joint: FloatArray, colour: str) -> Figure:
+def pair_grid(pair: ColumnPair, joint: FloatArray, colour: str) -> Figure:
     """For each group of the pair's first column, how its rows spread over the second's."""
     spread = joint / np.maximum(joint.sum(axis=1, keepdims=True), 1e-12)
     grid = {
@@ -47,7 +47,7 @@ def pair_grid(pair: Pair, joint: FloatArray, colour: str) -> Figure:
         "hovertemplate": "%{z:.0%} of this line's rows<extra></extra>",
     }
 
-    def axis(column: Grouped) -> dict[str, object]:
+    def axis(column: GroupedColumn) -> dict[str, object]:
         title = {"text": plain(column.name, 30)}
         return name_axis(column.labels, 16) | {"title": title, "showgrid": False}
 

@@ -5,13 +5,13 @@ import pandas as pd
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis, plain
 
-TRUST_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "unproven": palette.GREY}
+RATING_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "unproven": palette.GREY}
 SHOWN_CELLS = 12
 
 
 def trust_bars(report: pd.DataFrame) -> Figure:
-    """From `trust_report`: how much of the plain guess's error the model removes."""
-    report = report[report["trust"].isin(TRUST_COLOURS)].fillna({"gain": 0})
+    """From `validation_scores`: how much of the plain guess's error the model removes."""
+    report = report[report["trust"].isin(RATING_COLOURS)].fillna({"gain": 0})
     report = report.sort_values("gain", ascending=False, ignore_index=True)
     bars = [
         {
@@ -24,7 +24,7 @@ def trust_bars(report: pd.DataFrame) -> Figure:
             "marker": {"color": colour},
             "hovertemplate": "%{customdata:.0%}<extra></extra>",
         }
-        for trust, colour in TRUST_COLOURS.items()
+        for trust, colour in RATING_COLOURS.items()
         if len(own := report[report["trust"] == trust])
     ]
     title = {"text": "Error removed, against the most common value or the median"}

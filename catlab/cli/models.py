@@ -1,6 +1,7 @@
 """The two ways for a command to come by a VAE: train one, or apply a saved one."""
 
 from argparse import Namespace
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -38,7 +39,10 @@ def applied(path: Path, table: Table) -> tuple[Model, Table]:
     return model, table
 
 
-def trained(table: Table, settings: VAESettings) -> tuple[Model, History]:
+def trained(
+    table: Table, settings: VAESettings, roles: dict[str, str] | None = None
+) -> tuple[Model, History]:
+    """A saved model remembers the `roles` given: even those that catlab would have guessed."""
     from catlab.embedding.architecture import long_run_notice
     from catlab.embedding.inputs import fit_inputs
 
@@ -50,4 +54,4 @@ def trained(table: Table, settings: VAESettings) -> tuple[Model, History]:
     with progress("Training") as show:
         model, history = train(table, settings, lambda history, _: show(history.fraction), inputs)
     tell(diagnose(history, model.active_dimensions))
-    return model, history
+    return replace(model, given_roles=roles or model.given_roles), history

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from catlab.cli.console import tell
-from catlab.cli.flags import add_output, add_table, check_files
+from catlab.cli.flags import add_output, add_table, check_files, roles_from
 from catlab.cli.models import applied, table_for_model, trained
-from catlab.decoding.decoder import Guesser
+from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import check_guessable
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
@@ -16,7 +16,7 @@ from catlab.settings import specs
 from catlab.tables.export import check_output
 from catlab.tables.table import Table
 
-NOT_MASKED = (
+CANNOT_IMPUTE = (
     "This is a {} model, which never learnt to guess a hidden cell. One of the masked preset does "
     "better: leave out --model to train one."
 )
@@ -38,22 +38,24 @@ def open_table(options: Namespace) -> Table:
     return table_for_model(options)
 
 
-def prepare(options: Namespace, table: Table) -> Guesser:
-    """Load or train the model, and print how far each column's guesses can be trusted."""
-    from catlab.decoding.trust import advice, trust_report, trust_text
+def prepare(options: Namespace, table: Table) -> Imputer:
+    """Load or train the model, and print each column's validation scores."""
+    from catlab.decoding.trust import advice, trust_text, validation_scores
 
     if options.model:
         model, _ = applied(options.model, table)
     else:
         check_guessable(table)
         seed = specs(VAESettings)["seed"].parse(options.seed or "0")
-        model, _ = trained(table, VAESettings("masked", seed=seed))
-    guesser = Guesser(model, table)
-    if not model.settings.recipe.hides_cells:
-        tell([NOT_MASKED.format(model.settings.preset)])
+        model, _ = trained(table, VAESettings("masked", seed=seed), roles_from(options))
+    imputer = Imputer(model, table)
+    if not model.settings.recipe.can_impute:
+        tell([CANNOT_IMPUTE.format(model.settings.preset)])
     if options.save:
-        write_bytes(options.save, dump_model(guesser.model))
-    report = trust_report(guesser)
-    print("On cells hidden from training:", trust_text(report).to_string(index=False), sep="\n")
-    print("", *advice(report), sep="\n")
-    return guesser
+        write_bytes(options.save, dump_model(imputer.model))
+    report = validation_scores(imputer)
+    if report["cells"].any():
+        print("On cells hidden from training:")
+        print(trust_text(report).to_string(index=False), end="\n\n")
+    print(*advice(report), sep="\n")
+    return imputer

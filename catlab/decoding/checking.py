@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.decoding.columns import Decoded
-from catlab.decoding.decoder import Guesser, chunks
+from catlab.decoding.decoder import Imputer, chunks
 from catlab.embedding.inputs import UNKNOWN
 from catlab.embedding.split import split_rows
 from catlab.settings import Spec
@@ -23,54 +23,61 @@ MIN_CALIBRATED, MAX_CALIBRATED = 30, 1_000  # cells of a column
 WRONG = 0.01  # the share of those that may be wrong themselves
 TRIALS = 64  # at least; each hides another part of the row, to see which columns matter
 HIDDEN_IN_A_TRIAL = 0.4
-MAX_WITNESSES = 3
+MAX_EVIDENCE = 3  # columns named against one cell
 
 
-def surprises(
-    guesser: Guesser, top: int, watch: Callable[[float], object] = lambda done: None
+def anomaly_scores(
+    imputer: Imputer, top: int, watch: Callable[[float], object] = lambda done: None
 ) -> FloatArray:
     """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
 
-    A rare value that the row does not rule out is therefore no surprise. Cells with no value, or
+    A rare value that the row does not rule out therefore scores low. Cells with no value, or
     with a level that the model has no slot for, get -inf. So may those that cannot be among the
-    `top`: no surprise exceeds log(share / FLOOR), so most of a large table need not be guessed.
+    `top`: no score exceeds log(share / FLOOR), so most of a large table need not be guessed.
     """
-    found = np.full((len(guesser.table), len(guesser.columns)), -np.inf, np.float32)
-    _, held_out = split_rows(len(guesser.table), guesser.model.settings)
+    found = np.full((len(imputer.table), len(imputer.columns)), -np.inf, np.float32)
+    held_out = _calibration_rows(imputer)
     best = np.full(min(top, found.size), -np.inf, np.float32)  # so far, the lowest first
-    commonest_first = sorted(enumerate(guesser.columns), key=lambda each: -each[1].shares.max())
+    commonest_first = sorted(enumerate(imputer.columns), key=lambda each: -each[1].shares.max())
     for done, (number, column) in enumerate(commonest_first, start=1):
-        choices = column.choices(guesser.table[column.name])
-        is_known = (choices != UNKNOWN) & ~guesser.blanks[:, column.position]
-        power = _calibration(guesser, column, choices, np.sort(held_out[is_known[held_out]]))
+        choices = column.choices(imputer.table[column.name])
+        is_known = (choices != UNKNOWN) & ~imputer.blanks[:, column.position]
+        power = _calibration(imputer, column, choices, np.sort(held_out[is_known[held_out]]))
         candidates = np.flatnonzero(is_known & (np.log(column.shares / FLOOR) >= best[0])[choices])
         parts = [candidates[some] for some in chunks(len(candidates))]
-        work = partial(_surprise, guesser, column, choices, power)
+        work = partial(_anomaly_score, imputer, column, choices, power)
         with threadpool_limits(1), ThreadPoolExecutor(2) as threads:  # quicker than BLAS's own
-            for rows, surprise in zip(parts, threads.map(work, parts), strict=True):
-                found[rows, number] = surprise
-        watch(done / len(guesser.columns))
+            for rows, scores in zip(parts, threads.map(work, parts), strict=True):
+                found[rows, number] = scores
+        watch(done / len(imputer.columns))
         best = np.sort(np.append(best, found[:, number]))[-len(best) :]
     return found
 
 
-def _surprise(
-    guesser: Guesser, column: Decoded, choices: IntArray, power: float, rows: IntArray
+def _calibration_rows(imputer: Imputer) -> IntArray:
+    """A model that kept no record of its rows takes the table to be its own, in the same order."""
+    if imputer.model.split is None:
+        return split_rows(len(imputer.table), imputer.model.settings)[1]
+    return np.arange(0) if imputer.held_out is None else imputer.held_out
+
+
+def _anomaly_score(
+    imputer: Imputer, column: Decoded, choices: IntArray, power: float, rows: IntArray
 ) -> FloatArray:
-    chance = _tempered(guesser.guess(column, rows).chances, column.shares, power, choices[rows])
+    chance = _tempered(imputer.guess(column, rows).chances, column.shares, power, choices[rows])
     return np.asarray(np.log(column.shares[choices[rows]] / (chance + FLOOR)))
 
 
-def _calibration(guesser: Guesser, column: Decoded, choices: IntArray, rows: IntArray) -> float:
+def _calibration(imputer: Imputer, column: Decoded, choices: IntArray, rows: IntArray) -> float:
     """The power that best fits the column's chances to rows that training never saw.
 
-    A column that was only learnt by heart gets 0, and then holds no surprise. One that follows a
+    A column that was only learnt by heart gets 0, and then holds no anomaly. One that follows a
     rule gets more than 1.
     """
     if len(rows) < MIN_CALIBRATED:
         return 1.0
     rows = rows[sample_rows(len(rows), MAX_CALIBRATED)]
-    chances, values = guesser.guess(column, rows).chances, choices[rows]
+    chances, values = imputer.guess(column, rows).chances, choices[rows]
 
     def fit(power: float) -> float:
         chance = _tempered(chances, column.shares, power, values)
@@ -88,19 +95,19 @@ def _tempered(
 
 
 def odd_cells(
-    guesser: Guesser, top: int, watch: Callable[[float], object] = lambda done: None
+    imputer: Imputer, top: int, watch: Callable[[float], object] = lambda done: None
 ) -> pd.DataFrame:
     """The oddest first: `row`, the id if any, `column`, `value`, `suggestion` and `surprise`."""
-    table, found = guesser.table, surprises(guesser, top, watch)
+    table, found = imputer.table, anomaly_scores(imputer, top, watch)
     scored = np.flatnonzero(np.isfinite(found))
     order = scored[np.argsort(-found.ravel()[scored], kind="stable")[:top]]
     rows, numbers = np.unravel_index(order, found.shape)
     cells = pd.DataFrame(index=range(len(rows)), columns=["column", "value", "suggestion"])
-    for number, column in enumerate(guesser.columns):
+    for number, column in enumerate(imputer.columns):
         own = numbers == number
-        cells.loc[own, "column"] = guesser.header(column)
+        cells.loc[own, "column"] = imputer.header(column)
         cells.loc[own, "value"] = np.asarray(table[column.name].cells[rows[own]])
-        cells.loc[own, "suggestion"] = guesser.commit(column, rows[own])[0].to_numpy()
+        cells.loc[own, "suggestion"] = imputer.commit(column, rows[own])[0].to_numpy()
     cells = cells.astype("str").assign(row=rows, surprise=found[rows, numbers].astype(float))
     if not table.has_id:
         return cells[["row", "column", "value", "suggestion", "surprise"]]
@@ -108,33 +115,33 @@ def odd_cells(
     return labelled[["row", *labelled.columns.drop("row")]]
 
 
-def with_witnesses(guesser: Guesser, cells: pd.DataFrame) -> pd.DataFrame:
-    """`odd_cells`, and last the columns that speak most `against` each value, the loudest first."""
-    names, found = np.array(guesser.model.inputs.columns), {}
-    for column in guesser.columns:
-        if not len(own := np.flatnonzero(cells["column"] == guesser.header(column))):
+def with_evidence(imputer: Imputer, cells: pd.DataFrame) -> pd.DataFrame:
+    """`odd_cells`, and last the columns that speak `against` each value, the strongest first."""
+    names, found = np.array(imputer.model.inputs.columns), {}
+    for column in imputer.columns:
+        if not len(own := np.flatnonzero(cells["column"] == imputer.header(column))):
             continue
-        objections = _objections(guesser, column, cells["row"].to_numpy()[own])
-        for line, each in zip(own.tolist(), objections, strict=True):
-            loudest = np.argsort(-each)[:MAX_WITNESSES]
-            found[line] = names[loudest[each[loudest] > max(each.max() / 3, 0)]].tolist()
+        evidence = _evidence(imputer, column, cells["row"].to_numpy()[own])
+        for line, each in zip(own.tolist(), evidence, strict=True):
+            strongest = np.argsort(-each)[:MAX_EVIDENCE]
+            found[line] = names[strongest[each[strongest] > max(each.max() / 3, 0)]].tolist()
     against = pd.Series([", ".join(found[line]) for line in range(len(cells))], dtype="str")
     return side_by_side(cells, against.rename("against"))
 
 
-def _objections(guesser: Guesser, column: Decoded, rows: IntArray) -> FloatArray:
+def _evidence(imputer: Imputer, column: Decoded, rows: IntArray) -> FloatArray:
     """How much hiding each input raises the log chance of each row's value: (rows, inputs).
 
     Hiding one at a time would miss two columns that say the same. So many are hidden at once, at
     random, and a linear regression shares out the effect.
     """
-    inputs = guesser.blanks.shape[1]
+    inputs = imputer.blanks.shape[1]
     trials = np.random.default_rng(0).random((max(TRIALS, 3 * inputs), inputs)) < HIDDEN_IN_A_TRIAL
     trials[:, column.position] = False
-    choices = column.choices(guesser.table[column.name])[rows]
+    choices = column.choices(imputer.table[column.name])[rows]
     chances = [
-        guesser.guess(column, rows, hidden[None]).chances[np.arange(len(rows)), choices]
+        imputer.guess(column, rows, hidden[None]).chances[np.arange(len(rows)), choices]
         for hidden in trials
     ]
     effects = np.linalg.pinv(trials - trials.mean(axis=0)) @ np.log(np.array(chances) + FLOOR)
-    return np.where(guesser.blanks[rows], 0, effects.T)
+    return np.where(imputer.blanks[rows], 0, effects.T)

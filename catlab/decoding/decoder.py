@@ -53,7 +53,7 @@ class Decoder:
         """The z of each of an embedding's vectors."""
         return (vectors / self.model.arrays["axis_scale"]).astype(np.float32)
 
-    def believe(self, z: FloatArray, column: Decoded) -> Belief:
+    def predict(self, z: FloatArray, column: Decoded) -> Belief:
         return column.believe(self.model.decode(z, column.outputs))
 
     def rows(self, z: FloatArray, rng: np.random.Generator | None = None) -> Rows:
@@ -67,13 +67,14 @@ class Decoder:
         return Rows(cells)
 
 
-class Guesser:
+class Imputer:
     """Guesses cells of one table from the other cells of their rows. Blanks are always hidden."""
 
     def __init__(self, model: Model, table: Table) -> None:
         self.model, self.decoder = model, Decoder(model)
         model.inputs.check(table)
         self.table = model.inputs.read(model.adopt(table))
+        self.held_out = model.held_out_rows(self.table)  # None if the model cannot tell
         self._headers = dict(zip(self.table.columns, table.columns, strict=True))
         self.columns = [each for each in self.decoder.columns if each.name in self.table.columns]
         self.blanks = np.zeros((len(table), len(model.inputs.each)), bool)
@@ -90,7 +91,7 @@ class Guesser:
         hidden = np.arange(self.blanks.shape[1]) == column.position
         hidden = hidden[None] if also is None else hidden | also
         mean = self.model.mean(self.model.inputs.hide(self.data.take(rows), hidden))
-        return self.decoder.believe(mean, column)
+        return self.decoder.predict(mean, column)
 
     def commit(self, column: Decoded, rows: IntArray) -> tuple[pd.Series, FloatArray]:
         """A cell for each of these rows, spelt as this table would, and how sure that is."""

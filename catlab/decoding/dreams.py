@@ -32,7 +32,7 @@ def dream(decoder: Decoder, settings: DreamSettings) -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Grouped:
+class GroupedColumn:
     """One column, real and dreamt, with its cells in a few groups. UNKNOWN is in none."""
 
     name: str
@@ -55,11 +55,11 @@ class Grouped:
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class ColumnPair:
     """How often each group of one column comes with each group of another."""
 
-    first: Grouped
-    second: Grouped
+    first: GroupedColumn
+    second: GroupedColumn
 
     @property
     def real(self) -> FloatArray:
@@ -77,8 +77,8 @@ class Pair:
 
 @dataclass(frozen=True, eq=False)
 class Likeness:
-    columns: list[Grouped]
-    pairs: list[Pair]  # the strongest among the real rows first
+    columns: list[GroupedColumn]
+    pairs: list[ColumnPair]  # the strongest among the real rows first
     copies: int  # dreams that equal a real row in every decoded column
 
     @property
@@ -115,7 +115,7 @@ def likeness(decoder: Decoder, dreams: Rows, table: Table, pairs: int = 6) -> Li
     some = sample_rows(len(table), REAL_ROWS)
     real = {each: each.cells_of(table[each.name]) for each in cells}
     columns = [_grouped(each, real[each][some], cells[each]) for each in cells]
-    paired = [Pair(*two) for two in combinations(columns[:MAX_PAIRED], 2)]
+    paired = [ColumnPair(*two) for two in combinations(columns[:MAX_PAIRED], 2)]
     strongest = sorted(paired, key=lambda pair: -strength(pair.real))[:pairs]
     copies = np.isin(_fingerprints(cells), _fingerprints(real))
     return Likeness(columns, strongest, int(copies.sum()))
@@ -130,7 +130,7 @@ def strength(joint: FloatArray) -> float:
     return float(np.sqrt(((joint - expected) ** 2 / expected).sum() / (min(joint.shape) - 1)))
 
 
-def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> Grouped:
+def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> GroupedColumn:
     """The commonest levels and the rest, or ranges that hold about equally many rows."""
     if isinstance(column, DecodedNumber):
         groups = np.unique((column.ladder.ranks * GROUPS).astype(int), return_inverse=True)[1]
@@ -141,7 +141,7 @@ def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> Grouped:
         if len(labels) > GROUPS + 1:
             labels = [*labels[:GROUPS], "(others)"]
     groups = np.append(groups, UNKNOWN)
-    return Grouped(column.name, labels, groups[real], groups[dreamt])
+    return GroupedColumn(column.name, labels, groups[real], groups[dreamt])
 
 
 def _fingerprints(cells: dict[Decoded, IntArray]) -> IntArray:

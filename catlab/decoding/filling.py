@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from catlab.decoding.columns import DecodedLevel
-from catlab.decoding.decoder import Guesser
+from catlab.decoding.decoder import Imputer
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -56,17 +56,17 @@ def has_fillable_blanks(table: Table) -> bool:
     return any(0 < blanks.get(name, 0) < len(table) for name in table.named(*GUESSED_ROLES))
 
 
-def guess_blanks(guesser: Guesser) -> pd.DataFrame:
+def guess_blanks(imputer: Imputer) -> pd.DataFrame:
     """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is.
 
     A level is always one that has a name, even where the pool of rare ones is likelier.
     """
     parts = []
-    for column in guesser.columns:
-        rows = np.flatnonzero(guesser.blanks[:, column.position])
+    for column in imputer.columns:
+        rows = np.flatnonzero(imputer.blanks[:, column.position])
         if len(rows) and (not isinstance(column, DecodedLevel) or column.is_named.any()):
-            values, sure = guesser.commit(column, rows)
-            found = {"row": rows, "column": guesser.header(column), "value": values, "sure": sure}
+            values, sure = imputer.commit(column, rows)
+            found = {"row": rows, "column": imputer.header(column), "value": values, "sure": sure}
             parts.append(pd.DataFrame(found))
     return pd.concat(parts or [no_guesses()], ignore_index=True)
 

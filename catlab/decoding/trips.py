@@ -40,7 +40,7 @@ def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
         if column.name not in one.columns:
             continue
         own = one[column.name]
-        (chances,), (best,) = decoder.believe(z, column)
+        (chances,), (best,) = decoder.predict(z, column)
         choice = column.choices(own)[0]
         others = [each for each in np.argsort(-chances) if each != choice][:RUNNERS_UP]
         percentiles = None

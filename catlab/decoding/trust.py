@@ -5,35 +5,40 @@ import pandas as pd
 
 from catlab.arrays import FloatArray
 from catlab.decoding.columns import Decoded, DecodedLevel
-from catlab.decoding.decoder import Guesser
+from catlab.decoding.decoder import Imputer
 from catlab.embedding.inputs import UNKNOWN
-from catlab.embedding.split import split_rows
 from catlab.wording import listing, quote
 
 MAX_ROWS = 3_000
 MIN_CELLS = 10
 GOOD = 0.5  # of the plain guess's error removed
+UNKNOWN_ROWS = "training rows unknown"
+CANNOT_TELL = (
+    "The model cannot tell which of these rows it was trained on, so its guesses are not scored, "
+    "and the ranking of odd cells is less sure. Either an earlier catlab saved it, or the table "
+    "lacks some of its columns. To get scores, train a model on this table."
+)
 FIELDS = ["column", "is_level", "cells", "model", "plain", "gain", "trust"]
 
 
-def trust_report(guesser: Guesser) -> pd.DataFrame:
+def validation_scores(imputer: Imputer) -> pd.DataFrame:
     """Hide each cell of the held-out rows in turn, and guess it.
 
     A level's score is the share guessed right. A number's is the root mean square of the miss in
     percentiles, which one outlier cannot swamp. `plain` is the score of the most common level or
     the median, and `gain` the share of its error that the model removes.
     """
-    _, held_out = split_rows(len(guesser.table), guesser.model.settings)
+    if (held_out := imputer.held_out) is None:
+        unscored = [_unscored(column, UNKNOWN_ROWS) for column in imputer.columns]
+        return pd.DataFrame(unscored, columns=FIELDS)
     records = []
-    for column in guesser.columns:
-        own = guesser.table[column.name]
-        is_known = ~guesser.blanks[:, column.position]
-        if not isinstance(
-            column, DecodedLevel
-        ):  # a level that is new to the model counts as missed
+    for column in imputer.columns:
+        own = imputer.table[column.name]
+        is_known = ~imputer.blanks[:, column.position]
+        if not isinstance(column, DecodedLevel):  # a new level counts as missed
             is_known &= column.choices(own) != UNKNOWN
         rows = held_out[is_known[held_out]][:MAX_ROWS]
-        guessed, _ = column.commit(guesser.guess(column, rows))
+        guessed, _ = column.commit(imputer.guess(column, rows))
         errors = column.errors(guessed, own, rows)
         plain = column.errors(np.full(len(rows), column.usual), own, rows)
         records.append(_record(column, errors, plain))
@@ -54,6 +59,10 @@ def trust_text(report: pd.DataFrame) -> pd.DataFrame:
 
 
 def advice(report: pd.DataFrame) -> list[str]:
+    if (report["trust"] == UNKNOWN_ROWS).any():
+        return [CANNOT_TELL]
+    if not report["cells"].any():
+        return ["No cell can be scored, as the table has none that was kept out of training."]
     said = []
     if not report["is_level"].all():
         said.append("How far off a number or a date is, is counted in percentiles of its column.")
@@ -65,10 +74,14 @@ def advice(report: pd.DataFrame) -> list[str]:
     return said
 
 
+def _unscored(column: Decoded, reason: str) -> tuple[object, ...]:
+    return column.name, isinstance(column, DecodedLevel), 0, np.nan, np.nan, np.nan, reason
+
+
 def _record(column: Decoded, errors: FloatArray, plain: FloatArray) -> tuple[object, ...]:
     is_level, cells = isinstance(column, DecodedLevel), len(errors)
     if not cells:
-        return column.name, is_level, 0, np.nan, np.nan, np.nan, "too few cells"
+        return _unscored(column, "too few cells")
     means = np.array([errors.mean(), plain.mean()])
     losses = means if is_level else 100 * np.sqrt(means)
     gain = 1 - losses[0] / losses[1] if losses[1] else np.nan

@@ -1,42 +1,16 @@
 """The VAE's shape and cost, worked out without TensorFlow so that a page can show them."""
 
-from dataclasses import dataclass
-
 from catlab.embedding.inputs import Inputs
+from catlab.embedding.network import Layer as Layer
 from catlab.embedding.settings import VAESettings
 from catlab.wording import duration
 
 LONG_RUN_SECONDS = 60
 
 
-@dataclass(frozen=True)
-class Layer:
-    name: str
-    inputs: int
-    outputs: int
-
-    @property
-    def parameters(self) -> int:
-        return (self.inputs + 1) * self.outputs
-
-
 def layers(inputs: Inputs, settings: VAESettings) -> list[Layer]:
-    recipe = settings.recipe
-    hidden, latent = recipe.hidden_size(inputs.width), settings.latent_size
-    activation = "leaky ReLU" if recipe.leak else "ReLU"
-    blocks = []
-    if recipe.hides_cells:
-        activation = "linear"
-        blocks = [Layer(f"Residual block: {each}", hidden, hidden) for each in ("ReLU", "linear")]
-    return [
-        Layer(f"Encoder: {activation}", inputs.width, hidden),
-        *blocks,
-        Layer("Latent mean: the embedding", hidden, latent),
-        Layer("Latent log-variance", hidden, latent),
-        Layer(f"Decoder: {activation}", latent, hidden),
-        *blocks,
-        Layer(f"Output: {recipe.output}", hidden, inputs.width),
-    ]
+    hidden = settings.recipe.hidden_size(inputs.width)
+    return list(settings.recipe.network.layers(inputs.width, hidden, settings).values())
 
 
 def rough_seconds(inputs: Inputs, settings: VAESettings, rows: int) -> float:

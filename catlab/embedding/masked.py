@@ -144,7 +144,7 @@ class CellLosses(SoftmaxAndGaussian):
 
     def __init__(self, inputs: Inputs, preset: Preset) -> None:
         super().__init__(inputs, preset)
-        self.category_weights, self.number_weights = (each**2 for each in inputs.weights)
+        self.category_weights, self.number_weights = inputs.weights
         self.number_weights *= self.precision / 2
         # (columns of codes, numbers), with a 1 where the code is the number's bin
         self.bin_of = np.zeros((len(self.sizes), inputs.n_numbers), np.float32)

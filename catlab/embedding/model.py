@@ -9,6 +9,7 @@ from scipy import sparse
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.inputs import UNKNOWN, Batch, Inputs
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.split import RowSplit
 from catlab.tables.table import Table
 
 ROWS_AT_ONCE = 4_096
@@ -23,6 +24,14 @@ class Model:
     id_name: str
     active_dimensions: int
     headers: tuple[str, ...] = ()  # all the training table's columns; format 1 kept none
+    # Formats 1 and 2 kept none of these three.
+    split: RowSplit | None = None
+    given_settings: VAESettings | None = None  # with None where the preset chose the value
+    given_roles: dict[str, str] | None = None  # those that the user corrected
+
+    @property
+    def hidden_size(self) -> int:
+        return len(self.arrays["hidden_bias"])
 
     @property
     def has_decoder(self) -> bool:
@@ -39,7 +48,7 @@ class Model:
             hidden = self._first_layer(data.take(rows))
             for levels, by_spelling in nudges:
                 hidden += by_spelling[rows] @ self._level_rows[levels]
-            mean = self._dense("mean", self._bend("encoder", hidden))
+            mean = self.dense("mean", self._hidden_layers("encoder", hidden))
             vectors[rows] = mean * self.arrays["axis_scale"]
         return vectors
 
@@ -49,16 +58,24 @@ class Model:
         is_id = self.id_name in table.columns and self.id_name != table.id_name
         return table.with_roles({self.id_name: "id"} if is_id else {})
 
+    def held_out_rows(self, table: Table) -> IntArray | None:
+        """The rows of a table that the model was not trained on, or None if it cannot tell."""
+        if self.split is None or self.inputs.check(table):
+            return None
+        return self.split.held_out_rows(table, self.inputs)
+
     def mean(self, batch: Batch) -> FloatArray:
         """Of q(z | x)."""
-        return self._dense("mean", self._bend("encoder", self._first_layer(batch)))
+        return self.dense("mean", self._hidden_layers("encoder", self._first_layer(batch)))
 
     def log_variance(self, batch: Batch) -> FloatArray:
-        return self._dense("log_variance", self._bend("encoder", self._first_layer(batch)))
+        return self.dense("log_variance", self._hidden_layers("encoder", self._first_layer(batch)))
 
     def decode(self, z: FloatArray, wanted: IntArray | slice = slice(None)) -> FloatArray:
         """The `wanted` outputs, of a logit for each level and then one output for each number."""
-        return self._dense("output", self._bend("decoder", self._dense("decoder", z)), wanted)
+        return self.dense(
+            "output", self._hidden_layers("decoder", self.dense("decoder", z)), wanted
+        )
 
     def _first_layer(self, batch: Batch) -> FloatArray:
         arrays, offsets, levels = self.arrays, self.inputs.offsets, sum(self.inputs.sizes)
@@ -68,33 +85,19 @@ class Model:
         hidden += batch.numbers @ arrays["hidden_kernel"][levels:] + arrays["hidden_bias"]
         return hidden
 
-    def _bend(self, half: str, hidden: FloatArray) -> FloatArray:
-        """The non-linear step of the "encoder" or "decoder": a residual block, or a leaky ReLU."""
-        if not self.settings.recipe.hides_cells:
-            return np.maximum(hidden, self.leak * hidden)
-        inner = self._dense(f"{half}_in", hidden)
-        hidden += self._dense(f"{half}_out", np.maximum(inner, 0, out=inner))
-        return hidden
+    def _hidden_layers(self, half: str, x: FloatArray) -> FloatArray:
+        return self.settings.recipe.network.hidden_layers(self, half, x)
 
-    def _dense(self, name: str, x: FloatArray, units: IntArray | slice = slice(None)) -> FloatArray:
+    def dense(self, name: str, x: FloatArray, units: IntArray | slice = slice(None)) -> FloatArray:
         result = x @ self.arrays[f"{name}_kernel"][:, units]
         result += self.arrays[f"{name}_bias"][units]
         return result
 
     @cached_property
     def _level_rows(self) -> FloatArray:
-        """The kernel's row for each level, then a row for each column's unknown level.
-
-        The masked VAE has learnt that row. For the others it is the column's average.
-        """
-        kernel = self.arrays["hidden_kernel"]
-        if self.settings.recipe.hides_cells:
-            return np.vstack([kernel[: sum(self.inputs.sizes)], self.arrays["unknown_kernel"]])
-        averages = [
-            np.asarray(each.shares, np.float32) @ kernel[start : start + each.size]
-            for each, start in zip(self.inputs.categories, self.inputs.offsets, strict=True)
-        ]
-        return np.vstack([kernel[: sum(self.inputs.sizes)], *averages])
+        """The kernel's row for each level, then a row for each column's unknown level."""
+        known = self.arrays["hidden_kernel"][: sum(self.inputs.sizes)]
+        return np.vstack([known, *self.settings.recipe.network.unknown_rows(self)])
 
 
 def one_hot(positions: np.ndarray, width: int) -> sparse.csr_array:

@@ -41,22 +41,7 @@ def _build(saved: dict[str, Any], arrays: Arrays) -> Model:
 
 
 def _fits_together(model: Model) -> bool:
-    width, latent = model.inputs.width, model.settings.latent_size
-    hidden = len(model.arrays["hidden_bias"])
-    layers = {"hidden": (width, hidden), "mean": (hidden, latent)}
-    if model.has_decoder:
-        layers |= {
-            "log_variance": (hidden, latent),
-            "decoder": (latent, hidden),
-            "output": (hidden, width),
-        }
-    shapes: dict[str, tuple[int, ...]] = {"axis_scale": (latent,)}
-    if model.settings.recipe.hides_cells:
-        blocks = ("encoder_in", "encoder_out", "decoder_in", "decoder_out")
-        layers |= dict.fromkeys(blocks, (hidden, hidden))
-        shapes["unknown_kernel"] = (len(model.inputs.sizes), hidden)
-    for name, shape in layers.items():
-        shapes |= {f"{name}_kernel": shape, f"{name}_bias": shape[1:]}
+    shapes = model.settings.recipe.network.shapes(model)
     return (
         0 <= model.leak <= 1
         and all(model.arrays[name].shape == shape for name, shape in shapes.items())

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from catlab.embedding.presets import PRESETS, Preset
 from catlab.errors import CatlabError
@@ -76,6 +77,13 @@ class VAESettings(Settings):
     def for_rows(self, rows: int) -> "VAESettings":
         defaults = self.recipe.defaults(rows, self.batch_size)
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
+
+    def without_defaults(self, rows: int) -> "VAESettings":
+        """The inverse of `for_rows`: None wherever the preset would choose the same value."""
+        defaults = self.recipe.defaults(rows, self.batch_size)
+        defaults["batch_size"] = self.recipe.defaults(rows, None)["batch_size"]
+        automatic: dict[str, Any] = {k: None for k, v in defaults.items() if getattr(self, k) == v}
+        return replace(self, **automatic)
 
     def validation_rows(self, rows: int) -> int:
         return min(math.ceil(self.validation_share * rows), rows - 1)

@@ -1,9 +1,16 @@
-"""Which rows are kept out of training."""
+"""Which rows are kept out of training, and how a model knows them again."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from catlab.arrays import IntArray
+from catlab.embedding.inputs import Inputs
 from catlab.embedding.settings import VAESettings
+from catlab.tables.row_hashes import hash_rows
+from catlab.tables.table import Table
 
 
 def split_rows(rows: int, settings: VAESettings) -> tuple[IntArray, IntArray]:
@@ -15,3 +22,48 @@ def split_rows(rows: int, settings: VAESettings) -> tuple[IntArray, IntArray]:
     held_out = settings.for_rows(rows).validation_rows(rows)
     training, validation = train_test_split(np.arange(rows), test_size=held_out, random_state=42)
     return training, validation
+
+
+@dataclass(frozen=True, eq=False)
+class RowSplit:
+    """A hash of the input cells of each training row, and of each validation row.
+
+    A hash has four bytes, to keep a saved model small. Among 300,000 training rows, one new row
+    in 14,000 is then mistaken for one of them, and merely goes unscored.
+    """
+
+    training: IntArray
+    validation: IntArray
+
+    def __post_init__(self) -> None:
+        if any(
+            each.ndim != 1 or each.dtype != np.uint32 for each in (self.training, self.validation)
+        ):
+            raise ValueError("these are not hashes of rows")
+
+    @classmethod
+    def of(cls, table: Table, inputs: Inputs, settings: VAESettings) -> Self:
+        hashes = _hashes(table, inputs)
+        training, validation = split_rows(len(table), settings)
+        return cls(hashes[training], hashes[validation])
+
+    def held_out_rows(self, table: Table, inputs: Inputs) -> IntArray:
+        """The table's validation rows and then its new ones, shuffled whatever the table's order.
+
+        Equal rows may have fallen on both sides of the split. As many of them count as were held
+        out, since dropping them all would leave only the unusual rows to be scored.
+        """
+        hashes = _hashes(table, inputs)
+        found = _numbered(hashes).get_indexer(_numbered(self.validation))
+        validation = found[found >= 0]
+        others = np.setdiff1d(np.flatnonzero(~np.isin(hashes, self.training)), validation)
+        return np.concatenate([validation, others[np.argsort(hashes[others], kind="stable")]])
+
+
+def _hashes(table: Table, inputs: Inputs) -> IntArray:
+    return hash_rows(inputs.read(table), inputs.columns).astype(np.uint32)
+
+
+def _numbered(hashes: IntArray) -> pd.MultiIndex:
+    """Each hash, with how many times it came before."""
+    return pd.MultiIndex.from_arrays([hashes, pd.Series(hashes).groupby(hashes).cumcount()])

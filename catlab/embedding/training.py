@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,18 +11,16 @@ from catlab.embedding.adam import Adam
 from catlab.embedding.backend import tf
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Batch, Inputs, fit_inputs
-from catlab.embedding.masked import MaskedVAE
 from catlab.embedding.model import Model
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.split import split_rows
-from catlab.embedding.vae import VAE
+from catlab.embedding.split import RowSplit, split_rows
 from catlab.errors import CatlabError
+from catlab.tables.judgement import Judgement
 from catlab.tables.table import Table
 
 POINTS_PER_EPOCH = 10  # at most, and no closer together than…
 STEPS_PER_POINT = 50
 CURVE_ROWS = 3_000  # the live curve is measured on this many validation rows
-MASKED_ROWS = 1_000  # fewer validation rows hide too few cells to tell epochs apart
 VALIDATION_BATCH = 512
 ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the rows is unused
 
@@ -39,12 +38,17 @@ def train(
     """Fit a VAE, and return the weights of the epoch with the lowest validation loss."""
     started = time.perf_counter()
     table.check_usable()
-    settings = settings.for_rows(len(table))
+    given, settings = settings, settings.for_rows(len(table))
     inputs = inputs or fit_inputs(table, settings.preset, settings.weights)
     data = inputs.encode(table)
-    training_rows, validation_rows = split_rows(len(table), settings)
-    if settings.recipe.hides_cells:  # each copy of a row has other cells hidden
-        validation_rows = np.tile(validation_rows, max(MASKED_ROWS // len(validation_rows), 1))
+    training_rows, held_out = split_rows(len(table), settings)
+    split = RowSplit.of(table, inputs, settings)
+    roles = {
+        name: role
+        for name, role in table.roles.items()
+        if table.judgements[name] == Judgement.chosen(role)
+    }
+    validation_rows = settings.recipe.network.validation_rows(held_out)
     validation = data.take(validation_rows)
     glimpse = validation.take(slice(CURVE_ROWS))
     trainer = Trainer(inputs, settings, settings.steps_per_epoch(len(table)))
@@ -77,6 +81,7 @@ def train(
                 improved = history.best is history.epochs[-1]
             if improved:
                 best = trainer.snapshot(data.take(training_rows[:CURVE_ROWS]), table)
+                best = replace(best, split=split, given_settings=given, given_roles=roles)
             watch(history, best if improved else None)
         if history.has_stalled:
             break
@@ -89,7 +94,7 @@ class Trainer:
 
     def __init__(self, inputs: Inputs, settings: VAESettings, steps_per_epoch: int) -> None:
         self.inputs, self.settings = inputs, settings
-        self.vae = (MaskedVAE if settings.recipe.hides_cells else VAE)(inputs, settings)
+        self.vae = settings.recipe.network.trainable(inputs, settings)
         steps = settings.epochs * steps_per_epoch
         self.optimiser = Adam(self.vae.trainable_variables, settings, steps)
         self._fit = self._over_batches(self._update, settings.batch_size)

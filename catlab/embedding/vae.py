@@ -1,5 +1,7 @@
 """The variational autoencoder, in the order of the maths."""
 
+from typing import Protocol
+
 import numpy as np
 
 from catlab.arrays import FloatArray
@@ -7,6 +9,21 @@ from catlab.embedding.backend import keras, tf
 from catlab.embedding.inputs import Inputs
 from catlab.embedding.likelihoods import LIKELIHOODS
 from catlab.embedding.settings import VAESettings
+
+
+class TrainableVAE(Protocol):
+    """What training needs of a Keras model. `VAE` says what each method gives."""
+
+    noise_size: int  # how many standard normal numbers a row's loss takes
+    trainable_variables: list[keras.Variable]
+
+    def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]: ...
+
+    def losses_per_row(
+        self, codes: tf.Tensor, numbers: tf.Tensor, noise: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]: ...
+
+    def arrays(self) -> dict[str, FloatArray]: ...
 
 
 class VAE(keras.Model):

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 from catlab.cli import main
-from catlab.decoding.checking import odd_cells, with_witnesses
-from catlab.decoding.decoder import Guesser
+from catlab.decoding.checking import odd_cells, with_evidence
+from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
-from catlab.decoding.trust import trust_report
-from catlab.embedding.saving import dump_model
-from catlab.embedding.split import split_rows
+from catlab.decoding.trust import validation_scores
+from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.saving import dump_model, load_model
+from catlab.embedding.settings import VAESettings
+from catlab.embedding.split import RowSplit, split_rows
 from catlab.tables.reading import load_table
 from tests.decoding.conftest import ROLES, WRONG_ROWS, clean_shops, damaged_shops
 from tests.support import FIXTURES
@@ -49,8 +51,8 @@ def test_a_planted_rule_is_filled_right_and_other_cells_are_unchanged(run):
 
 
 def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
-    guesser = Guesser(masked, shops)
-    cells = with_witnesses(guesser, odd_cells(guesser, 40))
+    imputer = Imputer(masked, shops)
+    cells = with_evidence(imputer, odd_cells(imputer, 40))
     assert sorted(cells["row"].unique()[:5]) == WRONG_ROWS
     assert cells["surprise"].is_monotonic_decreasing
     states = cells[cells["column"] == "state"].head(5).sort_values("row")
@@ -60,8 +62,8 @@ def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
 
 @pytest.mark.parametrize("top", [1, 3, 30, 300])
 def test_the_cells_that_are_skipped_could_not_have_been_listed(masked, shops, top):
-    guesser = Guesser(masked, shops)
-    pd.testing.assert_frame_equal(odd_cells(guesser, top), odd_cells(guesser, 10**9).head(top))
+    imputer = Imputer(masked, shops)
+    pd.testing.assert_frame_equal(odd_cells(imputer, top), odd_cells(imputer, 10**9).head(top))
 
 
 def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):
@@ -74,7 +76,7 @@ def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):
 
 
 def test_the_report_tells_a_rule_from_noise(masked, shops):
-    report = trust_report(Guesser(masked, shops)).set_index("column")
+    report = validation_scores(Imputer(masked, shops)).set_index("column")
     assert report["trust"][["state", "kind", "coin", "opened"]].tolist() == [
         *["good", "good"],
         *["unproven", "unproven"],
@@ -87,7 +89,7 @@ def test_the_report_tells_a_rule_from_noise(masked, shops):
 
 def test_a_guess_says_how_sure_it_is(masked):
     frame = clean_shops().head(100).assign(state="?", coin=None)
-    sure = guess_blanks(Guesser(masked, load_table(frame, roles=ROLES))).groupby("column")["sure"]
+    sure = guess_blanks(Imputer(masked, load_table(frame, roles=ROLES))).groupby("column")["sure"]
     assert sure.median()["state"] > 0.9
     assert sure.median()["coin"] < 0.8
 
@@ -147,3 +149,51 @@ def test_a_table_without_blanks_is_written_as_it_is(run):
     clean_shops().to_csv("whole.csv", index=False)
     assert "no blanks" in run("fill whole.csv -o out.csv")
     assert as_text("out.csv").equals(as_text("whole.csv"))
+
+
+def test_held_out_rows_are_known_by_their_cells(masked):
+    frame = damaged_shops()
+    training, validation = split_rows(len(frame), masked.settings)
+    new = frame[:50].assign(shop_id=[f"N{row}" for row in range(50)], price="$1.25")
+    model, unseen = load_model(dump_model(masked)), {*frame.index[validation], *range(900, 950)}
+    both = pd.concat([frame, new], ignore_index=True)
+    for other in [
+        frame.sort_values(["city", "price"]),
+        frame[::3].drop(columns="shop_id").iloc[:, ::-1],
+        frame.iloc[training],
+        pd.concat([frame, frame]),
+        both.sample(frac=1, random_state=0),
+        both[900:],
+    ]:
+        found = Imputer(model, load_table(other)).held_out
+        assert sorted(other.index[found]) == sorted(row for row in other.index if row in unseen)
+
+
+def test_sorting_the_table_changes_no_score(masked, shops):
+    by_city = load_table(damaged_shops().sort_values("city"), roles=ROLES)
+    before, after = Imputer(masked, shops), Imputer(masked, by_city)
+    pd.testing.assert_frame_equal(validation_scores(after), validation_scores(before))
+    scores = [odd_cells(each, 50)["surprise"] for each in (before, after)]
+    np.testing.assert_allclose(*scores, atol=1e-4)
+
+
+def test_equal_rows_are_held_out_as_often_as_in_training():
+    frame = pd.DataFrame({"a": list("xxy") * 40, "b": list("pq") * 60})
+    table, settings = load_table(frame), VAESettings("masked")
+    inputs, backwards = fit_inputs(table, "masked"), frame[::-1]
+    found = RowSplit.of(table, inputs, settings).held_out_rows(load_table(backwards), inputs)
+    expected = frame.iloc[split_rows(len(frame), settings)[1]]
+    assert backwards.iloc[found].to_numpy().tolist() == expected.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("command", ["fill", "check"])
+def test_a_model_that_cannot_tell_its_rows_says_so_and_claims_no_score(run, command):
+    old = FIXTURES / "format-2"
+    damaged_shops().drop(columns="coin").to_csv("narrow.csv", index=False)
+    for table, model in [
+        (old / "shops.csv", old / "masked.catlab"),
+        ("narrow.csv", "masked.catlab"),
+    ]:
+        said = run(f"{command} -o out.csv", table, "--model", model)
+        assert "cannot tell which of these rows" in said
+        assert "hidden from training" not in said

@@ -1,9 +1,18 @@
+from types import SimpleNamespace
+
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 from catlab import CatlabError, VAEEmbedder
+from catlab.cli import main
 from catlab.embedding.backend import tf
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.kinds.train import Training
+from catlab.tables.reading import load_table
+from tests.support import FIXTURES
 
 CANNOT_APPLY = {}
 
@@ -34,3 +43,35 @@ def test_an_array_is_matched_by_position_and_another_width_is_refused(merchants,
     for other in (frame.iloc[:, 1:], frame.assign(more=1)):
         with pytest.raises(CatlabError, match="is expecting 22 features"):
             embedder.transform(other.to_numpy())
+
+
+PETS = pd.DataFrame({"pet": list("abc") * 8, "home": list("pq") * 12, "label": list("xy") * 12})
+
+
+@pytest.mark.filterwarnings("ignore:The latent space collapsed")
+@pytest.mark.parametrize("trained_by", ["python", "command", "app"])
+def test_a_loaded_model_has_the_parameters_that_it_was_given(trained_by, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    given = {"epochs": 1, "seed": 3, "weights": {"pet": 2.0}}
+    embedder = VAEEmbedder(**given, roles={"label": "ignored"})
+    if trained_by == "python":
+        embedder.fit(PETS).save("model.catlab")
+    elif trained_by == "command":
+        PETS.to_csv("pets.csv", index=False)
+        flags = "--epochs 1 --seed 3 --weight pet=2 --role label=ignored --save model.catlab"
+        assert main(f"embed pets.csv -o out.csv {flags}".split()) == 0
+    else:
+        table, settings = load_table(PETS), VAESettings(**given).for_rows(len(PETS))
+        roles = table.roles | embedder.roles
+        job = Training(table="pets", rows=len(PETS), roles=roles, settings=settings)
+        job.work(SimpleNamespace(table=lambda name: table), tmp_path)
+    assert clone(VAEEmbedder.load("model.catlab")).get_params() == embedder.get_params()
+
+
+@pytest.mark.filterwarnings("ignore:The latent space collapsed")
+@pytest.mark.parametrize("folder", ["format-1", "format-2"])
+def test_refitting_an_old_model_says_that_its_roles_are_lost(folder, tmp_path):
+    VAEEmbedder.load(FIXTURES / folder / "model.catlab").save(tmp_path / "again.catlab")
+    copy = clone(VAEEmbedder.load(tmp_path / "again.catlab")).set_params(epochs=1, weights=None)
+    with pytest.warns(UserWarning, match="saved neither `roles`"):
+        copy.fit(PETS)

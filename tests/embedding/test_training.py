@@ -11,10 +11,13 @@ from catlab.embedding.backend import keras, tf
 from catlab.embedding.history import diagnose
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.likelihoods import SoftmaxAndGaussian, column_weight
+from catlab.embedding.network import Layer, Network
 from catlab.embedding.presets import PRESETS
 from catlab.embedding.quality import judge_quality
+from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer, train
+from catlab.embedding.vae import VAE
 from catlab.errors import CatlabError
 from catlab.tables.reading import load_table
 from tests.support import read
@@ -60,6 +63,46 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
     model = trainer.snapshot(batch, merchants)
     np.testing.assert_allclose(model.embed(merchants) / model.arrays["axis_scale"], mean, atol=1e-4)
     assert sum(layer.parameters for layer in layers(inputs, settings)) == vae.count_params()
+
+
+class DeeperVAE(VAE):
+    def __init__(self, inputs, settings):
+        super().__init__(inputs, settings)
+        self.extra = keras.layers.Dense(128, keras.activations.tanh)
+        self.extra.build((None, 128))
+
+    def decode(self, z):
+        return self.to_output(self.extra(self.from_latent(z)))
+
+    def arrays(self):
+        kernel, bias = self.extra.get_weights()
+        return super().arrays() | {"extra_kernel": kernel, "extra_bias": bias}
+
+
+class DeeperNetwork(Network):
+    def trainable(self, inputs, settings):
+        self.built = DeeperVAE(inputs, settings)
+        return self.built
+
+    def layers(self, width, hidden, settings):
+        return super().layers(width, hidden, settings) | {"extra": Layer("tanh", hidden, hidden)}
+
+    def hidden_layers(self, model, half, x):
+        if half == "decoder":
+            return np.tanh(model.dense("extra", x))
+        return super().hidden_layers(model, half, x)
+
+
+def test_a_preset_brings_its_own_network(monkeypatch):
+    network = DeeperNetwork()
+    monkeypatch.setitem(PRESETS, "standard", replace(PRESETS["standard"], network=network))
+    trained, _ = train(read("a,b\nx,p\ny,q\nx,q\n"), VAESettings(epochs=1, latent_size=2))
+    model, z = load_model(dump_model(trained)), np.float32([[1, -2]])
+    np.testing.assert_allclose(model.decode(z), network.built.decode(z), atol=1e-5)
+    parameters = sum(layer.parameters for layer in layers(model.inputs, model.settings))
+    assert parameters == network.built.count_params()
+    with pytest.raises(CatlabError, match="damaged"):
+        load_model(dump_model(replace(model, arrays=model.arrays | {"extra_bias": z})))
 
 
 def test_the_seed_decides_the_result(merchants, vectors):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from catlab.cli.console import progress, tell
 from catlab.cli.repairing import add_repair_flags, open_table, prepare
-from catlab.decoding.checking import TOP, odd_cells, with_witnesses
+from catlab.decoding.checking import TOP, odd_cells, with_evidence
 from catlab.tables.export import write_table
 from catlab.wording import count
 
@@ -20,11 +20,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     top = TOP.parse(options.top)
-    guesser = prepare(options, open_table(options))
+    imputer = prepare(options, open_table(options))
     with progress("Checking") as show:
-        cells = odd_cells(guesser, top, show)
+        cells = odd_cells(imputer, top, show)
     write_table(cells, options.output)
     if len(cells):
-        first = with_witnesses(guesser, cells.head(SHOWN))
+        first = with_evidence(imputer, cells.head(SHOWN))
         print("", first.to_string(index=False, float_format="{:.1f}".format), sep="\n")
     tell([f"Wrote {count(len(cells), 'cell')} to {options.output}, the oddest first."])

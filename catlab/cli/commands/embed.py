@@ -11,6 +11,7 @@ from catlab.cli.flags import (
     add_settings,
     add_table,
     check_files,
+    roles_from,
     settings_from,
 )
 from catlab.cli.models import applied, table_for_model, trained
@@ -57,7 +58,7 @@ def run(options: Namespace) -> None:
     if options.model:
         (model, table), history = applied(options.model, table), History(0)
     else:
-        model, history = trained(table, settings)
+        model, history = trained(table, settings, roles_from(options))
     embedding = Embedding.of(model, table)
     if options.report:
         write_json(options.report, _report(model, history, table, embedding))

@@ -1,17 +1,18 @@
 """Filling a table's blanks and finding its odd cells, with one masked model for both."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from catlab.decoding.checking import odd_cells, with_witnesses
-from catlab.decoding.decoder import Guesser
+from catlab.decoding.checking import odd_cells, with_evidence
+from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
-from catlab.decoding.trust import trust_report
+from catlab.decoding.trust import validation_scores
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.split import RowSplit
 from catlab.files import write_bytes
-from catlab.jobs.kinds.train import MODEL
+from catlab.jobs.kinds.train import MODEL, Training
 from catlab.jobs.progress import stage
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
@@ -31,18 +32,24 @@ class Repairing(TableSpec, Job):
 
     def work(self, store: Store, folder: Path) -> None:
         table = self.open(store)
-        model = (
-            load_model(store.job_folder(self.run) / MODEL) if self.run else _train(table, folder)
-        )
-        guesser = Guesser(model, table)
+        model = _model_of(store, self.run) if self.run else _train(table, folder)
+        imputer = Imputer(model, table)
         show = stage(folder, "Checking every cell", 0 if self.run else TRAINING, 1)
         results = {
-            TRUST: trust_report(guesser),
-            GUESSES: guess_blanks(guesser),
-            ODD: with_witnesses(guesser, odd_cells(guesser, ODD_CELLS, show)),
+            TRUST: validation_scores(imputer),
+            GUESSES: guess_blanks(imputer),
+            ODD: with_evidence(imputer, odd_cells(imputer, ODD_CELLS, show)),
         }
         for name, frame in results.items():
             write_bytes(folder / name, to_bytes(frame, ".parquet"))
+
+
+def _model_of(store: Store, run: str) -> Model:
+    """An earlier catlab's model has no record of its rows, but the run that trained it has."""
+    model, spec = load_model(store.job_folder(run) / MODEL), Training.load(store, run)
+    if model.split is None and not spec.loaded:
+        return replace(model, split=RowSplit.of(spec.open(store), model.inputs, model.settings))
+    return model
 
 
 def _train(table: Table, folder: Path) -> Model:

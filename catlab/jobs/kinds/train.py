@@ -38,7 +38,8 @@ class Training(TableSpec, Job):
                 report(folder, pack(history))
                 reported = time.monotonic()
 
-        _, history = train(self.open(store), self.settings, watch)
+        table = self.open(store)
+        _, history = train(table, self.settings.without_defaults(len(table)), watch)
         report(folder, pack(history))
 
 

@@ -1,0 +1,25 @@
+"""A hash of each row's cells, by which a row is known again in another table."""
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import IntArray
+from catlab.tables.column import Column
+from catlab.tables.table import Table
+
+
+def hash_rows(table: Table, columns: list[str]) -> IntArray:
+    hashes = np.zeros(len(table), np.uint64)
+    for name in columns:
+        hashes = pd.util.hash_array(hashes + _hash_cells(table[name]))
+    return hashes
+
+
+def _hash_cells(column: Column) -> IntArray:
+    """A row is the same after a trip through pandas, where 1.50 becomes 1.5 and NA a blank."""
+    numbers = column.as_numbers.values
+    fraction, exponent = np.frexp(numbers)
+    as_numbers = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
+    as_texts = pd.util.hash_array(column.texts.str.lower().to_numpy(object), categorize=False)
+    hashes = np.where(np.isnan(numbers), as_texts, as_numbers) * ~column.no_value
+    return np.append(hashes, np.uint64(0))[column.cells.codes]
