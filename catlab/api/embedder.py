@@ -149,7 +149,8 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         model = load_model(Path(path))
         settings = asdict(model.given_settings or model.settings)
         roles = _UnsavedRoles() if model.given_roles is None else dict(model.given_roles) or None
-        embedder = cls(**settings | {"weights": settings["weights"] or None}, roles=roles)
+        settings["weights"] = settings["weights"] or None
+        embedder = cls(**settings, roles=roles)
         embedder._keep(model)
         return embedder
 

@@ -1,4 +1,4 @@
-"""Dreamt rows beside real ones."""
+"""Sampled rows beside real ones."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def distributions(column: GroupedColumn) -> Figure:
             "hovertemplate": "%{x:.1%}",
         }
         for shares, name, colour in zip(
-            column.shares, ["Real", "Dreamt"], [palette.BLUE, palette.ORANGE], strict=True
+            column.shares, ["Real", "Sampled"], [palette.BLUE, palette.ORANGE], strict=True
         )
     ]
     return figure(

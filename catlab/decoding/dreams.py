@@ -20,7 +20,7 @@ MAX_PAIRED = 40  # columns
 
 @dataclass(frozen=True)
 class DreamSettings(Settings):
-    rows: int = setting(1_000, "Rows to dream", low=1, high=1_000_000, step=500)
+    rows: int = setting(1_000, "Rows to sample", low=1, high=1_000_000, step=500)
     seed: int = seed_setting()
 
 
@@ -33,7 +33,7 @@ def dream(decoder: Decoder, settings: DreamSettings) -> Rows:
 
 @dataclass(frozen=True, eq=False)
 class GroupedColumn:
-    """One column, real and dreamt, with its cells in a few groups. UNKNOWN is in none."""
+    """One column, real and sampled, with its cells in a few groups. UNKNOWN is in none."""
 
     name: str
     labels: list[str]
@@ -79,7 +79,7 @@ class ColumnPair:
 class Likeness:
     columns: list[GroupedColumn]
     pairs: list[ColumnPair]  # the strongest among the real rows first
-    copies: int  # dreams that equal a real row in every decoded column
+    copies: int  # samples that equal a real row in every decoded column
 
     @property
     def overlap(self) -> float:
@@ -87,7 +87,7 @@ class Likeness:
 
     @property
     def ties_kept(self) -> float:
-        """The dreams' strength of the strongest pairs, as a share of the real rows'."""
+        """The samples' strength of the strongest pairs, as a share of the real rows'."""
         real = sum(strength(pair.real) for pair in self.pairs)
         return sum(strength(pair.dreamt) for pair in self.pairs) / real if real else np.nan
 
@@ -99,19 +99,19 @@ class Likeness:
     @property
     def summary(self) -> list[str]:
         """How alike the two are, and then what that means for privacy."""
-        alike = f"Column by column, dreams and real rows overlap by {self.overlap:.0%}."
+        alike = f"Column by column, samples and real rows overlap by {self.overlap:.0%}."
         if not np.isnan(self.ties_kept):
             alike += f" The strongest pairs keep {self.ties_kept:.0%} of their strength."
         return [
             alike,
             f"Copies of a real row: {self.copies:,} of {len(self.columns[0].dreamt):,}. That is no "
-            "guarantee of privacy: a dream that differs in one cell can still give a row away.",
+            "guarantee of privacy: a sample that differs in one cell can still give a row away.",
         ]
 
 
-def likeness(decoder: Decoder, dreams: Rows, table: Table, pairs: int = 6) -> Likeness:
+def likeness(decoder: Decoder, samples: Rows, table: Table, pairs: int = 6) -> Likeness:
     table = decoder.model.inputs.read(table)
-    cells = {each: found for each, found in dreams.cells.items() if each.name in table.columns}
+    cells = {each: found for each, found in samples.cells.items() if each.name in table.columns}
     some = sample_rows(len(table), REAL_ROWS)
     real = {each: each.cells_of(table[each.name]) for each in cells}
     columns = [_grouped(each, real[each][some], cells[each]) for each in cells]

@@ -12,6 +12,8 @@ from catlab.embedding.settings import VAESettings
 from catlab.tables.row_hashes import hash_rows
 from catlab.tables.table import Table
 
+CLEAR_OVERLAP = 0.1  # the share of a table's rows that are training rows, beyond chance
+
 
 def split_rows(rows: int, settings: VAESettings) -> tuple[IntArray, IntArray]:
     """Training rows and validation rows. They do not depend on the seed."""
@@ -56,8 +58,20 @@ class RowSplit:
         hashes = _hashes(table, inputs)
         found = _numbered(hashes).get_indexer(_numbered(self.validation))
         validation = found[found >= 0]
+        if self._may_be_edited(hashes):
+            return validation
         others = np.setdiff1d(np.flatnonzero(~np.isin(hashes, self.training)), validation)
         return np.concatenate([validation, others[np.argsort(hashes[others], kind="stable")]])
+
+    def _may_be_edited(self, hashes: IntArray) -> bool:
+        """Whether a table comes from the training table, but some training rows are gone.
+
+        Rows that look new may then be those very rows, with a blank filled or a cell corrected.
+        """
+        if np.isin(self.training, hashes).all() or not len(hashes):
+            return False
+        by_chance = np.isin(self.validation, self.training).mean()
+        return bool(np.isin(hashes, self.training).mean() > by_chance + CLEAR_OVERLAP)
 
 
 def _hashes(table: Table, inputs: Inputs) -> IntArray:

@@ -169,6 +169,13 @@ def test_held_out_rows_are_known_by_their_cells(masked):
         assert sorted(other.index[found]) == sorted(row for row in other.index if row in unseen)
 
 
+def test_training_rows_do_not_pass_for_new_once_their_blanks_are_filled(masked):
+    filled = load_table(damaged_shops().fillna(clean_shops()), roles=ROLES)
+    found = Imputer(masked, filled).held_out
+    assert len(found) > 50
+    assert set(found) <= set(split_rows(len(filled), masked.settings)[1])
+
+
 def test_sorting_the_table_changes_no_score(masked, shops):
     by_city = load_table(damaged_shops().sort_values("city"), roles=ROLES)
     before, after = Imputer(masked, shops), Imputer(masked, by_city)
