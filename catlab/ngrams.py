@@ -31,8 +31,6 @@ Texts: TypeAlias = Sequence[str] | pd.Index
 
 @dataclass(frozen=True, eq=False)
 class Ngrams:
-    """To store one, keep its fields: `idf` as an array and the others as JSON."""
-
     grams: list[str]  # one per column of `transform`; a space marks the edge of a word
     idf: FloatArray
     shortest: int
@@ -64,16 +62,6 @@ class Ngrams:
         if not self.grams or not len(texts):
             return sparse.csr_array((len(texts), len(self.grams)), dtype=np.float32)
         return sparse.vstack([self._weigh(chunk) for chunk in _chunks(texts)], format="csr")
-
-    def fit_axes(self, texts: Texts, size: int, seed: int = 0) -> FloatArray:
-        """The directions in which these texts differ most: (grams, at most `size`)."""
-        sample = [texts[at] for at in sample_rows(len(texts), FIT_TEXTS)]
-        return main_axes(self.transform(sample), size, seed)
-
-    def project(self, texts: Texts, axes: FloatArray) -> FloatArray:
-        """Each text's components, (texts, axes), without holding all their n-grams at once."""
-        parts = [self.transform(chunk) @ axes for chunk in _chunks(texts)]
-        return np.vstack([np.empty((0, axes.shape[1]), axes.dtype), *parts])
 
     def _weigh(self, texts: Texts) -> sparse.csr_array:
         rows = sparse.csr_array(self._counter.transform(texts))

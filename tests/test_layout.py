@@ -7,11 +7,12 @@ import sys
 from tests.support import ROOT
 
 LAYERS = [
-    *("tables", "embedding", "decoding", "maps", "encoders", "comparison", "simulation"),
+    *("columns", "tables", "embedding", "decoding", "maps", "encoders", "comparison", "simulation"),
     *("jobs", "charts", "api", "ui", "cli"),
 ]
 HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
-MODULES = [path for path in (ROOT / "catlab").rglob("*.py") if not path.stem.startswith("__")]
+MODULES = list((ROOT / "catlab").rglob("*.py"))
+FRONT_DOORS = ("__init__", "__main__")  # of the package itself, above every layer
 
 
 def imports(path):
@@ -19,7 +20,8 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def module_name(path):
@@ -27,6 +29,9 @@ def module_name(path):
 
 
 def height(part):
+    if part in FRONT_DOORS:
+        return len(LAYERS)
+    part = "tables" if part == "columns" else part  # until the parsers have moved
     return LAYERS.index(part) if part in LAYERS else -1
 
 
@@ -37,7 +42,7 @@ def test_imports_point_down_and_libraries_stay_home():
         for name in imports(path):
             package, _, rest = name.partition(".")
             assert HOMES.get(package, own) == own, (path, name)
-            assert name != "importlib.metadata", "the app must run from a checkout, uninstalled"
+            assert not name.startswith("importlib.metadata"), "the app must run uninstalled"
             if package == "catlab":
                 assert height(rest.partition(".")[0]) <= height(own), (path, name)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from catlab.ngrams import MAX_LENGTH, Ngrams
+from catlab.ngrams import MAX_LENGTH, Ngrams, main_axes
 
 NAMES = ["midwest", "mid west", "the midwest", "south", "deep south", "southern", "new england"]
 
@@ -33,17 +33,17 @@ def test_a_respelling_is_nearest_to_its_name_in_any_language(names, typed):
 
 def test_a_row_is_the_same_alone_and_after_storing():
     ngrams = Ngrams.fit(NAMES)
-    axes = ngrams.fit_axes(NAMES, 3)
+    axes = main_axes(ngrams.transform(NAMES), 3)
     stored = Ngrams(json.loads(json.dumps(ngrams.grams)), ngrams.idf, 2, 4)
-    alone = np.vstack([stored.project([name], axes) for name in NAMES])
-    np.testing.assert_array_equal(alone, ngrams.project(NAMES, axes))
+    alone = np.vstack([stored.transform([name]) @ axes for name in NAMES])
+    np.testing.assert_array_equal(alone, ngrams.transform(NAMES) @ axes)
     assert alone.shape == (len(NAMES), 3)
 
 
 @pytest.mark.parametrize("texts", [[], ["", " "]])
 def test_blank_texts_give_no_columns(texts):
     ngrams = Ngrams.fit(texts)
-    assert ngrams.project(["a", "new"], ngrams.fit_axes(texts, 5)).shape == (2, 0)
+    assert (ngrams.transform(["a", "new"]) @ main_axes(ngrams.transform(texts), 5)).shape == (2, 0)
 
 
 def test_only_the_start_of_a_long_text_is_read():

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from catlab.columns.kind import Holds
+from catlab.columns.scales import median
 from catlab.comparison.targets import answers
-from catlab.embedding.scales import median
 from catlab.encoders.informed import Informed
 from catlab.encoders.portable import Portable
 from catlab.encoders.training import MISSING
@@ -14,22 +15,26 @@ from catlab.tables.table import ROW, Table
 
 def likely_target(table: Table) -> str:
     """A yes-or-no column at either end, or else the last that holds categories or numbers."""
-    names = table.named("categorical", "numeric") or list(table.columns)
+    usable = table.holding(Holds.LEVELS, Holds.QUANTITY)
+    names = [name for name in usable if not table.kinds[name].is_time] or list(table.columns)
     ends = (names[-1], names[0])
     return next((name for name in ends if len(answers(table, name)) == 2), names[-1])
 
 
 def category_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     """Those whose cells repeat. Failing any, texts will do: their names can still be read."""
-    repeating = [name for name in table.without_words().named("categorical") if name not in taken]
-    return repeating or [name for name in table.named("text", "tags") if name not in taken]
+    repeating = table.without_words().holding(Holds.LEVELS)
+    texts = table.holding(Holds.TEXT, Holds.MEMBERS)
+    return [name for name in repeating if name not in taken] or [
+        name for name in texts if name not in taken
+    ]
 
 
 def likely_groups(table: Table) -> list[str]:
     """Every column, with categories of many levels first."""
+    categories = table.holding(Holds.LEVELS)
     return sorted(
-        table.columns,
-        key=lambda name: (table.roles[name] != "categorical", len(table[name].texts) < 10),
+        table.columns, key=lambda name: (name not in categories, len(table[name].texts) < 10)
     )
 
 
@@ -44,7 +49,7 @@ def possible_keys(table: Table, entity_id: str) -> list[str]:
 
 
 def worth_asking(portable: Portable) -> dict[str, str]:
-    """Each informed column's commonest category. Those whose traits tell the most come first."""
+    """Each informed column's commonest category. Those whose features tell the most come first."""
     parts = [part for part in portable.encoder.parts if isinstance(part, Informed)]
     parts = [part for part in parts if part.column in portable.levels]
     parts.sort(key=lambda part: -np.square(part.prior.weights).sum())

@@ -15,12 +15,13 @@ import pandas as pd
 from scipy.special import log_expit, softmax
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.embedding.inputs import UNKNOWN, Input, LevelInput, NumberInput
-from catlab.embedding.inputs.base import MISSING_LEVEL
-from catlab.embedding.inputs.ladder import Ladder, nearest
+from catlab.columns.bins import QuantileBins, nearest
+from catlab.columns.inputs import Input
+from catlab.columns.kinds.categorical import LevelInput
+from catlab.columns.kinds.numeric import NumberInput
+from catlab.columns.levels import MISSING_LEVEL, UNKNOWN
 from catlab.embedding.presets import Preset
 from catlab.tables.column import Column
-from catlab.tables.typed import typed_values
 
 RARE = "(a rare level)"
 LONG_FRACTION = re.compile(r"-?\d+[.,]\d{4,}")
@@ -105,7 +106,7 @@ class Decoded(ABC):
         texts = pd.Series(self.written(np.arange(len(self.texts)))).astype("str")
         is_rare = texts == RARE
         own = Column(texts[~is_rare].astype("category"), fixed=self.input.conventions)
-        values = typed_values(own, self.input.role)
+        values = self.input.kind.typed(own)
         if is_rare.any():
             values = pd.Series([*values, RARE], dtype=object)
         return values.iloc[cells].reset_index(drop=True)
@@ -169,52 +170,56 @@ class DecodedNumber(Decoded):
     input: NumberInput
 
     @cached_property
-    def ladder(self) -> Ladder:
-        assert self.input.ladder
-        return self.input.ladder
+    def quantiles(self) -> QuantileBins:
+        assert self.input.quantiles
+        return self.input.quantiles
+
+    @property
+    def ladder(self) -> QuantileBins:
+        return self.quantiles
 
     @cached_property
     def labels(self) -> list[str]:
-        return [self.range_label(rungs) for rungs in self.ladder.rungs_by_bin]
+        return [self.range_label(positions) for positions in self.quantiles.values_by_bin]
 
-    def range_label(self, rungs: IntArray) -> str:
+    def range_label(self, positions: IntArray) -> str:
         """As in "0.3711 to 0.923": the ends as written, but for a long fraction."""
 
-        def brief(rung: int) -> str:
-            if not LONG_FRACTION.fullmatch(self.texts[rung]):
-                return self.texts[rung]
-            return f"{self.ladder.values[rung]:.4g}"
+        def brief(position: int) -> str:
+            if not LONG_FRACTION.fullmatch(self.texts[position]):
+                return self.texts[position]
+            return f"{self.quantiles.values[position]:.4g}"
 
-        return " to ".join(dict.fromkeys([brief(rungs[0]), brief(rungs[-1])]))
+        return " to ".join(dict.fromkeys([brief(positions[0]), brief(positions[-1])]))
 
     @cached_property
     def shares(self) -> FloatArray:
-        return self.ladder.bin_shares.astype(np.float32)
+        return self.quantiles.bin_shares.astype(np.float32)
 
     @property
     def texts(self) -> list[str]:
-        return self.ladder.texts
+        return self.quantiles.texts
 
     @property
     def usual(self) -> int:
-        return int(np.searchsorted(np.cumsum(self.ladder.shares), 0.5))
+        return int(np.searchsorted(np.cumsum(self.quantiles.shares), 0.5))
 
     def choices(self, column: Column) -> IntArray:
         return self.input.bins(column)
 
     def cells_of(self, column: Column) -> IntArray:
-        return self.input.rungs(column)
+        return self.input.nearest_values(column)
 
     def blanks(self, column: Column) -> BoolArray:
         return np.append(column.no_value, True)[column.cells.codes]
 
     def percentiles(self, column: Column) -> FloatArray:
         """From 0 to 1, among the training table's rows. NaN where there is no number."""
-        return np.append(self.ladder.ranks, np.nan)[self.cells_of(column)]
+        return np.append(self.quantiles.ranks, np.nan)[self.cells_of(column)]
 
     def believe(self, outputs: FloatArray) -> Belief:
-        number, scaled = outputs[:, -1], self.input.scaled_rungs
-        centres = self.ladder.bin_means(scaled).astype(np.float32)
+        number, scaled = outputs[:, -1], self.input.scaled_values
+        centres = self.quantiles.bin_means(scaled).astype(np.float32)
         if self.preset.likelihood == "bernoulli":  # the output is the logit of the scaled number
             logits = np.log(self.shares) + number[:, None] * centres
             number = np.exp(log_expit(number))
@@ -225,10 +230,10 @@ class DecodedNumber(Decoded):
             logits = np.log(self.shares) - self.preset.number_precision * misses**2 / 2
         chances, cells = softmax(logits, axis=1), nearest(scaled, number)
         if self.input.binned:
-            only_rung = np.array(
-                [r[0] if len(r) == 1 else UNKNOWN for r in self.ladder.rungs_by_bin]
+            only_value = np.array(
+                [r[0] if len(r) == 1 else UNKNOWN for r in self.quantiles.values_by_bin]
             )
-            likeliest = only_rung[chances.argmax(axis=1)]
+            likeliest = only_value[chances.argmax(axis=1)]
             cells = np.where(
                 (chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells
             )
@@ -239,18 +244,20 @@ class DecodedNumber(Decoded):
         belief = self.believe(outputs)
         if not self.input.binned:
             return belief.cells
-        bins, shares = choose(belief.chances, rng), self.ladder.bin_shares
+        bins, shares = choose(belief.chances, rng), self.quantiles.bin_shares
         percentiles = np.cumsum(shares)[bins] - shares[bins] * rng.random(len(bins))
-        return np.searchsorted(np.cumsum(self.ladder.shares)[:-1], percentiles)
+        return np.searchsorted(np.cumsum(self.quantiles.shares)[:-1], percentiles)
 
     def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
-        ranks = self.ladder.ranks
+        ranks = self.quantiles.ranks
         is_close = abs(ranks[:, None] - ranks) <= CLOSE
-        close_share = np.array([self.ladder.bin_means(each) for each in is_close])  # (rungs, bins)
+        close_share = np.array(
+            [self.quantiles.bin_means(each) for each in is_close]
+        )  # (values, bins)
         return belief.cells, (belief.chances * close_share[belief.cells]).sum(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
-        return (self.ladder.ranks[cells] - self.percentiles(column)[rows]) ** 2
+        return (self.quantiles.ranks[cells] - self.percentiles(column)[rows]) ** 2
 
 
 def choose(chances: FloatArray, rng: np.random.Generator) -> IntArray:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import FloatArray
+from catlab.columns.one_hot import one_hot as one_hot_rows
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import Learnt, Lookup, Matrix, Part, numbered
 from catlab.encoders.training import Categories, Training
@@ -24,7 +24,7 @@ class OneHot(Part):
 
     def look_up(self, labels: pd.Index, entities: Entities) -> Matrix:
         width = len(self.labels) + 1
-        rows = indicators(self.labels.get_indexer(labels) % width, width)
+        rows = one_hot_rows(self.labels.get_indexer(labels) % width, width)
         return rows if self.sparse else rows.toarray()
 
 
@@ -35,7 +35,7 @@ class Hashing(Part):
         from sklearn.utils import murmurhash3_32  # `catlab --help` does without
 
         hashes = np.array([murmurhash3_32(str(text), positive=True) for text in labels], int)
-        return np.asarray(indicators(hashes % len(self.names), len(self.names)).toarray())
+        return np.asarray(one_hot_rows(hashes % len(self.names), len(self.names)).toarray())
 
 
 def label(name: str, column: Categories, by: Training) -> Learnt:
@@ -76,13 +76,6 @@ def commonest(column: Categories, at_most: int) -> pd.Index:
     """The labels with the most rows, among those that repeat."""
     common = np.argsort(-column.counts, kind="stable")[:at_most]
     return column.labels[common[column.counts[common] > 1]]
-
-
-def indicators(codes: IntArray, width: int) -> sparse.csr_array:
-    """One-hot rows: (codes, width). A code of −1 gives a row of zeros."""
-    rows = np.flatnonzero(codes >= 0)
-    places = rows.astype(np.int32), codes[rows].astype(np.int32)
-    return sparse.csr_array((np.ones(len(rows), np.float32), places), shape=(len(codes), width))
 
 
 def _in_order(name: str, labels: pd.Index) -> Learnt:

@@ -6,17 +6,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray
+from catlab.arrays import BoolArray, FloatArray
+from catlab.columns.kind import Holds, Kind
+from catlab.columns.kinds import KINDS, numeric
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.joins import first_rows
 from catlab.errors import CatlabError
 from catlab.tables.column import Column
 from catlab.tables.conventions import Conventions
 from catlab.tables.table import ROW, Table
-from catlab.tables.tags import Tags, split_tags
 from catlab.wording import count, listing, quote
-
-QUANTITIES = ("numeric", "date")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +54,13 @@ class Entities:
     def of_numbers(
         cls, key: str, labels: pd.Index, numbers: Mapping[str, FloatArray]
     ) -> "Entities":
-        return cls(key, pd.DataFrame(numbers, index=labels), dict.fromkeys(numbers, "numeric"))
+        return cls(
+            key, pd.DataFrame(numbers, index=labels), dict.fromkeys(numbers, numeric.KIND.role)
+        )
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: KINDS[role] for name, role in self.roles.items()}
 
     @property
     def sides(self) -> dict[str, pd.Index]:
@@ -99,7 +104,7 @@ class Entities:
             notes.append(f"The attributes lack {listing(absent)}, which new entities now miss.")
         for name, role in roles.items():
             column = table[name]
-            if role in QUANTITIES and (unread := column.unreadable(role)).any():
+            if (unread := KINDS[role].unreadable(column)).any():
                 notes.append(
                     f"The attribute {quote(name)} cannot be read in "
                     f"{count(column.counts[unread].sum(), 'row')}, such as "
@@ -113,6 +118,9 @@ class Entities:
         kept = self if "attributes" in sides else Entities(self.key, vectors=self.vectors)
         return kept if "embedding" in sides else replace(kept, vectors=pd.DataFrame())
 
+    def has_attributes(self, labels: pd.Index) -> BoolArray:
+        return np.asarray(self.attributes.index.get_indexer(labels) >= 0)
+
     def numbers(self, attribute: str, labels: pd.Index) -> FloatArray:
         """NaN for an entity that is not known."""
         return np.asarray(self.attributes[attribute].reindex(labels), float)
@@ -120,10 +128,6 @@ class Entities:
     def levels(self, attribute: str, labels: pd.Index) -> pd.Categorical:
         """Missing for an entity that is not known."""
         return pd.Categorical(self.attributes[attribute].reindex(labels))
-
-    def tags(self, attribute: str, labels: pd.Index) -> Tags:
-        cells = self.levels(attribute, labels).remove_unused_categories()
-        return split_tags(cells, self.conventions[attribute].tag_separator)
 
     def embed(self, labels: pd.Index) -> FloatArray:
         return np.asarray(self.vectors.reindex(labels), np.float32)
@@ -134,12 +138,10 @@ def keys_of(attributes: Table, key: str) -> pd.Series:
 
 
 def _read(table: Table, roles: Mapping[str, str]) -> pd.DataFrame:
-    def values(column: Column, role: str) -> FloatArray | pd.Categorical:
-        if role not in QUANTITIES:
-            return column.levels
-        return column.seconds() if role == "date" else column.numbers()
+    def cells(column: Column, kind: Kind) -> FloatArray | pd.Categorical:
+        return kind.quantity(column) if kind.holds is Holds.QUANTITY else column.levels
 
-    columns = {name: values(table[name], role) for name, role in roles.items()}
+    columns = {name: cells(table[name], KINDS[role]) for name, role in roles.items()}
     return pd.DataFrame(columns, index=range(len(table)))
 
 

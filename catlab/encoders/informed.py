@@ -7,36 +7,36 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.features import Feature
 from catlab.encoders.entities import Entities
+from catlab.encoders.features import (
+    COMPONENTS,
+    component_names,
+    describe,
+    fit_entity_features,
+    fit_name,
+    share_ngrams,
+)
 from catlab.encoders.means import tally
 from catlab.encoders.pairs import pair_means
 from catlab.encoders.parts import Learnt, Part, numbered
 from catlab.encoders.priors import Prior, Tally, cross_fit
 from catlab.encoders.training import Categories, Training
-from catlab.encoders.traits import (
-    COMPONENTS,
-    Trait,
-    are_words,
-    component_names,
-    describe,
-    fit_entity_traits,
-    fit_name,
-)
 from catlab.ngrams import main_axes
 from catlab.stored import stored
 
 NAME_COMPONENTS = 10  # the prior has read the name already; more only let a model overfit
 
 
-@stored("informed")
+@stored("informed", features="traits")
 @dataclass(frozen=True, eq=False)
 class Informed(Part):
-    """Gives the shrunk means, then the count, then the components of the traits."""
+    """Gives the shrunk means, then the count, then the components of the features."""
 
     labels: pd.Index
     totals: FloatArray  # (labels, outputs)
     counts: IntArray  # (labels, 1)
-    traits: list[Trait]
+    features: list[Feature]
     prior: Prior
     axes: FloatArray
 
@@ -44,14 +44,18 @@ class Informed(Part):
     def smoothing(self) -> float:
         return self.prior.smoothing
 
+    @property
+    def traits(self) -> list[Feature]:
+        return self.features
+
     def tally(self, labels: pd.Index) -> Tally:
         at = self.labels.get_indexer(labels)
         seen = (at >= 0)[:, None]
         return Tally(self.totals[at] * seen, self.counts[at] * seen)
 
     def look_up(self, labels: pd.Index, entities: Entities) -> FloatArray:
-        traits, rows = describe(self.traits, labels, entities), self.tally(labels)
-        return np.hstack([self.prior.shrink(traits, rows), rows.counts, traits @ self.axes])
+        features, rows = describe(self.features, labels, entities), self.tally(labels)
+        return np.hstack([self.prior.shrink(features, rows), rows.counts, features @ self.axes])
 
 
 def informed(by: Training) -> Iterator[Learnt]:
@@ -64,26 +68,26 @@ def informed(by: Training) -> Iterator[Learnt]:
 
 
 def _fit_column(name: str, column: Categories, by: Training) -> Learnt:
-    traits, components = _fit_traits(name, column.labels, by.known)
-    known = describe(traits, column.labels, by.known)
+    features, components = _fit_features(name, column.labels, by.known)
+    known = describe(features, column.labels, by.known)
     axes = main_axes(known, components, by.seed) if components else np.empty((known.shape[1], 0))
     prior, crossed = cross_fit(known, column.codes, by)
 
     means = numbered(f"{name}_informed", by.y.shape[1])
     names = [*means, f"{name}_count", *component_names(name, axes)]
     rows = Tally(*tally(column.codes, column.size, by.y))
-    part = Informed(name, names, column.labels, *rows, traits, prior, axes)
+    part = Informed(name, names, column.labels, *rows, features, prior, axes)
     return Learnt(part, np.hstack([crossed, (known @ axes)[column.codes]]))
 
 
-def _fit_traits(name: str, labels: pd.Index, entities: Entities) -> tuple[list[Trait], int]:
+def _fit_features(name: str, labels: pd.Index, entities: Entities) -> tuple[list[Feature], int]:
     """What the prior is learnt from, and how many of its components are worth passing on.
 
     A name that is only a code gives no components, and gives way to what is known of the entity.
     """
-    traits = fit_entity_traits(labels, entities) if name == entities.key else []
+    features = fit_entity_features(labels, entities) if name == entities.key else []
     has_names = pd.api.types.is_string_dtype(labels)
-    has_words = has_names and are_words(labels)
-    if traits:
-        return traits + ([fit_name(labels)] if has_words else []), COMPONENTS
+    has_words = has_names and share_ngrams(labels)
+    if features:
+        return features + ([fit_name(labels)] if has_words else []), COMPONENTS
     return [fit_name(labels)] if has_names else [], NAME_COMPONENTS if has_words else 0

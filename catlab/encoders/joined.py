@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from catlab.encoders.entities import QUANTITIES
+from catlab.columns.kind import Holds
+from catlab.encoders.features import fit_attribute, fit_components
 from catlab.encoders.means import cross_fitted_means, means_lookup
 from catlab.encoders.parts import Learnt, Number, Through, Vectors, numbered
 from catlab.encoders.training import Categories, Training
-from catlab.encoders.traits import fit_attribute, fit_components
 
 
 def embedding(by: Training) -> Iterator[Learnt]:
@@ -18,14 +18,14 @@ def attributes(by: Training) -> Iterator[Learnt]:
     """Numbers as they are, categories target-encoded, and texts and tags as their components."""
     entities = by.known
     keys = by.inputs[entities.key].present()
-    for name, role in entities.roles.items():
-        if role in QUANTITIES:
+    for name, kind in entities.kinds.items():
+        if kind.holds is Holds.QUANTITY:
             yield Learnt(Number(entities.key, [name], name))
-        elif role == "categorical":
+        elif kind.holds is Holds.LEVELS:
             column = Categories.of(entities.levels(name, keys.labels)).take(keys.codes).present()
             means = means_lookup(name, f"{name}_target", column, by)
             train = cross_fitted_means(column.codes, by.y, by.folds, by.smoothing)
             yield Learnt(Through(entities.key, means.names, means), train)
         else:
-            traits = [fit_attribute(name, keys.labels, entities)]
-            yield Learnt(fit_components(entities.key, name, traits, keys.labels, by))
+            features = [fit_attribute(name, keys.labels, entities)]
+            yield Learnt(fit_components(entities.key, name, features, keys.labels, by))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.kind import Holds
 from catlab.embedding.model import Model
 from catlab.errors import CatlabError
 from catlab.maps.colouring import key_columns
@@ -69,12 +70,12 @@ def shared_levels(table: Table, near: Neighbourhood, edits: Mapping[str, str]) -
     """How many neighbours have each of the row's levels and tags, beside the share of all rows."""
     own, at = (table.edited(near.row, edits), 0) if edits else (table, near.row)
     records = []
-    for name in table.named("categorical"):
+    for name in table.holding(Holds.LEVELS):
         levels, value = table[name].levels, own[name].levels[at]
         same = np.asarray(levels.isna() if pd.isna(value) else levels == value)
         value = "(blank)" if pd.isna(value) else value
         records.append((name, value, same[near.rows].mean(), same.mean()))
-    for name in table.named("tags"):
+    for name in table.holding(Holds.MEMBERS):
         tags = table[name].tags
         here, overall = tags.counts(near.rows) / len(near.rows), tags.counts() / len(table)
         its = own[name].tags
@@ -91,8 +92,8 @@ def what_if(
     edited = table.edited(row, edits)
     for name, text in edits.items():
         if text.strip() and table.is_quantity(name) and np.isnan(edited.quantity(name)[0]):
-            kind = "date" if table.roles[name] == "date" else "number"
-            raise CatlabError(f"{quote(text)} is not a {kind}, which {quote(name)} needs.")
+            noun = table.kinds[name].noun
+            raise CatlabError(f"{quote(text)} is not a {noun}, which {quote(name)} needs.")
     notes = [str(each) for each in model.inputs.surprises(edited) if each.column in edits]
     return model.embed(edited)[0], notes
 

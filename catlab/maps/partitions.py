@@ -17,9 +17,9 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.one_hot import one_hot
 from catlab.tables.table import Table
 
-LEVELS, BINS, TAGS = 40, 12, 30  # how finely a column is seen
 FIRST_GROUPS = 24
 FIRST_STEPS, LATER_STEPS = 12, 4
 PSEUDO_ROWS = 5  # pull a segment's shares toward the whole table's
@@ -51,21 +51,10 @@ def indicators(table: Table, rows: IntArray) -> sparse.csr_array:
     """(rows, values): 1 for the level, the bin or each tag's yes or no that a row has."""
     codes = [np.zeros(len(rows), int)]  # so that a table of text alone has a value too
     for name in table.inputs:
-        if table.is_quantity(name):
-            ranks = pd.Series(table.quantity(name)[rows]).rank(pct=True).fillna(-1)
-            codes.append(np.ceil(ranks.to_numpy() * BINS))
-        elif table.roles[name] == "tags":
-            tags = table[name].tags
-            common = np.argsort(-tags.counts(rows), kind="stable")[:TAGS]
-            codes += list(tags.per_cell[tags.cells[rows]][:, common].toarray().T)
-        elif table.roles[name] == "categorical":
-            levels = pd.Series(table[name].levels.codes[rows])
-            codes.append(levels.value_counts().index[:LEVELS].get_indexer(levels))
+        codes += table.kinds[name].groupings(table[name], rows)
     dense = np.column_stack([pd.factorize(each)[0] for each in codes])
     widths = dense.max(axis=0) + 1
-    places = (dense + np.cumsum(widths) - widths).ravel()
-    starts = np.arange(len(rows) + 1) * len(codes)
-    return sparse.csr_array((np.ones(len(places), np.float32), places, starts))
+    return one_hot(dense + np.cumsum(widths) - widths, widths.sum())
 
 
 def fit_cuts(vectors: FloatArray, values: sparse.csr_array, most: int, seed: int) -> list[Cut]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.tables.cells import relabel
 from catlab.tables.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
 from catlab.tables.dates import Dates, parse_dates
@@ -17,6 +18,7 @@ from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbe
 from catlab.tables.shapes import shaped
 from catlab.tables.tags import Tags, separator_of, split_tags
 
+GLIMPSE_ROWS = 500
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
 
 
@@ -50,16 +52,9 @@ class Column:
         self._certain = certain  # the user chose the decimal mark, or the cells came as numbers
         self._fixed = fixed
 
-    def conventions(self, role: str) -> Conventions:
-        """What was settled to read this column in that role: keep it with whatever is fitted."""
-        if self._fixed:
-            return self._fixed
-        settled = Conventions(self._missing, merges=self.merges)
-        if role == "numeric":
-            return replace(settled, thousands=self.as_numbers.thousands, clock=self.clock)
-        if role == "date":
-            return replace(settled, day_first=self.as_dates.day_first, date_unit=self.as_dates.unit)
-        return replace(settled, tag_separator=self.tag_separator) if role == "tags" else settled
+    def conventions(self, role: str = "", **settled: Any) -> Conventions:
+        """How the levels are read, with whatever else the column's kind has `settled`."""
+        return self._fixed or Conventions(self._missing, merges=self.merges, **settled)
 
     def read_by(self, conventions: Conventions) -> "Column":
         """The same cells, each read as it would have been in the column that settled these."""
@@ -81,6 +76,15 @@ class Column:
     def counts(self) -> IntArray:
         """How many rows hold each of `texts`."""
         return np.bincount(self.cells.codes + np.intp(1), minlength=len(self.texts) + 1)[1:]
+
+    @cached_property
+    def glimpse(self) -> pd.Index:
+        """The distinct texts in a sample of rows."""
+        if len(self.texts) <= 50:
+            return self.texts
+        codes = self.cells.codes[sample_rows(len(self.cells), GLIMPSE_ROWS)]
+        codes = pd.unique(codes[codes >= 0])
+        return self.texts[codes] if len(codes) else self.texts
 
     @cached_property
     def no_value(self) -> BoolArray:
@@ -144,19 +148,15 @@ class Column:
     def tags(self) -> Tags:
         return split_tags(self.levels, self.tag_separator)
 
-    def numbers(self, thousands: str | None = None) -> FloatArray:
+    def numbers(self) -> FloatArray:
         """One float per row; seconds for a duration."""
-        if thousands is None or self._certain or self.clock:
-            return self.spread(self.as_numbers.values)
-        return self.spread(parse_numbers(self.texts, thousands).values)
+        return self.spread(self.as_numbers.values)
 
-    def seconds(self, day_first: bool = True) -> FloatArray:
+    def seconds(self) -> FloatArray:
         """One moment per row, in seconds since 1970."""
-        dates = self.as_dates if day_first else parse_dates(self.texts, False, self.as_dates.unit)
-        return self.spread(dates.seconds)
+        return self.spread(self.as_dates.seconds)
 
     def unreadable(self, role: str) -> BoolArray:
-        """Which of `texts` are neither a "numeric" or "date" value nor a word for missing."""
         values = self.as_dates.seconds if role == "date" else self.as_numbers.values
         return np.isnan(values) & ~self.no_value
 

@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.columns.facets import Facet
+from catlab.columns.kind import Holds, Kind
+from catlab.columns.kinds import KINDS
 from catlab.errors import CatlabError
 from catlab.tables import merchants
 from catlab.tables.cells import cells_of_frame
@@ -15,8 +18,7 @@ from catlab.tables.column import Column
 from catlab.tables.conventions import Conventions
 from catlab.tables.judgement import Judgement
 from catlab.tables.layout import match_names
-from catlab.tables.roles import INPUT_ROLES, ROLES, judge_plainly, names_rows
-from catlab.tables.typed import typed_values
+from catlab.tables.roles import judge_plainly, names_rows
 from catlab.wording import listing, quote
 
 ROW = "row"  # the id of a table that has none
@@ -48,13 +50,19 @@ class Table:
     @cached_property
     def typed(self) -> pd.DataFrame:
         """Like `cells`, but numbers are numbers and dates are dates."""
-        return pd.DataFrame(
-            {name: typed_values(self[name], role) for name, role in self.roles.items()}
-        )
+        return pd.DataFrame({name: kind.typed(self[name]) for name, kind in self.kinds.items()})
 
     @cached_property
     def roles(self) -> dict[str, str]:
         return {name: judgement.role for name, judgement in self.judgements.items()}
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: KINDS[role] for name, role in self.roles.items()}
+
+    def holding(self, *contents: Holds) -> list[str]:
+        """The columns whose kind holds one of these."""
+        return [name for name, kind in self.kinds.items() if kind.holds in contents]
 
     def named(self, *roles: str) -> list[str]:
         """The columns that have one of these roles."""
@@ -62,12 +70,12 @@ class Table:
 
     @property
     def inputs(self) -> list[str]:
-        return self.named(*INPUT_ROLES)
+        return self.holding(*Holds)
 
     @cached_property
     def title_name(self) -> str | None:
         """The text column that people know a row by: short, and nearly never the same twice."""
-        return next((name for name in self.named("text") if names_rows(self[name])), None)
+        return next((name for name in self.holding(Holds.TEXT) if names_rows(self[name])), None)
 
     @property
     def has_id(self) -> bool:
@@ -91,19 +99,27 @@ class Table:
         return merchants.recognise(self.columns)
 
     def is_quantity(self, name: str) -> bool:
-        return self.roles[name] in ("numeric", "date")
+        return self.kinds[name].holds is Holds.QUANTITY
 
     def quantity(self, name: str) -> FloatArray:
         """A numeric column's values, or a date column's seconds."""
         column = self[name]
-        return column.seconds() if self.roles[name] == "date" else column.numbers()
+        return self.kinds[name].quantity(column)
+
+    def facet(self, name: str) -> Facet:
+        """How a column colours and filters a map."""
+        column = self[name]
+        return self.kinds[name].facet(column)
 
     def with_roles(self, roles: Mapping[str, str]) -> "Table":
         """The same cells under other roles. A new id takes the place of the old one."""
         judgements = dict(self.judgements)
         changes = {name: role for name, role in roles.items() if self.roles.get(name) != role}
         for name, role in changes.items():
-            _check_role(self[name], role)
+            column = self[name]
+            if role not in KINDS:
+                raise CatlabError(f"{quote(role)} is not a role. The roles are {listing(KINDS)}.")
+            KINDS[role].check(column)
             if role == "id":
                 for old in [old for old, each in judgements.items() if each.role == "id"]:
                     judgements[old] = Judgement("ignored", "another column is now the id")
@@ -112,7 +128,9 @@ class Table:
 
     def without_words(self) -> "Table":
         """For a model that reads neither tags nor text: those are categories, or are ignored."""
-        plain = {name: judge_plainly(self[name]) for name in self.named("tags", "text")}
+        plain = {
+            name: judge_plainly(self[name]) for name in self.holding(Holds.MEMBERS, Holds.TEXT)
+        }
         for name, (role, reason) in plain.items():
             if role == "id" and name != self.id_name:
                 plain[name] = Judgement("ignored", reason)
@@ -149,7 +167,8 @@ class Table:
 
     def conventions(self, name: str) -> Conventions:
         """What was settled to read a column in its role."""
-        return self[name].conventions(self.roles[name])
+        column = self[name]
+        return self.kinds[name].conventions(column)
 
     def read_by(self, conventions: Mapping[str, Conventions]) -> "Table":
         """The same table, with those of these columns that it has read as they were at a fit."""
@@ -193,13 +212,3 @@ class Table:
             raise CatlabError(
                 f"The table has no column of categories, numbers, dates or text, only {reasons}."
             )
-
-
-def _check_role(column: Column, role: str) -> None:
-    name = quote(column.name)
-    if role not in ROLES:
-        raise CatlabError(f"{quote(role)} is not a role. The roles are {listing(ROLES)}.")
-    if role == "numeric" and not np.isfinite(column.as_numbers.values).any():
-        raise CatlabError(f"Column {name} holds no numbers, so it cannot be numeric.")
-    if role == "date" and np.isnan(column.as_dates.seconds).all():
-        raise CatlabError(f"Column {name} holds no dates in a spelling that catlab knows.")

@@ -5,15 +5,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from catlab.arrays import IntArray
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 TAG_SEPARATORS = ("|", ";", ",")
 BRACKETED = r"(?s)\[.*\]|\{[^:]*\}"  # as JSON, Python and PostgreSQL write a list
@@ -30,15 +27,13 @@ class Tags:
     cells: IntArray  # which distinct cell each row holds
 
     @cached_property
-    def per_cell(self) -> "csr_array":
+    def per_cell(self) -> sparse.csr_array:
         """1 where a distinct cell has a tag: (distinct cells, tags)."""
-        from scipy.sparse import csr_array  # slow to import, and reading a table needs none
-
         ones, starts = np.ones(len(self.members), np.float32), np.r_[0, np.cumsum(self.sizes)]
-        return csr_array((ones, self.members, starts), (len(self.sizes), len(self.names)))
+        return sparse.csr_array((ones, self.members, starts), (len(self.sizes), len(self.names)))
 
     @cached_property
-    def matrix(self) -> "csr_array":
+    def matrix(self) -> sparse.csr_array:
         """1 where a row has a tag: (rows, tags)."""
         return self.per_cell[self.cells]
 
@@ -46,6 +41,10 @@ class Tags:
         """How many rows, of these or of all, have each tag."""
         repeats = np.bincount(self.cells[rows], minlength=len(self.sizes))
         return np.bincount(self.members, repeats.repeat(self.sizes), len(self.names)).astype(int)
+
+    def commonest(self, rows: np.ndarray | slice = slice(None)) -> IntArray:
+        """Positions in `names`, with the tag that most of these rows have first."""
+        return np.argsort(-self.counts(rows), kind="stable")
 
 
 def split_tags(cells: pd.Categorical, separator: str) -> Tags:

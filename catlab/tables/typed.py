@@ -9,17 +9,15 @@ from catlab.tables.shapes import shaped
 WHOLE = r"0|-?[1-9]\d{0,17}"
 
 
-def typed_values(column: Column, role: str) -> pd.Series:
-    """Quantities as they were read. A code is a number only if that spells it the same."""
+def typed_values(column: Column, as_read: np.ndarray | pd.Index | None = None) -> pd.Series:
+    """`as_read` has a quantity for each row. A code is a number only if that spells it alike."""
     texts = column.texts
     if len(texts) and shaped(texts, WHOLE).all():
         return _spread(column, pd.array(texts.astype("int64"), "Int64"))
     if len(texts) and texts.isin(["True", "False"]).all():
         return _spread(column, pd.array(texts == "True", "boolean"))
-    if role == "numeric" and not column.clock:
-        return pd.Series(column.numbers())
-    if role == "date" and not column.unreadable(role).any():
-        return pd.Series(pd.to_datetime(np.round(column.seconds() * 1e6), unit="us"))
+    if as_read is not None:
+        return pd.Series(as_read)
     if len(texts) and shaped(texts, r"-?(?:0|[1-9]\d{0,7})(?:\.\d{0,6}[1-9]|\.0)?").all():
         return pd.Series(column.spread(texts.astype(float).to_numpy()))
     return pd.Series(column.cells)

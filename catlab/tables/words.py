@@ -63,7 +63,7 @@ def are_lists(texts: pd.Index) -> bool:
     return bool(moving >= 0.5 and begin_alike >= 0.5 and ((sizes != 2).any() or moving > 0.9))
 
 
-def are_words(texts: pd.Index) -> bool:
+def differ_by_words(texts: pd.Index) -> bool:
     """Whether these distinct texts differ by their words, and not as codes or addresses do."""
     texts = texts.str[:LETTERS_COMPARED]
     if texts.str.contains(r"^\S*(?:@|://)\S*$").mean() > 0.5:

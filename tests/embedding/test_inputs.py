@@ -99,7 +99,7 @@ def test_numbers_that_are_nearly_equal_or_huge_keep_their_own_shares(values, pre
     cells = pd.DataFrame({"x": [*map(repr, map(float, values)), None] * 6})
     table = load_table(cells, roles={"x": "numeric"})
     inputs = fit_inputs(table, preset)
-    bins = inputs.each[0].ladder
+    bins = inputs.each[0].quantiles
     assert bins.values == values
     assert bins.shares == pytest.approx([1 / len(values)] * len(values))
     scaled = inputs.encode(table).numbers[:, 0]

@@ -8,10 +8,10 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from benchmarks.embedding import film_scores, respelt_share
+from catlab.columns.spelling import can_be_misspelt, closest_spelling
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.spelling import are_words, closest_spelling
 from catlab.embedding.training import train
 from catlab.errors import CatlabError
 from catlab.tables.reading import load_table
@@ -83,7 +83,7 @@ def test_a_respelling_finds_its_level_and_another_word_or_number_does_not():
 
 @pytest.mark.parametrize("codes", [["M_ID_0a1b", "M_ID_0a1c"], ["117", "1170"], ["KJFK", "KJAX"]])
 def test_the_spelling_of_a_code_counts_for_nothing(codes):
-    assert not are_words(codes)
+    assert not can_be_misspelt(codes)
     inputs = fit_inputs(load_table(pd.DataFrame({"a_code": codes * 5})), "standard")
     assert inputs.nudges(load_table(pd.DataFrame({"a_code": [codes[0] + "0"]}))) == []
 

@@ -57,7 +57,7 @@ def test_a_digit_of_another_script_costs_only_its_own_cell(spelling, role):
 
 @pytest.mark.parametrize("codes", [["13", "1３"], ["1.5", "1.٣5"]])
 def test_a_code_with_a_digit_of_another_script_keeps_its_spelling(codes):
-    assert typed_values(column_of(codes)["x"], "categorical").tolist() == codes
+    assert typed_values(column_of(codes)["x"]).tolist() == codes
 
 
 def test_an_ambiguous_number_is_said_and_can_be_settled():

@@ -1,7 +1,7 @@
 """From a table to what the model takes: integer codes and scaled numbers.
 
-The code of a level stands for its one-hot vector, which is never built. Each kind of column has a
-small class here; `Inputs` puts those of one table side by side.
+The code of a level stands for its one-hot vector, which is never built. Each kind of column fits an
+`Input`, and `Inputs` puts those of one table side by side.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,12 +12,11 @@ import numpy as np
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.embedding.inputs.base import UNKNOWN, Batch, Fitting, Input, Levels, Surprise
-from catlab.embedding.inputs.date import DateInput
-from catlab.embedding.inputs.level import LevelInput
-from catlab.embedding.inputs.number import NumberInput
-from catlab.embedding.inputs.tags import TagsInput
-from catlab.embedding.inputs.text import TextInput
+from catlab.columns.inputs import Batch, Budget, Input, InputOptions, Surprise
+from catlab.columns.kinds import KINDS, numeric
+from catlab.columns.kinds.categorical import LevelInput
+from catlab.columns.kinds.numeric import NumberInput
+from catlab.columns.levels import UNKNOWN, Levels
 from catlab.embedding.presets import PRESETS
 from catlab.errors import CatlabError
 from catlab.ngrams import FIT_TEXTS
@@ -26,7 +25,7 @@ from catlab.tables.column import Column
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
-KINDS = {kind.role: kind for kind in (LevelInput, NumberInput, DateInput, TagsInput, TextInput)}
+__all__ = ["UNKNOWN", "Batch", "Input", "Inputs", "LevelInput", "NumberInput", "Surprise"]
 ROOM = 20 * 10**6  # bytes of a saved model for rare levels, tags and n-grams, over all columns
 SKETCH_ROWS = 200
 
@@ -166,14 +165,18 @@ def fit_inputs(
     """A `sketch` learns tags and text from a few rows: enough to check and size a model quickly."""
     recipe, weights = PRESETS[preset], weights or {}
     roles = _weighed(model_roles(table, preset), weights, table)
-    fitting = Fitting(
-        preset=recipe,
-        min_rows=int(np.clip(len(table) // 200, 1, recipe.rare_below)),
-        room=ROOM // max(len(roles), 1),
-        sample=SKETCH_ROWS if sketch else FIT_TEXTS,
+    budget = Budget(room=ROOM // max(len(roles), 1), sample=SKETCH_ROWS if sketch else FIT_TEXTS)
+    options = InputOptions(
+        scale=recipe.scale,
+        bins_numbers=recipe.hides_cells,
+        pools_rare_levels=recipe.pools_rare_levels,
+        rare_below=recipe.rare_below,
+        max_levels=recipe.max_levels,
+        blank_is_unknown=recipe.hides_cells,
+        reads_words=recipe.reads_words,
     )
     fitted = [
-        replace(KINDS[role].fit(table[name], fitting), weight=weights.get(name, 1.0))
+        replace(KINDS[role].fit_input(table[name], options, budget), weight=weights.get(name, 1.0))
         for name, role in roles.items()
     ]
     inputs = Inputs([each for each in fitted if each.width])
@@ -199,15 +202,13 @@ def model_roles(table: Table, preset: str) -> dict[str, str]:
     roles = {name: table.roles[name] for name in table.inputs}
     group = table.schema.get(merchants.GROUP, "")
     if recipe.group_is_number and group in roles and np.isfinite(table[group].numbers()).any():
-        roles[group] = "numeric"
+        roles[group] = numeric.KIND.role
     return roles
 
 
 def treatment(table: Table, name: str) -> str:
     """What the standard preset will do to a column, in a few words."""
-    if (role := table.roles[name]) in KINDS:
-        return KINDS[role].treatment
-    return "Labels the output only" if role == "id" else "Kept out of the model"
+    return table.kinds[name].treatment
 
 
 def _weighed(roles: dict[str, str], weights: Mapping[str, float], table: Table) -> dict[str, str]:

@@ -1,6 +1,6 @@
-"""A categorical column: one code per row."""
+"""Categories: each row has one of a column's levels."""
 
-import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,51 +9,81 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, IntArray
-from catlab.embedding.inputs.base import (
+from catlab.columns.features import MAX_LEVELS, Feature, Known
+from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.kind import Holds, Kind
+from catlab.columns.levels import (
     MISSING_LEVEL,
     UNKNOWN,
-    Fitting,
-    Input,
     Levels,
-    Surprise,
+    checksums,
+    commonest_levels,
     level_counts,
     level_names,
-    tally,
 )
-from catlab.embedding.spelling import are_words, closest_spelling, signatures
+from catlab.columns.notes import codes_or_amounts
+from catlab.columns.one_hot import one_hot
+from catlab.columns.spelling import can_be_misspelt, closest_spelling, signatures
 from catlab.stored import stored
 from catlab.tables.column import Column
+from catlab.wording import quote
 
 MANY = 10
 SIDESTEP = 0.5  # a common level is about 1 from the column's average
+GROUPED_LEVELS = 40  # the others make one group
 
 
-@stored("categorical")
-@dataclass(frozen=True, eq=False, kw_only=True)
-class LevelInput(Input):
+class CategoricalKind(Kind):
+    """What a column is if no other kind takes it, and its cells repeat."""
+
     role = "categorical"
     treatment = "Rare levels pooled; missing is a level"
+    holds = Holds.LEVELS
+
+    def joint_notes(self, columns: list[Column], judged: list[Column]) -> Iterator[str]:
+        return codes_or_amounts(judged, taken_for="codes", other_role="numeric")
+
+    def fit_input(self, column: Column, options: InputOptions, budget: Budget) -> Input:
+        return LevelInput.fit(column, options, budget)
+
+    def fit_feature(self, attribute: str, labels: pd.Index, known: Known) -> Feature:
+        cells = known.levels(attribute, labels[known.has_attributes(labels)])
+        return LevelFeature(attribute, commonest_levels(cells, 2, MAX_LEVELS).index)
+
+    def groupings(self, column: Column, rows: IntArray) -> list[np.ndarray]:
+        levels = pd.Series(column.levels.codes[rows])
+        return [levels.value_counts().index[:GROUPED_LEVELS].get_indexer(levels)]
+
+
+KIND = CategoricalKind()
+
+
+@stored("categorical", blank_is_unknown="hides_blanks")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LevelInput(Input):
+    kind = KIND
 
     levels: Levels
     spelt: bool = False  # whether spelling means something here, as it does not in a code
     rare: IntArray | None = None  # checksums of the pooled levels; None if they were not kept
-    hides_blanks: bool = False  # whether a blank is UNKNOWN, and not a level
+    blank_is_unknown: bool = False  # and not a level of its own
 
     @classmethod
-    def fit(cls, column: Column, fitting: Fitting) -> Self:
-        preset, cells = fitting.preset, column.levels
-        if preset.hides_cells and (cells.codes >= 0).any():
+    def fit(cls, column: Column, options: InputOptions, budget: Budget) -> Self:
+        cells = column.levels
+        if options.blank_is_unknown and (cells.codes >= 0).any():
             cells = cells[cells.codes >= 0]
-        pooling = (fitting.min_rows, preset.max_levels) if preset.pools_rare_levels else ()
+        min_rows = int(np.clip(len(column.cells) // 200, 1, options.rare_below))
+        pooling = (min_rows, options.max_levels) if options.pools_rare_levels else ()
         levels, names = Levels.fit(cells, *pooling), level_names(cells)
         rare = names[(level_counts(cells) > 0) & ~names.isin(levels.names)]
         return cls(
             column=column.name,
-            conventions=column.conventions(cls.role),
+            conventions=cls.kind.conventions(column),
             levels=levels,
-            spelt=preset.reads_words and are_words(levels.names),
-            rare=np.unique(checksums(rare)) if 4 * len(rare) <= fitting.room else None,
-            hides_blanks=preset.hides_cells,
+            spelt=options.reads_words and can_be_misspelt(levels.names),
+            rare=np.unique(checksums(rare)) if 4 * len(rare) <= budget.room else None,
+            blank_is_unknown=options.blank_is_unknown,
         )
 
     @property
@@ -62,7 +92,9 @@ class LevelInput(Input):
 
     def codes(self, column: Column) -> list[IntArray]:
         codes = self.levels.encode(column.levels)
-        return [np.where(column.levels.codes < 0, UNKNOWN, codes) if self.hides_blanks else codes]
+        if self.blank_is_unknown:
+            codes[column.levels.codes < 0] = UNKNOWN
+        return [codes]
 
     def nudges(self, column: Column) -> sparse.csr_array | None:
         """A rare or new level leaves the pool for the level that it is spelt like, if there is one.
@@ -76,7 +108,7 @@ class LevelInput(Input):
             return None
         texts = names[moving].tolist()
         alike = closest_spelling(texts, self.levels.names)
-        to_level = _one_hot(alike, size)
+        to_level = one_hot(alike, size)
         pooled = self.levels.pooled_code
         start = self.levels.shares if pooled == UNKNOWN else np.arange(size) == pooled
         leaves = sparse.csr_array(alike[:, None] != UNKNOWN)
@@ -86,7 +118,7 @@ class LevelInput(Input):
             steps += SIDESTEP * (signatures(texts, size) - to_level @ known)
         step_of_name = np.full(len(names), -1)
         step_of_name[moving] = np.arange(len(moving))
-        return _one_hot(step_of_name[column.levels.codes], len(moving)) @ steps
+        return one_hot(step_of_name[column.levels.codes], len(moving)) @ steps
 
     def surprises(self, column: Column) -> list[Surprise]:
         names = level_names(column.levels)
@@ -109,7 +141,7 @@ class LevelInput(Input):
         ]:
             found += report(chosen & alike, what, "Placed by the level spelt most alike", is_news)
             found += report(chosen & ~alike, what, by_spelling, is_news)
-        if self.hides_blanks:
+        if self.blank_is_unknown:
             return found
         return found + report(slotless & blank, "a blank", fate, not rare[-1])
 
@@ -130,13 +162,17 @@ class LevelInput(Input):
         return codes
 
 
-def _one_hot(codes: IntArray, size: int) -> sparse.csr_array:
-    """(codes, size), with an empty row for -1."""
-    starts = np.r_[0, np.cumsum(codes >= 0)]
-    ones = np.ones(starts[-1], np.float32)
-    return sparse.csr_array((ones, codes[codes >= 0], starts), (len(codes), size))
+@stored("level")
+@dataclass(frozen=True, eq=False)
+class LevelFeature(Feature):
+    attribute: str
+    levels: pd.Index
 
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.attribute} is {quote(each) if each else 'missing'}" for each in self.levels]
 
-def checksums(names: pd.Index) -> IntArray:
-    """Enough to tell later whether a level was met, at four bytes each."""
-    return np.array([zlib.crc32(name.encode()) for name in names.tolist()], np.uint32)
+    def of(self, labels: pd.Index, known: Known) -> sparse.csr_array:
+        cells = known.levels(self.attribute, labels)
+        codes = self.levels.get_indexer(level_names(cells))[cells.codes]
+        return one_hot(np.where(known.has_attributes(labels), codes, UNKNOWN), len(self.levels))

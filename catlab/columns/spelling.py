@@ -17,7 +17,7 @@ CODE = re.compile(r"\S*\d\S*|[\W\d_]*|[A-Z]{1,4}")
 NOT_LETTERS, NUMBER = re.compile(r"[\W_]+"), re.compile(r"\d+")
 
 
-def are_words(levels: Sequence[str]) -> bool:
+def can_be_misspelt(levels: Sequence[str]) -> bool:
     """Whether spelling is likely to mean something among these, as it does not among codes."""
     codes = [bool(CODE.fullmatch(level)) for level in levels if level]
     return sum(codes) < len(codes) / 2

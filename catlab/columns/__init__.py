@@ -1,0 +1,1 @@
+"""The kinds of column, and the building blocks that they share."""

@@ -1,0 +1,133 @@
+"""Dates and moments, as seconds since 1970."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.facets import Facet, Filter, QuantityFacet
+from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.kinds.numeric import NumberInput
+from catlab.columns.levels import UNKNOWN, Levels
+from catlab.columns.notes import stray_cells
+from catlab.columns.quantity import QuantityKind
+from catlab.errors import CatlabError
+from catlab.stored import stored
+from catlab.tables.column import Column
+from catlab.tables.conventions import Conventions
+from catlab.tables.dates import date_part, parse_dates
+from catlab.tables.judgement import Judgement, is_mostly_read
+from catlab.tables.typed import typed_values
+from catlab.tables.words import may_be_figure
+from catlab.wording import quote
+
+PARTS = ("month", "weekday", "hour")
+DAY = 86_400  # seconds
+
+
+class DateKind(QuantityKind):
+    role = "date"
+    treatment = "Split into time, month, weekday, hour"
+    is_time = True
+    noun = "date"
+
+    def judge(self, column: Column) -> Judgement | None:
+        glimpse = column.glimpse  # this spares parsing most text
+        if not any(map(may_be_figure, glimpse)) or np.isnan(parse_dates(glimpse).seconds).all():
+            return None
+        are_dates = is_mostly_read(column, self.values(column))
+        return Judgement(self.role, "dates") if are_dates else None
+
+    def check(self, column: Column) -> None:
+        if np.isnan(self.values(column)).all():
+            name = quote(column.name)
+            raise CatlabError(f"Column {name} holds no dates in a spelling that catlab knows.")
+
+    def conventions(self, column: Column) -> Conventions:
+        dates = column.as_dates
+        return column.conventions(day_first=dates.day_first, date_unit=dates.unit)
+
+    def values(self, column: Column) -> FloatArray:
+        return column.as_dates.seconds
+
+    def notes(self, column: Column) -> Iterator[str]:
+        yield from stray_cells(column, np.isnan(column.as_dates.seconds), "holds dates")
+        if text := column.as_dates.guessed:
+            yield (
+                f"In column {quote(column.name)}, dates such as {quote(text)} do not show whether "
+                "the day or the month comes first. They are read day first; write them as "
+                "2024-12-31 to be sure."
+            )
+
+    def typed(self, column: Column) -> pd.Series:
+        if self.unreadable(column).any():
+            return typed_values(column)
+        return typed_values(column, pd.to_datetime(np.round(column.seconds() * 1e6), unit="us"))
+
+    def fit_input(self, column: Column, options: InputOptions, budget: Budget) -> Input:
+        return DateInput.fit(column, options, budget)
+
+    def facet(self, column: Column) -> Facet:
+        return DateFacet(column.name, column.seconds())
+
+
+KIND = DateKind()
+
+
+@stored("date")
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DateInput(NumberInput):
+    """Its time as a number, and its month, weekday and hour as levels."""
+
+    kind = KIND
+
+    parts: dict[str, Levels] = field(default_factory=dict)  # those that varied in training
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not set(self.parts) <= set(PARTS):
+            raise ValueError("a date has no such part")
+
+    @classmethod
+    def fit(cls, column: Column, options: InputOptions, budget: Budget) -> Self:
+        parts = {part: Levels.fit(date_part(column.seconds(), part)) for part in PARTS}
+        varying = {part: levels for part, levels in parts.items() if levels.size > 1}
+        return replace(super().fit(column, options, budget), parts=varying)
+
+    @property
+    def categories(self) -> list[Levels]:
+        return [*super().categories, *self.parts.values()]
+
+    def codes(self, column: Column) -> list[IntArray]:
+        parts = [codes[column.cells.codes] for codes in self._codes_of_texts(column)]
+        if not self.binned:
+            return parts
+        bins = self.bins(column)
+        return [bins, *(np.where(bins == UNKNOWN, UNKNOWN, codes) for codes in parts)]
+
+    def surprises(self, column: Column) -> list[Surprise]:
+        found = super().surprises(column)
+        report = tally(self.column, column.texts, column.counts)
+        for part, codes in zip(self.parts, self._codes_of_texts(column), strict=True):
+            new = (codes[:-1] == UNKNOWN) & ~np.isnan(self.kind.values(column))
+            found += report(new, f"a new {part}", f"The {part} counts as average")
+        return found
+
+    def _codes_of_texts(self, column: Column) -> list[IntArray]:
+        """For each distinct text, and then for a blank."""
+        seconds = np.append(self.kind.values(column), np.nan)
+        return [levels.encode(date_part(seconds, part)) for part, levels in self.parts.items()]
+
+
+class DateFacet(QuantityFacet):
+    is_date = True
+
+    def text(self, value: float) -> str:
+        return str(np.datetime64(int(value), "s").astype("datetime64[D]"))
+
+    def keeps(self, wanted: Filter) -> BoolArray:
+        """The upper end is the whole of that day."""
+        return wanted.spans(self.values // DAY * DAY)

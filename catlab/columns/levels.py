@@ -1,0 +1,71 @@
+"""The levels of a column as integer codes. Missing is a level like any other."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import IntArray
+
+UNKNOWN = -1  # the code of a level that training has no slot for
+MISSING_LEVEL = ""  # no real level is blank
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Code i is `names[i]`. If rare levels were pooled, they share one more code after those."""
+
+    names: list[str]
+    shares: list[float]  # of the training table's rows, for each code
+
+    def __post_init__(self) -> None:
+        if self.size - len(set(self.names)) not in (0, 1) or len(set(self.names)) < len(self.names):
+            raise ValueError("each level needs one share")
+        if not (min(self.shares) > 0 and np.isclose(sum(self.shares), 1)):
+            raise ValueError("the shares do not add up")
+
+    @classmethod
+    def fit(cls, cells: pd.Categorical, min_rows: int = 1, at_most: int | None = None) -> Self:
+        """The commonest level comes first. Missing is a level like any other."""
+        kept = commonest_levels(cells, min_rows, at_most)
+        pooled = [len(cells) - kept.sum()] if kept.sum() < len(cells) else []
+        return cls(list(kept.index), (np.array([*kept, *pooled]) / len(cells)).tolist())
+
+    @property
+    def size(self) -> int:
+        return len(self.shares)
+
+    @property
+    def pooled_code(self) -> int:
+        return len(self.names) if self.size > len(self.names) else UNKNOWN
+
+    def codes_of(self, names: pd.Index) -> IntArray:
+        codes = pd.Index(self.names, dtype="str").get_indexer(names)
+        return np.where(codes < 0, self.pooled_code, codes)
+
+    def encode(self, cells: pd.Categorical) -> IntArray:
+        return self.codes_of(level_names(cells))[cells.codes]
+
+
+def level_names(cells: pd.Categorical) -> pd.Index:
+    """Missing comes last, where its code of -1 finds it."""
+    return cells.categories.astype("str").append(pd.Index([MISSING_LEVEL], dtype="str"))
+
+
+def level_counts(cells: pd.Categorical) -> IntArray:
+    """How many rows have each of `level_names`."""
+    return np.roll(np.bincount(cells.codes + np.intp(1), minlength=len(cells.categories) + 1), -1)
+
+
+def commonest_levels(cells: pd.Categorical, min_rows: int, at_most: int | None = None) -> pd.Series:
+    """The rows of each level that has enough, the most first. Ties go by name, not by row order."""
+    counts = pd.Series(level_counts(cells), level_names(cells))
+    kept = counts[counts >= min_rows].sort_index().sort_values(ascending=False, kind="stable")
+    return kept.iloc[:at_most]
+
+
+def checksums(names: pd.Index) -> IntArray:
+    """Enough to tell later whether a level was met, at four bytes each."""
+    return np.array([zlib.crc32(name.encode()) for name in names.tolist()], np.uint32)
