@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.conditions import Conditions, level_conditions
 from catlab.columns.facets import Facet, LevelFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.preservation import Scorer, level_preservation
@@ -103,6 +104,10 @@ class Kind:
     def facet(self, column: Column) -> Facet:
         """How the column colours and filters a map."""
         return LevelFacet.of(column.name, column.levels)
+
+    def conditions(self, column: Column) -> Conditions:
+        """What can be said of the column in the profile of a group of rows."""
+        return level_conditions(column)
 
     def groupings(self, column: Column, rows: IntArray) -> list[np.ndarray]:
         """Coarse groupings of these rows for segments to agree with, each as a code per row."""

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.conditions import Conditions, cut_conditions, round_numbers
 from catlab.columns.facets import Facet, QuantityFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.kind import Holds, Kind
@@ -42,6 +43,9 @@ class QuantityKind(Kind):
 
     def facet(self, column: Column) -> Facet:
         return QuantityFacet(column.name, self.quantity(column))
+
+    def conditions(self, column: Column) -> Conditions:
+        return cut_conditions(self.quantity(column), round_numbers, cut_is_above=False)
 
     def groupings(self, column: Column, rows: IntArray) -> list[np.ndarray]:
         ranks = pd.Series(self.quantity(column)[rows]).rank(pct=True).fillna(-1)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.columns.conditions import Conditions
 from catlab.columns.facets import Facet
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import KINDS
@@ -110,6 +111,11 @@ class Table:
         """How a column colours and filters a map."""
         column = self[name]
         return self.kinds[name].facet(column)
+
+    def conditions(self, name: str) -> Conditions:
+        """What can be said of a column in the profile of a group of rows."""
+        column = self[name]
+        return self.kinds[name].conditions(column)
 
     def with_roles(self, roles: Mapping[str, str]) -> "Table":
         """The same cells under other roles. A new id takes the place of the old one."""

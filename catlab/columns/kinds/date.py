@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.conditions import Conditions, cut_conditions
 from catlab.columns.facets import Facet, Filter, QuantityFacet
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
 from catlab.columns.kinds.numeric import NumberInput
@@ -73,6 +74,10 @@ class DateKind(QuantityKind):
     def facet(self, column: Column) -> Facet:
         return DateFacet(column.name, column.seconds())
 
+    def conditions(self, column: Column) -> Conditions:
+        """A cut is the start of a day, so that no condition depends on when a day ends."""
+        return cut_conditions(column.seconds(), _round_moments, cut_is_above=True)
+
 
 KIND = DateKind()
 
@@ -131,3 +136,10 @@ class DateFacet(QuantityFacet):
     def keeps(self, wanted: Filter) -> BoolArray:
         """The upper end is the whole of that day."""
         return wanted.spans(self.values // DAY * DAY)
+
+
+def _round_moments(value: float) -> Iterator[tuple[float, str]]:
+    """The start of the value's day, minute and second."""
+    for unit, length in [("D", DAY), ("m", 60), ("s", 1)]:
+        start = int(value // length)
+        yield start * length, str(np.datetime64(start, unit)).replace("T", " ")  # type: ignore[call-overload]

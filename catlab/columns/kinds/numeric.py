@@ -10,6 +10,7 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.bins import QuantileBins, nearest
+from catlab.columns.conditions import Conditions, cut_conditions, round_numbers
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
 from catlab.columns.kind import Kind
 from catlab.columns.levels import UNKNOWN, Levels
@@ -20,6 +21,7 @@ from catlab.errors import CatlabError
 from catlab.stored import stored
 from catlab.tables.column import Column
 from catlab.tables.conventions import Conventions
+from catlab.tables.durations import format_duration
 from catlab.tables.judgement import Judgement, is_mostly_read
 from catlab.tables.number_roles import judge_numbers
 from catlab.tables.typed import typed_values
@@ -77,6 +79,10 @@ class NumericKind(QuantityKind):
 
     def fit_input(self, column: Column, options: InputOptions, budget: Budget) -> Input:
         return NumberInput.fit(column, options, budget)
+
+    def conditions(self, column: Column) -> Conditions:
+        spellings = _round_durations if column.clock else round_numbers
+        return cut_conditions(column.numbers(), spellings, cut_is_above=False)
 
 
 KIND = NumericKind()
@@ -170,3 +176,8 @@ class NumberInput(Input):
             "Counted as the nearest end of that range",
             is_news=False,
         )
+
+
+def _round_durations(value: float) -> Iterator[tuple[float, str]]:
+    for cut in (float(np.ceil(value)), round(value, 9)):
+        yield cut, format_duration(cut)

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.columns.components import BYTES_PER_FEATURE, Components
+from catlab.columns.conditions import Condition, Conditions, Relation, Rows
 from catlab.columns.facets import Facet, TagFacet
 from catlab.columns.features import MAX_LEVELS, Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise
@@ -32,6 +33,7 @@ from catlab.wording import quote
 MAX_TAGS = 10_000
 VARIANCE = 10.0  # of all the components together; a numeric column has 1
 GROUPED_TAGS = 30
+TAGS_PER_PROFILE = 3
 LIST_MARK = re.compile(r"[|;,[{]")
 
 
@@ -74,6 +76,23 @@ class TagsKind(Kind):
 
     def facet(self, column: Column) -> Facet:
         return TagFacet.of(column.name, column.tags)
+
+    def conditions(self, column: Column) -> Conditions:
+        """The cell has each tag, and then it lacks each."""
+        tags, size = column.tags, len(column.tags.names)
+
+        def count(rows: Rows) -> IntArray:
+            having = tags.counts(rows)
+            return np.r_[having, len(tags.cells[rows]) - having]
+
+        def condition(at: int) -> Condition:
+            return Condition(Relation.HAS if at < size else Relation.LACKS, tags.names[at % size])
+
+        def met(at: int) -> BoolArray:
+            having: BoolArray = (tags.per_cell[:, [at % size]].toarray().ravel() > 0)[tags.cells]
+            return having if at < size else ~having
+
+        return Conditions(count, condition, met, TAGS_PER_PROFILE)
 
     def groupings(self, column: Column, rows: IntArray) -> list[np.ndarray]:
         """A yes or no for each common tag."""

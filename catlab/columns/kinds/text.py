@@ -11,6 +11,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.columns.components import BYTES_PER_FEATURE, Components
+from catlab.columns.conditions import Condition, Conditions, Relation, Rows, rows_per_level
 from catlab.columns.facets import Facet, TextFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
@@ -27,6 +28,7 @@ from catlab.tables.words import differ_by_words
 
 MAX_GRAMS = 10_000
 VARIANCE = 6.0  # of all the components together; a numeric column has 1
+WORDS_TRIED = 40
 
 
 class TextKind(Kind):
@@ -56,6 +58,25 @@ class TextKind(Kind):
 
     def facet(self, column: Column) -> Facet:
         return TextFacet(column)
+
+    def conditions(self, column: Column) -> Conditions:
+        """The text is missing, or it contains one of the column's commonest words, in any case."""
+        levels = column.levels
+        texts = levels.categories.str.lower()
+        sample = pd.Series(texts[sample_rows(len(texts), 5_000)].str[:300], dtype=object)
+        words = sample.str.findall(r"\w{4,}").explode().value_counts().index[:WORDS_TRIED]
+        conditions = [Condition(Relation.MISSING)]
+        conditions += [Condition(Relation.CONTAINS, f'"{word}"') for word in words]
+        codes = [np.array([-1])]  # for each condition, the texts that meet it
+        codes += [np.flatnonzero(texts.str.contains(word, regex=False)) for word in words]
+
+        def count(rows: Rows) -> IntArray:
+            per_text = rows_per_level(levels, rows)
+            return np.array([per_text[each + 1].sum() for each in codes])
+
+        return Conditions(
+            count, conditions.__getitem__, lambda at: np.isin(levels.codes, codes[at])
+        )
 
 
 KIND = TextKind()
