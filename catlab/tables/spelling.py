@@ -20,7 +20,7 @@ PADDING = r" \+?00:00:00(?:\.0+)?$|(:\d\d)\.0+\b|(:\d\d\.\d*[1-9])0+\b"
 MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*")
 DURATION = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+:\d\d:\d\d(?:\.\d+)?)")
 WITH_EXPONENT = re.compile(r"-?\d(?:\.\d+)?e\+\d\d")
-NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]\d\d?)?")
+NUMBER = re.compile(r"-0|-?(?:0|[1-9]\d*)\.\d+|-?\d(?:\.\d+)?[eE][-+]\d\d?")
 
 
 def cell_text(value: object) -> str:
