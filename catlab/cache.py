@@ -1,16 +1,21 @@
 """Bounded caches that visitors share."""
 
 import gc
+import sys
 import threading
 from collections.abc import Callable, Collection
+from dataclasses import is_dataclass
 from typing import Any, TypeVar, cast
 
 import cachetools.keys
+import numpy as np
+import pandas as pd
 
 from catlab.memory import give_back
 
 F = TypeVar("F", bound=Callable[..., Any])
 KEEP_SECONDS = 3_600
+MB = 10**6
 
 _caches: list[tuple[cachetools.TTLCache[Any, Any], threading.Condition]] = []
 
@@ -31,6 +36,19 @@ def bounded_cache(
         return cast(F, cachetools.cached(cache, key, condition=condition)(function))
 
     return decorate
+
+
+def bytes_in(value: Any) -> int:
+    """Roughly the memory that arrays, frames and records of them hold: a `size` for a cache."""
+    if isinstance(value, np.ndarray | pd.Index):
+        return int(value.nbytes)
+    if isinstance(value, pd.DataFrame):
+        return int(value.memory_usage().sum())
+    if isinstance(value, list | tuple):
+        return sys.getsizeof(value) + sum(map(bytes_in, value))
+    if isinstance(value, dict):
+        return bytes_in(list(value.values()))
+    return bytes_in(vars(value)) if is_dataclass(value) else sys.getsizeof(value)
 
 
 def forget(ids: Collection[str]) -> None:

@@ -1,16 +1,22 @@
-"""Writing files so that a reader sees the whole of one, or nothing."""
+"""Writing files so that a reader sees the whole of one or nothing, also after a power cut."""
 
 import hashlib
 import json
+import logging
+import math
 import os
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from catlab.errors import CatlabError
+
+T = TypeVar("T")
+PATIENCE = 5  # seconds
 
 
 class FileBusy(CatlabError):
@@ -18,7 +24,7 @@ class FileBusy(CatlabError):
 
 
 @contextmanager
-def replacing(path: Path, patience: float = 5) -> Iterator[Path]:
+def replacing(path: Path, patience: float = PATIENCE) -> Iterator[Path]:
     """Yield a temporary path, and rename it to `path` if the block ends well.
 
     Readers of `path` are waited for, up to `patience` seconds.
@@ -27,21 +33,31 @@ def replacing(path: Path, patience: float = 5) -> Iterator[Path]:
     try:
         try:
             yield draft
-            _rename(draft, path, time.monotonic() + patience)
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            _rename(draft, path, patience)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise CatlabError(f"Cannot write {path.name}: {error.strerror or error}.") from error
 
 
-def _rename(draft: Path, path: Path, deadline: float) -> None:
+def _rename(draft: Path, path: Path, patience: float) -> None:
+    try:
+        _patiently(lambda: draft.replace(path), patience)
+    except PermissionError as error:
+        raise FileBusy(f"Cannot write {path.name}: another program has it open.") from error
+
+
+def _patiently(action: Callable[[], T], seconds: float) -> T:
+    """On Windows, a reader of a file and a rename onto it each shut the other out for a moment."""
+    deadline = time.monotonic() + seconds
     while True:
         try:
-            draft.replace(path)
-            return
-        except PermissionError as error:
+            return action()
+        except PermissionError:
             if time.monotonic() >= deadline:
-                raise FileBusy(f"Cannot write {path.name}: another program has it open.") from error
+                raise
             time.sleep(0.02)
 
 
@@ -60,30 +76,38 @@ def check_writable(path: Path) -> None:
         raise CatlabError(f"Cannot write {path}: it is a folder, or its folder is read-only.")
 
 
-def write_bytes(path: Path, data: bytes, patience: float = 5) -> None:
+def write_bytes(path: Path, data: bytes, patience: float = PATIENCE) -> None:
     with replacing(path, patience) as draft:
         draft.write_bytes(data)
 
 
-def write_json(path: Path, value: Any, patience: float = 5) -> None:
+def write_json(path: Path, value: Any, patience: float = PATIENCE) -> None:
     write_bytes(path, json.dumps(value, allow_nan=False).encode(), patience)
 
 
-def read_json(path: Path) -> Any:
-    """The file's value, or None if there is no such file."""
+def read_json(path: Path) -> dict[str, Any] | None:
+    """The file's JSON object. None if there is no such file, or if it is damaged."""
     try:
-        return json.loads(path.read_bytes())
+        return {**json.loads(_patiently(path.read_bytes, 1))}
     except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, TypeError) as error:
+        log_damage(path, repr(error)[:200])
         return None
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+@lru_cache(1_000)  # so that each is logged once
+def log_damage(path: Path, cause: str) -> None:
+    logging.getLogger("catlab").warning("%s is damaged, and is passed over: %s", path, cause)
+
+
+def read_bytes(path: Path, limit: float = math.inf) -> bytes:
     try:
         if (size := path.stat().st_size) > limit:
             raise CatlabError(
                 f"{path.name} is {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB."
             )
-        return path.read_bytes()
+        return _patiently(path.read_bytes, 1)
     except OSError as error:
         raise CatlabError(f"Cannot read {path}: {error.strerror}.") from error
 

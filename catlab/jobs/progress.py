@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from catlab.files import FileBusy, read_json, write_bytes, write_json
+from catlab.errors import CatlabError
+from catlab.files import FileBusy, log_damage, read_bytes, read_json, write_bytes, write_json
 
 PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
+
+DAMAGED = "This result is damaged in the runs folder. Delete its run, and start a new one."
 
 _unwritten: dict[Path, Any] = {}
 
@@ -42,7 +45,7 @@ def flush(folder: Path) -> None:
         write_json(folder / PROGRESS, _unwritten.pop(folder))
 
 
-def read_progress(folder: Path) -> Any:
+def read_progress(folder: Path) -> dict[str, Any] | None:
     return read_json(folder / PROGRESS)
 
 
@@ -50,3 +53,11 @@ def save_array(path: Path, array: np.ndarray) -> None:
     buffer = io.BytesIO()
     np.save(buffer, array, allow_pickle=False)
     write_bytes(path, buffer.getvalue())
+
+
+def load_array(path: Path) -> np.ndarray:
+    try:
+        return np.asarray(np.load(io.BytesIO(read_bytes(path))))
+    except (EOFError, ValueError) as error:
+        log_damage(path, repr(error))
+        raise CatlabError(DAMAGED) from error

@@ -5,16 +5,18 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from cachetools import LRUCache
 
 from catlab.errors import CatlabError
-from catlab.files import read_json, write_bytes, write_json
+from catlab.files import write_bytes, write_json
 from catlab.jobs import tasks
 from catlab.jobs.progress import OUTCOME, STOP
-from catlab.jobs.spec import Job
-from catlab.jobs.store import Store
+from catlab.jobs.spec import Job, job_exists
+from catlab.jobs.store import Store, read_record
 from catlab.jobs.workers import WorkerLost, Workers
+from catlab.stored import unpack
 
 MAX_JOBS, MAX_JOBS_EACH = 64, 3
 INTERRUPTED = "The server was restarted while this was running, so it did not finish."
@@ -51,9 +53,9 @@ class JobQueue:
         self._done: LRUCache[str, str] = LRUCache(10_000)  # key -> job
         self._closed = False
         for job in store.jobs():
-            with suppress(CatlabError):  # a newer catlab's job
-                if self.status(job).state == "done":
-                    self._done[store.job(job)["key"]] = job
+            key = read_record(store.job_path(job), lambda saved: str(saved["key"]))
+            if key and self.status(job).state == "done":
+                self._done[key] = job
 
     @property
     def is_busy(self) -> bool:
@@ -101,8 +103,8 @@ class JobQueue:
                 return Status("waiting", why, 1) if why else Status("running")
             if job in self._failures:
                 return self._failures[job]
-        outcome = read_json(self._store.job_folder(job) / OUTCOME)
-        return Status(**outcome) if outcome else Status("interrupted", INTERRUPTED)
+        outcome = read_record(self._store.job_folder(job) / OUTCOME, partial(unpack, Status))
+        return outcome or Status("interrupted", INTERRUPTED)
 
     def stop(self, visitor: str, job: str, keep: Callable[[str], object]) -> None:
         """Hand `keep` a copy of the job as it stands. The job goes on if others are watching.
@@ -141,7 +143,8 @@ class JobQueue:
         self._workers.close()
 
     def _find(self, key: str) -> str | None:
-        if (job := self._done.get(key)) and self.status(job).state == "done":
+        job = self._done.get(key)
+        if job and self.status(job).state == "done" and job_exists(self._store, job):
             return job
         wanted = (job for job, live in self._live.items() if live.key == key and live.watchers)
         return next(wanted, None)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from catlab.stored import unpack
+from catlab.stored import check_format, unpack
+
+TABLE_SLOTS = ("main", "second")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,14 @@ class Entry:
     number: int  # among the visitor's jobs of this kind
 
 
+@dataclass(frozen=True)
+class KeptTable:
+    """A file as it was last read, with all its corrections, also those that do not now apply."""
+
+    table: TableRef
+    upload: Upload | None = None  # None for a built-in table
+
+
 @dataclass
 class Record:
     # By slot: "main" is the Data page's table, and "model" the last saved model that was loaded.
@@ -38,15 +48,28 @@ class Record:
     tables: dict[str, TableRef] = field(default_factory=dict)
     uploads: dict[str, Upload] = field(default_factory=dict)  # the files that are in use
     refused: dict[str, Upload] = field(default_factory=dict)  # kept to try other options on
+    # Every table of `TABLE_SLOTS`, now or earlier, by its upload's id or else by its own.
+    kept: dict[str, KeptTable] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)  # the most recently used comes last
     choices: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the pages remember
 
     @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> "Record":
+    def from_stored(cls, saved: dict[str, Any]) -> "Record":
+        check_format(saved, "workspace")
         record = unpack(cls, saved)
         if saved["format"] == 1:  # it kept a refused file among the others, by a table id
             for slot, upload in saved["uploads"].items():
                 in_use = record.tables[slot].id if slot in record.tables else ""
                 if upload["table_id"] != in_use:
                     record.refused[slot] = record.uploads.pop(slot)
+        if saved["format"] <= 2:
+            for slot in filter(record.tables.__contains__, TABLE_SLOTS):
+                record.keep(record.tables[slot], record.uploads.get(slot))
         return record
+
+    def keep(self, table: TableRef, upload: Upload | None) -> None:
+        self.kept[(upload or table).id] = KeptTable(table, upload)
+
+    def empty(self, slot: str) -> None:
+        for by_slot in (self.tables, self.uploads, self.refused):
+            by_slot.pop(slot, None)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.cache import bounded_cache
+from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.decoding import trips
 from catlab.decoding.decoder import Decoder, Rows
 from catlab.decoding.dreams import DreamSettings, Likeness, dream, likeness
@@ -17,7 +17,7 @@ from catlab.jobs.kinds.contrast import Contrast
 from catlab.jobs.kinds.repair import Repairing
 from catlab.jobs.kinds.train import MODEL
 from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.runs import MB, Run, usable_runs
+from catlab.jobs.runs import Run, usable_runs
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
 from catlab.maps.projection import Map
@@ -31,7 +31,7 @@ class Decoding:
     job: str
     file: str = MODEL
 
-    @bounded_cache(32)
+    @bounded_cache(400 * MB, lambda decoder: bytes_in(decoder.model))
     def decoder(self) -> Decoder:
         return Decoder(load_model(self.run.store.job_folder(self.job) / self.file))
 

@@ -2,13 +2,12 @@
 
 from zlib import crc32
 
-import numpy as np
-
-from catlab.cache import bounded_cache
+from catlab.cache import MB, bounded_cache
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.tsne import LAYOUT, PLACES, Layout
+from catlab.jobs.progress import load_array
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import MB, Run
+from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lda, pca, tsne
 from catlab.maps.colouring import Colours
@@ -49,8 +48,8 @@ def tsne_map(run: Run, job: str) -> Map:
     folder, vectors = run.store.job_folder(job), run.embedding().vectors
     plan = tsne.plan_tsne(vectors, Layout.load(run.store, job).settings)
     if (folder / PLACES).exists():
-        return tsne.tsne_map(vectors, plan, np.load(folder / PLACES))
-    return tsne.tsne_map(vectors, plan, tsne.place_all(vectors, plan, np.load(folder / LAYOUT)))
+        return tsne.tsne_map(vectors, plan, load_array(folder / PLACES))
+    return tsne.tsne_map(vectors, plan, tsne.place_all(vectors, plan, load_array(folder / LAYOUT)))
 
 
 @bounded_cache(

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from catlab.cache import bounded_cache
+from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.embedding.history import History
 from catlab.embedding.inputs import Surprise
 from catlab.embedding.model import Model
@@ -13,16 +14,15 @@ from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
 from catlab.jobs.kinds.train import MODEL, Training
-from catlab.jobs.progress import read_progress
+from catlab.jobs.progress import PROGRESS
 from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.store import Store
+from catlab.jobs.store import Store, read_record
 from catlab.jobs.workspace import Workspace
 from catlab.settings import specs
 from catlab.stored import unpack
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote, shorten
 
-MB = 10**6
 CHANGES_SHOWN = 4  # in a run's label
 
 
@@ -50,8 +50,8 @@ class Run:
         return (self.folder / MODEL).exists()
 
     def history(self) -> History:
-        saved = read_progress(self.folder)
-        return unpack(History, saved) if saved else History(self.settings.epochs)
+        saved = read_record(self.folder / PROGRESS, partial(unpack, History))
+        return saved or History(self.settings.epochs)
 
     def table(self) -> Table:
         return self.spec.open(self.store)
@@ -67,7 +67,7 @@ class Run:
     def model_file(self) -> bytes:
         return (self.folder / MODEL).read_bytes()
 
-    @bounded_cache(32)
+    @bounded_cache(400 * MB, bytes_in)
     def model(self) -> Model:
         return load_model(self.folder / MODEL)
 
@@ -94,7 +94,7 @@ def usable_runs(workspace: Workspace) -> list[Entry]:
     ]
 
 
-@bounded_cache(4)
+@bounded_cache(200 * MB, bytes_in)
 def kept_model(store: Store, upload: str) -> Model:
     return load_model(store.upload_path(upload))
 

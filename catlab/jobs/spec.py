@@ -8,11 +8,12 @@ from pkgutil import iter_modules
 from typing import Any, TypeVar
 
 from catlab import __version__
+from catlab.cache import bounded_cache
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
 from catlab.jobs import kinds
-from catlab.jobs.store import Store
-from catlab.stored import TYPE, pack, stored_name, unpack
+from catlab.jobs.store import Store, read_record
+from catlab.stored import TYPE, check_format, pack, stored_name, unpack
 from catlab.tables.table import Table
 
 J = TypeVar("J", bound="Job")
@@ -37,10 +38,10 @@ class Job:
 
     @classmethod
     def load(cls: type[J], store: Store, job: str) -> J:
-        saved = store.job(job)
-        if saved["kind"] not in _known_kinds():
-            raise CatlabError("This job is of a kind that only a newer catlab knows.")
-        return unpack(cls, saved["spec"] | {TYPE: saved["kind"]})
+        if (spec := _load(store, job)) is None:
+            raise CatlabError("That run is no longer in the runs folder. Start a new one.")
+        assert isinstance(spec, cls)
+        return spec
 
     def work(self, store: Store, folder: Path) -> None:
         """Leave the results in `folder`, calling `progress.report` on the way."""
@@ -62,6 +63,22 @@ class TableSpec:
     def changed_roles(self, store: Store) -> dict[str, str]:
         first = store.table(self.table).roles
         return {name: role for name, role in self.roles.items() if role != first[name]}
+
+
+def job_exists(store: Store, job: str) -> bool:
+    """False if its description is gone or damaged."""
+    return _load(store, job) is not None
+
+
+@bounded_cache(4_000)
+def _load(store: Store, job: str) -> Job | None:
+    def build(saved: dict[str, Any]) -> Job:
+        check_format(saved, "run")
+        if saved["kind"] not in _known_kinds():
+            raise CatlabError("This job is of a kind that only a newer catlab knows.")
+        return unpack(Job, saved["spec"] | {TYPE: saved["kind"]})
+
+    return read_record(store.job_path(job), build)
 
 
 @cache

@@ -10,13 +10,12 @@ import os
 import re
 import secrets
 import shutil
-import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -24,14 +23,15 @@ import pyarrow.parquet as pq
 
 from catlab.cache import bounded_cache, forget
 from catlab.errors import CatlabError
-from catlab.files import read_bytes, read_json, replacing, write_bytes, write_json
-from catlab.stored import FORMAT, check_format
+from catlab.files import log_damage, read_bytes, read_json, replacing, write_bytes, write_json
+from catlab.stored import FORMAT, MALFORMED, check_format
 from catlab.tables.cells import Cells, categorical
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.judgement import Judgement
 from catlab.tables.reading import table_of
 from catlab.tables.table import Table
 
+T = TypeVar("T")
 ID = re.compile(r"\b[0-9a-f]{32}\b")
 GRACE_SECONDS = 600  # a new file is left alone this long, so that a record can come to name it
 CACHED_CELLS = 60_000_000
@@ -59,25 +59,14 @@ class Store:
     def job_path(self, job: str) -> Path:
         return self.job_folder(job) / "job.json"
 
-    def put_upload(self, data: bytes) -> str:
-        upload = content_id(data)
+    def put_upload(self, upload: str, data: bytes) -> None:
         if not self.upload_path(upload).exists():
             write_bytes(self._reserve(self.upload_path(upload), len(data)), data)
-        return upload
 
-    def put_table(self, table_id: str, table: Table, source: bytes | None = None) -> None:
-        """Keep the cells and their first roles, so that no later reader can change an old run.
-
-        The `source` file is kept too. If there is no room for both, neither stays.
-        """
-        with self.lock:
-            written = [] if source is None else [self.put_upload(source)]
-            try:
-                if not (path := self.root / "tables" / table_id).exists():
-                    self._write_table(path, table)
-            except CatlabError:
-                self.sweep(at_once=written)
-                raise
+    def put_table(self, table_id: str, table: Table) -> None:
+        """Keep the cells and their first roles, so that no later reader can change an old run."""
+        if not (path := self.root / "tables" / table_id).exists():
+            self._write_table(path, table)
 
     def _write_table(self, path: Path, table: Table) -> None:
         about: dict[str, Any] = {"facts": table.facts, "notes": table.notes, "sheets": table.sheets}
@@ -102,14 +91,8 @@ class Store:
         copy = secrets.token_hex(16)
         self._reserve(self.job_path(copy), None)
         for path in self.job_folder(job).glob("[!.]*"):  # drafts start with a dot
-            write_bytes(self.job_folder(copy) / path.name, read_bytes(path, sys.maxsize))
+            write_bytes(self.job_folder(copy) / path.name, read_bytes(path))
         return copy
-
-    def job(self, job: str) -> dict[str, Any]:
-        if (description := read_json(self.job_path(job))) is None:
-            raise CatlabError("That run is no longer in the runs folder. Start a new one.")
-        check_format(description, "run")
-        return dict(description)
 
     def jobs(self) -> list[str]:
         return [path.parent.name for path in self.root.glob("jobs/*/job.json")]
@@ -171,7 +154,8 @@ class Store:
         if size is not None and self.used_bytes() + size > self.gigabytes * 1e9:
             raise CatlabError(
                 f"The server's runs folder is at its limit of {self.gigabytes:g} GB. Delete your "
-                "old runs, or ask whoever runs the server to raise CATLAB_DISK_GB."
+                "old runs and tables, or ask whoever runs the server to raise "
+                "CATLAB_DISK_GB."
             )
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -182,6 +166,17 @@ class Store:
                 "it to check CATLAB_RUNS. What you already have is unchanged."
             ) from error
         return path
+
+
+def read_record(path: Path, build: Callable[[dict[str, Any]], T]) -> T | None:
+    """What `build` makes of a JSON file. None if it is absent, or damaged, which is logged."""
+    try:
+        return None if (saved := read_json(path)) is None else build(saved)
+    except CatlabError:
+        raise
+    except MALFORMED as error:
+        log_damage(path, repr(error)[:200])
+        return None
 
 
 def content_id(data: bytes) -> str:
@@ -204,9 +199,13 @@ def _size(path: Path) -> int:
 
 @bounded_cache(CACHED_CELLS, lambda table: len(table) * len(table.columns) + 100_000)
 def _load_table(path: Path) -> Table:
-    if not path.exists():
-        raise CatlabError("That table is no longer in the runs folder. Upload it again.")
-    saved = pq.ParquetFile(path).read()
+    try:
+        saved = pq.ParquetFile(path).read()
+    except (FileNotFoundError, pa.ArrowInvalid) as error:
+        if path.exists():
+            log_damage(path, repr(error))
+            path.unlink()  # so that the next upload writes it afresh
+        raise CatlabError("That table is no longer in the runs folder. Upload it again.") from error
     about = json.loads(saved.schema.metadata[METADATA_KEY])
     check_format(about, "table")
     columns = {name: categorical(saved[name].combine_chunks()) for name in saved.column_names[1:]}

@@ -1,34 +1,37 @@
 """One visitor's tables and jobs, found again by their token."""
 
-import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import asdict, replace
 from typing import Any
 
 from catlab import __version__
-from catlab.cache import bounded_cache
+from catlab.cache import bounded_cache, forget
 from catlab.embedding.inputs import Inputs, fit_inputs
+from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
 from catlab.errors import CatlabError
-from catlab.files import fingerprint, read_json, write_bytes, write_json
+from catlab.files import fingerprint, read_bytes, write_bytes, write_json
 from catlab.jobs.examples import examples
 from catlab.jobs.kinds.train import MODEL, Training
 from catlab.jobs.kinds.tsne import Layout
 from catlab.jobs.progress import OUTCOME, read_progress
 from catlab.jobs.queueing import JobQueue, Status
-from catlab.jobs.record import Entry, Record, TableRef, Upload
-from catlab.jobs.spec import J, Job, TableSpec
-from catlab.jobs.store import ID, Store, content_id
+from catlab.jobs.record import TABLE_SLOTS, Entry, KeptTable, Record, TableRef, Upload
+from catlab.jobs.spec import J, Job, TableSpec, job_exists
+from catlab.jobs.store import ID, Store, content_id, read_record
 from catlab.maps.settings import TSNESettings
-from catlab.stored import check_format, pack
+from catlab.stored import pack
 from catlab.tables.limits import APP_LIMITS
 from catlab.tables.reading import AUTOMATIC, read_table
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
+
+_held_statuses: ContextVar[dict[str, Status]] = ContextVar("held_statuses")
 
 
 class Workspace:
@@ -55,10 +58,7 @@ class Workspace:
 
     @property
     def record(self) -> Record:
-        if (saved := read_json(self.store.visitor_path(self.token))) is None:
-            return Record()
-        check_format(saved, "workspace")
-        return Record.from_dict(saved)
+        return read_record(self.store.visitor_path(self.token), Record.from_stored) or Record()
 
     def touch(self) -> None:
         """Start the stored work's lifetime again."""
@@ -67,7 +67,11 @@ class Workspace:
                 self.store.visitor_path(self.token).touch()
 
     def table_ref(self, slot: str = "main") -> TableRef:
-        return self.record.tables.get(slot) or examples()[slot][0]
+        record = self.record
+        if slot in record.tables:
+            return record.tables[slot]
+        example = examples()[slot][0]
+        return record.kept.get(example.id, KeptTable(example)).table
 
     def table(self, ref: TableRef) -> Table:
         built_in = {example.id: table for example, table in examples().values()}
@@ -77,28 +81,26 @@ class Workspace:
     def upload(self, slot: str, name: str, data: bytes, options: ReadOptions = AUTOMATIC) -> None:
         """Read a file. One that is refused changes nothing, but is kept to try other options on.
 
-        The file in use, or a new version of it, keeps its roles and merges.
+        A file that was here before, or a new version of one, gets its roles and merges back.
         """
         APP_LIMITS.check_file(len(data))
         upload = Upload(content_id(data), name, asdict(options))
-        in_use, earlier = self.record.uploads.get(slot), self.record.tables.get(slot)
         try:
             table = read_table(data, options, APP_LIMITS)
             if not len(table):
                 raise CatlabError("The table has no rows.")
         except CatlabError:
+            in_use = self.record.uploads.get(slot)
             if in_use is None or in_use.id != upload.id:
-                with self._changing() as record:
-                    self.store.put_upload(data)
+                with self._adding(upload, data) as record:
                     record.refused[slot] = upload
             raise
         ref = TableRef(fingerprint(__version__, upload.id, upload.options)[:32], name)
-        if in_use and earlier and (in_use.id == upload.id or in_use.name == name):
-            ref = _with_corrections(ref, table, earlier)
-        with self._changing() as record:
-            self.store.put_table(ref.id, table, source=data)
-            record.uploads[slot], record.tables[slot] = upload, ref
-            record.refused.pop(slot, None)
+        with self._adding(upload, data, {ref.id: table}) as record:
+            namesakes = (each for each in reversed(record.kept.values()) if each.table.name == name)
+            if earlier := record.kept.get(upload.id) or next(namesakes, None):
+                ref = replace(ref, roles=earlier.table.roles, merges=earlier.table.merges)
+            _put_in_slot(record, slot, KeptTable(ref, upload), table)
 
     def read_again(self, slot: str, options: ReadOptions, refused: bool = False) -> None:
         """The slot's file with other options, or the file that it last `refused`."""
@@ -106,39 +108,71 @@ class Workspace:
         self.upload(slot, upload.name, self.file(upload), options)
 
     def keep_file(self, slot: str, name: str, data: bytes) -> None:
-        with self._changing() as record:
-            record.uploads[slot] = Upload(self.store.put_upload(data), name)
+        upload = Upload(content_id(data), name)
+        with self._adding(upload, data) as record:
+            record.uploads[slot] = upload
 
     def file(self, upload: Upload) -> bytes:
-        return self.store.upload_path(upload.id).read_bytes()
+        return read_bytes(self.store.upload_path(upload.id))
 
     def upload_embedding(self, name: str, data: bytes) -> None:
         read_embedding(data, AUTOMATIC, APP_LIMITS)
         self.keep_file("embedding", name, data)
 
-    def use_example(self, slot: str = "main") -> None:
+    def tables_on_offer(self, slot: str = "main") -> dict[str, KeptTable]:
+        """The slot's built-in table and all that were uploaded, by their keys in `Record.kept`."""
+        example, kept = examples()[slot][0], self.record.kept
+        uploaded = {key: each for key, each in kept.items() if each.upload}
+        return {example.id: kept.get(example.id, KeptTable(example)), **uploaded}
+
+    def table_key(self, slot: str = "main") -> str:
+        """Which of `tables_on_offer` is in the slot."""
+        return (self.record.uploads.get(slot) or self.table_ref(slot)).id
+
+    def switch_table(self, slot: str, key: str) -> None:
+        if (kept := self.tables_on_offer(slot).get(key)) is None:
+            raise CatlabError("That table has been removed. Upload it again.")
+        table = self.table(TableRef(kept.table.id, kept.table.name))
         with self._changing() as record:
-            for by_slot in (record.tables, record.uploads, record.refused):
-                by_slot.pop(slot, None)
+            _put_in_slot(record, slot, kept, table)
+
+    def remove_table(self, key: str) -> None:
+        """Remove an uploaded file, with its roles and merges. Its runs are kept."""
+        with self._changing() as record:
+            record.kept.pop(key, None)
+            holding = [slot for slot in TABLE_SLOTS if self.table_key(slot) == key]
+            for slot in holding:
+                record.empty(slot)
 
     def set_roles(self, slot: str, changes: Mapping[str, str]) -> None:
         ref = self.table_ref(slot)
-        first = self.table(replace(ref, roles={})).roles
-        roles = self.table(ref).with_roles(changes).roles
-        with self._changing() as record:
-            changed = {name: role for name, role in roles.items() if role != first[name]}
-            record.tables[slot] = replace(ref, roles=changed)
+        first, before = self.table(replace(ref, roles={})).roles, self.table(ref).roles
+        after = self.table(ref).with_roles(changes).roles
+        changed = {name: role for name, role in after.items() if role != before[name]}
+
+        def correct(each: TableRef) -> TableRef:
+            undone = {name for name, role in changed.items() if role == first[name]}
+            roles = each.roles | changed
+            return replace(each, roles={name: roles[name] for name in roles if name not in undone})
+
+        self._correct(slot, correct)
 
     def set_merges(self, slot: str, merges: dict[str, dict[str, str]]) -> None:
-        ref = self.table_ref(slot)
-        with self._changing() as record:
-            record.tables[slot] = replace(ref, merges=merges)
+        """Replace the merges of the columns that the slot's table now has."""
+        present = self.table(self.table_ref(slot)).columns
 
-    def remember(self, key: str, choices: dict[str, Any]) -> None:
-        """Keep a page's choices, as JSON. If `key` holds a job's id, they go with that job."""
-        if self.recall(key) != json.loads(json.dumps(choices)):
-            with self._changing() as record:
-                record.choices[key] = choices
+        def correct(each: TableRef) -> TableRef:
+            absent = {name: levels for name, levels in each.merges.items() if name not in present}
+            return replace(each, merges=absent | merges)
+
+        self._correct(slot, correct)
+
+    def remember(self, key: str, changes: Mapping[str, Any]) -> None:
+        """Keep these of a page's choices, as JSON. A `key` that holds a job's id goes with it."""
+        with self.store.lock:
+            if (choices := self.recall(key) | pack(changes)) != self.recall(key):
+                with self._changing() as record:
+                    record.choices[key] = choices
 
     def recall(self, key: str) -> dict[str, Any]:
         return self.record.choices.get(key, {})
@@ -160,14 +194,16 @@ class Workspace:
         spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
         return self.start(spec, ref.name, ref.synthetic)
 
-    def apply_model(self, ref: TableRef, data: bytes, name: str = "") -> Entry:
-        """A run made of a saved model and a table, with no training.
+    def upload_model(self, name: str, data: bytes) -> None:
+        """Keep a saved model for any table that fits it, and apply it if the present one does."""
+        model, ref = load_model(data), self.table_ref()
+        self.keep_file("model", name, data)
+        if not misfit(model, self.table(ref)):
+            self.apply_model(ref, data, name)
 
-        A model that has a `name` stays in the slot "model", to be applied to other tables.
-        """
+    def apply_model(self, ref: TableRef, data: bytes, name: str = "") -> Entry:
+        """A run made of a saved model and a table, with no training."""
         model = load_model(data)
-        if name:
-            self.keep_file("model", name, data)
         table = self.table(ref)
         model.inputs.check(table)
         roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
@@ -201,7 +237,8 @@ class Workspace:
 
     def entries(self, kind: str) -> list[Entry]:
         """The most recently used first."""
-        return [entry for entry in reversed(self.record.entries) if entry.kind == kind]
+        found = [entry for entry in reversed(self.record.entries) if entry.kind == kind]
+        return [entry for entry in found if job_exists(self.store, entry.job)]
 
     def spec(self, entry: Entry, kind: type[J]) -> J:
         return kind.load(self.store, entry.job)
@@ -213,7 +250,10 @@ class Workspace:
         )
 
     def status(self, entry: Entry) -> Status:
-        return self.queue.status(entry.job, self.token)
+        held = _held_statuses.get({})
+        if entry.job not in held:
+            held[entry.job] = self.queue.status(entry.job, self.token)
+        return held[entry.job]
 
     def progress(self, entry: Entry) -> Any:
         return read_progress(self.store.job_folder(entry.job))
@@ -247,6 +287,9 @@ class Workspace:
                 for key, choices in record.choices.items()
                 if gone.isdisjoint(ID.findall(key))
             }
+            for slot in [*record.uploads, *record.refused]:
+                if not gone.isdisjoint(ID.findall(slot)):
+                    record.empty(slot)
         for job in gone:
             self.queue.leave(self.token, job)
 
@@ -262,6 +305,33 @@ class Workspace:
             entry = Entry(job, kind, table_name, synthetic, number)
             record.entries = [each for each in record.entries if each.job != job] + [entry]
         return entry
+
+    def _correct(self, slot: str, correct: Callable[[TableRef], TableRef]) -> None:
+        with self._changing() as record:
+            ref, upload = self.table_ref(slot), record.uploads.get(slot)
+            kept = record.kept.get(self.table_key(slot), KeptTable(ref, upload))
+            record.tables[slot] = correct(ref)
+            record.keep(correct(kept.table), kept.upload)
+
+    @contextmanager
+    def _adding(
+        self, upload: Upload, data: bytes, tables: Mapping[str, Table] | None = None
+    ) -> Iterator[Record]:
+        """As `_changing`, with a file and its tables stored: all of them, or none."""
+
+        def write() -> None:
+            self.store.put_upload(upload.id, data)
+            for table_id, table in (tables or {}).items():
+                self.store.put_table(table_id, table)
+
+        try:
+            write()  # before the lock is taken, for which every visitor would wait
+        except CatlabError:
+            self.store.sweep(at_once=[upload.id])
+            raise
+        with self._changing() as record:
+            write()  # nothing, unless someone has just deleted the same file
+            yield record
 
     @contextmanager
     def _changing(self) -> Iterator[Record]:
@@ -286,12 +356,39 @@ def planned_inputs(ref: TableRef, table: Table, settings: VAESettings) -> Inputs
     return fit_inputs(table, settings.preset, settings.weights, sketch=True)
 
 
-def _with_corrections(ref: TableRef, table: Table, earlier: TableRef) -> TableRef:
-    """`ref` with those of the earlier roles and merges that still fit its table."""
+@contextmanager
+def statuses_held() -> Iterator[None]:
+    """Within the block, each job keeps the status that it had when it was first asked for."""
+    token = _held_statuses.set({})
+    try:
+        yield
+    finally:
+        _held_statuses.reset(token)
+
+
+def misfit(model: Model, table: Table) -> str:
+    """Why the model cannot embed the table; "" if it can."""
+    try:
+        model.inputs.check(table)
+    except CatlabError as error:
+        return str(error)
+    return ""
+
+
+def _put_in_slot(record: Record, slot: str, kept: KeptTable, table: Table) -> None:
+    """The slot gets those of the corrections that fit the table as it is now read."""
     roles: dict[str, str] = {}
-    for name, role in earlier.roles.items():
+    for name, role in kept.table.roles.items():
         with suppress(CatlabError):
             table.with_roles({name: role})
             roles[name] = role
-    merges = {name: levels for name, levels in earlier.merges.items() if name in table.columns}
-    return replace(ref, roles=roles, merges=merges)
+    merges = {name: levels for name, levels in kept.table.merges.items() if name in table.columns}
+
+    if (earlier := record.tables.get(slot)) and earlier.id != kept.table.id:
+        forget([earlier.id])  # it stays on disk
+    record.empty(slot)
+    record.tables[slot] = replace(kept.table, roles=roles, merges=merges)
+    if kept.upload:
+        record.uploads[slot] = kept.upload
+    if slot in TABLE_SLOTS:
+        record.keep(kept.table, kept.upload)

@@ -1,5 +1,6 @@
 """Work is not lost, and what is deleted is gone."""
 
+import os
 import weakref
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,10 @@ import pytest
 
 from benchmarks.server import wait_for
 from catlab import cache
+from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
+from catlab.files import write_json
+from catlab.jobs.progress import read_progress
 from catlab.jobs.runs import Run, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.tables.sources import ReadOptions
@@ -38,8 +42,68 @@ def test_corrected_roles_last_for_the_columns_that_remain(workspace):
     assert workspace.table_ref().roles == {"town": "ignored", "price": "categorical"}
     workspace.upload("main", "copy.csv", TABLE.replace(b"price", b"cost"))
     assert workspace.table_ref().roles == {"town": "ignored"}
-    workspace.upload("main", "another.csv", TABLE)
+    workspace.upload("main", "another.csv", TABLE + b"t1,3,3\n")
     assert workspace.table_ref().roles == {}
+
+
+@pytest.mark.parametrize("slot", ["main", "second"])
+@pytest.mark.parametrize(
+    "mistake", [ReadOptions(separator="pipe"), ReadOptions(header_row=3), ReadOptions(header_row=0)]
+)
+def test_corrections_outlast_a_wrong_reading_and_another_file(workspace, slot, mistake):
+    workspace.upload(slot, "towns.csv", TABLE)
+    workspace.set_roles(slot, {"size": "categorical", "price": "ignored"})
+    workspace.set_merges(slot, {"town": {"t1": "t0"}})
+    corrected = workspace.table_ref(slot)
+
+    workspace.read_again(slot, mistake)
+    assert (workspace.table_ref(slot).roles, workspace.table_ref(slot).merges) == ({}, {})
+    workspace.set_merges(slot, {})
+    workspace.read_again(slot, ReadOptions())
+    assert workspace.table_ref(slot) == corrected
+
+    workspace.upload(slot, "other.csv", b"a,b\nx,1\ny,2\n")
+    workspace.upload(slot, "towns.csv", TABLE)
+    assert workspace.table_ref(slot) == corrected
+
+
+def test_the_examples_corrections_outlast_an_upload(store, queue):
+    workspace = Workspace(store, queue)
+    workspace.set_roles("main", {"city_id": "ignored"})
+    example = workspace.table_key()
+    workspace.upload("main", "towns.csv", TABLE)
+    assert workspace.tables_on_offer()[example].table.roles == {"city_id": "ignored"}
+    workspace.remove_table(workspace.table_key())
+    assert workspace.table_ref().roles == {"city_id": "ignored"}
+
+
+def test_nobody_waits_while_an_upload_is_written(workspace, store, monkeypatch):
+    sync, was_locked = os.fsync, []
+
+    def note(file):
+        was_locked.append(store.lock._is_owned())
+        sync(file)
+
+    monkeypatch.setattr(os, "fsync", note)
+    workspace.upload("main", "more.csv", TABLE + b"t1,3,3\n")
+    assert was_locked == [False, False, True]  # the file, its table, and then the record
+
+
+def test_a_reader_waits_for_a_rename_as_on_windows(tmp_path, monkeypatch):
+    write_json(tmp_path / "progress.json", {"done": 0.5})
+    read, refusals = Path.read_bytes, [PermissionError(13, "Access is denied")] * 3
+
+    def busy_at_first(path):
+        if refusals:
+            raise refusals.pop()
+        return read(path)
+
+    monkeypatch.setattr(Path, "read_bytes", busy_at_first)
+    assert read_progress(tmp_path) == {"done": 0.5}
+
+
+def test_a_models_size_in_a_cache_is_about_that_of_its_file(model):
+    assert 0.5 < cache.bytes_in(model) / len(dump_model(model)) < 3
 
 
 def test_delete_everything_leaves_nothing_and_a_second_tab_cannot_revive_it(

@@ -1,16 +1,17 @@
 """Finding a run's segments."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from catlab.cache import bounded_cache
-from catlab.files import read_json, write_json
+from catlab.cache import MB, bounded_cache, bytes_in
+from catlab.errors import CatlabError
+from catlab.files import write_json
 from catlab.jobs.kinds.train import Training, run_embedding
-from catlab.jobs.progress import save_array
+from catlab.jobs.progress import DAMAGED, load_array, save_array
 from catlab.jobs.spec import Job
-from catlab.jobs.store import Store
+from catlab.jobs.store import Store, read_record
 from catlab.maps.segments import Segments, find_segments
 from catlab.stored import pack, stored, unpack
 
@@ -30,8 +31,14 @@ class Segmenting(Job):
         write_json(folder / DESCRIBED, pack(found, []))
 
 
-@bounded_cache(16)
+@bounded_cache(50 * MB, bytes_in)
 def load_segments(store: Store, job: str) -> Segments:
     folder = store.job_folder(job)
-    described = read_json(folder / DESCRIBED) | {"numbers": {"array": 0}}
-    return unpack(Segments, described, lambda _: np.load(folder / NUMBERS))
+    if (described := read_record(folder / DESCRIBED, partial(_unpack, folder))) is None:
+        raise CatlabError(DAMAGED)
+    return described
+
+
+def _unpack(folder: Path, saved: dict[str, Any]) -> Segments:
+    saved |= {"numbers": {"array": 0}}
+    return unpack(Segments, saved, lambda _: load_array(folder / NUMBERS))
