@@ -7,7 +7,7 @@ workspace = open_page(__file__)
 table.uploader(workspace, "main", "Upload merchants.csv, or any other table")
 ref = workspace.table_ref()
 
-table.heading(workspace, ref)
+table.heading(workspace)
 reading.reading_options(workspace, "main")
 table.notes(workspace, ref)
 table.preview(workspace, ref)

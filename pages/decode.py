@@ -1,8 +1,8 @@
-import streamlit as st
+from functools import partial
 
 from catlab.ui.decode import dream, kl, repair, there_and_back, walk
+from catlab.ui.form import Form
 from catlab.ui.frame import open_page
-from catlab.ui.text import showing_errors
 
 workspace = open_page(__file__)
 
@@ -14,8 +14,6 @@ parts = {
     "Fill": repair.fill,
     "Check": repair.check,
 }
-tabs = st.tabs(list(parts), key="part", on_change="rerun")
-for tab, show in zip(tabs, parts.values(), strict=True):
-    if tab.open:
-        with tab, showing_errors():
-            show(workspace)
+Form(workspace, "decode").tabs(
+    "tab", {name: partial(show, workspace) for name, show in parts.items()}
+)

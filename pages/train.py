@@ -8,9 +8,9 @@ ref = workspace.table_ref()
 left, right = st.columns([1, 2.4], gap="large")
 
 with left:
-    layers = controls.controls(workspace, ref)
+    settings = controls.controls(workspace, ref)
     controls.load_saved_model(workspace, ref)
 with right:
-    results.latest_run(workspace)
+    results.latest_run(workspace, settings)
 
-results.explanation(layers)
+results.explanation(workspace, settings)

@@ -9,7 +9,7 @@ import pytest
 from catlab import VAEEmbedder
 from catlab.comparison.results import Results
 from catlab.comparison.verdict import verdict
-from catlab.jobs.exploration import Exploration, recall_choices
+from catlab.jobs.exploration import Exploration, TabChoices
 from catlab.jobs.kinds.contrast import MODELS
 from catlab.jobs.kinds.encode import ENCODED
 from catlab.jobs.kinds.fit import fitted_encoder
@@ -52,7 +52,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     expected = pd.read_csv(SAVED / "vectors.csv").iloc[:, 1:]
     np.testing.assert_allclose(run.embedding().vectors, expected, atol=1e-4)
     assert ready_map(workspace, run).name == "t-SNE"
-    seen = Exploration(workspace, entries["train"], recall_choices(workspace, run))
+    seen = Exploration(workspace, entries["train"], TabChoices(workspace, run.job).choices)
     assert seen.segments.segments[0].name == "Large"
     assert (seen.choices.row, seen.choices.edits) == (5, {"town": "Bodø"})
     assert list(seen.choices.regions) == ["First ten"]

@@ -1,6 +1,7 @@
 """A run's table and vectors as a visitor's choices show them: colours, region and neighbours."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,27 +10,58 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray
-from catlab.cache import bounded_cache
+from catlab.cache import MB, bounded_cache
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.segments import Segmenting, load_segments
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import MB, Run
+from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lookup
-from catlab.maps.choices import REGIONS, SEGMENTS, Choices, Outline, Selection, pack, unpack
+from catlab.maps.choices import (
+    REGIONS,
+    SEGMENTS,
+    Choices,
+    Outline,
+    Selection,
+    pack_rows,
+    unpack_rows,
+)
 from catlab.maps.colouring import Colours, key_columns
 from catlab.maps.facets import Facet, Levels, Tags, facet_of
 from catlab.maps.regions import inside_polygon
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
 from catlab.maps.traits import Rulebook, Trait
-from catlab.stored import pack as pack_record
-from catlab.stored import unpack as unpack_record
+from catlab.stored import pack, unpack
 from catlab.tables.table import Table
 
 
-def recall_choices(workspace: Workspace, run: Run) -> Choices:
-    return unpack_record(Choices, workspace.recall(f"explore.{run.job}"))
+class TabChoices:
+    """One tab's choices on a run. Each tab has its own view, and all share what has been named."""
+
+    def __init__(self, workspace: Workspace, run: str) -> None:
+        self._workspace, self._run = workspace, run
+        self.choices = self._recall()
+        self._saved = deepcopy(self.choices)
+
+    def save(self) -> None:
+        """Store what this tab has changed, and take in the names given in others."""
+        with self._workspace.store.lock:
+            stored = self._recall()
+            if self.choices != self._saved:
+                stored.take_changes(self._saved, self.choices)
+                self._workspace.remember(f"explore.{self._run}", pack(stored))
+        self.choices.regions, self.choices.segment_names = stored.regions, stored.segment_names
+        self._saved = deepcopy(self.choices)
+
+    def _recall(self) -> Choices:
+        choices = unpack(Choices, self._workspace.recall(f"explore.{self._run}"))
+        if any(key.isdigit() for key in choices.segment_names):  # format 2 named one set only
+            job = self._workspace.find(Segmenting(run=self._run, wanted=choices.segments or None))
+            total = len(load_segments(self._workspace.store, job.job).segments) if job else 0
+            names = choices.segment_names.items()
+            choices.segment_names = {f"{number}/{total}": name for number, name in names}
+        return choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +84,6 @@ class Exploration:
     def vectors(self) -> FloatArray:
         return self.run.embedding().vectors
 
-    def save(self) -> None:
-        self.workspace.remember(f"explore.{self.run.job}", pack_record(self.choices))
-
     # Colours
 
     @property
@@ -67,7 +96,7 @@ class Exploration:
             names = {str(each.number): each.name for each in self.segments.segments}
             return Levels(name, pd.Index(list(names)), self.segments.numbers - 1, names)
         if name == REGIONS:
-            members = [unpack(rows, len(self.table)) for rows in self.choices.regions.values()]
+            members = [unpack_rows(rows, len(self.table)) for rows in self.choices.regions.values()]
             matrix = sparse.csr_array(np.array(members)).T
             return Tags(name, pd.Index(list(self.choices.regions)), matrix)
         return _column_facet(self.run, name)
@@ -93,12 +122,12 @@ class Exploration:
         """The rows that are selected and pass every filter. None if there is neither."""
         tests = [self.facet(name).keeps(self.choices.filters[name]) for name in self.filtered_on]
         if selection := self.choices.selection:
-            tests.append(unpack(selection.rows, len(self.table)))
+            tests.append(unpack_rows(selection.rows, len(self.table)))
         return np.logical_and.reduce(tests) if tests else None
 
     @property
     def region_traits(self) -> list[Trait]:
-        return [] if self.region is None else _traits(self.run, pack(self.region))
+        return [] if self.region is None else _traits(self.run, pack_rows(self.region))
 
     def select(self, places: FloatArray, map_key: str, outline: Outline, add: bool) -> None:
         """Select the rows within an outline, drawn or not, but for those hidden in the legend."""
@@ -106,12 +135,12 @@ class Exploration:
         inside &= ~np.isin(self.colours.entries, self.choices.hidden)
         outlines = [outline]
         if add and (earlier := self.choices.selection):
-            inside |= unpack(earlier.rows, len(inside))
+            inside |= unpack_rows(earlier.rows, len(inside))
             outlines += earlier.outlines if earlier.drawn_on == map_key else []
-        self.choices.selection = Selection(pack(inside), map_key, outlines)
+        self.choices.selection = Selection(pack_rows(inside), map_key, outlines)
 
     def select_matches(self) -> None:
-        self.choices.selection, self.choices.query = Selection(pack(self.matching)), ""
+        self.choices.selection, self.choices.query = Selection(pack_rows(self.matching)), ""
 
     # One row
 
@@ -166,13 +195,17 @@ class Exploration:
     # Segments
 
     def find_segments(self, wanted: int) -> None:
-        """Start the job, in place of the run's earlier ones. 0 asks for the suggested number."""
-        for entry in self.workspace.entries("segments"):
-            if self.workspace.spec(entry, Segmenting).run == self.run.job:
-                self.workspace.delete(entry)
+        """Start the job, in place of the run's unfinished ones. 0 asks for the suggested number."""
+        workspace, shown = self.workspace, self.segments
+        for entry in workspace.entries(Segmenting.kind()):
+            is_ours = workspace.spec(entry, Segmenting).run == self.run.job
+            if is_ours and workspace.status(entry).state != "done":
+                workspace.delete(entry)
         spec = Segmenting(run=self.run.job, wanted=wanted or None)
-        self.workspace.start(spec, self.entry.table_name, self.entry.synthetic)
-        self.choices.ask_for_segments(wanted)
+        if not workspace.find(spec):
+            workspace.start(spec, self.entry.table_name, self.entry.synthetic)
+        are_the_same = shown is not None and len(shown.segments) == (wanted or shown.suggested)
+        self.choices.ask_for_segments(wanted, are_the_same)
 
     @cached_property
     def segments_job(self) -> Entry | None:
@@ -185,17 +218,21 @@ class Exploration:
         """Once they have been found, under the visitor's names."""
         if (job := self.segments_job) is None or self.workspace.status(job).state != "done":
             return None
-        names = {int(number): name for number, name in self.choices.segment_names.items()}
-        return load_segments(self.workspace.store, job.job).renamed(names)
+        return _named(load_segments(self.workspace.store, job.job), self.choices.segment_names)
 
     def rename_segment(self, number: int, name: str) -> None:
         """A blank name brings back catlab's own."""
         assert self.segments_job
-        names = self.choices.segment_names | {str(number): name.strip()}
-        names = {key: each for key, each in names.items() if each}
         found = load_segments(self.workspace.store, self.segments_job.job)
-        found.renamed({int(key): each for key, each in names.items()})  # refuses a name in use
+        names = self.choices.segment_names | {f"{number}/{len(found.segments)}": name.strip()}
+        names = {key: each for key, each in names.items() if each}
+        _named(found, names)  # refuses a name in use
         self.choices.segment_names = names
+
+
+def _named(found: Segments, names: dict[str, str]) -> Segments:
+    keys = {each.number: f"{each.number}/{len(found.segments)}" for each in found.segments}
+    return found.renamed({number: names[key] for number, key in keys.items() if key in names})
 
 
 @bounded_cache(48)
@@ -211,7 +248,7 @@ def _neighbours(run: Run, row: int) -> lookup.Neighbourhood:
 
 @bounded_cache(64)
 def _traits(run: Run, packed: str) -> list[Trait]:
-    return _rulebook(run).profile(unpack(packed, len(run.table())))
+    return _rulebook(run).profile(unpack_rows(packed, len(run.table())))
 
 
 @bounded_cache(8)

@@ -2,7 +2,8 @@
 
 import base64
 import zlib
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -46,7 +47,20 @@ class Choices:
     editing: list[str] | None = None  # the columns on the what-if form; None for the key columns
     edits: dict[str, str] = field(default_factory=dict)
     segments: int | None = None  # how many were asked for; 0 leaves it to catlab
-    segment_names: dict[str, str] = field(default_factory=dict)  # by number, where changed
+    segment_names: dict[str, str] = field(default_factory=dict)  # "2/5" is the second of five
+
+    def take_changes(self, before: "Choices", after: "Choices") -> None:
+        """Make the changes that led from `before` to `after`, and leave the rest as it is."""
+        for each in fields(self):
+            own, old, new = (getattr(choices, each.name) for choices in (self, before, after))
+            if old == new:
+                continue
+            if each.default_factory is dict:
+                kept = {key: value for key, value in own.items() if key in new or key not in old}
+                new = kept | {key: value for key, value in new.items() if old.get(key) != value}
+            setattr(self, each.name, deepcopy(new))
+        if before.row != after.row or before.edits != after.edits:  # edits belong to their row
+            self.row, self.edits = after.row, dict(after.edits)
 
     def look_at(self, row: int) -> None:
         if row != self.row:
@@ -72,24 +86,28 @@ class Choices:
         self.selection, self.filters = None, {}
 
     def name_region(self, name: str, rows: BoolArray) -> None:
-        if not (name := shorten(name, NAME_LENGTH)):
+        name, packed = shorten(name, NAME_LENGTH), pack_rows(rows)
+        if any(packed == kept and name in ("", known) for known, kept in self.regions.items()):
+            return  # a double click
+        if not name:
             raise CatlabError("Type a name for the region first.")
         if name in self.regions:
             raise CatlabError("A region has this name already. Choose another, or remove that one.")
-        if len(self.regions) == MAX_REGIONS:
+        if len(self.regions) >= MAX_REGIONS:
             raise CatlabError(f"A run keeps {MAX_REGIONS} named regions. Remove one first.")
-        self.regions[name] = pack(rows)
+        self.regions[name] = packed
 
     def recall_region(self, name: str) -> None:
-        self.selection, self.filters = Selection(self.regions[name]), {}
+        if name in self.regions:
+            self.selection, self.filters = Selection(self.regions[name]), {}
 
     def remove_region(self, name: str) -> None:
         self.regions.pop(name, None)
         self._forget(REGIONS, gone=not self.regions)
 
-    def ask_for_segments(self, wanted: int) -> None:
-        if wanted != self.segments:
-            self.segments, self.segment_names = wanted, {}
+    def ask_for_segments(self, wanted: int, are_the_same: bool) -> None:
+        self.segments = wanted
+        if not are_the_same:
             self._forget(SEGMENTS)
         self.colour_by(SEGMENTS)
 
@@ -101,11 +119,11 @@ class Choices:
             self.colour_by("" if gone else facet)
 
 
-def pack(rows: BoolArray) -> str:
+def pack_rows(rows: BoolArray) -> str:
     """A set of rows as short text: at most one bit for each row of the table."""
     return base64.b64encode(zlib.compress(np.packbits(rows).tobytes(), 1)).decode()
 
 
-def unpack(packed: str, size: int) -> BoolArray:
+def unpack_rows(packed: str, size: int) -> BoolArray:
     bits = np.frombuffer(zlib.decompress(base64.b64decode(packed)), np.uint8)
     return np.unpackbits(bits, count=size).astype(bool)

@@ -1,14 +1,14 @@
 """Widgets whose values are kept in the visitor's record, so that they survive a refresh."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec
-from catlab.ui.text import deferring_errors
-from catlab.ui.widgets import showing
+from catlab.ui.text import showing_errors
+from catlab.ui.widgets import bound, number_input, showing
 
 T = TypeVar("T")
 FEW = 3
@@ -21,15 +21,17 @@ class Form:
         self._workspace, self._name = workspace, name
         self.saved = workspace.recall(name)
 
-    def set(self, choices: dict[str, Any]) -> None:
-        self._workspace.remember(self._name, self._workspace.recall(self._name) | choices)
+    def set(self, choices: Mapping[str, Any]) -> None:
+        self._workspace.remember(self._name, choices)
 
-    def select(self, name: str, label: str, options: Sequence[T], **rest: Any) -> T:
+    def select(
+        self, name: str, label: str, options: Sequence[T], widget: Any = st.selectbox, **rest: Any
+    ) -> T:
         """The first option is the default, unless a `default` is given."""
         default = rest.pop("default", options[0])
         value = self.saved.get(name, default)
         value = value if value in options else default
-        st.selectbox(label, options, **self._bound(name, value), **rest)
+        self._bound(widget, name, label, value, options=options, **rest)
         return value
 
     def several(
@@ -38,7 +40,7 @@ class Form:
         value = [each for each in self.saved.get(name, default) if each in options]
         is_short = len(value) <= FEW  # a longer list scrolls, so that the button stays in view
         label += "" if is_short else f" ({len(value)})"
-        st.multiselect(label, options, wrap=is_short, **self._bound(name, value), **rest)
+        self._bound(st.multiselect, name, label, value, options=options, wrap=is_short, **rest)
         return tuple(value)
 
     def switches(self, name: str, label: str, defaults: dict[str, bool], **rest: Any) -> list[str]:
@@ -46,42 +48,53 @@ class Form:
         states = defaults | self.saved.get(name, {})
         value = [each for each in defaults if states[each]]
 
-        def to_saved(chosen: list[str]) -> dict[str, bool]:
+        def take(chosen: list[str]) -> None:
             flipped = {each: each in chosen for each in set(chosen) ^ set(value)}
-            return dict(self.saved.get(name, {})) | flipped
+            self.set({name: self._workspace.recall(self._name).get(name, {}) | flipped})
 
-        bound = self._bound(name, value, to_saved)
-        st.pills(label, list(defaults), selection_mode="multi", wrap=True, **bound, **rest)
+        rest |= {"options": list(defaults), "selection_mode": "multi", "wrap": True}
+        bound(st.pills, label, value, take, self._key(name), **rest)
         return value
 
     def number(self, name: str, spec: Spec, **rest: Any) -> Any:
-        """Cleared, it goes back to the value it had. Its bounds are for the settings to check."""
-        value = spec.kind(self.saved.get(name, spec.default))
-        st.number_input(
-            spec.label,
-            value=None,
-            step=spec.kind(spec.step or 1),
-            format="%g" if spec.kind is float else None,
-            help=spec.help or None,
-            **self._bound(name, value, lambda typed: value if typed is None else typed),
-            **rest,
-        )
+        """Its bounds are for the settings to check."""
+        value = self.saved.get(name)
+        value = spec.default if value is None else value
+        number_input(spec, value, self._setter(name), self._key(name), **rest)
         return value
 
     def text(self, name: str, label: str, default: str) -> str:
-        return st.text_input(label, **self._bound(name, self.saved.get(name, default))) or ""
+        value: str = self.saved.get(name, default)
+        self._bound(st.text_input, name, label, value)
+        return value
 
     def toggle(self, name: str, label: str, **rest: Any) -> bool:
-        return st.toggle(label, **self._bound(name, self.saved.get(name, False)), **rest)
+        value: bool = self.saved.get(name, False)
+        self._bound(st.toggle, name, label, value, **rest)
+        return value
 
-    def _bound(
-        self, name: str, value: object, to_saved: Callable[[Any], object] = lambda shown: shown
-    ) -> dict[str, Any]:
-        """The arguments that make a widget show `value`, and save a change."""
-        key = showing(f"{self._name}.{name}", value)
+    def slider(self, name: str, label: str, default: int, **rest: Any) -> int:
+        value: int = self.saved.get(name, default)
+        self._bound(st.slider, name, label, value, **rest)
+        return value
 
-        def save() -> None:
-            with deferring_errors():
-                self.set({name: to_saved(st.session_state[key])})
+    def tabs(self, name: str, panels: Mapping[str, Callable[[], None]]) -> None:
+        """Only the open one is worked out."""
+        key, labels = self._key(name), list(panels)
+        opened = self.saved[name] if self.saved.get(name) in labels else labels[0]
 
-        return {"key": key, "on_change": save}
+        def take() -> None:
+            self._setter(name)(st.session_state[key])
+
+        tabs = st.tabs(labels, key=showing(key, opened), on_change=take)
+        with tabs[labels.index(opened)], showing_errors():
+            panels[opened]()
+
+    def _bound(self, widget: Any, name: str, label: str, value: object, **rest: Any) -> None:
+        bound(widget, label, value, self._setter(name), self._key(name), **rest)
+
+    def _key(self, name: str) -> str:
+        return f"{self._name}.{name}"
+
+    def _setter(self, name: str) -> Callable[[object], None]:
+        return lambda value: self.set({name: value})

@@ -4,18 +4,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from catlab.jobs.workspace import Workspace
+from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
 from catlab.ui import visitor
 from catlab.ui.pages import PAGES
+from catlab.ui.runs import let_go_of_run
 from catlab.ui.text import show_deferred, showing_errors
 
-NAVIGATED = "navigated"
+NAVIGATED, PAGE = "navigated", "page"
 
 
 def run_app(folder: Path) -> None:
     page = _navigation(folder)
-    with showing_errors():
+    with showing_errors(), statuses_held():
         page.run()
     give_back()
 
@@ -27,6 +28,9 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         _navigation(Path(script).parent)
         st.rerun()
     name = Path(script).stem
+    if st.session_state.get(PAGE) != name:
+        st.session_state[PAGE] = name
+        let_go_of_run()
     header = st.container(horizontal=True, vertical_alignment="bottom")
     header.title(title or PAGES[name].question, anchor=False, width="stretch")
     show_deferred()

@@ -8,7 +8,6 @@ import streamlit as st
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.ui.text import show_error, showing_errors
-from catlab.ui.widgets import action
 
 POLL_SECONDS = 0.5
 POLLS_A_SECOND = 20  # by all visitors together, or watching would slow the jobs down
@@ -33,7 +32,10 @@ def watch(
     elif status.state in ("failed", "interrupted"):
         show_error(status.message)
         again = again or partial(workspace.start_again, entry)
-        action("Start again", again, key=f"again.{entry.job}")
+        if st.button("Start again", key=f"again.{entry.job}"):  # after the form's last change
+            with showing_errors():
+                again()
+                st.rerun()
     return status.state in ("done", "stopped")
 
 

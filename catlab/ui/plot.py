@@ -20,17 +20,21 @@ def show(figure: Figure, key: str) -> None:
 
 def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:
     """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
-    # This makes Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB.
-    library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
-    address = f"component/{library.name}/{PLOTLY_JS.name}"
     names = (*SHARED_SCRIPTS, *needs, script)
     component = st.components.v2.component(
         Path(script).stem,
-        js=f"const PLOTLY_ADDRESS = '{address}'\n{_source(names, '.js')}",
+        js=f"const PLOTLY_ADDRESS = '{_plotly_address()}'\n{_source(names, '.js')}",
         css=_source(names, ".css"),
         isolate_styles=False,
     )
     return component(data=data, key=key, **rest)
+
+
+@st.cache_resource(show_spinner=False)  # which also makes other threads wait for the first call
+def _plotly_address() -> str:
+    """Have Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB."""
+    library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
+    return f"component/{library.name}/{PLOTLY_JS.name}"
 
 
 @cache

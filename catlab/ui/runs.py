@@ -14,24 +14,31 @@ from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import literal, show_warnings
-from catlab.ui.widgets import action
+from catlab.ui.widgets import action, bound
 from catlab.wording import count, duration
 
+SHOWN = "run.shown"
 
-def run_picker(workspace: Workspace, entries: list[Entry], brief: bool = False) -> Entry:
-    """The first of `entries` is the current one. Picking another makes that the current one."""
-    key = f"run.{entries[0].job}.{len(entries)}"
-    labels = {run_label(workspace, each): each for each in sorted(entries, key=lambda e: -e.number)}
-    st.selectbox(
-        "Run",
-        list(labels),
-        list(labels.values()).index(entries[0]),
-        lambda label: label.removesuffix(f" on {entries[0].table_name}") if brief else label,
-        key=key,
-        on_change=lambda: workspace.choose(labels[st.session_state[key]]),
-        label_visibility="collapsed",
-    )
-    return entries[0]
+
+def run_picker(
+    workspace: Workspace, entries: list[Entry], current: Entry, brief: bool = False
+) -> None:
+    """Picking another run makes that the most recently used."""
+    by_job = {each.job: each for each in sorted(entries, key=lambda each: -each.number)}
+    table = f" on {current.table_name}" if brief else ""
+    labels = {job: run_label(workspace, each).removesuffix(table) for job, each in by_job.items()}
+
+    def pick(job: str) -> None:
+        workspace.choose(by_job[job])
+        let_go_of_run()
+
+    options = {"options": list(labels), "format_func": labels.get, "label_visibility": "collapsed"}
+    bound(st.selectbox, "Run", current.job, pick, "run", **options)
+
+
+def let_go_of_run() -> None:
+    """From here on, `choose_run` gives the most recently used run again."""
+    st.session_state.pop(SHOWN, None)
 
 
 def choose_run(
@@ -40,7 +47,10 @@ def choose_run(
     picture: DeltaGenerator,
     why: str = "A map needs an embedding",
 ) -> tuple[Entry, Run]:
-    """The run to explore. With none, the page offers to train one and ends here."""
+    """The run to explore. With none, the page offers to train one and ends here.
+
+    It stays on screen until the visitor picks another or leaves the page, whatever ends meanwhile.
+    """
     usable, everything = usable_runs(workspace), workspace.entries("train")
     if everything and everything[0] not in usable and workspace.status(everything[0]).is_live:
         with picture:
@@ -52,16 +62,20 @@ def choose_run(
             watch_training(workspace, everything[0])
         ref = workspace.table_ref()
         st.info(f"{why}, and you have not trained one yet.")
-        label = f"Train one on {literal(ref.name)}"
+        label = f"Train one on {ref.name}"
         action(label, lambda: workspace.train(ref, VAESettings()), type="primary")
         st.stop()
 
+    entry = next((each for each in usable if each.job == st.session_state.get(SHOWN)), usable[0])
+    st.session_state[SHOWN] = entry.job
     with controls:
-        entry = run_picker(workspace, usable, brief=True)
+        run_picker(workspace, usable, entry, brief=True)
         run = Run(workspace.store, entry.job)
         about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
         if changes := changes_since(workspace, entry):
             about += f" :orange[{literal(changes)}]"
+        if usable[0].number > entry.number:
+            about += f" Run {usable[0].number} is ready too."
         st.caption(about)
     with picture:
         show_warnings(diagnose(run.history(), run.model().active_dimensions))

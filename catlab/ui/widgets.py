@@ -1,6 +1,10 @@
-"""Widgets that several pages use."""
+"""Widgets that several pages use.
 
-from collections.abc import Callable, Mapping
+No widget has a memory of its own. It shows a value that is kept elsewhere, as plain data, and
+hands any change over to be kept there: see `bound`.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -10,33 +14,30 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from catlab.settings import Spec
-from catlab.tables.export import to_bytes
-from catlab.ui.text import deferring_errors
+from catlab.ui.downloads import download as download
+from catlab.ui.downloads import download_table as download_table
+from catlab.ui.text import deferring_errors, literal_label
 
-MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    shows: Any,
+    take: Callable[[Any], object],
+    key: str,
+    **rest: Any,
+) -> None:
+    """A widget that `shows` a value, and hands a change to `take`. Its label is plain text.
 
-def number_input(spec: Spec, key: str, automatic: object = None, **rest: Any) -> Any:
-    """A setting's input. If its default is None, it is blank and hints at the `automatic` value.
-
-    Any other goes back to its last value when it is cleared. The browser is not told the bounds,
-    as it would show a value beyond them and yet send the last one within. Settings check them.
+    If `take` refuses, the message is shown under the title, or at the place `errors_at`.
     """
-    state, last = st.session_state, f"{key}.last"
-    if state.get(key) is None and spec.default is not None:
-        state[key] = state.get(last, spec.kind(spec.default))
-    state[last] = st.number_input(
-        spec.label,
-        value=None,
-        step=spec.kind(spec.step or 1),
-        format="%g" if spec.kind is float else None,
-        key=key,
-        help=spec.help or None,
-        placeholder=None if automatic is None else f"{automatic} (automatic)",
-        persist_state="session",
-        **rest,
-    )
-    return state[last]
+    errors_at = rest.pop("errors_at", "title")
+
+    def changed() -> None:
+        with deferring_errors(errors_at):
+            take(st.session_state[key])
+
+    widget(literal_label(label), key=showing(key, shows), on_change=changed, **rest)
 
 
 def showing(key: str, value: object) -> str:
@@ -48,6 +49,34 @@ def showing(key: str, value: object) -> str:
     return key
 
 
+def number_input(
+    spec: Spec,
+    shows: Any,
+    take: Callable[[Any], object],
+    key: str,
+    automatic: object = None,
+    **rest: Any,
+) -> None:
+    """A setting's input. With a default of None it may be blank, hinting at the `automatic` value.
+
+    Any other goes back to its last value when it is cleared. The browser is not told the bounds,
+    as it would show a value beyond them and yet send the last one within. Settings check them.
+    """
+    bound(
+        st.number_input,
+        spec.label,
+        None if shows is None else spec.kind(shows),
+        lambda typed: None if typed is None and spec.default is not None else take(typed),
+        key,
+        value=None,
+        step=spec.kind(spec.step or 1),
+        format="%g" if spec.kind is float else None,
+        help=spec.help or None,
+        placeholder=None if automatic is None else f"{automatic} (automatic)",
+        **rest,
+    )
+
+
 def action(label: str, do: Callable[[], object], **rest: Any) -> None:
     """A button whose work is done before the page is drawn, so the page shows the outcome."""
 
@@ -55,7 +84,7 @@ def action(label: str, do: Callable[[], object], **rest: Any) -> None:
         with deferring_errors():
             do()
 
-    st.button(label, on_click=callback, **rest)
+    st.button(literal_label(label), on_click=callback, **rest)
 
 
 def confirm(label: str, question: str, do: Callable[[], object], key: str, **rest: Any) -> None:
@@ -66,25 +95,6 @@ def confirm(label: str, question: str, do: Callable[[], object], key: str, **res
     with st.popover(label, key=f"ask.{key}", **{"type": "tertiary", **rest}):
         st.markdown(question)
         action("Yes, go ahead", do, key=f"yes.{key}", type="primary")
-
-
-def download(label: str, make: Callable[[], bytes], file_name: str, **rest: Any) -> None:
-    """The file is built on the click, and the page is left as it is."""
-    mime = MIME.get(file_name[file_name.rindex(".") :], "application/octet-stream")
-    st.download_button(
-        label, make, file_name, mime, on_click="ignore", icon=":material/download:", **rest
-    )
-
-
-def download_table(
-    label: str,
-    make: Callable[[], pd.DataFrame],
-    file_name: str,
-    metadata: Mapping[str, Any] | None = None,
-    **rest: Any,
-) -> None:
-    suffix = file_name[file_name.rindex(".") :]
-    download(label, lambda: to_bytes(make(), suffix, metadata), file_name, **rest)
 
 
 def file_input(label: str, key: str, take: Callable[[str, bytes], object], **rest: Any) -> None:

@@ -17,11 +17,12 @@ def unpacked(value):
 
 class MapPage:
     def __init__(self, app, monkeypatch):
-        self.app, self.files = app, {}
+        self.app, self.files, self.file_names = app, {}, []
         add = MediaFileManager.add_deferred
 
         def note(manager, make, *args, **named):
             self.files[file := add(manager, make, *args, **named)] = make
+            self.file_names.append(named["file_name"])
             return file
 
         monkeypatch.setattr(MediaFileManager, "add_deferred", note)

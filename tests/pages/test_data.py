@@ -53,12 +53,25 @@ def test_a_refused_file_can_be_read_another_way(workspace, open_page):
     assert (workspace.table_ref().name, workspace.record.refused) == ("old.csv", {})
 
 
-def test_going_back_to_the_example_asks_first(workspace, open_page):
+def test_the_visitor_switches_between_tables_and_removing_one_asks_first(workspace, open_page):
     workspace.upload("main", "towns.csv", TOWNS.encode())
+    workspace.set_roles("main", {"n": "categorical"})
+    workspace.upload("main", "towns.csv", TOWNS.replace("5", "6").encode())
     app = open_page("data")
-    assert not [each for each in app.button if "example" in each.label]
-    app.button(key=f"yes.table.{workspace.table_ref().id}").click().run()
+    tables = named(app.selectbox, "Your tables")
+    assert tables.options == ["synthetic merchants", "towns.csv", "towns.csv (version 2)"]
+    example, first, _ = workspace.tables_on_offer()
+
+    tables.select(example).run()
     assert workspace.table_ref().synthetic
+    named(app.selectbox, "Your tables").select(first).run()
+    table = workspace.table(workspace.table_ref())
+    assert (table["n"].cells[-1], table.roles["n"]) == ("5", "categorical")
+
+    app.button(key=f"yes.table.{first}").click().run()
+    assert workspace.table_ref().synthetic
+    assert named(app.selectbox, "Your tables").options == ["synthetic merchants", "towns.csv"]
+    assert not workspace.store.upload_path(first).exists()
 
 
 def test_look_alikes_are_merged_only_when_ticked(workspace, open_page):

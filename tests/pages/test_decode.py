@@ -11,12 +11,10 @@ from tests.support import FIXTURES
 
 
 @pytest.fixture
-def part(open_page):
+def part(workspace, open_page):
     def part(name):
-        app = open_page("decode")
-        app.session_state["part"] = name
-        assert not app.run().exception
-        return app
+        workspace.remember("decode", {"tab": name})
+        return open_page("decode")
 
     return part
 
@@ -36,11 +34,17 @@ def test_a_row_is_found_and_kept(run, open_page):
     assert 'No row holds "nowhere"' in said(app.error)
 
 
+@pytest.mark.parametrize("typed", ["100", " Row 100 "])
+def test_a_number_is_a_rows_number(run, open_page, typed):
+    app = open_page("decode")
+    app.text_input[0].set_value(typed).run()
+    assert FRAME["merchant_id"][100] in said(app.markdown)
+
+
 def test_the_walk_starts_and_ends_at_its_rows(run, part):
     app = part("Walk")
     for share, end in (0, "From"), (100, "To"):
-        app.session_state["part"] = "Walk"
-        rows = app.slider("walk.share").set_value(share).run().dataframe[0].value
+        rows = app.slider[0].set_value(share).run().dataframe[0].value
         assert rows.loc["Here"].equals(rows.loc[end])
     assert not rows.loc["From"].equals(rows.loc["To"])
 
@@ -52,7 +56,6 @@ def test_both_kl_weights_are_shown(workspace, run, part, monkeypatch):
 
     monkeypatch.setattr(Contrast, "work", copy_the_run)
     app = part("What KL pays for")
-    app.session_state["part"] = "What KL pays for"
     press(app, "Train both")
     ended(workspace, workspace.entries("contrast")[0])
     shown = part("What KL pays for").subheader

@@ -1,3 +1,4 @@
+import codecs
 import time
 from datetime import date
 
@@ -15,6 +16,7 @@ from catlab.maps.choices import REGIONS, SEGMENTS
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 from tests.pages.map_page import MapPage
+from tests.support import ROOT
 
 SHOPS = synthetic_merchants(600)
 CATEGORY = "merchant_category_id"
@@ -152,11 +154,69 @@ def test_choices_are_kept_per_run(page, workspace, add_run, refresh, film_model)
     assert shown(refresh()) == before
 
     add_run(FILMS, film_model, FILM_ROLES)
-    page.app.run()
+    page.act({"pixels": page.data["pixels"]})
+    assert shown(page) == before  # a run that ends meanwhile does not take over
+    assert "Run 2 is ready too" in page.words
+    page.set("Run", workspace.entries("train")[0].job)
     assert (len(page.lit), page.trace("chosen row")) == (len(FILMS), None)
-    workspace.choose(first)
-    page.app.run()
+    page.set("Run", first.job)
     assert shown(page) == before
+
+
+def keep_region(page, name, *box):
+    page.box(*box)
+    page.widget("Name").set_value(name)
+    page.press("Keep")
+
+
+def test_two_tabs_keep_their_own_views_and_lose_no_region(page, refresh):
+    second = refresh()
+    keep_region(page, "East", 0, 99, -99, 99)
+    second.act({"window": [-1, 2, -1, 1]})
+    page.act({"row": 3})
+    assert page.window != second.window == [-1, 2, -1, 1]
+
+    keep_region(page, "North", -99, 99, 0, 99)
+    keep_region(second, "West", -99, 0, -99, 99)
+    second.box(-99, 99, -99, 0)
+    keep_region(page, "Taken", -1, 1, -1, 1)
+    second.widget("Name").set_value("Taken")
+    second.press("Keep")
+    assert "A region has this name already" in second.words
+
+    reloaded = refresh()
+    reloaded.set("Colour by", REGIONS)
+    assert {each["name"] for each in reloaded.legend} >= {"East", "North", "West"}
+    assert (reloaded.window, reloaded.trace("chosen row")["customdata"]) == (second.window, [3])
+
+
+@pytest.mark.parametrize("name_by_then", ["", "East"])
+def test_a_double_click_on_keep_keeps_once(page, name_by_then):
+    keep_region(page, "East", 0, 99, -99, 99)
+    page.widget("Name").set_value(name_by_then)
+    page.press("Keep")
+    assert not page.app.error
+    assert page.words.count("East") == 1
+
+
+def test_a_date_before_1970_filters_without_the_systems_timestamps(film_page, workspace):
+    film_page.set("Filter on", ["seen"])
+    film_page.set("seen from", date(1912, 4, 15))
+    assert film_page.widget("seen from").value == date(1912, 4, 15)
+    assert len(film_page.lit) == len(FILMS)
+    assert not [
+        path for path in ROOT.glob("catlab/**/*.py") if "fromtimestamp" in path.read_text("utf-8")
+    ]
+
+
+def test_labels_hold_no_escapes_and_downloads_name_the_table_and_run(page):
+    page.set("Filter on", ["city_id", "avg_sales_lag3"])
+    labels = [each.label for kind in ("multiselect", "number_input") for each in page.app.get(kind)]
+    assert {"city_id is any of", "avg_sales_lag3 from"} <= set(labels)
+    page.open("panel", "Export")
+    assert page.download("Embedding as CSV").read().startswith(codecs.BOM_UTF8 + b"merchant_id,")
+    assert "table_run_1_embedding.csv" in page.file_names
+    assert all(name.startswith("table_run_1_") for name in page.file_names)
 
 
 def test_search_chooses_again_after_a_click_and_can_zoom(page, vectors):
@@ -257,7 +317,7 @@ def test_what_if_moves_a_row_on_t_sne(page, workspace):
 
 
 def test_a_table_too_small_for_t_sne_opens_on_pca(add_run, refresh, model, workspace):
-    workspace.remember(f"explore.{add_run(SHOPS[:3], model).job}", {})
+    workspace.remember(f"explore.{add_run(SHOPS[:3], model).job}", {"view": "tsne"})
     page = refresh()
     assert "t-SNE needs at least 4 different rows" in page.words
     assert len(page.lit) == 3
@@ -305,6 +365,24 @@ def test_segments_are_kept_named_and_usable(page, workspace, refresh):
     assert page.lit == set(page.trace("Corner shops")["customdata"])
     assert page.lit == rows_where(found["segment"] == 2)
     assert b"Corner shops" in page.download("Report").read()
+
+
+def test_segment_names_last_for_that_many_segments(page, workspace):
+    def ask_for(number):
+        page.open("panel", "Segments")
+        page.set("How many", number)
+        finish(page, workspace, "segments")
+        return [trace["name"] for trace in page.legend]
+
+    page.open("panel", "Segments")
+    page.press("Find segments")
+    finish(page, workspace, "segments")
+    suggested = len(page.legend)
+    page.open("panel", "Segments")
+    page.open("segment.1")
+    page.set("Name", "Mine")
+    for number, is_named in [(suggested, True), (suggested + 1, False), (0, True)]:
+        assert any(name.endswith("Mine") for name in ask_for(number)) == is_named
 
 
 def test_two_runs_share_table_levels_and_order(workspace, add_run, refresh, model, film_model):

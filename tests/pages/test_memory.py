@@ -29,7 +29,7 @@ def test_a_table_that_is_put_away_is_freed_at_once(open_page, workspace):
         parts = [table, *table.columns.values(), *(each.texts for each in table.columns.values())]
         watched = list(map(weakref.ref, parts))
         del table, parts
-        workspace.use_example()
+        workspace.switch_table("main", next(iter(workspace.tables_on_offer())))
         app.run()
         assert [type(each()) for each in watched if each() is not None] == []
     finally:

@@ -68,7 +68,7 @@ def test_a_pin_names_its_world(app):
     app.button(key="sim.pin").click().run()
     app.number_input(key="sim.seed").set_value(5).run()
     assert "Pinned: 25% unseen, M = 10, training rows 500, worlds 2." in app.caption.values
-    assert app.session_state["sim.shown"].scenario.world.seed == 5
+    assert app.session_state["sim.shown"].screen.scenario.world.seed == 5
 
 
 def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_world(app):
@@ -76,4 +76,4 @@ def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_world(app):
     assert app.number_input(key="sim.worlds").value == 2
     app.number_input(key="sim.rows").set_value(7).run()
     assert "Training rows must be a whole number from 500" in app.error[0].value
-    assert app.session_state["sim.shown"].scenario.world == WORLD
+    assert app.session_state["sim.shown"].screen.scenario.world == WORLD

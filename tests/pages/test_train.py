@@ -1,3 +1,4 @@
+import itertools
 import time
 
 import numpy as np
@@ -7,7 +8,10 @@ from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.train import Training
+from catlab.jobs.progress import report
+from catlab.jobs.queueing import Status
 from catlab.jobs.runs import Run, run_label
+from catlab.stored import pack
 from catlab.tables.example import synthetic_merchants
 
 FRAME = synthetic_merchants(600)
@@ -55,25 +59,25 @@ def test_a_table_with_nothing_to_learn_is_taken_but_not_trained(workspace, text,
 
 def test_a_value_out_of_range_starts_nothing(workspace, open_page, untrained):
     app = open_page("train")
-    app.number_input("vae.epochs").set_value(5_000)
+    app.number_input("train.form.vae.epochs").set_value(5_000)
     press(app, "Train")
     assert "Epochs must be a whole number from 1 to 1,000" in said(app.error)
     assert workspace.entries("train") == []
-    app.number_input("vae.epochs").set_value(7)
+    app.number_input("train.form.vae.epochs").set_value(7)
     press(app, "Train")
     assert finish(workspace).settings.epochs == 7
-    assert open_page("train").number_input("vae.epochs").value == 7
+    assert open_page("train").number_input("train.form.vae.epochs").value == 7
 
 
 def test_start_again_takes_what_the_form_shows(workspace, open_page):
     workspace.upload("main", "shops.csv", SHOPS)
     app = open_page("train")
-    app.number_input("vae.epochs").set_value(3)
-    app.number_input("vae.learning_rate").set_value(10)
+    app.number_input("train.form.vae.epochs").set_value(3)
+    app.number_input("train.form.vae.learning_rate").set_value(10)
     press(app, "Train")
     finish(workspace)
     assert "diverged" in said(app.run().error)
-    app.number_input("vae.learning_rate").set_value(0.01)
+    app.number_input("train.form.vae.learning_rate").set_value(0.01)
     press(app, "Start again")
     assert finish(workspace).model().settings.learning_rate == 0.01
     assert len(workspace.entries("train")) == 1
@@ -122,7 +126,7 @@ def test_deleting_asks_first_and_a_second_click_finds_no_button(workspace, open_
 
 
 def test_a_loaded_model_is_offered_to_one_new_row(workspace, open_page, model, vectors):
-    workspace.apply_model(workspace.table_ref(), dump_model(model), "mine.catlab")
+    workspace.upload_model("mine.catlab", dump_model(model))
     assert "6,000 rows of **synthetic merchants**" in said(open_page("train").success)
     upload(workspace, FRAME[5:6].rename(columns=str.upper), "one.csv")
     app = open_page("train")
@@ -137,9 +141,11 @@ def test_a_loaded_model_is_offered_to_one_new_row(workspace, open_page, model, v
 
 def test_a_model_waits_for_a_table_that_fits_and_reports_on_it(workspace, open_page, model):
     upload(workspace, FRAME.iloc[:, :5], "narrow.csv")
-    with pytest.raises(CatlabError, match="only 4 of the model's 21 columns"):
-        workspace.apply_model(workspace.table_ref(), dump_model(model), "mine.catlab")
-    assert "mine.catlab waits for a table" in said(open_page("train").info)
+    workspace.upload_model("mine.catlab", dump_model(model))
+    app = open_page("train")
+    assert "mine.catlab waits for a table that fits it. The table has only 4" in said(app.info)
+    assert not app.error
+
     upload(workspace, FRAME[:9].assign(numerical_1="on request", city_id=9_999), "new.csv")
     app = open_page("train")
     press(app, "Apply the saved model")
@@ -147,3 +153,29 @@ def test_a_model_waits_for_a_table_that_fits_and_reports_on_it(workspace, open_p
         ["numerical_1", 9, "an unreadable number", "on request", "Counted as missing"],
         ["city_id", 9, "a new level", "9999", "Pooled with the rare levels"],
     ]
+
+
+def test_unchanged_settings_say_that_the_run_exists(workspace, open_page, untrained):
+    app = open_page("train")
+    press(app, "Train")
+    finish(workspace)
+    assert "has this table and these settings" not in said(app.run().info)
+    press(app, "Train")
+    assert "Run 1 has this table and these settings" in said(app.info)
+    assert len(workspace.entries("train")) == 1
+
+
+def test_a_setting_survives_a_refresh_before_any_run(open_page):
+    open_page("train").number_input("train.form.vae.kl_weight").set_value(0.5).run()
+    assert open_page("train").number_input("train.form.vae.kl_weight").value == 0.5
+
+
+@pytest.mark.parametrize("page", ["train", "explore"])
+def test_a_page_reads_a_jobs_status_once(workspace, open_page, trained, page):
+    entry = workspace.apply_model(workspace.table_ref(), dump_model(trained[0]))
+    workspace.remember(f"explore.{entry.job}", {"view": "pca"})
+    report(workspace.store.job_folder(entry.job), pack(trained[1]))
+    looks = itertools.count()
+    workspace.queue.status = lambda job, visitor: Status("running" if next(looks) == 0 else "done")
+    app = open_page(page)
+    assert (len(app.get("progress")), next(looks)) == (1, 1)

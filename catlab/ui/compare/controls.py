@@ -22,10 +22,10 @@ from catlab.settings import Spec, specs
 from catlab.simulation.scenario import SMOOTHING_STEPS
 from catlab.tables.table import Table
 from catlab.ui.compare import joining
-from catlab.ui.compare.form import Form
 from catlab.ui.data import table as tables
 from catlab.ui.data.reading import reading_options
-from catlab.ui.text import literal, showing_errors
+from catlab.ui.form import Form
+from catlab.ui.text import defer_notice, literal, showing_errors
 
 SPECS = specs(Question)
 SPLITS = {
@@ -79,7 +79,9 @@ def ask(workspace: Workspace) -> Comparing | None:
         with showing_errors():
             for each in filter(None, (ref, joined.attributes)):
                 workspace.keep(each)
-            workspace.start(spec, ref.name, ref.synthetic)
+            earlier = workspace.entries(spec.kind())
+            if (entry := workspace.start(spec, ref.name, ref.synthetic)) in earlier:
+                defer_notice(f"Comparison {entry.number} asked just this, so it is shown again.")
             st.rerun()  # from the top, where the token goes into the address
     return spec
 
@@ -100,9 +102,9 @@ def _choose_table(workspace: Workspace) -> TableRef:
         )
         with st.popover("Upload", icon=":material/upload:", key="upload"), st.container(width=640):
             tables.uploader(workspace, "second", "A table to compare on, or one to join")
+            tables.heading(workspace, "second")
             reading_options(workspace, "second")
             if not second.synthetic:
-                st.markdown(tables.describe(workspace, second))
                 tables.notes(workspace, second)
                 tables.role_editor(workspace, "second")
     return refs[slot]

@@ -11,7 +11,7 @@ from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry, TableRef, Upload
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
-from catlab.ui.compare.form import Form
+from catlab.ui.form import Form
 from catlab.ui.runs import watch_training
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, file_input
@@ -115,7 +115,7 @@ def _embedding(
     labels = {NOTHING: "None", **labels, FROM_FILE: "An embedding file"}
     choice = form.select("embedding", "Embedding", list(labels), format_func=labels.get)
     if choice == NOTHING:
-        label = f"Train one on {literal(entities.name)}"
+        label = f"Train one on {entities.name}"
         action(label, lambda: _train(workspace, form, entities, VAESettings()))
     if choice != FROM_FILE:
         return runs.get(choice), None
@@ -141,6 +141,6 @@ def _is_fit_to_join(workspace: Workspace, form: Form, entry: Entry, target: str)
         "Retrain it without that column, or choose another target."
     )
     without = replace(ref, roles=ref.roles | {target: "ignored"})
-    label = f"Retrain without {literal(target)}"
+    label = f"Retrain without {target}"
     action(label, lambda: _train(workspace, form, without, run.settings))
     return False

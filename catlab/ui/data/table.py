@@ -1,5 +1,7 @@
 """The parts of the Data page. The Compare page uses some for its second table."""
 
+from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -16,7 +18,7 @@ from catlab.tables.roles import ROLES
 from catlab.tables.table import Table
 from catlab.ui import plot
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
-from catlab.ui.widgets import confirm, file_input
+from catlab.ui.widgets import bound, confirm, file_input
 from catlab.wording import count
 
 PREVIEW_ROWS = 100
@@ -40,19 +42,41 @@ def describe(workspace: Workspace, ref: TableRef) -> str:
     return f"**{literal(ref.name)}**: {shape}"
 
 
-def heading(workspace: Workspace, ref: TableRef) -> None:
+def heading(workspace: Workspace, slot: str = "main") -> None:
+    """Which table is in use, with a way to the visitor's others."""
+    ref, key = workspace.table_ref(slot), workspace.table_key(slot)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(describe(workspace, ref))
         if ref.synthetic:
             st.badge("Synthetic example: no row is real", color="orange")
         elif workspace.table(ref).schema:
             st.badge("Merchants schema recognised", color="green")
-        if not ref.synthetic:
-            question = (
-                f"Put {literal(ref.name)} away, with its roles and merges? Its runs are kept, but "
-                "to work on it again you must upload it again."
+        if len(names := _table_names(workspace, slot)) > 1:
+            st.space("stretch")
+            bound(
+                st.selectbox,
+                "Your tables",
+                key,
+                partial(workspace.switch_table, slot),
+                f"tables.{slot}",
+                options=list(names),
+                format_func=names.get,
+                icon=":material/swap_horiz:",
+                label_visibility="collapsed",
+                width=280,
             )
-            confirm("Use the example instead", question, workspace.use_example, f"table.{ref.id}")
+        if not ref.synthetic:
+            question = f"Remove {literal(ref.name)}, with its roles and merges? Its runs are kept."
+            confirm("Remove", question, partial(workspace.remove_table, key), f"table.{key}")
+
+
+def _table_names(workspace: Workspace, slot: str) -> dict[str, str]:
+    """Files that share a name are numbered in the order of their upload."""
+    names, versions = {}, Counter[str]()
+    for key, kept in workspace.tables_on_offer(slot).items():
+        versions[name := kept.table.name] += 1
+        names[key] = name if versions[name] == 1 else f"{name} (version {versions[name]})"
+    return names
 
 
 def notes(workspace: Workspace, ref: TableRef) -> None:

@@ -1,5 +1,6 @@
 """What the parts share: choosing a run that has a decoder, and choosing a row of it."""
 
+import re
 import secrets
 from typing import NamedTuple
 
@@ -15,16 +16,19 @@ from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps.lookup import row_names
 from catlab.maps.search import search
+from catlab.tables.table import Table
+from catlab.ui.form import Form
 from catlab.ui.jobs import Progress
-from catlab.ui.runs import choose_run
-from catlab.ui.text import deferring_errors, literal, show_deferred
-from catlab.ui.widgets import action
+from catlab.ui.runs import choose_run, let_go_of_run
+from catlab.ui.text import literal, show_deferred
+from catlab.ui.widgets import action, bound
 from catlab.wording import quote
 
 
 class Part(NamedTuple):
     entry: Entry
     decoding: Decoding
+    form: Form  # what the visitor has chosen for this run
     controls: DeltaGenerator
     picture: DeltaGenerator
 
@@ -34,46 +38,56 @@ def open_part(workspace: Workspace) -> Part:
     controls, picture = st.columns([1, 3.4], gap="large")
     entry, run = choose_run(workspace, controls, picture, "Decoding needs a model")
     if not run.model().has_decoder:
+
+        def train_again() -> None:
+            workspace.train(run.table_ref(entry), run.settings)
+            let_go_of_run()
+
         with picture:
             st.info(NO_DECODER)
-            action(
-                "Train again",
-                lambda: workspace.train(run.table_ref(entry), run.settings),
-                type="primary",
-            )
+            action("Train again", train_again, type="primary")
         st.stop()
-    return Part(entry, Decoding(run, run.job), controls, picture)
+    return Part(
+        entry, Decoding(run, run.job), Form(workspace, f"decode.{run.job}"), controls, picture
+    )
 
 
-def pick_row(workspace: Workspace, run: Run, label: str, default: int = 0) -> int:
-    """A search box and a die. The choice is remembered with the run."""
-    table, memory, key = run.table(), f"decode.{run.job}", f"decode.{label}.{run.job}"
+def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
+    """A search box and a die."""
+    key, rows = f"decode.{label}.{run.job}", len(run.table())
 
-    def take(row: int) -> None:
-        workspace.remember(memory, workspace.recall(memory) | {label: row})
-        st.session_state[key] = ""
+    def find(query: str) -> None:
+        if query := query.strip():
+            form.set({label: _row_meant(run.table(), query)})
 
-    def find() -> None:
-        query = st.session_state[key].strip()
-        with deferring_errors(key):
-            if len(rows := search(table, query).rows):
-                take(int(rows[0]))
-            elif query:
-                raise CatlabError(f"No row holds {quote(query)}.")
-
-    row = int(workspace.recall(memory).get(label, default))
+    row = int(form.saved.get(label, default))
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-            st.text_input(label, key=key, placeholder="Search", on_change=find)
-            st.button(
-                ":material/casino:",
-                key=f"{key}.any",
-                help="Any row",
-                on_click=lambda: take(secrets.randbelow(len(table))),
+            bound(
+                st.text_input, label, "", find, key, errors_at=key, placeholder="Number or search"
             )
-        st.markdown(f"**{literal(row_names(table, np.array([row]))[0])}**")
+            action(
+                "Any",
+                lambda: form.set({label: secrets.randbelow(rows)}),
+                key=f"{key}.any",
+                icon=":material/casino:",
+                help="A random row",
+            )
+        st.markdown(f"**{literal(row_names(run.table(), np.array([row]))[0])}**")
         show_deferred(key)
     return row
+
+
+def _row_meant(table: Table, query: str) -> int:
+    """A whole number is a row's id if one has it, and else a row's number. Words are searched."""
+    number = re.fullmatch(r"(?:row )?([0-9]{1,18})", query, re.IGNORECASE)
+    is_an_id = table.has_id and query in table[table.id_name].texts
+    if number and not is_an_id and int(number[1]) < len(table):
+        return int(number[1])
+    if not len(rows := search(table, query).rows):
+        numbered = f" The rows are numbered from 0 to {len(table) - 1}." if number else ""
+        raise CatlabError(f"No row holds {quote(query)}.{numbered}")
+    return int(rows[0])
 
 
 def stage_of(workspace: Workspace, entry: Entry) -> Progress:

@@ -10,30 +10,29 @@ from catlab.decoding.dreams import DreamSettings, Likeness, strength
 from catlab.jobs.workspace import Workspace
 from catlab.maps.colouring import key_columns
 from catlab.settings import specs
-from catlab.tables.export import file_stem
 from catlab.ui import plot
 from catlab.ui.decode.choosing import open_part
+from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.text import literal
-from catlab.ui.widgets import download_table, number_input
 
 MAX_ROWS = 20_000  # these are drawn by the server itself; `sample` in Python has no such limit
 ACROSS, PAIRS, SHOWN_ROWS = 3, 3, 100
 
 
 def show(workspace: Workspace) -> None:
-    entry, decoding, controls, picture = open_part(workspace)
+    entry, decoding, form, controls, picture = open_part(workspace)
     with controls:
         rows = replace(specs(DreamSettings)["rows"], high=MAX_ROWS)
         settings = DreamSettings(
-            rows.check(number_input(rows, "dream.rows")),
-            number_input(specs(DreamSettings)["seed"], "dream.seed"),
+            rows.check(form.number("rows", rows)),
+            form.number("seed", specs(DreamSettings)["seed"]),
         )
         dreams, likeness = decoding.dreams(settings), decoding.likeness(settings)
         columns = {each.name: each for each in likeness.columns}
         keys = [name for name in key_columns(decoding.run.table()) if name in columns]
         first = list(dict.fromkeys(keys[: ACROSS - 1] + likeness.telling_columns))[:ACROSS]
-        shown = st.multiselect("Columns", list(columns), first, key=f"dream.{decoding.job}")
-        name = f"{file_stem(entry.table_name)}_dreams.csv"
+        shown = form.several("columns", "Columns", list(columns), first)
+        name = f"{run_stem(entry)}_dreams.csv"
         download_table("Download the dreams", lambda: dreams.written, name)
         st.caption(
             "Each dream is a random point of the latent space, decoded. Ids, tags and free text "

@@ -19,21 +19,21 @@ from catlab.ui import plot
 from catlab.ui.decode.choosing import open_part, pick_row, stage_of
 from catlab.ui.decode.there_and_back import pictures
 from catlab.ui.jobs import watch
-from catlab.ui.widgets import action, number_input
+from catlab.ui.widgets import action
 
 WEIGHTS = {"Low KL weight": 0.02, "High KL weight": 2.0}
 SHOWN_DREAMS = 5
 
 
 def show(workspace: Workspace) -> None:
-    entry, decoding, controls, picture = open_part(workspace)
+    entry, decoding, form, controls, picture = open_part(workspace)
     run, kl_weight = decoding.run, specs(VAESettings)["kl_weight"]
     with controls:
         chosen = [replace(kl_weight, label=name, default=each) for name, each in WEIGHTS.items()]
-        low, high = (each.check(number_input(each, f"kl.{each.label}")) for each in chosen)
+        low, high = (each.check(form.number(each.label, each)) for each in chosen)
         spec = Contrast(run=run.job, low=low, high=high)
         action("Train both", lambda: start_contrast(workspace, entry, spec), type="primary")
-        row = pick_row(workspace, run, "Row")
+        row = pick_row(form, run, "Row")
         st.caption(
             "KL is the price of each bit that a vector holds. When bits are cheap, rows come back "
             "well, but a random point is unlike any row's vector and decodes to nonsense. When "

@@ -12,12 +12,12 @@ from catlab.decoding.trust import advice, trust_text
 from catlab.jobs.kinds.repair import GUESSES, ODD, TRUST
 from catlab.jobs.run_decoding import repair_result, repairing, start_repair
 from catlab.jobs.workspace import Workspace
-from catlab.tables.export import file_stem
 from catlab.ui import plot
 from catlab.ui.decode.choosing import stage_of
+from catlab.ui.downloads import download_table, table_stem
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
-from catlab.ui.widgets import action, download_table
+from catlab.ui.widgets import action
 from catlab.wording import count
 
 SHOWN_ROWS = 200
@@ -25,7 +25,7 @@ SHOWN_ROWS = 200
 
 def fill(workspace: Workspace) -> None:
     ref = workspace.table_ref()
-    table, stem = workspace.table(ref), file_stem(ref.name)
+    table, stem = workspace.table(ref), table_stem(ref.name)
     if not has_fillable_blanks(table):
         st.info(literal(" ".join(Filled(table, no_guesses()).summary)))
         return
@@ -48,7 +48,7 @@ def fill(workspace: Workspace) -> None:
 
 def check(workspace: Workspace) -> None:
     result = _results(workspace, "Find the odd cells", "finds the cells that do not fit their row")
-    cells, stem = result(ODD), file_stem(workspace.table_ref().name)
+    cells, stem = result(ODD), table_stem(workspace.table_ref().name)
     left, right = st.columns([1.2, 1], gap="large")
     with left:
         st.markdown("**The oddest cells**, each with what the model would have written")

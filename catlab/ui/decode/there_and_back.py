@@ -10,9 +10,9 @@ from catlab.ui.decode.choosing import open_part, pick_row
 
 
 def show(workspace: Workspace) -> None:
-    _, decoding, controls, picture = open_part(workspace)
+    _, decoding, form, controls, picture = open_part(workspace)
     with controls:
-        cells = decoding.there_and_back(pick_row(workspace, decoding.run, "Row"))
+        cells = decoding.there_and_back(pick_row(form, decoding.run, "Row"))
         st.caption(
             "The encoder squeezes the row into a vector, and the decoder rebuilds it from that "
             "vector alone. What does not come back is what the embedding has forgotten."

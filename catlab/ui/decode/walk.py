@@ -19,17 +19,19 @@ from catlab.ui.text import literal
 
 
 def show(workspace: Workspace) -> None:
-    _, decoding, controls, picture = open_part(workspace)
+    _, decoding, form, controls, picture = open_part(workspace)
     run = decoding.run
     with controls:
-        start = pick_row(workspace, run, "From")
-        end = pick_row(workspace, run, "To", far_row(run.embedding().vectors, 0))
+        start = pick_row(form, run, "From")
+        end = pick_row(form, run, "To", far_row(run.embedding().vectors, 0))
         st.caption(
             "The rows on the way are in no table. A strip is blue while its cell is as at the "
             "start, orange once it is as at the end, and grey between. Changed cells are bold."
         )
     with picture:
-        share = st.slider("Along the way", 0, 100, 50, 100 // STEPS, "%d%%", key="walk.share")
+        share = form.slider(
+            "share", "Along the way", 50, max_value=100, step=100 // STEPS, format="%d%%"
+        )
         step, found = share * STEPS // 100, ready_map(workspace, run)
         walk, (left, right) = decoding.walk(start, end), st.columns([1, 1.25])
         with left:

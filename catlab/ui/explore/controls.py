@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
@@ -15,11 +15,12 @@ from catlab.maps.colouring import IN_LEGEND
 from catlab.maps.facets import NO_VALUE, Levels, Quantity, Tags, Text
 from catlab.maps.settings import TSNESettings
 from catlab.settings import specs
-from catlab.ui.explore.state import bound, open_panel
+from catlab.ui.explore.state import open_panel
 from catlab.ui.explore.views import VIEWS
-from catlab.ui.text import literal
+from catlab.ui.widgets import bound, number_input
 
 MAX_LISTED = 2_000  # of a column's levels; any other can be typed
+EPOCH = date(1970, 1, 1)  # Windows has no timestamps before it, so days are counted from it
 DATES = {"min_value": date(1000, 1, 1), "max_value": date(9999, 12, 31)}
 
 
@@ -72,18 +73,23 @@ def _tsne_settings(seen: Exploration) -> None:
         seen.choices.tsne = seen.choices.tsne.changed({name: value})
         seen.choices.view = "tsne"
 
-    def control(widget: Any, name: str, **rest: Any) -> None:
-        spec, value = specs(TSNESettings)[name], getattr(seen.choices.tsne, name)
-        rest |= {"step": spec.kind(spec.step or 1), "help": spec.help}
-        bound(widget, spec.label, value, partial(change, name), f"tsne.{name}", **rest)
-
-    spec = specs(TSNESettings)["exaggeration"]
-    bounds = {"min_value": float(spec.low), "max_value": float(spec.high)}
-    control(st.slider, "exaggeration", format="%g", **bounds)
+    chosen, others = seen.choices.tsne, specs(TSNESettings)
+    spec = others.pop("exaggeration")
+    bound(
+        st.slider,
+        spec.label,
+        chosen.exaggeration,
+        partial(change, "exaggeration"),
+        "tsne.exaggeration",
+        min_value=float(spec.low),
+        max_value=float(spec.high),
+        step=spec.step,
+        format="%g",
+        help=spec.help,
+    )
     with st.expander("More t-SNE settings"):
-        control(st.number_input, "points")
-        control(st.number_input, "perplexity", format="%g")
-        control(st.number_input, "seed")
+        for name, spec in others.items():
+            number_input(spec, getattr(chosen, name), partial(change, name), f"tsne.{name}")
 
 
 def _filters(seen: Exploration) -> None:
@@ -106,28 +112,28 @@ def _filters(seen: Exploration) -> None:
 
 def _filter(seen: Exploration, name: str) -> None:
     facet, filters = seen.facet(name), seen.choices.filters
-    label, key = literal(name), f"filter.{name}"
+    key = f"filter.{name}"
 
     def change(part: str, value: Any) -> None:
         if isinstance(value, date):
-            value = datetime(value.year, value.month, value.day, tzinfo=UTC).timestamp()
+            value = (value - EPOCH).total_seconds()
         filters[name] = replace(filters[name], **{part: value})
         open_panel("Region")
 
     if isinstance(facet, Text):
         take = partial(change, "contains")
-        bound(st.text_input, f"{label} contains", filters[name].contains, take, key)
+        bound(st.text_input, f"{name} contains", filters[name].contains, take, key)
     elif isinstance(facet, Quantity):
-        ends = {"low": f"{label} from", "high": f"{label} to"}
+        ends = {"low": f"{name} from", "high": f"{name} to"}
         for column, (end, title) in zip(st.columns(2, width=340), ends.items(), strict=True):
             value = getattr(filters[name], end)
             widget: Callable[..., Any] = partial(column.number_input, format="%g")
             if facet.is_date:
-                value = None if value is None else datetime.fromtimestamp(value, UTC).date()
+                value = None if value is None else EPOCH + timedelta(seconds=value)
                 widget = partial(column.date_input, **DATES)
             bound(widget, title, value, partial(change, end), f"{key}.{end}", value=None)
     else:
-        _levels(f"{label} is any of", facet, filters[name].levels, partial(change, "levels"), key)
+        _levels(f"{name} is any of", facet, filters[name].levels, partial(change, "levels"), key)
 
 
 def _levels(

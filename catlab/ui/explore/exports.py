@@ -9,14 +9,14 @@ from catlab.jobs.exploration import Exploration
 from catlab.maps.lookup import source_rows
 from catlab.maps.projection import Map, place_names, with_places
 from catlab.maps.projector import metadata_tsv, vectors_tsv
+from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
-from catlab.ui.train.downloads import embedding_buttons, model_button, run_stem
-from catlab.ui.widgets import download, download_table
+from catlab.ui.train.downloads import embedding_buttons, model_button
 from catlab.wording import listing
 
 
 def show(seen: Exploration, found: Map) -> None:
-    run, table, stem = seen.run, seen.table, run_stem(seen.run)
+    run, table, stem = seen.run, seen.table, run_stem(seen.entry)
     axes = listing(place_names(list(table.columns), len(found.axes)))
     st.markdown("**The map.** One file that works offline; **Picture**, on the map, gives a PNG.")
     download("Map as HTML", lambda: _page(seen, found), f"{stem}_map.html")
@@ -27,13 +27,15 @@ def show(seen: Exploration, found: Map) -> None:
             lambda: with_places(source_rows(table, typed=True), found.places),
             f"{stem}_map.parquet",
         )
-        embedding_buttons(run)
-        model_button(run)
+        embedding_buttons(seen.entry, run)
+        model_button(seen.entry, run)
     st.markdown("**For TensorBoard's Embedding Projector,** load these two together:")
     with st.container(horizontal=True, gap="xsmall"):
-        download("vectors.tsv", lambda: vectors_tsv(seen.vectors), "vectors.tsv")
+        download("vectors.tsv", lambda: vectors_tsv(seen.vectors), f"{stem}_vectors.tsv")
         download(
-            "metadata.tsv", lambda: metadata_tsv(source_rows(table, typed=True)), "metadata.tsv"
+            "metadata.tsv",
+            lambda: metadata_tsv(source_rows(table, typed=True)),
+            f"{stem}_metadata.tsv",
         )
 
 

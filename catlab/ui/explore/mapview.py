@@ -12,9 +12,9 @@ from catlab.jobs.run_maps import kept
 from catlab.maps.detail import Window
 from catlab.maps.projection import Map
 from catlab.ui import plot
+from catlab.ui.downloads import run_stem
 from catlab.ui.explore.state import open_panel, open_row_panel
 from catlab.ui.text import literal
-from catlab.ui.train.downloads import run_stem
 
 MAP, ANSWERED, PIXELS = "latent_map", "latent_map.answered", "latent_map.pixels"
 USUAL_PIXELS = (880, 500)
@@ -40,7 +40,7 @@ def show(seen: Exploration, found: Map) -> None:
         "camera": seen.choices.camera,
         "pixels": [width, height],
         "answered": state.get(ANSWERED, 0),
-        "file": f"{run_stem(seen.run)}_map",
+        "file": f"{run_stem(seen.entry)}_map",
     }
     plot.mount("ui/explore/latent_map.js", data, MAP, on_actions_change=take_actions)
     title, facts = caption(seen, found, figure)

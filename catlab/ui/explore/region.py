@@ -8,12 +8,14 @@ import streamlit as st
 
 from catlab.arrays import BoolArray
 from catlab.jobs.exploration import Exploration
-from catlab.maps.choices import NAME_LENGTH, REGIONS, unpack
+from catlab.maps.choices import NAME_LENGTH, REGIONS, unpack_rows
 from catlab.maps.lookup import source_rows
 from catlab.maps.traits import Trait
+from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.explore.rows import LISTED, row_table
+from catlab.ui.explore.state import tab_choices
 from catlab.ui.text import deferring_errors, literal, show_deferred
-from catlab.ui.widgets import action, confirm, download_table, figure_table
+from catlab.ui.widgets import action, confirm, figure_table
 from catlab.wording import count, listing
 
 TRAITS_SHOWN = 6
@@ -56,6 +58,7 @@ def _region(seen: Exploration, inside: BoolArray) -> None:
 
     def keep() -> None:
         with deferring_errors("region"):
+            tab_choices(seen.workspace, seen.entry).save()  # another tab may have taken the name
             choices.name_region(st.session_state["region_name"], inside)
 
     with (
@@ -71,7 +74,11 @@ def _region(seen: Exploration, inside: BoolArray) -> None:
         )
         st.form_submit_button("Keep", on_click=keep)
     show_deferred("region")
-    download_table("Download these rows", lambda: source_rows(table, rows), "region.csv")
+    download_table(
+        "Download these rows",
+        lambda: source_rows(table, rows),
+        f"{run_stem(seen.entry)}_region.csv",
+    )
     row_table(seen, rows[:LISTED], "region")
     if len(rows) > LISTED:
         st.caption(f"The first {LISTED} of {len(rows):,}. The download has them all.")
@@ -83,7 +90,7 @@ def _named_regions(seen: Exploration) -> None:
         st.markdown("**Named regions**", width="stretch")
         action("Colour by them", partial(choices.colour_by, REGIONS), size="small")
     for name, rows in choices.regions.items():
-        size = count(int(unpack(rows, len(seen.table)).sum()), "row")
+        size = count(int(unpack_rows(rows, len(seen.table)).sum()), "row")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(f"{literal(name)} :gray[{size}]", width="stretch")
             action("Show", partial(choices.recall_region, name), key=f"show.{name}", size="small")

@@ -12,9 +12,9 @@ from catlab.maps.colouring import key_columns
 from catlab.maps.facets import Levels
 from catlab.maps.projection import Map
 from catlab.ui.explore.mapview import zoom_to_row
-from catlab.ui.explore.state import bound, open_panel, open_row_panel
+from catlab.ui.explore.state import open_panel, open_row_panel
 from catlab.ui.text import bullets, literal
-from catlab.ui.widgets import action
+from catlab.ui.widgets import action, bound
 from catlab.wording import count, listing, quote
 
 LISTED = 200
@@ -129,7 +129,7 @@ def _matches(seen: Exploration) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         bound(
             st.selectbox,
-            literal(f"{len(matches.rows):,} rows match, in {listing(matches.columns, at_most=2)}"),
+            f"{len(matches.rows):,} rows match, in {listing(matches.columns, at_most=2)}",
             choices.row if choices.row in labels else None,
             lambda row: None if row is None else choices.look_at(row),
             f"match.{choices.query}",
@@ -171,6 +171,6 @@ def _cell_input(seen: Exploration, row: int, name: str) -> None:
     if isinstance(facet, Levels):
         levels = dict.fromkeys(filter(None, [original, text, *facet.names[: 10 * LISTED].tolist()]))
         options = {"options": list(levels), "index": None, "accept_new_options": True}
-        bound(st.selectbox, literal(name), text or None, take, key, placeholder="blank", **options)
+        bound(st.selectbox, name, text or None, take, key, placeholder="blank", **options)
     else:
-        bound(st.text_input, literal(name), text, take, key, placeholder="blank")
+        bound(st.text_input, name, text, take, key, placeholder="blank")

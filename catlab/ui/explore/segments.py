@@ -12,12 +12,12 @@ from catlab.maps.choices import NAME_LENGTH, SEGMENTS
 from catlab.maps.facets import Filter
 from catlab.maps.projection import Map
 from catlab.maps.segments import MAX_SEGMENTS, Segment, Segments
+from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore.region import trait_table
 from catlab.ui.explore.rows import row_table
-from catlab.ui.explore.state import bound
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
-from catlab.ui.widgets import action, download, download_table
+from catlab.ui.widgets import action, bound
 from catlab.wording import count
 
 
@@ -84,6 +84,7 @@ def _downloads(seen: Exploration, segments: Segments, found: Map) -> None:
         places = found.places[:, :2]
         return segment_report(seen.table, segments, places, seen.entry.table_name).encode()
 
+    stem = f"{run_stem(seen.entry)}_segments"
     with st.container(horizontal=True, gap="xsmall"):
-        download("Report", report, "segments.html", type="primary")
-        download_table("Each row's segment", lambda: segments.to_frame(seen.table), "segments.csv")
+        download("Report", report, f"{stem}.html", type="primary")
+        download_table("Each row's segment", lambda: segments.to_frame(seen.table), f"{stem}.csv")

@@ -11,6 +11,7 @@ from catlab.jobs.run_maps import kept, pca_map, ready_map
 from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.maps.projection import Map
 from catlab.ui import plot
+from catlab.ui.form import Form
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
@@ -37,7 +38,8 @@ def _two_runs(seen: Exploration) -> None:
             lambda: workspace.train(run.table_ref(entry), VAESettings(preset)),
         )
         return
-    entries = entry, others[st.selectbox("Set it beside", list(others), width=420)]
+    form = Form(workspace, f"beside.{entry.job}")
+    entries = entry, others[form.select("run", "Set it beside", list(others), width=420)]
     st.caption(
         "Each loss has its own axis: losses under different presets or KL weights measure "
         "different things. Quality can always be compared."

@@ -1,46 +1,26 @@
-"""The visitor's choices for this session, and widgets that always show them."""
-
-from collections.abc import Callable
-from typing import Any
+"""This tab's choices, and which panel is open."""
 
 import streamlit as st
 
-from catlab.jobs.exploration import Exploration, recall_choices
+from catlab.jobs.exploration import Exploration, TabChoices
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
-from catlab.ui.text import deferring_errors, showing_errors
-from catlab.ui.widgets import showing
+from catlab.ui.text import showing_errors
 
 PANEL = "panel"
 
 
 def explore(workspace: Workspace, entry: Entry) -> Exploration:
-    """Callbacks have changed the choices by now, so this is when they are stored."""
-    key = f"choices.{entry.job}"
-    if key not in st.session_state:
-        st.session_state[key] = recall_choices(workspace, Run(workspace.store, entry.job))
-    seen = Exploration(workspace, entry, st.session_state[key])
     with st.container(), showing_errors():
-        seen.save()
-    return seen
+        tab_choices(workspace, entry).save()  # callbacks have changed them by now
+    return Exploration(workspace, entry, tab_choices(workspace, entry).choices)
 
 
-def bound(
-    widget: Callable[..., Any],
-    label: str,
-    shows: Any,
-    take: Callable[[Any], object],
-    key: str,
-    **rest: Any,
-) -> None:
-    """A widget with no memory of its own: it `shows` a choice, and hands a change to `take`."""
-
-    def changed() -> None:
-        with deferring_errors():
-            take(st.session_state[key])
-
-    widget(label, key=showing(key, shows), on_change=changed, **rest)
+def tab_choices(workspace: Workspace, entry: Entry) -> TabChoices:
+    if (key := f"choices.{entry.job}") not in st.session_state:
+        st.session_state[key] = TabChoices(workspace, entry.job)
+    found: TabChoices = st.session_state[key]
+    return found
 
 
 def open_panel(name: str) -> None:

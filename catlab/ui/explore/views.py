@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import streamlit as st
 
 from catlab.charts.maps import forming_map
 from catlab.errors import CatlabError
 from catlab.jobs.exploration import Exploration
 from catlab.jobs.kinds.tsne import LAYOUT, ROWS
+from catlab.jobs.progress import load_array
 from catlab.jobs.run_maps import lda_map, pca_map, ready_map, tsne_job, tsne_map
 from catlab.maps.projection import Map
 from catlab.ui import plot
@@ -47,7 +47,7 @@ def _tsne(seen: Exploration) -> Map:
 
     def draw() -> None:
         if (folder / LAYOUT).exists():
-            layout, rows = np.load(folder / LAYOUT), np.load(folder / ROWS)
+            layout, rows = load_array(folder / LAYOUT), load_array(folder / ROWS)
             plot.show(forming_map(layout, rows, seen.colours, FORMING_HEIGHT), "forming")
 
     has_ended = watch(workspace, job, progress, draw)

@@ -2,6 +2,7 @@
 // seldom change, stay in the browser's cache of Streamlit's messages.
 
 // at: the index of each slider's stop. known: where the server thinks they are.
+// link(): the address of what is on screen.
 // tell(): let the server know. redraw(): show the frame for `at`.
 function simulatePage() {
   return (window.catlabSimulate ??= {})

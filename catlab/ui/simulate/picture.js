@@ -48,17 +48,17 @@ function buttons(page) {
   const status = Object.assign(element("span", "sim-caption"), { role: "status" })
   const download = element("button", "", "Figures as CSV")
   download.onclick = () => {
-    const href = `data:text/csv,${encodeURIComponent(page.csv)}`
+    const href = `data:text/csv,${encodeURIComponent("\uFEFF" + page.csv)}` // the mark tells Excel that it is UTF-8
     Object.assign(element("a"), { href, download: "simulation.csv" }).click()
   }
   // navigator.clipboard is absent over plain HTTP, which is how a classroom is often served.
   const copy = element("button", "", "Copy lesson link")
   copy.onclick = () => {
-    const give = (event) => (event.clipboardData.setData("text/plain", page.link), event.preventDefault())
+    const give = (event) => (event.clipboardData.setData("text/plain", page.link()), event.preventDefault())
     document.addEventListener("copy", give)
     const copied = document.execCommand("copy")
     document.removeEventListener("copy", give)
-    status.textContent = copied ? "Copied, with nothing of your own data." : `Copy this: ${page.link}`
+    status.textContent = copied ? "Copied, with nothing of your own data." : `Copy this: ${page.link()}`
   }
   copy.onblur = () => status.textContent.startsWith("Copied") && status.replaceChildren()
   return element("div", "sim-buttons", download, copy, status)

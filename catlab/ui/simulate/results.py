@@ -1,5 +1,7 @@
 """The Simulate page's lesson, picture, sentences and figures."""
 
+from functools import partial
+
 import streamlit as st
 
 from catlab.encoders.arms import ARMS
@@ -9,8 +11,10 @@ from catlab.simulation.lessons import LESSONS
 from catlab.simulation.links import VIEWS, Screen
 from catlab.simulation.scenario import EXTRA_ARMS, REFERENCE_ARMS, Stops
 from catlab.ui.simulate.components import component
+from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
 from catlab.ui.text import literal
+from catlab.ui.widgets import bound
 from catlab.wording import count
 
 SCALES = {"auc": "AUC", "gain": "Gain over no category, ± 1 sd over worlds"}
@@ -34,24 +38,29 @@ def lesson(screen: Screen) -> None:
 
 def view_choice(screen: Screen) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
+        bound(
+            st.segmented_control,
             "View",
-            list(VIEWS),
-            format_func=VIEWS.__getitem__,
+            screen.view,
+            partial(change, "view"),
+            "sim.view",
+            options=list(VIEWS),
+            format_func=VIEWS.get,
             required=True,
-            key="sim.view",
             wrap=True,
             label_visibility="collapsed",
         )
         if screen.view in CURVES:
-            st.radio(
+            bound(
+                st.radio,
                 "Scale",
-                SCALES,
-                format_func=SCALES.__getitem__,
-                key="sim.scale",
+                screen.scale,
+                partial(change, "scale"),
+                "sim.scale",
+                options=SCALES,
+                format_func=SCALES.get,
                 horizontal=True,
                 label_visibility="collapsed",
-                persist_state="session",
             )
 
 

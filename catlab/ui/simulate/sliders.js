@@ -14,17 +14,25 @@ export default function ({ data, parentElement, setStateValue }) {
     setStateValue("moved", { turn: page.turn, at: [...page.at] })
   }
 
-  function show() {
+  // A field counts as it stands on screen, whether or not the server has heard of it.
+  page.link = () => {
     const link = new URLSearchParams(data.link)
-    data.sliders.forEach(({ name, values, texts }, i) => {
+    data.sliders.forEach(({ name, values }, i) => link.set(name, values[page.at[i]]))
+    for (const [name, known] of Object.entries(data.fields)) {
+      const typed = document.querySelector(`.st-key-sim-${name} input`)?.valueAsNumber
+      if (Number.isFinite(typed) && typed !== known) link.set(name, typed)
+    }
+    return `${location.origin}${location.pathname}?${link}`
+  }
+
+  function show() {
+    data.sliders.forEach(({ values, texts }, i) => {
       const [, output, input] = box.children[i].children
       Object.assign(input, { max: values.length - 1, value: page.at[i], ariaValueText: texts[page.at[i]] })
       output.textContent = texts[page.at[i]]
-      link.set(name, values[page.at[i]])
     })
-    page.link = `${location.origin}${location.pathname}?${link}`
     clearTimeout(page.timer) // browsers limit how often the address may change
-    page.timer = setTimeout(() => box.isConnected && history.replaceState(history.state, "", page.link), 100)
+    page.timer = setTimeout(() => box.isConnected && history.replaceState(history.state, "", page.link()), 100)
     page.redraw?.()
   }
 

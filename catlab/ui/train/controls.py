@@ -3,47 +3,43 @@
 import streamlit as st
 
 from catlab.archive import MODEL_FILE
-from catlab.embedding.architecture import Layer, layers, long_run_notice
-from catlab.errors import CatlabError
+from catlab.embedding.architecture import long_run_notice
+from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import TableRef
-from catlab.jobs.workspace import Workspace, planned_inputs
+from catlab.jobs.runs import kept_model
+from catlab.jobs.workspace import Workspace, misfit, planned_inputs
 from catlab.ui.data.table import describe
-from catlab.ui.text import literal, show_error, show_warnings, showing_errors
+from catlab.ui.text import literal, show_warnings, showing_errors
 from catlab.ui.train import form
 from catlab.ui.widgets import action, file_input
 
 
-def controls(workspace: Workspace, ref: TableRef) -> list[Layer]:
-    """Returns the layers of the model that the form asks for, or none if it is refused."""
-    table = workspace.table(ref)
+def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
+    """Returns the settings that the form asks for, unless they are refused."""
+    table, saved = workspace.table(ref), form.open_form(workspace)
     st.markdown(describe(workspace, ref))
-    form.restore(workspace)
-    form.preset_input()
+    preset = form.preset_input(saved)
     notices, button = st.container(), st.container()
     with st.expander("What counts as similar"):
-        form.weight_inputs(table)
+        weights = form.weight_inputs(saved, table, preset)
     with st.expander("Settings"):
-        form.number_inputs(table)
+        numbers = form.number_inputs(saved, table, preset)
 
-    found, is_usable = [], False
-    with notices:
-        try:
-            table.check_usable()
-            is_usable = True
-            settings = form.settings(table)
-            inputs = planned_inputs(ref, table, settings)
-            show_warnings(long_run_notice(inputs, settings, len(table)))
-            found = layers(inputs, settings)
-        except CatlabError as error:
-            show_error(error)
+    settings, is_usable = None, False
+    with notices, showing_errors():
+        table.check_usable()
+        is_usable = True
+        asked = VAESettings(preset, **numbers, weights=weights).for_rows(len(table))
+        show_warnings(long_run_notice(planned_inputs(ref, table, asked), asked, len(table)))
+        settings = asked
     with button:
         # It stays enabled under a bad value, as the click that follows a correction sends that too.
         pressed = st.button("Train", type="primary", width="stretch", disabled=not is_usable)
-        if pressed and found:
+        if pressed and settings:
             with showing_errors():
-                form.train(workspace)
+                form.train(workspace, settings)
                 st.rerun()  # from the top, where the token goes into the address
-    return found
+    return settings
 
 
 def load_saved_model(workspace: Workspace, ref: TableRef) -> None:
@@ -51,11 +47,15 @@ def load_saved_model(workspace: Workspace, ref: TableRef) -> None:
         file_input(
             "Embed this table, or the next, with a .catlab file",
             "model",
-            lambda name, data: workspace.apply_model(ref, data, name),
+            workspace.upload_model,
             max_upload_size=MODEL_FILE.max_bytes // 10**6,
         )
-        if kept := workspace.record.uploads.get("model"):
+        if not (kept := workspace.record.uploads.get("model")):
+            return
+        if why_not := misfit(kept_model(workspace.store, kept.id), workspace.table(ref)):
+            st.info(literal(f"The model {kept.name} waits for a table that fits it. {why_not}"))
+        else:
             action(
-                f"Embed this table with {literal(kept.name)}",
+                f"Embed this table with {kept.name}",
                 lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
             )

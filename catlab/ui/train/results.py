@@ -5,11 +5,12 @@ import streamlit as st
 
 from catlab.charts.columns import MAX_BARS
 from catlab.charts.quality import quality_card
-from catlab.embedding.architecture import Layer
+from catlab.embedding import architecture
 from catlab.embedding.history import diagnose
+from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run
-from catlab.jobs.workspace import Workspace
+from catlab.jobs.workspace import Workspace, planned_inputs
 from catlab.ui import plot
 from catlab.ui.runs import loss_curves, run_picker, watch_training
 from catlab.ui.text import literal, show_warnings
@@ -32,13 +33,14 @@ worth its price, and the latent space *collapses*.
 """
 
 
-def latest_run(workspace: Workspace) -> None:
+def latest_run(workspace: Workspace, asked: VAESettings | None) -> None:
     if not (entries := workspace.entries("train")):
         source.offer(workspace, None)
         st.info("Press **Train**, and the loss curves will be drawn here as it learns.")
         return
+    entry = entries[0]
     with st.container(horizontal=True, vertical_alignment="center"):
-        entry = run_picker(workspace, entries)
+        run_picker(workspace, entries, entry)
         confirm(
             "Delete this run",
             f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
@@ -51,8 +53,9 @@ def latest_run(workspace: Workspace) -> None:
         source.offer(workspace, entry)
 
     def again() -> None:
-        form.train(workspace)
-        workspace.delete(entry)
+        if asked:  # or else the form says what is wrong with it
+            form.train(workspace, asked)
+            workspace.delete(entry)
 
     run = Run(workspace.store, entry.job)
     if watch_training(workspace, entry, again=again):
@@ -63,10 +66,12 @@ def latest_run(workspace: Workspace) -> None:
             loss_curves(run.history())
 
 
-def explanation(layers: list[Layer]) -> None:
+def explanation(workspace: Workspace, asked: VAESettings | None) -> None:
     with st.expander("How a VAE works, and this one's layers"):
         st.markdown(EXPLANATION)
-        if layers:
+        if asked:
+            ref = workspace.table_ref()
+            layers = architecture.layers(planned_inputs(ref, workspace.table(ref), asked), asked)
             rows = [
                 (each.name, each.inputs, each.outputs, f"{each.parameters:,}") for each in layers
             ]
@@ -100,8 +105,8 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
-        downloads.embedding_buttons(run)
-        downloads.model_button(run)
+        downloads.embedding_buttons(entry, run)
+        downloads.model_button(entry, run)
     if history.curve:
         loss_curves(history)
 

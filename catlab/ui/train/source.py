@@ -1,15 +1,12 @@
 """What the run on screen was computed from, and what to do if the table has changed since."""
 
-from contextlib import suppress
-
 import pandas as pd
 import streamlit as st
 
 from catlab.embedding.inputs import Surprise
-from catlab.errors import CatlabError
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run, changes_since, kept_model, usable_runs
-from catlab.jobs.workspace import Workspace
+from catlab.jobs.workspace import Workspace, misfit
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 from catlab.wording import count, shorten
@@ -30,26 +27,20 @@ def offer(workspace: Workspace, entry: Entry | None) -> None:
     ref = workspace.table_ref()
     if entry and Run(workspace.store, entry.job).spec.table == ref.id:
         return
-    table, target = workspace.table(ref), literal(ref.name)
-    if kept := workspace.record.uploads.get("model"):
-        try:
-            kept_model(workspace.store, kept.id).inputs.check(table)
-            action(
-                f"Apply the saved model {literal(kept.name)} to {target}",
-                lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
-                type="primary",
-            )
-        except CatlabError as error:
-            st.info(literal(f"The model {kept.name} waits for a table that fits it. {error}"))
+    table, kept = workspace.table(ref), workspace.record.uploads.get("model")
+    if kept and not misfit(kept_model(workspace.store, kept.id), table):
+        action(
+            f"Apply the saved model {kept.name} to {ref.name}",
+            lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
+            type="primary",
+        )
     if entry and entry in usable_runs(workspace):
         run = Run(workspace.store, entry.job)
-        if not (kept and run.spec.model_name == kept.name):
-            with suppress(CatlabError):
-                run.model().inputs.check(table)
-                action(
-                    f"Apply this run's model to {target}",
-                    lambda: workspace.apply_model(ref, run.model_file()),
-                )
+        if not (kept and run.spec.model_name == kept.name) and not misfit(run.model(), table):
+            action(
+                f"Apply this run's model to {ref.name}",
+                lambda: workspace.apply_model(ref, run.model_file()),
+            )
 
 
 def surprises(found: list[Surprise]) -> None:

@@ -1,0 +1,3 @@
+from catlab.ui.form import Form
+
+__all__ = ["Form"]

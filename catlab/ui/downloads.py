@@ -1,0 +1,67 @@
+"""Download buttons. A file is built on the click, and the page is left as it is."""
+
+import codecs
+import itertools
+import re
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit import runtime
+
+from catlab.jobs.record import Entry
+from catlab.tables.export import file_stem, to_bytes
+
+MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
+HOLD_SECONDS = 60  # for the browser to start fetching a file
+_places = itertools.cycle(range(10_000))
+
+
+def download(label: str, make: Callable[[], bytes], file_name: str, **rest: Any) -> None:
+    suffix = PurePath(file_name).suffix
+    mime = MIME.get(suffix, "application/octet-stream")
+    mark = codecs.BOM_UTF8 if suffix == ".csv" else b""  # without it, Excel misreads accents
+
+    def build() -> bytes:
+        return _held(mark + make(), mime, file_name)
+
+    st.download_button(
+        label, build, file_name, mime, on_click="ignore", icon=":material/download:", **rest
+    )
+
+
+def download_table(
+    label: str,
+    make: Callable[[], pd.DataFrame],
+    file_name: str,
+    metadata: Mapping[str, Any] | None = None,
+    **rest: Any,
+) -> None:
+    suffix = PurePath(file_name).suffix
+    download(label, lambda: to_bytes(make(), suffix, metadata), file_name, **rest)
+
+
+def table_stem(table_name: str) -> str:
+    """How a download's name starts: "Shops 2024.csv.gz" gives "Shops_2024"."""
+    return file_stem(re.sub(r"(\.[A-Za-z]{2,7}){1,2}$", "", table_name))
+
+
+def run_stem(entry: Entry) -> str:
+    return f"{table_stem(entry.table_name)}_run_{entry.number}"
+
+
+def _held(data: bytes, mime: str, file_name: str) -> bytes:
+    """Keep a reference to the file for a while.
+
+    Streamlit keeps none to a file built on a click, so any two runs of anybody's page remove it.
+    """
+    if runtime.exists():
+        files, place = runtime.get_instance().media_file_mgr, f"download.{next(_places)}"
+        files.add(data, mime, place, file_name, is_for_static_download=True)
+        release = threading.Timer(HOLD_SECONDS, files.add, (b"", mime, place))
+        release.daemon = True
+        release.start()
+    return data
