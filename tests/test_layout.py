@@ -1,9 +1,10 @@
-"""Imports point down only, and each heavy library has one home."""
+"""Imports point down only, and each heavy library and each kind of column has one home."""
 
 import ast
 import subprocess
 import sys
 
+from catlab.columns.kinds import KINDS
 from tests.support import ROOT
 
 LAYERS = [
@@ -45,6 +46,33 @@ def test_imports_point_down_and_libraries_stay_home():
             assert not name.startswith("importlib.metadata"), "the app must run uninstalled"
             if package == "catlab":
                 assert height(rest.partition(".")[0]) <= height(own), (path, name)
+
+
+def roles_tested(source):
+    """The roles of inputs that code compares with, picks columns by, or lists together."""
+    roles = [role for role, kind in KINDS.items() if kind.holds]
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Compare() | ast.Match() if "role" in ast.unparse(node).partition("\n")[0]:
+                parts, enough = ast.walk(node), 1
+            case ast.Call(func=ast.Attribute(attr="named"), args=parts):
+                enough = 1
+            case ast.Tuple(elts=parts) | ast.List(elts=parts) | ast.Set(elts=parts):
+                enough = 2
+            case ast.Dict(keys=parts):
+                enough = 2
+            case _:
+                continue
+        found = [each.value for each in parts if getattr(each, "value", None) in roles]
+        yield from found if len(found) >= enough else []
+
+
+def test_only_the_registry_lists_roles_and_no_code_branches_on_one():
+    bad = 'table.roles[name] == "tags" or table.named("text") or {"date": 1, "numeric": 2}'
+    assert list(roles_tested(bad)) == ["tags", "text", "date", "numeric"]
+    found = {module_name(path): list(roles_tested(path.read_text("utf-8"))) for path in MODULES}
+    found = {k: v for k, v in found.items() if "columns" in k}  # until the parsers have moved
+    assert [name for name, roles in found.items() if roles] == ["catlab.columns.kinds.__init__"]
 
 
 def test_heavy_libraries_are_not_loaded_early():

@@ -62,7 +62,9 @@ def mid_ranks(ordered: FloatArray, values: FloatArray) -> FloatArray:
     return (below + up_to) / (2 * len(ordered))
 
 
-def interpolate(values: ArrayLike, knots: ArrayLike, heights: ArrayLike) -> FloatArray:
+def interpolate(
+    values: ArrayLike, knots: ArrayLike, heights: FloatArray | list[float]
+) -> FloatArray:
     """`np.interp`, also where knots lie so far apart, or so close, that a slope would overflow."""
     knots, unit = np.asarray(knots), _unit(knots)
     found = np.interp(np.clip(values, knots[0], knots[-1]) / unit, knots / unit, heights)

@@ -251,9 +251,8 @@ class DecodedNumber(Decoded):
     def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
         ranks = self.quantiles.ranks
         is_close = abs(ranks[:, None] - ranks) <= CLOSE
-        close_share = np.array(
-            [self.quantiles.bin_means(each) for each in is_close]
-        )  # (values, bins)
+        # For each value and each bin, the share of the bin's rows that are close to the value.
+        close_share = np.array([self.quantiles.bin_means(each) for each in is_close])
         return belief.cells, (belief.chances * close_share[belief.cells]).sum(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
