@@ -168,11 +168,11 @@ def fit_inputs(
     budget = Budget(room=ROOM // max(len(roles), 1), sample=SKETCH_ROWS if sketch else FIT_TEXTS)
     options = InputOptions(
         scale=recipe.scale,
-        bins_numbers=recipe.hides_cells,
+        bins_numbers=recipe.bins_numbers,
         pools_rare_levels=recipe.pools_rare_levels,
         rare_below=recipe.rare_below,
         max_levels=recipe.max_levels,
-        blank_is_unknown=recipe.hides_cells,
+        blank_is_unknown=recipe.hides_blanks,
         reads_words=recipe.reads_words,
     )
     fitted = [
