@@ -13,7 +13,7 @@ FITTED_ROWS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Components:
+class PrincipalAxes:
     centre: FloatArray
     axes: FloatArray  # (3, latent size); rows of zeros where the vectors have fewer directions
     explained: FloatArray  # each axis's share of the variance
@@ -22,7 +22,7 @@ class Components:
         return vectors @ self.axes.T - self.centre @ self.axes.T
 
 
-def fit_pca(vectors: FloatArray) -> Components:
+def fit_pca(vectors: FloatArray) -> PrincipalAxes:
     sample = vectors[sample_rows(len(vectors), FITTED_ROWS)]
     axes, explained = np.zeros((AXES, vectors.shape[1]), vectors.dtype), np.zeros(AXES)
     centre = sample.mean(axis=0, dtype=float).astype(vectors.dtype)
@@ -30,7 +30,7 @@ def fit_pca(vectors: FloatArray) -> Components:
         pca = PCA(min(AXES, *sample.shape), svd_solver="covariance_eigh").fit(sample - centre)
         axes[: pca.n_components_] = pca.components_
         explained[: pca.n_components_] = pca.explained_variance_ratio_
-    return Components(centre, axes, explained)
+    return PrincipalAxes(centre, axes, explained)
 
 
 def pca_map(vectors: FloatArray, dimensions: int = 2) -> LinearMap:

@@ -9,7 +9,6 @@ from catlab.arrays import FloatArray
 from catlab.tables.export import neutralise
 
 BLANK = "(missing)"  # the Projector skips blank lines, which would shift every later label
-CONFIG = 'embeddings { tensor_path: "vectors.tsv" metadata_path: "metadata.tsv" }\n'
 
 
 def vectors_tsv(vectors: FloatArray) -> bytes:

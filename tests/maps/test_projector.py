@@ -8,7 +8,7 @@ from tensorboard.plugins.projector.projector_plugin import ProjectorPlugin
 from werkzeug.test import Client
 
 from catlab.maps.lookup import source_rows
-from catlab.maps.projector import CONFIG, metadata_tsv, vectors_tsv
+from catlab.maps.projector import metadata_tsv, vectors_tsv
 from tests.support import read
 
 
@@ -29,7 +29,8 @@ def test_numbers_stay_numbers():
 def test_tensorboard_reads_the_export(tmp_path, merchants, vectors):
     (tmp_path / "vectors.tsv").write_bytes(vectors_tsv(vectors))
     (tmp_path / "metadata.tsv").write_bytes(metadata_tsv(source_rows(merchants, typed=True)))
-    (tmp_path / "projector_config.pbtxt").write_text(CONFIG)
+    config = 'embeddings { tensor_path: "vectors.tsv" metadata_path: "metadata.tsv" }'
+    (tmp_path / "projector_config.pbtxt").write_text(config)
     routes = ProjectorPlugin(TBContext(logdir=str(tmp_path))).get_plugin_apps()
 
     def get(route, **query):

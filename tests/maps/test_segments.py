@@ -1,5 +1,6 @@
 """Segments are found where they were planted, and nowhere else."""
 
+import json
 import re
 from html.parser import HTMLParser
 from itertools import product
@@ -150,6 +151,18 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
     assert f"{markup}0 = {markup}" in page.text
     with pytest.raises(CatlabError, match="Another segment"):
         found.renamed({2: f"<b>{markup}"})
+
+
+def test_the_report_gives_each_of_twenty_segments_its_colour_on_the_map():
+    frame = pd.DataFrame({"kind": list("abcdefghijklmnopqrst") * 3})
+    found = segments_of(frame, 20)
+    places = np.c_[found.numbers % 2, found.numbers // 2].astype(float)
+    report = segment_report(load_table(frame), found, places, "kinds")
+    figure = json.loads(json.loads(re.search(r"^const figure = (.*)$", report, re.M)[1]))
+    on_map = {each["text"]: each["bordercolor"] for each in figure["layout"]["annotations"]}
+    dots = re.findall(r'<h2><span class="dot" style="background: (#\w+)"></span>(.*?)<', report)
+    assert len(on_map) == 20
+    assert {f"<b>{label}</b>": colour for colour, label in dots} == on_map
 
 
 def test_the_command_trains_and_finds_what_was_planted(tmp_path):

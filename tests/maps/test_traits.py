@@ -14,10 +14,10 @@ from tests.support import shared
 SIGNS = {">": operator.gt, "≤": operator.le, "≥": operator.ge, "<": operator.lt}
 
 
-def holds(frame, trait):
+def holds(frame, rule):
     """The rule read as a person would, from its text alone."""
-    cells = frame[trait.column]
-    sign, _, text = trait.condition.partition(" ")
+    cells = frame[rule.column]
+    sign, _, text = rule.condition.partition(" ")
     if sign == "is":
         return cells.isna()
     if sign == "=":
@@ -36,10 +36,10 @@ def check(frame, groups):
     found = [rulebook.profile(groups == group) for group in np.unique(groups)]
     assert all(found)
     for group, profile in enumerate(found):
-        for trait in profile:
-            met = holds(frame, trait)
+        for rule in profile:
+            met = holds(frame, rule)
             shares = met[groups == group].mean(), met[groups != group].mean()
-            assert (trait.inside, trait.outside) == pytest.approx(shares), str(trait)
+            assert (rule.inside, rule.outside) == pytest.approx(shares), str(rule)
     return found
 
 
@@ -88,7 +88,7 @@ def test_rules_on_times_years_tags_and_text():
         }
     )
     later = check(frame, (frame["year"] > 2014).to_numpy(int))[1]
-    assert {trait.column for trait in later if trait.gap > 0.8} == set(frame)
+    assert {rule.column for rule in later if rule.gap > 0.8} == set(frame)
     assert {"year > 2014", "tags has d", 'title contains "late"'} <= set(map(str, later))
 
 
@@ -102,5 +102,5 @@ def test_cuts_are_well_placed_in_a_long_table_that_repeats_itself():
 def test_a_rule_says_when_it_counts_merged_levels():
     table = load_table(pd.DataFrame({"state": ["Ohio", "ohio", "Iowa"]}))
     merged = table.with_merges({"state": {"ohio": "Ohio"}})
-    (trait,) = Rulebook(merged).profile(np.array([True, True, False]))
-    assert (str(trait), trait.inside) == ("state = Ohio (with its look-alikes)", 1)
+    (rule,) = Rulebook(merged).profile(np.array([True, True, False]))
+    assert (str(rule), rule.inside) == ("state = Ohio (with its look-alikes)", 1)
