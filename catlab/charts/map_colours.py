@@ -1,12 +1,14 @@
 """A map's legend, and the colour of each group."""
 
+from collections.abc import Sequence
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from catlab.arrays import IntArray
+from catlab.arrays import BoolArray, IntArray
 from catlab.charts import palette
 from catlab.charts.figures import plain
 from catlab.maps.colouring import IN_LEGEND, MISSING, OTHER, Colours, Groups, Scale
@@ -25,7 +27,7 @@ GREYS: list[tuple[int, str, dict[str, Any]]] = [
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class LegendEntry:
     code: int
     name: str  # catlab's own words are in italics, which no user's text can be
     rows: IntArray
@@ -41,37 +43,47 @@ def group_colour(code: int) -> str:
     return palette.GROUPS[code] if code < IN_LEGEND else WHEEL[code % len(WHEEL)]
 
 
-def legend_entries(colours: Colours, rows: IntArray) -> list[Entry]:
-    """`rows`, shared out among the whole table's entries. What is drawn underneath comes first."""
-    entries = colours.entries
-    own = entries[rows]
+def legend_entries(
+    colours: Colours, rows: IntArray, marked: BoolArray | None = None, hidden: Sequence[int] = ()
+) -> list[LegendEntry]:
+    """The drawn `rows`, shared out among the entries. What is drawn underneath comes first.
+
+    An entry is listed if the table has a `marked` row in it, so that zooming leaves the legend as
+    it is. One that is `hidden` is listed too, or it could not be shown again.
+    """
+    counted = slice(None) if marked is None else marked
+    listed = {*pd.unique(colours.entries[counted]), *hidden}
+    own = colours.entries[rows]
     greys = [
-        Entry(code, f"<i>{name}</i>", rows[own == code], marker)
+        LegendEntry(code, f"<i>{name}</i>", rows[own == code], marker)
         for code, name, marker in GREYS
-        if (entries == code).any()
+        if code in listed
     ]
     if isinstance(colours, Scale):
         return [*greys, _scale(colours, rows[own == 0])]
     largest = [
-        Entry(code, plain(label, 24), rows[own == code], {"color": group_colour(code)})
+        LegendEntry(code, plain(label, 24), rows[own == code], {"color": group_colour(code)})
         for code, label in enumerate(colours.labels[:IN_LEGEND])
+        if code in listed
     ]
-    smaller = [_smaller(colours, rows[own == IN_LEGEND])] if colours.labels[IN_LEGEND:] else []
-    return greys + smaller + largest
+    if IN_LEGEND not in listed:
+        return greys + largest
+    levels = np.count_nonzero(pd.unique(colours.codes[counted]) >= IN_LEGEND)
+    return [*greys, _smaller(colours, rows[own == IN_LEGEND], int(levels)), *largest]
 
 
-def _smaller(groups: Groups, rows: IntArray) -> Entry:
+def _smaller(groups: Groups, rows: IntArray, levels: int) -> LegendEntry:
     marker = {
         "color": (groups.codes[rows] % len(WHEEL)).astype(np.uint8),
         "colorscale": [[step / (len(WHEEL) - 1), colour] for step, colour in enumerate(WHEEL)],
         "cmin": 0,
         "cmax": len(WHEEL) - 1,
     }
-    name = count(len(groups.labels) - IN_LEGEND, "smaller level")
-    return Entry(IN_LEGEND, f"<i>{name}</i>", rows, marker)
+    name = count(levels, "smaller level")
+    return LegendEntry(IN_LEGEND, f"<i>{name}</i>", rows, marker)
 
 
-def _scale(scale: Scale, rows: IntArray) -> Entry:
+def _scale(scale: Scale, rows: IntArray) -> LegendEntry:
     steps = np.linspace(0, 1, len(palette.SCALE))
     bar = {"orientation": "h", "y": 0, "yanchor": "top", "ypad": 6, "len": 0.55, "thickness": 10}
     ticks = {"tickvals": list(scale.ticks), "ticktext": list(scale.ticks.values()), "tickangle": 0}
@@ -82,4 +94,4 @@ def _scale(scale: Scale, rows: IntArray) -> Entry:
         "cmax": 1,
         "colorbar": bar | ticks | {"x": 0.6, "outlinewidth": 0},
     }
-    return Entry(0, "", rows, marker)
+    return LegendEntry(0, "", rows, marker)

@@ -17,7 +17,17 @@ from catlab.tables.table import Table
 
 DENSITY_BINS = 120
 FORMING_POINTS = 2_500
-LEGEND_HEIGHT = 50  # fixed, so that no recolouring moves a point
+# Room is kept for three lines of legend, so that recolouring moves no point unless more are needed.
+LEGEND_ROOM = 70
+LEGEND = {
+    "y": 0,
+    "yanchor": "top",
+    "font": {"size": 12},
+    "itemsizing": "constant",
+    "traceorder": "grouped",  # with a group each, entries take only the width that they need
+    "tracegroupgap": 0,
+    "maxheight": 0.6,  # of the figure's height
+}
 
 MARKS: dict[str, dict[str, Any]] = {
     "matches": {"symbol": "square-open", "size": 8, "line": {"width": 1}},
@@ -78,10 +88,11 @@ def map_figure(
     traces = [_density(places, in_view, window)] if flat and drawn < wanted else []
     if len(dimmed := rows[~lit & ~np.isin(entries[rows], overlay.hidden)]):
         traces.append(points(dimmed, {"color": palette.GREY, "opacity": 0.16}, name="dimmed"))
-    for entry in legend_entries(colours, rows[lit]):
+    for entry in legend_entries(colours, rows[lit], overlay.marked, overlay.hidden):
         trace = points(entry.rows, entry.marker, name=entry.name, showlegend=bool(entry.name))
         shown = "legendonly" if entry.code in overlay.hidden else True
-        traces.append(trace | {"meta": entry.code, "visible": shown, "legendrank": entry.rank})
+        in_legend = {"legendrank": entry.rank, "legendgroup": str(entry.code)}
+        traces.append(trace | in_legend | {"meta": entry.code, "visible": shown})
     for name, members in _marked_rows(overlay):
         traces.append(points(members, MARKS[name] | {"color": INK, "opacity": 1}, name=name))
     if overlay.moved_to is not None:
@@ -92,14 +103,13 @@ def map_figure(
         places, colours, table, rows[lit & in_view[rows]], named, window, (overlay.width, height)
     )
     layout = _plane(window, overlay, labels) if flat else _space(axes, labels)
-    legend = {"y": 0, "yanchor": "top", "maxheight": LEGEND_HEIGHT, "itemsizing": "constant"}
     spoken = np.concatenate([rows, *(each for _, each in _marked_rows(overlay))])
     hover = None if table is None else hover_facts(table, spoken, colours)
     return {"hover": hover} | figure(
         traces,
         height,
-        margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT, "autoexpand": False},
-        legend=legend | {"font": {"size": 12}},
+        margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_ROOM},
+        legend=LEGEND,
         showlegend=True,
         hovermode="closest",
         meta={"drawn": drawn, "in_view": wanted},

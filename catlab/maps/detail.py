@@ -76,11 +76,16 @@ def drawn_rows(in_view: BoolArray, entries: IntArray, marked: BoolArray | None =
     queue = _queue(len(in_view))
     inside = queue.compress(in_view[queue])
     chosen = [inside[:MAX_POINTS], queue[:AROUND]]
+    chosen += _first_of_each_entry(inside, entries)
     if marked is not None:
-        chosen.append(inside.compress(marked[inside])[: MAX_POINTS // 2])
-    entry_of = entries.astype(np.int8)[inside]
-    chosen += [inside[np.flatnonzero(entry_of == entry)[:EACH_ENTRY]] for entry in range(IN_LEGEND)]
+        lit = inside.compress(marked[inside])
+        chosen += [lit[: MAX_POINTS // 2], *_first_of_each_entry(lit, entries)]
     return np.flatnonzero(np.bincount(np.concatenate(chosen)))
+
+
+def _first_of_each_entry(rows: IntArray, entries: IntArray) -> list[IntArray]:
+    entry_of = entries.astype(np.int8)[rows]
+    return [rows[np.flatnonzero(entry_of == entry)[:EACH_ENTRY]] for entry in range(IN_LEGEND)]
 
 
 def group_labels(

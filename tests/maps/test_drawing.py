@@ -29,6 +29,8 @@ def test_a_picked_level_and_a_small_region_are_drawn_however_rare():
     entries, marked = np.full(300_000, OTHER), np.zeros(300_000, bool)
     entries[[5, 299_998]], marked[77] = 0, True
     assert {5, 77, 299_998} <= set(drawn_rows(np.ones(300_000, bool), entries, marked))
+    entries[:100_000], marked = 0, np.arange(300_000) >= 100_000
+    assert 299_998 in drawn_rows(np.ones(300_000, bool), entries, marked)
 
 
 def test_groups_are_named_where_they_are_and_mixed_ones_are_not():
@@ -41,6 +43,20 @@ def test_groups_are_named_where_they_are_and_mixed_ones_are_not():
     assert len({each["bordercolor"] for each in figure["layout"]["annotations"]}) == 20
     mixed = map_figure(places, Groups("c", RNG.permutation(blob), names), None, Overlay())
     assert len(mixed["layout"]["annotations"]) <= 2
+
+
+def test_the_legend_lists_the_levels_that_pass_a_filter():
+    codes = np.arange(40) % 20
+    colours = Groups("c", np.where(codes == 19, OTHER, codes), [f"level {n}" for n in range(19)])
+
+    def legend(**overlay):
+        traces = map_figure(RNG.random((40, 2)), colours, None, Overlay(**overlay))["data"]
+        return [each["name"] for each in traces if each["showlegend"]]
+
+    passing = np.isin(codes, [1, 4, 15, 16])
+    assert legend(marked=passing) == ["<i>2 smaller levels</i>", "level 1", "level 4"]
+    assert legend(marked=codes == 1, hidden=[2]) == ["level 1", "level 2"]
+    assert len(legend(window=Window(0, 0.01, 0, 0.01))) == 14
 
 
 def test_hover_facts_hold_each_value_once_and_short():
