@@ -1,6 +1,11 @@
 // Drawing a figure in a theme. The app's components and the stand-alone HTML files share this.
 
 const GRID = "rgba(134, 140, 150, 0.22)"
+// Plotly's own toolbar can send a chart, rows and all, to a cloud service. Only these are allowed.
+const BUTTONS = {
+  flat: ["toImage", "pan2d", "zoom2d", "zoomIn2d", "zoomOut2d", "resetScale2d"],
+  spatial: ["toImage", "pan3d", "tableRotation", "zoom3d", "resetCameraDefault3d"],
+}
 
 function template({ ink, paper, font }) {
   const axis = { gridcolor: GRID, linecolor: GRID, zeroline: false, automargin: true, title: { standoff: 8 } }
@@ -44,5 +49,7 @@ function addHoverTexts(traces, { rows, names, lines }) {
 // Plotly.react changes only what differs, so nothing flickers and the zoom stays.
 function draw(element, { data, layout }, theme, config = {}) {
   const quiet = { displayModeBar: false, displaylogo: false, showTips: false, responsive: true }
-  return Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config })
+  const modeBarButtons = [[...(layout.scene ? BUTTONS.spatial : BUTTONS.flat)]] // a copy, which Plotly changes
+  element.drawing = Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config, modeBarButtons })
+  return element.drawing
 }

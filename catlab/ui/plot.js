@@ -23,10 +23,14 @@ function plotIn(parent) {
   return parent.plot
 }
 
-// Give back the plot's WebGL contexts, of which a browser has few.
+// Give back the plot's WebGL contexts, of which a browser has few. Plotly draws in steps, which fail
+// on a purged plot, so the purge waits for the last drawing and for whatever that has set off.
 function release(parent) {
-  parent.plot?.observer.disconnect()
-  if (parent.plot) window.Plotly?.purge(parent.plot)
-  parent.plot?.remove()
+  const { plot } = parent
+  if (!plot) return
   delete parent.plot
+  plot.released = true
+  plot.observer.disconnect()
+  plot.remove()
+  Promise.allSettled([plot.drawing]).then(() => setTimeout(() => window.Plotly?.purge(plot)))
 }

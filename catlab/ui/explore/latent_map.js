@@ -31,6 +31,7 @@ class LatentMap {
   async update(data = this.data) {
     this.data = data
     await loadPlotly()
+    if (this.plot.released) return
     this.actions = this.actions.filter((action) => action.number > data.answered)
     if (data !== this.data || this.actions.length || this.pressed || this.timer) return
     const theme = themeOf(this.plot)
@@ -86,10 +87,16 @@ class LatentMap {
       const lifted = new AbortController()
       const lift = (up) => {
         lifted.abort()
+        const isClick = Math.hypot(up.x - down.x, up.y - down.y) < 4
         // In 3-D, Plotly takes the start of every turn for a click.
-        if (!this.flat && Math.hypot(up.x - down.x, up.y - down.y) < 4) choose(row)
+        if (!this.flat && isClick) choose(row)
         this.pressed = false
-        setTimeout(() => this.update(), 50) // once Plotly has said what the gesture was
+        // Once Plotly has said what the gesture was.
+        setTimeout(() => {
+          // It ignores the pointer during a drag, and would show the tooltip from before at every redraw.
+          if (!isClick) down.target.dispatchEvent(new MouseEvent("mouseout"))
+          this.update()
+        }, 50)
       }
       for (const name of ["pointerup", "pointercancel"]) addEventListener(name, lift, { signal: lifted.signal })
     }

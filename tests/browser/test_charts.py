@@ -1,0 +1,127 @@
+"""The scripts that draw figures, in a page with no server."""
+
+import json
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from catlab.charts.figures import PLOTLY_JS, to_json
+from catlab.charts.maps import plain_map
+from catlab.charts.offline import figure_html
+from catlab.maps.colouring import MISSING, Groups
+from tests.support import read
+
+PLACES = np.random.default_rng(0).random((60, 3))
+TABLE = read("kind\n" + "a\nb\n" * 30)
+THEME = "--st-text-color: #31333f; --st-background-color: #ffffff; --st-font: sans-serif"
+MAP_SCRIPT = "ui/explore/latent_map.js"
+
+
+def source(name):
+    return (files("catlab") / name).read_text("utf-8")
+
+
+def map_of(labels=("a", "b"), axes=2):
+    codes = np.r_[MISSING, np.arange(59) % len(labels)]
+    return plain_map(PLACES[:, :axes], Groups("kind", codes, list(labels)), TABLE)
+
+
+@pytest.fixture(scope="module")
+def loaded(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 800}, offline=True) as context:
+        page = context.new_page()
+        page.add_script_tag(content=PLOTLY_JS.read_text("utf-8"))
+        page.add_style_tag(content=source("ui/explore/page.css"))
+        page.evaluate("() => { window.catlabPlotly = Promise.resolve() }")
+        yield page
+
+
+@pytest.fixture
+def page(loaded):
+    """An empty box, as wide as the map is in a window of this size. No script may fail."""
+    errors = []
+
+    def note(error):
+        errors.append(error.message)
+
+    loaded.on("pageerror", note)
+    box = f'<div id="box" style="width: 810px; {THEME}"></div>'
+    loaded.evaluate("html => { window.unmount?.(); document.body.innerHTML = html }", box)
+    yield loaded
+    loaded.remove_listener("pageerror", note)
+    assert errors == []
+
+
+def mount(page, script, figure, then=""):
+    """Run a component as Streamlit does. The server answers each action with the same figure."""
+    scripts = "\n".join(map(source, ["charts/draw.js", "ui/plot.js", script]))
+    data = {"figure": to_json(figure), "answered": 0, "pixels": [810, 592]}
+    page.evaluate(f"""async () => {{
+        {scripts.replace("export default", "const component =")}
+        const data = {json.dumps(data)}, parentElement = document.getElementById("box")
+        const setStateValue = (_, actions) => setTimeout(() => run(actions.at(-1).number), 100)
+        const run = (answered) =>
+            component({{ data: {{ ...data, answered }}, parentElement, setStateValue }})
+        window.unmount = run(0)
+        {then}
+    }}""")
+
+
+@pytest.mark.parametrize(("axes", "turning"), [(2, []), (3, ["Turntable rotation"])])
+def test_a_saved_figure_has_no_button_that_sends_it_away(page, axes, turning):
+    script = figure_html(map_of(axes=axes)).rpartition("<script>")[2].removesuffix("</script>")
+    page.evaluate(
+        """text => document.body.append(
+            document.createElement("div"),
+            Object.assign(document.createElement("script"), {text}))""",
+        script,
+    )
+    buttons = page.locator(".modebar-btn")
+    expect(buttons.first).to_be_attached()
+    titles = buttons.evaluate_all("all => all.map(each => each.dataset.title)")
+    zooming = ["Reset camera to default"] if turning else ["Zoom in", "Zoom out", "Reset axes"]
+    assert titles == ["Download plot as a PNG", "Pan", *turning, "Zoom", *zooming]
+
+
+@pytest.mark.parametrize("length", [12, 24])
+def test_every_line_of_a_full_legend_is_whole(page, length):
+    mount(page, MAP_SCRIPT, map_of([f"{n} Wholesale and retail trade"[:length] for n in range(20)]))
+    entries = page.locator(".legendtext")
+    expect(entries).to_have_count(14)
+    edges = "all => all.map(each => each.getBoundingClientRect().bottom)"
+    frames = page.locator(".legend .bg, .latent-map").evaluate_all(edges)
+    assert max(entries.evaluate_all(edges)) <= min(frames)
+
+
+def test_no_tooltip_is_left_after_a_box_selection(page):
+    mount(page, MAP_SCRIPT, map_of())
+    page.get_by_role("button", name="Box").click()
+    x, y = page.locator(".latent-map").evaluate(
+        """(plot, [x, y]) => {
+            const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout
+            return [box.x + xaxis.l2p(x), box.y + yaxis.l2p(y)]}""",
+        PLACES[0, :2].tolist(),
+    )
+    page.mouse.move(x, y)
+    expect(page.locator(".hovertext")).to_have_count(1)
+    page.mouse.down()
+    page.mouse.move(x - 150, y - 150, steps=3)
+    page.mouse.up()
+    page.wait_for_function("box.map.data.answered > 0 && !box.plot.ariaBusy")
+    page.wait_for_timeout(200)  # Plotly throttles hovering
+    assert page.locator(".hovertext").count() == 0
+
+
+@pytest.mark.parametrize("script", ["ui/figure.js", MAP_SCRIPT])
+def test_a_figure_can_be_left_at_any_step_of_drawing(page, script):
+    figure = {"data": [{"type": "bar", "y": [1, 2]}], "layout": {"xaxis": {"title": {"text": "x"}}}}
+    for steps in (0, 1, 2, 4):
+        leave = f"""window.left = parentElement.plot
+            for (let step = 0; step < {steps}; step++) await null
+            unmount()
+            await new Promise((done) => setTimeout(done, 50))"""
+        mount(page, script, figure, then=leave)
+        page.wait_for_function("!left.layout", timeout=5_000)
+    page.evaluate("delete window.unmount")
