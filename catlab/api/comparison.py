@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from catlab.api.encoder import CategoryEncoder
+from catlab.comparison.export import encoded_table, fit_encoder, winner
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.results import Results
 from catlab.comparison.run import run_comparison
-from catlab.comparison.take_away import encoded_table, fit_encoder, winner
 from catlab.comparison.verdict import remarks, verdict
 from catlab.embedding.vectors import load_embedding
 from catlab.tables.frames import as_frame
@@ -73,6 +73,7 @@ def compare(
     folds: int = 5,
     seed: int = 0,
     learner: str = "trees",
+    target_type: str = "auto",
     roles: Mapping[str, str] | None = None,
     attribute_roles: Mapping[str, str] | None = None,
 ) -> Comparison:
@@ -82,7 +83,7 @@ def compare(
     its own. See docs/compare.md for the rest.
     """
     asked: dict[str, Any] = {
-        **{"target": target, "positive": positive, "above": above},
+        **{"target": target, "positive": positive, "above": above, "target_type": target_type},
         **{"columns": columns, "features": features, "on": on, "arms": arms},
         **{"group": group, "time": time, "hold_out": hold_out},
         **{"folds": folds, "seed": seed, "learner": learner},

@@ -3,36 +3,40 @@
 import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags, check_array
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from catlab.api import encoder_input
+from catlab.api.encoder_input import Rows
 from catlab.arrays import FloatArray
-from catlab.embedding.vectors import Embedding, load_embedding
-from catlab.encoders import labelled
-from catlab.encoders.arms import ARMS
+from catlab.embedding.vectors import Embedding, axis_names, load_embedding
+from catlab.encoders.arms import ARMS, check_deployable
+from catlab.encoders.counting import OneHot
+from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
+from catlab.encoders.encoded import EncodedRows
+from catlab.encoders.entities import Entities
+from catlab.encoders.explanation import Explanation, explain
 from catlab.encoders.portable import Portable
 from catlab.encoders.saving import dump_encoder, load_encoder
-from catlab.encoders.why import Why, why
+from catlab.encoders.settings import EncoderSettings
+from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
-from catlab.tables.cells import cells_of_frame
-from catlab.tables.frames import as_frame, with_named_index
-from catlab.tables.judgement import Judgement
+from catlab.tables.frames import with_named_index
 from catlab.tables.layout import match_names
-from catlab.tables.reading import TableLike, load_table, table_of
+from catlab.tables.reading import TableLike, load_table
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
-Rows: TypeAlias = TableLike | ArrayLike
+NOT_IN_FORMAT_2 = ("smoothing", "ridge", "seed")
 
 
 class CategoryEncoder(TransformerMixin, BaseEstimator):
@@ -42,17 +46,22 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     toward a prior learnt from its name, or from the `attributes` or `embedding` joined `on` a
     column. `smoothing` (M) and `ridge` are estimated unless given. See docs/encoder.md.
 
+    `target_type` is "continuous", "binary" or "multiclass". With "auto", floats and over 20 whole
+    numbers are continuous. Of two numbers the greater is the positive class, unless `positive`
+    names a level or `above` a value. `all_levels` gives every level a one-hot column of its own.
+
     Every column of `X` is encoded, unless `columns` picks some. After `fit`, `smoothing_` has
     each column's M, and `notes_` says how many rows found their entity or had no target.
     """
 
     _portable: Portable
+    _unknown_params: tuple[str, ...] = ()  # those that the file it was loaded from did not keep
 
     def __init__(
         self,
         method: str = "informed",
         columns: Sequence[str | int] | None = None,
-        attributes: TableLike | None = None,
+        attributes: TableLike | Entities | None = None,
         embedding: TableLike | None = None,
         on: str | int | None = None,
         smoothing: float | None = None,
@@ -60,6 +69,10 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         *,
         ridge: float | None = None,
         attribute_roles: Mapping[str, str] | None = None,
+        target_type: str = "auto",
+        positive: object = None,
+        above: float | None = None,
+        all_levels: bool = False,
     ) -> None:
         self.method = method
         self.columns = columns
@@ -70,6 +83,10 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         self.seed = seed
         self.ridge = ridge
         self.attribute_roles = attribute_roles
+        self.target_type = target_type
+        self.positive = positive
+        self.above = above
+        self.all_levels = all_levels
 
     def fit(self, X: Rows, y: Any = None, groups: Any = None, times: Any = None) -> Self:
         """Learn from `X`. To encode these same rows, use `fit_transform`."""
@@ -84,7 +101,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         Rows that share one of `groups` stay in one fold. With `times`, a row is encoded from
         earlier ones only, so the means of the earliest sixth are NaN.
         """
-        return self._fit(X, y, groups, times)
+        return self._fit(X, y, groups, times).to_array()
 
     def transform(self, X: Rows) -> FloatArray:
         """Encode rows that were not trained on: (rows, features). Columns are matched by name."""
@@ -102,16 +119,23 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def notes(self, X: Rows) -> list[str]:
         """What `catlab encode` would say of these rows: new levels, training rows and so on."""
         table = self._read(X, whole=True)
-        return self._portable.surprises(table)
+        return self._portable.novelties(table)
 
-    def why(self, category: object, column: str | int | None = None, of_class: Any = None) -> Why:
+    def why(
+        self, category: object, column: str | int | None = None, of_class: Any = None
+    ) -> Explanation:
         """The formula behind any category's encoding, old or new. Print it, or read its fields."""
         check_is_fitted(self)
         if column is None:
             if len(names := list(self._portable.levels)) > 1:
                 raise CatlabError(f"Say which column: {listing(map(quote, names), 20)}.")
             column = names[0]
-        return why(self._portable, _name(column, self._portable.layout), category, of_class)
+        return explain(
+            self._portable,
+            encoder_input.column_name(column, self._portable.layout),
+            category,
+            of_class,
+        )
 
     def add_entities(
         self, attributes: TableLike | None = None, embedding: TableLike | None = None
@@ -128,19 +152,18 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
-        names = self._portable.names
+        names, layout = self._portable.names, self._portable.layout
         if input_features is not None:
-            given, own = list(input_features), getattr(self, "feature_names_in_", None)
+            given = [str(name) for name in input_features]
             if len(given) != self.n_features_in_:
                 raise CatlabError(
                     f"input_features should have length equal to {self.n_features_in_}."
                 )
-            if own is None:
-                names = [
-                    re.sub(r"(?:^|(?<=_and_))x(\d+)(?=_)", lambda x: given[int(x[1])], name)
-                    for name in names
-                ]
-            elif given != list(own):
+            if not hasattr(self, "feature_names_in_"):
+                renamed = dict(zip(layout, given, strict=True))
+                column = rf"(?:^|(?<=_and_))(?:{'|'.join(map(re.escape, layout))})(?=_)"
+                names = [re.sub(column, lambda found: renamed[found[0]], name) for name in names]
+            elif encoder_input.names_of(given) != layout:
                 raise CatlabError("input_features is not equal to feature_names_in_.")
         return np.array(names, dtype=object)
 
@@ -156,57 +179,109 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     @classmethod
     def of(cls, portable: Portable) -> Self:
-        """Wrap an encoder that is already fitted."""
-        entities = portable.encoder.entities
-        on = entities.key if entities.sides else None
-        encoder = cls(portable.encoder.arm, list(portable.levels), on=on)
+        """Wrap an encoder that is already fitted, with the parameters that would fit it again."""
+        entities, settings = portable.encoder.entities, portable.settings
+        encoder = cls(**asdict(settings or _evident_settings(portable)))
+        encoder.columns = list(encoder.columns or ())
+        encoder.on = entities.key if entities.sides else None
+        if "attributes" in entities.sides:
+            encoder.attributes = entities.only(["attributes"])
+        if "embedding" in entities.sides:
+            vectors = entities.vectors.set_axis(axis_names(entities.vectors.shape[1]), axis=1)
+            encoder.embedding = vectors.rename_axis(entities.key)
+        if settings is None:
+            encoder._unknown_params = NOT_IN_FORMAT_2
         encoder._keep(portable, [])
         return encoder
 
-    def _fit(self, X: Rows, y: Any, groups: Any, times: Any) -> FloatArray:
-        settings = labelled.EncoderSettings(self.method, self.smoothing, self.ridge, self.seed)
-        arm = ARMS[self.method]
-        table = load_table(X) if isinstance(X, str | PathLike) else _table(_frame(X))
-        if len(table) < 2:
-            raise CatlabError(f"X has {len(table)} sample(s); at least 2 are needed.")
-        if arm.supervised and y is None:
+    def set_params(self, **params: Any) -> Self:
+        super().set_params(**params)
+        if self._unknown_params:
+            self._unknown_params = tuple(
+                each for each in self._unknown_params if each not in params
+            )
+        return self
+
+    def _fit(self, X: Rows, y: Any, groups: Any, times: Any) -> EncodedRows:
+        check_deployable(self.method)
+        if self._unknown_params:
+            used = listing(f"{name}={getattr(self, name)}" for name in self._unknown_params)
+            warnings.warn(
+                "This encoder was loaded from an older file, which does not say with what "
+                f"{listing(self._unknown_params)} it was fitted. It is now fitted with {used}, "
+                "so its numbers may change. Give them with set_params.",
+                stacklevel=3,
+            )
+        table, headers = encoder_input.read_training_table(X)
+        layout = list(table.columns)
+        settings, y = self._settings(layout), encoder_input.per_row(y, "y", len(table))
+        if y is None and ARMS[self.method].supervised:
             raise CatlabError(
                 f"{quote(self.method)} requires y to be passed, but the target y is None."
             )
-        layout = list(table.columns)
+        if y is not None and (ARMS[self.method].supervised or settings.describes_target):
+            target = encoder_input.read_y(y, settings)
+        else:
+            target = Target("", np.zeros(len(table)), [])
+        joined = self._join(table, "" if y is None or y.name is None else str(y.name))
+        split = encoder_input.read_split(settings.seed, groups, times, len(table))
+        data = Dataset(table, settings.columns, target, split, joined)
+        portable, encoded = data.fit(settings)
+        notes = data.notes + data.note_on_blanks(encoded)
+        self._keep(replace(portable, layout=layout, headers=headers), notes)
+        return encoded
+
+    def _settings(self, layout: list[str]) -> EncoderSettings:
         wanted = [self.columns] if isinstance(self.columns, str) else self.columns
-        columns = layout if wanted is None else [_name(each, layout) for each in wanted]
+        columns = (
+            layout if wanted is None else [encoder_input.column_name(c, layout) for c in wanted]
+        )
         if not columns:
             raise CatlabError("There is no category column to encode. Choose at least one.")
-        y, groups, times = (
-            _per_row(values, what, len(table))
-            for values, what in [(y, "y"), (groups, "groups"), (times, "times")]
+        return EncoderSettings(
+            method=self.method,
+            columns=tuple(columns),
+            smoothing=self.smoothing,
+            ridge=self.ridge,
+            seed=self.seed,
+            target_type=self.target_type,
+            positive=None if self.positive is None else str(self.positive),
+            above=self.above,
+            all_levels=bool(self.all_levels),
+            attribute_roles=dict(self.attribute_roles) if self.attribute_roles else None,
         )
-        labels = labelled.read_labels(y) if arm.supervised else None
-        on = None if self.on is None else _name(self.on, layout)
-        entities, notes = labelled.join_entities(
-            table,
-            on,
-            _attributes(self.attributes, self.attribute_roles)
-            if "attributes" in arm.reads
-            else None,
-            _embedding(self.embedding, on) if "embedding" in arm.reads else None,
-            target="" if y is None or y.name is None else str(y.name),
-        )
-        split = labelled.split_by(self.seed, groups, times)
-        portable, encoded = labelled.fit_portable(table, columns, labels, split, entities, settings)
-        self._keep(replace(portable, layout=layout), notes + labelled.left_out(labels))
-        if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            self.feature_names_in_ = np.array(X.columns, dtype=object)  # spaces and all
-        return encoded
+
+    def _join(self, table: Table, target: str) -> JoinedEntities | None:
+        """Only what the method reads is joined."""
+        on = None if self.on is None else encoder_input.column_name(self.on, list(table.columns))
+        reads, attributes = ARMS[self.method].reads, None
+        embedding = _embedding(self.embedding, on) if "embedding" in reads else None
+        if "attributes" in reads:
+            attributes = self._read_attributes()
+        if attributes is None and embedding is None:
+            return None
+        key = _guess_key(table, attributes, embedding) if on is None else on
+        return join_entities(table, key, attributes, embedding, target)
+
+    def _read_attributes(self) -> Table | Entities | None:
+        """A loaded encoder has its attributes as it read them, with their roles settled."""
+        if not isinstance(self.attributes, Entities):
+            return _attributes(self.attributes, self.attribute_roles)
+        for name, role in (self.attribute_roles or {}).items():
+            if (saved := self.attributes.roles.get(name, role)) != role:
+                raise CatlabError(
+                    f"The attribute {quote(name)} was saved as {saved}. To make it {role}, give "
+                    "the attributes again, as a table."
+                )
+        return self.attributes
 
     def _keep(self, portable: Portable, notes: list[str]) -> None:
         self._portable, self.notes_ = portable, notes
         self.smoothing_ = portable.encoder.smoothing
         self.n_features_in_ = len(portable.layout)
         self.__dict__.pop("feature_names_in_", None)
-        if portable.layout != _positions(self.n_features_in_):
-            self.feature_names_in_ = np.array(portable.layout, dtype=object)
+        if headers := encoder_input.headers_of(portable):
+            self.feature_names_in_ = np.array(headers, dtype=object)
 
     def _read(self, X: Rows, whole: bool = False) -> Table:
         """Columns that are not encoded are read only where they may show training rows."""
@@ -214,22 +289,20 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         portable = self._portable
         if isinstance(X, str | PathLike):
             return portable.adopt(load_table(X))
-        frame = _frame(X, at_least=0)
-        width = frame.shape[1]
-        if list(frame) == _positions(width) or not hasattr(self, "feature_names_in_"):
-            if width != self.n_features_in_:
-                raise CatlabError(
-                    f"X has {width} features, but {type(self).__name__} is expecting "
-                    f"{self.n_features_in_} features as input."
-                )
-            frame = frame.set_axis(portable.layout, axis="columns")
+        frame = encoder_input.named_as_in_training(X, portable)
         needed = list(match_names(portable.levels, frame.columns).values())
         whole = (
             whole
             or len(needed) < len(portable.levels)
             or len(frame) == len(portable.trained_on.hashes)
         )
-        return portable.adopt(_table(frame if whole else frame[needed]))
+        return portable.adopt(encoder_input.table_of_categories(frame if whole else frame[needed]))
+
+    def __sklearn_clone__(self) -> Self:
+        clone: Self = super().__sklearn_clone__()
+        if self._unknown_params:
+            clone._unknown_params = self._unknown_params
+        return clone
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_portable")
@@ -241,47 +314,34 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         return tags
 
 
-def _frame(X: Any, at_least: int = 1) -> pd.DataFrame:
-    """Columns that have no names are x0, x1, …, as elsewhere in scikit-learn."""
-    if not hasattr(X, "__arrow_c_stream__"):
-        kind = object if isinstance(X, list | tuple) else None  # or None would become "None"
-        try:
-            X = check_array(X, dtype=kind, ensure_all_finite=False, ensure_min_samples=at_least)
-        except ValueError as error:
-            raise CatlabError(str(error)) from error
-    frame = as_frame(X)
-    if list(frame.columns) == list(range(frame.shape[1])):
-        return frame.set_axis(_positions(frame.shape[1]), axis="columns")
-    return frame.rename(columns=str)
+def _evident_settings(portable: Portable) -> EncoderSettings:
+    """As much of its settings as an encoder of format 2 shows."""
+    encoder = portable.encoder
+    is_continuous = portable.target and not portable.classes
+    return EncoderSettings(
+        method=encoder.arm,
+        columns=tuple(portable.levels),
+        target_type="continuous" if is_continuous else "auto",
+        all_levels=any(isinstance(part, OneHot) and part.sparse for part in encoder.parts),
+    )
 
 
-def _positions(width: int) -> list[str]:
-    return [f"x{position}" for position in range(width)]
-
-
-def _table(frame: pd.DataFrame) -> Table:
-    cells = cells_of_frame(frame)
-    return table_of(cells, dict.fromkeys(cells.frame, Judgement("categorical", "to be encoded")))
-
-
-def _name(column: str | int, layout: list[str]) -> str:
-    """A column given by its name or its position."""
-    if (name := str(column).strip()) in layout:
-        return name
-    if isinstance(column, int | np.integer) and -len(layout) <= column < len(layout):
-        return layout[column]
-    raise CatlabError(f"X has no column {quote(column)}. It has {listing(map(quote, layout), 30)}.")
-
-
-def _per_row(values: Any, what: str, rows: int) -> Any:
-    """`values` as a Series, by position; None stays None."""
-    if values is None:
-        return None
-    is_named = hasattr(values, "__arrow_c_stream__")
-    frame = as_frame(values if is_named or isinstance(values, list) else np.asarray(values))
-    if frame.shape != (rows, 1):
-        raise CatlabError(f"{what} needs one value for each of {rows:,} rows, not {frame.shape}.")
-    return frame.iloc[:, 0].rename(frame.columns[0] or None)
+def _guess_key(
+    table: Table, attributes: Table | Entities | None, embedding: Embedding | None
+) -> str:
+    """The entities' id, or else the one column that they share with X, or else X's only one."""
+    ids, shared = [] if embedding is None else [str(embedding.ids.name)], []
+    if isinstance(attributes, Table):
+        ids.append(attributes.id_name)
+        shared = [name for name in table.columns if name in attributes.columns]
+    elif attributes is not None:
+        ids.append(attributes.key)
+    for found in [name for name in ids if name in table.columns][:1], shared, list(table.columns):
+        if len(found) == 1:
+            return found[0]
+    raise CatlabError(
+        f"Say with `on` which column names the entity: {listing(map(quote, table.columns), 20)}."
+    )
 
 
 def _attributes(source: TableLike | None, roles: Mapping[str, str] | None = None) -> Table | None:

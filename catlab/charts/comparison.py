@@ -6,7 +6,7 @@ from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis
 from catlab.charts.scores import dots_by_arm
 from catlab.comparison.results import METRICS, Results
-from catlab.encoders.why import Why
+from catlab.encoders.explanation import Explanation
 
 
 def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
@@ -18,9 +18,12 @@ def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
     return dots_by_arm(list(frame.index), values, METRICS[results.metric], spreads)
 
 
-def prior_reasons(answer: Why) -> Figure:
+def prior_reasons(explanation: Explanation) -> Figure:
     """A bar for each thing that moved a category's prior, up or down."""
-    reasons, effects = answer.reasons["reason"].tolist(), answer.reasons["effect"].tolist()
+    reasons, effects = (
+        explanation.reasons["reason"].tolist(),
+        explanation.reasons["effect"].tolist(),
+    )
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -34,5 +37,5 @@ def prior_reasons(answer: Why) -> Figure:
         xaxis={"tickformat": "+~g", "zeroline": True},
         yaxis=name_axis(reasons, at_most=34),
         dragmode=False,
-        uirevision=answer.category,
+        uirevision=explanation.category,
     )

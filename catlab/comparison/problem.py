@@ -6,25 +6,27 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.comparison.question import Question, offered_arms
 from catlab.comparison.suggestions import category_columns
-from catlab.comparison.targets import read_target
+from catlab.comparison.targets import check_enough
 from catlab.embedding.vectors import Embedding
-from catlab.encoders import splits
 from catlab.encoders.arms import ARMS, fit_arm
-from catlab.encoders.entities import Entities, keys_of
-from catlab.encoders.fitted import Encoder, Fitted
-from catlab.encoders.joins import Join, join
+from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
+from catlab.encoders.fitted import Encoder
+from catlab.encoders.joins import Join
 from catlab.encoders.parts import Matrix
+from catlab.encoders.settings import EncoderSettings
+from catlab.encoders.splits import HoldOutSplit, split_by
+from catlab.encoders.targets import read_target
 from catlab.encoders.training import Categories, Fold, Training
 from catlab.errors import CatlabError
-from catlab.tables.table import ROW, Table
-from catlab.wording import count, listing, quote
+from catlab.tables.table import Table
+from catlab.wording import quote
 
 MAX_CELLS = 150_000_000
+FEATURE_ENCODING = "one_hot"  # of the categories among the other features
 
 
 class Block(NamedTuple):
@@ -50,13 +52,15 @@ class Problem:
         self.table, self.question = table, question
         self.embedding, self.attributes = embedding, attributes
         self.notes: list[str] = []
-        self.target = read_target(table, question)
-        self.columns = {name: Categories.of(table[name].levels) for name in self._column_names()}
+        self.target = read_target(
+            table, question.target, question.target_type, question.positive, question.above
+        )
+        check_enough(self.target, question.folds)
         self.features = [table[name].name for name in question.features]
         self.arms = self._arms()
-        self.joins = self._joins()
-        self.split = self._split()
-        self.rows = self._usable_rows()
+        self.data = self._dataset()
+        self.rows, self.split, self.columns = self.data.rows, self.data.split, self.data.columns
+        self.notes += self.data.notes
         classes = self.target.values[self.rows] if self.target.classes else None
         folds = self.split.outer(self.rows, question.folds, classes)
         self.folds: list[Fold] = [(self.rows[train], self.rows[test]) for train, test in folds]
@@ -73,55 +77,45 @@ class Problem:
         ]
         return np.asarray(np.any(new, axis=0))
 
-    def training(self, rows: IntArray) -> Training:
-        return Training(
-            {name: column.take(rows) for name, column in self.columns.items()},
-            self.target.outputs(rows),
-            self.split.inner(rows),
-            self.split.turns(rows),
-            numeric=not self.target.classes,
-            entities=self.entities,
-            keys=self.keys.take(rows) if self.joins else None,
-            seed=self.question.seed,
-            sparse=self.question.learner == "linear",
+    def settings(self, arm: str) -> EncoderSettings:
+        """Those with which `CategoryEncoder` fits this arm as the comparison does."""
+        question = self.question
+        return EncoderSettings(
+            method=arm,
+            columns=self.data.names,
+            smoothing=question.smoothing_for(arm),
+            seed=question.seed,
+            target_type=self.target.target_type,
+            positive=question.positive,
+            above=question.above,
+            all_levels=question.learner == "linear",
         )
 
-    def fit(self, arm: str, rows: IntArray) -> Fitted:
-        by = replace(self.training(rows), smoothing=self.question.smoothing_for(arm))
-        return fit_arm(arm, by, MAX_CELLS)
+    def training(self, rows: IntArray, arm: str = FEATURE_ENCODING) -> Training:
+        return self.data.training(rows, self.settings(arm))
 
     def encode(self, arm: str, train: IntArray, other: IntArray) -> Block:
         """An arm's inputs. Only the `train` rows are learnt from."""
-        encoder, encoded = self.fit(arm, train)
-        columns = {self.key: self.keys, **self.columns} if self.joins else self.columns
-        others = {name: column.take(other) for name, column in columns.items()}
+        encoder, encoded = fit_arm(arm, self.training(train, arm), MAX_CELLS)
+        others = {name: column.take(other) for name, column in self.data.inputs.items()}
         return Block(encoded, encoder.transform(others), encoder)
 
     def common_inputs(self, train: IntArray, other: IntArray) -> Iterator[Block]:
         """The other features, which every arm gets: numbers as they are, categories one-hot."""
-        by = self.training(train)
+        training = self.training(train)
         for name in self.features:
             if self.table.is_quantity(name):
                 values = _finite(self.table.quantity(name))
                 yield Block(values[train], values[other])
             else:
                 column = Categories.of(self.table[name].levels)
-                only = replace(by, columns={name: column.take(train)})
-                encoder, encoded = fit_arm("one_hot", only)
+                only = replace(training, columns={name: column.take(train)})
+                encoder, encoded = fit_arm(FEATURE_ENCODING, only)
                 yield Block(encoded, encoder.transform({name: column.take(other)}), encoder)
 
-    @cached_property
-    def entities(self) -> Entities:
-        attributes = self.attributes if "attributes" in self.joins else None
-        embedding = self.embedding if "embedding" in self.joins else None
-        return Entities.of(self.key, attributes, embedding, [self.question.target])
-
-    @cached_property
-    def keys(self) -> Categories:
-        """Each row's entity."""
-        if self.key in self.table.columns:
-            return Categories.of(self.table[self.key].levels)
-        return Categories.of(pd.Categorical(np.arange(len(self.table))))
+    @property
+    def joins(self) -> dict[str, Join]:
+        return self.data.joined.joins if self.data.joined else {}
 
     @cached_property
     def key(self) -> str:
@@ -132,12 +126,12 @@ class Problem:
             return str(self.embedding.ids.name)
         return self.attributes.id_name if self.attributes is not None else ""
 
-    def _column_names(self) -> list[str]:
+    def _column_names(self) -> tuple[str, ...]:
         question = self.question
         taken = (question.target, question.group, question.time, *question.features)
         if not (names := question.columns or category_columns(self.table, taken)):
             raise CatlabError("There is no category column to encode. Choose at least one.")
-        return list(names)
+        return tuple(names)
 
     def _arms(self) -> list[str]:
         sides = {"embedding": self.embedding, "attributes": self.attributes}
@@ -147,70 +141,34 @@ class Problem:
         for arm in arms:
             if arm not in offered:
                 raise CatlabError(f"The arm {quote(arm)} needs the {ARMS[arm].needs} to be given.")
-        if "embedding" in arms and "attributes" in offered and "attributes" not in arms:
-            arms.append("attributes")  # the embedding never runs without its fair rival
-        return arms
+        rivals = (ARMS[arm].rival for arm in arms)
+        return list(dict.fromkeys([*arms, *(rival for rival in rivals if rival in offered)]))
 
-    def _joins(self) -> dict[str, Join]:
-        needed = {side for arm in self.arms for side in ARMS[arm].reads}
-        target = self.question.target
-        sides = {}
-        if self.embedding is not None and "embedding" in needed:
-            if target in (self.embedding.trained_on or ()):
-                raise CatlabError(
-                    f"The embedding was trained on {quote(target)}, so it has seen the answers. "
-                    "Train it again with that column's role set to ignored."
-                )
-            sides["embedding"] = self.embedding.ids
-            if self.embedding.trained_on is None:
-                self.notes.append(
-                    "The embedding file does not say which columns it was trained on. "
-                    f"If {quote(target)} was one of them, its score is too good."
-                )
-        if self.attributes is not None and "attributes" in needed:
-            sides["attributes"] = keys_of(self.attributes, self.key)
-            if target in self.attributes.inputs:
-                self.notes.append(f"The attributes' own {quote(target)} is left out.")
-        if not sides:
-            return {}
-        by_number = self.key == ROW and ROW not in self.table.columns
-        if by_number and any(len(keys) != len(self.table) for keys in sides.values()):
-            raise CatlabError(
-                "The entities have no id and are not this table's rows. Choose a key."
+    def _dataset(self) -> Dataset:
+        question, names = self.question, self._column_names()
+        split = split_by(self.table, question.seed, question.group, question.time)
+        data = Dataset(self.table, names, self.target, split, self._join())
+        if question.hold_out is None:
+            return data
+        columns = data.columns
+        widest = max(columns, key=lambda name: (name == self.key, columns[name].size))
+        self.notes.append(f"Whole categories of {quote(widest)} are held out.")
+        split = HoldOutSplit(question.seed, columns[widest].codes, question.hold_out)
+        return replace(data, split=split)
+
+    def _join(self) -> JoinedEntities | None:
+        """Only what some arm reads is joined."""
+        needed, target = {side for arm in self.arms for side in ARMS[arm].reads}, self.target.name
+        attributes = self.attributes if "attributes" in needed else None
+        embedding = self.embedding if "embedding" in needed else None
+        if attributes is None and embedding is None:
+            return None
+        if embedding is not None and embedding.trained_on is None:
+            self.notes.append(
+                "The embedding file does not say which columns it was trained on. "
+                f"If {quote(target)} was one of them, its score is too good."
             )
-        keys = pd.Series(range(len(self.table)) if by_number else self.table[self.key].cells)
-        joins = {what: join(keys.rename(self.key), side, what) for what, side in sides.items()}
-        self.notes += [note for each in joins.values() for note in each.notes]
-        return joins
-
-    def _split(self) -> splits.RandomSplit:
-        question, table = self.question, self.table
-        if question.group is not None:
-            return splits.GroupSplit(
-                question.seed, Categories.of(table[question.group].levels).codes
-            )
-        if question.time is not None:
-            if not table.is_quantity(table[question.time].name):
-                raise CatlabError(f"The time column {quote(question.time)} needs dates or numbers.")
-            return splits.TimeSplit(question.seed, table.quantity(question.time))
-        if question.hold_out is not None:
-            widest = max(self.columns, key=lambda name: (name == self.key, self.columns[name].size))
-            self.notes.append(f"Whole categories of {quote(widest)} are held out.")
-            return splits.HoldOutSplit(question.seed, self.columns[widest].codes, question.hold_out)
-        return splits.RandomSplit(question.seed)
-
-    def _usable_rows(self) -> IntArray:
-        rows = self.target.labelled
-        if left_out := len(self.table) - len(rows):
-            blanks = listing(map(quote, self.target.blanks))
-            why = f" A target of {blanks} counts as none." if blanks else ""
-            self.notes.append(f"Left out for having no target: {count(left_out, 'row')}.{why}")
-        if isinstance(self.split, splits.TimeSplit):
-            timeless = np.isnan(self.split.times[rows])
-            if timeless.any():
-                self.notes.append(f"Left out for having no time: {count(timeless.sum(), 'row')}.")
-            rows = rows[~timeless]
-        return rows
+        return join_entities(self.table, self.key, attributes, embedding, target)
 
 
 def _finite(values: FloatArray) -> FloatArray:

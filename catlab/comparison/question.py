@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from catlab.encoders.arms import ARMS
+from catlab.encoders.settings import check_target_settings, target_type_setting
 from catlab.errors import CatlabError
 from catlab.settings import Settings, seed_setting, setting
 from catlab.wording import listing, quote
 
 COMPARE_ARMS = tuple(name for name, arm in ARMS.items() if arm.compared)
+OFF_BY_DEFAULT = [name for name in COMPARE_ARMS if not ARMS[name].default]
 LEARNERS = {"trees": "gradient-boosted trees", "linear": "a linear model"}
 USUAL_M = 10.0
 
@@ -48,7 +50,7 @@ class Question(Settings):
         "Encodings",
         tuple,
         choices=COMPARE_ARMS,
-        help="By default, all that apply except entity.",
+        help=f"By default, all that apply except {listing(OFF_BY_DEFAULT)}.",
     )
     smoothing: float | None = setting(
         USUAL_M,
@@ -65,12 +67,12 @@ class Question(Settings):
         choices=tuple(LEARNERS),
         help="The model that every encoding feeds. The best encoding depends on it.",
     )
+    target_type: str = target_type_setting()
     chose_smoothing: bool = False  # tells an M of 10 that was given from the default
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.positive is not None and self.above is not None:
-            raise CatlabError("Give a positive level or a value to be above, not both.")
+        check_target_settings(self.target_type, self.positive, self.above)
         if sum(choice is not None for choice in (self.group, self.time, self.hold_out)) > 1:
             raise CatlabError("Choose one split: by group, by time, or with categories held out.")
         if self.target in (*(self.columns or ()), *self.features):

@@ -8,6 +8,7 @@ from scipy import stats
 
 from catlab.arrays import FloatArray
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
+from catlab.stored import stored
 
 METRICS = {"auc": "AUC", "r2": "R²"}
 
@@ -41,6 +42,7 @@ def corrected_gap(differences: FloatArray, test_to_train: float) -> Gap:
     return Gap(float(differences.mean()), float(stats.t.ppf(0.975, k - 1) * np.sqrt(variance)))
 
 
+@stored(baselines="yardsticks")
 @dataclass
 class Results:
     """Plain data, so that a worker can save it as JSON after each arm.
@@ -56,7 +58,7 @@ class Results:
     warnings: list[str]
     arms: dict[str, Figures] = field(default_factory=dict)
     # Arms that were not asked for, and were run because the verdict needs them.
-    yardsticks: dict[str, Figures] = field(default_factory=dict)
+    baselines: dict[str, Figures] = field(default_factory=dict)
     # Arm -> what it was given beyond the category columns and the features, in words.
     given: dict[str, list[str]] = field(default_factory=dict)
     joined_by_row: bool = False  # each row has an entity to itself
@@ -70,10 +72,10 @@ class Results:
         return sorted(scored, key=self.mean, reverse=True)
 
     def was_run(self, arm: str) -> bool:
-        return arm in self.arms or arm in self.yardsticks
+        return arm in self.arms or arm in self.baselines
 
     def per_fold(self, arm: str, figure: str = "score") -> FloatArray:
-        return np.array((self.arms | self.yardsticks)[arm][figure], dtype=float)
+        return np.array((self.arms | self.baselines)[arm][figure], dtype=float)
 
     def mean(self, arm: str, figure: str = "score") -> float:
         return mean_of_defined(self.per_fold(arm, figure))

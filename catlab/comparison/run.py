@@ -11,19 +11,21 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray
-from catlab.comparison import fairness
+from catlab.comparison import checks
+from catlab.comparison.export import unsavable_arms
 from catlab.comparison.learners import FITS, Examples
 from catlab.comparison.problem import MAX_CELLS, Block, Problem
 from catlab.comparison.results import Results
-from catlab.comparison.take_away import unsavable_arms
-from catlab.comparison.verdict import missing_yardsticks
+from catlab.comparison.targets import predict, score
+from catlab.comparison.verdict import missing_baselines
 from catlab.encoders.arms import ARMS, TooWide, arm_name
 from catlab.encoders.fitted import beside
 from catlab.encoders.means import estimate_smoothing
 from catlab.encoders.parts import Matrix
 from catlab.encoders.scoring import json_number, one_thread
+from catlab.encoders.splits import cross_fitted_rows
 from catlab.encoders.training import Fold
-from catlab.wording import listing, quote
+from catlab.wording import count, listing, quote
 
 FEW_ROWS = 200
 FOLDS_AT_ONCE = 2
@@ -43,7 +45,7 @@ def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None
     folds = problem.folds
     unseen = [problem.unseen(train, test) for train, test in folds]
     results = _before_any_arm(problem, unseen)
-    arms = [*missing_yardsticks(problem.arms), *problem.arms]
+    arms = [*missing_baselines(problem.arms), *problem.arms]
     for arms_done, arm in enumerate(arms):
         scored: list[Scored] = []
         try:
@@ -63,29 +65,36 @@ def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None
 def _before_any_arm(problem: Problem, unseen: list[BoolArray]) -> Results:
     matched = [join.matched_share for join in problem.joins.values()]
     results = Results(
-        metric=problem.target.metric,
+        metric="auc" if problem.target.classes else "r2",
         unseen_share=float(np.concatenate(unseen).mean()),
         matched_share=min(matched, default=None),
         test_to_train=float(np.mean([len(test) / len(train) for train, test in problem.folds])),
         notes=list(problem.notes),
-        warnings=fairness.giveaways(problem),
-        given={arm: fairness.given_besides(problem, arm) for arm in problem.arms},
+        warnings=checks.giveaways(problem),
+        given={arm: checks.given_besides(problem, arm) for arm in problem.arms},
         unsavable=unsavable_arms(problem),
-        joined_by_row=bool(fairness.is_joined_by_row(problem)),
+        joined_by_row=checks.is_joined_by_row(problem),
     )
     if (rows := len(problem.rows)) < FEW_ROWS:
         results.warnings.append(f"With only {rows} rows, these scores are mostly noise.")
+    if earliest := len(problem.data.earliest_rows):
+        results.notes.append(
+            "Split by time, a row's cross-fitted means come from earlier rows only, so the "
+            f"earliest have none: {count(earliest, 'row')} ({earliest / len(problem.table):.0%}) "
+            "in the encoded table. Every training score leaves out the earliest rows of its fold."
+        )
     if problem.question.smoothing is None:
-        by = problem.training(problem.rows)
+        training = problem.training(problem.rows)
         results.smoothing = {
-            name: estimate_smoothing(column.codes, by.y) for name, column in by.columns.items()
+            name: estimate_smoothing(column.codes, training.y)
+            for name, column in training.columns.items()
         }
     return results
 
 
 def _record(results: Results, problem: Problem, arm: str, scored: list[Scored]) -> None:
     figures = pd.DataFrame(fold.figures for fold in scored)
-    kept = results.arms if arm in problem.arms else results.yardsticks
+    kept = results.arms if arm in problem.arms else results.baselines
     kept[arm] = {str(name): list(map(json_number, folds)) for name, folds in figures.items()}
     if ARMS[arm].estimates_smoothing and problem.question.smoothing_for(arm) is None:
         medians = pd.DataFrame(fold.smoothing for fold in scored).median()
@@ -102,12 +111,14 @@ def _score_fold(problem: Problem, arm: str, fold: Fold, unseen: BoolArray) -> Sc
     )
     with one_thread():
         model = FITS[problem.question.learner](examples)
-        guesses, fitted = target.predict(model, x_test), target.predict(model, x_train)
+        predicted, fitted = predict(target, model, x_test), predict(target, model, x_train)
+    # Rows that cross-fitting leaves blank would lower some arms' training scores and not others'.
+    reached = cross_fitted_rows(examples.folds) if examples.folds else np.arange(len(train))
     figures = {
-        "score": target.score(test, guesses),
-        "seen": target.score(test[~unseen], guesses[~unseen]),
-        "unseen": target.score(test[unseen], guesses[unseen]),
-        "train": target.score(train, fitted),
+        "score": score(target, test, predicted),
+        "seen": score(target, test[~unseen], predicted[~unseen]),
+        "unseen": score(target, test[unseen], predicted[unseen]),
+        "train": score(target, train[reached], fitted[reached]),
         "seconds": time.perf_counter() - started,
     }
     return Scored(figures, own.encoder.smoothing if own.encoder else {})

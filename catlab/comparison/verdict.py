@@ -5,15 +5,11 @@ from typing import Any
 import numpy as np
 
 from catlab.comparison.results import METRICS, Results
-from catlab.encoders.arms import arm_name
+from catlab.encoders.arms import ARMS, arm_name
 from catlab.encoders.scoring import json_number
 from catlab.wording import count, listing, quote
 
 LEAK = 0.02
-# The arms that claim to know something of a category never seen, as the verdict calls them.
-CURES = {"informed": "the informed encoding", "embedding": "the embedding"}
-# A cure has to beat both no category and a target mean. Any one arm of each kind will do.
-YARDSTICKS = (("none",), ("target", "target_counts"))
 
 
 def verdict(results: Results) -> list[str]:
@@ -25,7 +21,7 @@ def verdict(results: Results) -> list[str]:
         _on_the_winner(results),
         *_on_what_it_was_given(results),
         *_on_unseen_rows(results),
-        *_on_the_attributes(results),
+        *(_on_the_rival(results, arm) for arm in results.arms if ARMS[arm].rival),
         *_on_leakage(results),
     ]
 
@@ -52,11 +48,15 @@ def summary(results: Results) -> dict[str, Any]:
     }
 
 
-def missing_yardsticks(arms: list[str]) -> list[str]:
+def missing_baselines(arms: list[str]) -> list[str]:
     """The arms that must run beside these for the verdict on unseen rows to be fair."""
-    if CURES.keys().isdisjoint(arms):
+    if not any(ARMS[arm].predicts_unseen for arm in arms):
         return []
-    return [kind[0] for kind in YARDSTICKS if set(kind).isdisjoint(arms)]
+    first_of_kind: dict[str, str] = {}
+    for name, arm in ARMS.items():
+        first_of_kind.setdefault(arm.baseline, name)
+    present = {ARMS[arm].baseline for arm in arms}
+    return [name for kind, name in first_of_kind.items() if kind and kind not in present]
 
 
 def _on_the_winner(results: Results) -> str:
@@ -90,9 +90,9 @@ def _on_what_it_was_given(results: Results) -> list[str]:
 
 
 def _on_unseen_rows(results: Results) -> list[str]:
-    rivals = [arm for kind in YARDSTICKS for arm in kind if results.was_run(arm)]
+    rivals = [arm for arm in ARMS if ARMS[arm].baseline and results.was_run(arm)]
     sentences = []
-    for arm, name in CURES.items():
+    for arm in (name for name, each in ARMS.items() if each.predicts_unseen):
         if arm not in results.arms or not rivals or np.isnan(results.mean(arm, "unseen")):
             continue
         rival = max(rivals, key=lambda each: results.mean(each, "unseen"))
@@ -101,46 +101,46 @@ def _on_unseen_rows(results: Results) -> list[str]:
             outcome = "too close to call"
         elif gap.mean < 0:
             outcome = "it does harm"
-        elif lacking := missing_yardsticks([arm, *rivals]):  # stored by an earlier release
+        elif lacking := missing_baselines([arm, *rivals]):  # stored by an earlier release
             outcome = f"it is ahead, but {listing(map(_name, lacking))} was not run"
         else:
             outcome = "it helps"
         sentences.append(
-            f"On categories never seen, {name} scores {results.mean(arm, 'unseen'):z.3f} and "
-            f"{_name(rival)} {results.mean(rival, 'unseen'):z.3f}: {outcome}."
+            f"On categories never seen, {_phrase(arm)} scores {results.mean(arm, 'unseen'):z.3f} "
+            f"and {_name(rival)} {results.mean(rival, 'unseen'):z.3f}: {outcome}."
         )
     return sentences
 
 
-def _on_the_attributes(results: Results) -> list[str]:
-    if "embedding" not in results.arms:
-        return []
-    if "attributes" not in results.arms:
-        return ["The embedding was not set against the plain attributes, which may do as well."]
+def _on_the_rival(results: Results, arm: str) -> str:
+    ours, theirs = _phrase(arm), _phrase(rival := ARMS[arm].rival)
+    if rival not in results.arms:
+        return f"{ours[0].upper()}{ours[1:]} was not set against {theirs}, which may do as well."
     sentences = []
     for figure, rows in [("unseen", "categories never seen"), ("score", "all test rows")]:
-        gap = results.gap("embedding", "attributes", figure)
+        gap = results.gap(arm, rival, figure)
         if np.isnan(gap.mean):
             continue
         if not gap.is_clear:
-            outcome = "the plain attributes do as well as the embedding: too close to call"
-        elif gap.mean > 0:
-            outcome = "the embedding beats the plain attributes"
+            outcome = f"{theirs} do as well as {ours}: too close to call"
         else:
-            outcome = "the plain attributes beat the embedding"
-        sentences.append(f"On {rows}, {outcome} (embedding {gap}).")
-    return [" ".join(sentences)]
+            outcome = f"{ours} beats {theirs}" if gap.mean > 0 else f"{theirs} beat {ours}"
+        sentences.append(f"On {rows}, {outcome} ({arm} {gap}).")
+    return " ".join(sentences)
 
 
 def _on_leakage(results: Results) -> list[str]:
-    if "target_naive" not in results.arms or not results.was_run("target"):
-        return []
-    train, test = results.mean("target_naive", "train"), results.mean("target_naive")
-    if train - test < results.mean("target", "train") - results.mean("target") + LEAK:
-        return []
+    """A leak shows as a drop from training rows to test rows, beyond the cross-fitted form's."""
+
+    def drop(arm: str) -> float:
+        return results.mean(arm, "train") - results.mean(arm)
+
     return [
-        f"Without cross-fitting, target means leak: {train:z.3f} on training rows, "
-        f"{test:z.3f} on all test rows."
+        f"Without cross-fitting, target means leak: {results.mean(arm, 'train'):z.3f} on training "
+        f"rows, {results.mean(arm):z.3f} on all test rows."
+        for arm in results.arms
+        if results.was_run(honest := ARMS[arm].leaky_form_of)
+        and drop(arm) >= max(drop(honest), 0) + LEAK
     ]
 
 
@@ -173,6 +173,10 @@ def _on_undefined_scores(results: Results) -> list[str]:
             folds = count(int(undefined.sum()), "fold")
             sentences.append(f"The score on {rows} leaves out {folds}, where {cause}.")
     return sentences
+
+
+def _phrase(arm: str) -> str:
+    return ARMS[arm].phrase or _name(arm)
 
 
 def _name(arm: str) -> str:

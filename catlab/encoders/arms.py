@@ -1,58 +1,31 @@
 """The arms: every encoding, defined once for the simulation, the comparison and the API."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from scipy import sparse
 
 from catlab.encoders import counting, joined, means
-from catlab.encoders.fitted import Encoder, Fitted, beside
+from catlab.encoders.definition import Arm, each_column
+from catlab.encoders.entity_embedding import entity
+from catlab.encoders.fitted import Encoder, FitResult, beside
 from catlab.encoders.informed import informed
-from catlab.encoders.learnt_vectors import entity
-from catlab.encoders.parts import Learnt
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.parts import Learnt, Matrix, Part
+from catlab.encoders.training import Training
 from catlab.encoders.traits import names
 from catlab.errors import CatlabError
 from catlab.wording import listing, quote
-
-Fit = Callable[[Training], Iterable[Learnt]]
 
 
 class TooWide(CatlabError):
     pass
 
 
-@dataclass(frozen=True)
-class Arm:
-    name: str
-    about: str
-    colour: str
-    fit: Fit
-    needs: str | None = None  # "attributes" or "embedding", if it cannot run without
-    uses: tuple[str, ...] = ()  # those of the two that it learns from if they are given
-    compared: bool = True  # offered in a comparison; the others belong to the simulation
-    default: bool = True  # compared unless the arms are chosen
-    supervised: bool = False  # learns from the target
-    smoothed: bool = False  # depends on M
-    estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
-    leaks: bool = False  # a training row's encoding holds its own label
-    deployable: bool = True  # is worth saving, to apply to other rows for any model
-    trees_only: bool = False
-
-    @property
-    def reads(self) -> tuple[str, ...]:
-        return (self.needs, *self.uses) if self.needs else self.uses
-
-
-def each_column(fit: Callable[[str, Categories, Training], Learnt]) -> Fit:
-    return lambda by: (fit(name, column.present(), by) for name, column in by.columns.items())
-
-
-def _embedding_and_target(by: Training) -> Iterator[Learnt]:
-    yield from each_column(means.target)(by)
-    yield from joined.embedding(by)
+def _embedding_and_target(training: Training) -> Iterator[Learnt]:
+    yield from each_column(means.target)(training)
+    yield from joined.embedding(training)
 
 
 _mean_arm = partial(Arm, supervised=True, smoothed=True)
@@ -62,7 +35,8 @@ ARMS = {
         "No category",
         "The category column is left out.",
         "#868C96",
-        lambda by: (),
+        lambda training: (),
+        baseline="no category",
         deployable=False,
     ),
     "label": Arm(
@@ -115,12 +89,14 @@ ARMS = {
         "The smoothed mean of the target, cross-fitted.",
         "#56B4E9",
         each_column(means.target),
+        baseline="target mean",
     ),
     "target_counts": _mean_arm(
         "Target + count",
         "The cross-fitted mean and the level's count.",
         "#2B7BD6",
         each_column(means.target_counts),
+        baseline="target mean",
     ),
     "target_prior": _mean_arm(
         "Target + count",
@@ -133,7 +109,7 @@ ARMS = {
         "Target + count, new\u00a0=\u00a00",
         "The same, but a new level's mean is 0.",
         "#CC79A7",
-        each_column(partial(means.target_counts, new_is_zero=True)),
+        each_column(means.target_counts),  # the simulation puts in the zeros
         compared=False,
     ),
     "target_naive": _mean_arm(
@@ -141,7 +117,7 @@ ARMS = {
         "Not cross-fitted: a row's own label is in its mean.",
         "#B5365B",
         each_column(means.target_naive),
-        leaks=True,
+        leaky_form_of="target",
     ),
     "ordered": _mean_arm(
         "Ordered target",
@@ -156,6 +132,9 @@ ARMS = {
         informed,
         uses=("attributes", "embedding"),
         estimates_smoothing=True,
+        explains=True,
+        phrase="the informed encoding",
+        predicts_unseen=True,
     ),
     "entity": Arm(
         "Entity embedding",
@@ -171,6 +150,10 @@ ARMS = {
         "#7F62D9",
         joined.embedding,
         needs="embedding",
+        phrase="the embedding",
+        predicts_unseen=True,
+        rival="attributes",
+        caveat="The VAE knew the attributes of unseen entities, but never their labels.",
     ),
     "attributes": _mean_arm(
         "Attributes",
@@ -178,6 +161,7 @@ ARMS = {
         "#A3A82B",
         joined.attributes,
         needs="attributes",
+        phrase="the plain attributes",
     ),
     "embedding_target": _mean_arm(
         "Embedding + target",
@@ -193,6 +177,7 @@ ARMS = {
         joined.attributes,  # the simulation gives the effect as the one attribute
         needs="attributes",
         compared=False,
+        supervised=True,
     ),
 }
 
@@ -205,19 +190,31 @@ def check_deployable(arm: str) -> None:
     offered = [name for name, each in ARMS.items() if each.compared and each.deployable]
     if arm not in offered:
         raise CatlabError(
-            f"{quote(arm)} is not an encoder to take away. Those are {listing(offered, 20)}."
+            f"{quote(arm)} cannot be used as an encoder. Choose from {listing(offered, 20)}."
         )
 
 
-def fit_arm(arm: str, by: Training, max_cells: float = math.inf) -> Fitted:
-    """Fit an arm. It sees, and keeps, only those of the entities' sides that it reads."""
-    by = replace(by, entities=by.known.only(ARMS[arm].reads))
-    parts, blocks, cells = [], [], 0
-    for part, train in ARMS[arm].fit(by):
-        block = part.encode(by.inputs, by.known) if train is None else train
+def fit_parts(arm: str, training: Training) -> tuple[Encoder, dict[Part, Matrix]]:
+    """Fit an arm, and give the training rows' encoding by each part that cross-fits them.
+
+    It sees, and keeps, only those of the entities' sides that it reads.
+    """
+    training = replace(training, entities=training.known.only(ARMS[arm].reads))
+    fitted = list(ARMS[arm].fit(training))
+    encoder = Encoder(arm, [part for part, _ in fitted], training.known)
+    return encoder, {part: train for part, train in fitted if train is not None}
+
+
+def fit_arm(arm: str, training: Training, max_cells: float = math.inf) -> FitResult:
+    """Fit an arm, and encode its training rows."""
+    encoder, cross_fitted = fit_parts(arm, training)
+    blocks, cells = [], 0
+    for part in encoder.parts:
+        block = cross_fitted.get(part)
+        if block is None:
+            block = part.encode(training.inputs, encoder.entities)
         cells += block.nnz if isinstance(block, sparse.csr_array) else block.size
         if cells > max_cells:
             raise TooWide(f"It needs over {max_cells:,} cells; choose fewer columns or rows.")
-        parts.append(part)
         blocks.append(block)
-    return Fitted(Encoder(arm, parts, by.known), beside(blocks, len(by.y)))
+    return FitResult(encoder, beside(blocks, len(training.y)))

@@ -46,7 +46,7 @@ class Encoder:
         return beside([part.encode(columns, self.entities) for part in self.parts], rows)
 
 
-class Fitted(NamedTuple):
+class FitResult(NamedTuple):
     encoder: Encoder
     train: Matrix  # the training rows, cross-fitted where the arm is
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import IntArray
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
 from catlab.tables.column import Column
@@ -19,16 +19,11 @@ from catlab.wording import count, listing, quote
 @dataclass(frozen=True, eq=False)
 class Join:
     positions: IntArray  # each row's position in the entity table; −1 if it has no match
-    notes: list[str]
+    note: str  # how many rows found their entity
 
     @property
     def matched_share(self) -> float:
         return float((self.positions >= 0).mean())
-
-    def take(self, values: FloatArray, rows: IntArray) -> FloatArray:
-        """The entities' values, (entities, columns), for these rows; NaN with no match."""
-        positions = self.positions[rows]
-        return np.where(positions[:, None] >= 0, values[positions], np.nan)
 
 
 def first_rows(keys: pd.Series) -> pd.Series:
@@ -59,7 +54,7 @@ def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
         )
     if repeats := int((~theirs.isna()).sum()) - len(first):
         matched += f" A key is repeated in {count(repeats, 'row')} there; its first row is used."
-    return Join(positions, [matched])
+    return Join(positions, matched)
 
 
 def _levels(keys: pd.Series) -> pd.Categorical:

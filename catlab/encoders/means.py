@@ -68,31 +68,33 @@ def cross_fitted_means(
     return train
 
 
-def means_lookup(name: str, stem: str, column: Categories, by: Training) -> Lookup:
+def means_lookup(name: str, stem: str, column: Categories, training: Training) -> Lookup:
     """The shrunk means over all training rows, which is what any other row gets."""
-    smoothing = estimate_smoothing(column.codes, by.y) if by.smoothing is None else by.smoothing
-    means = target_means(column.codes, column.size + 1, by.y, smoothing)
-    return Lookup(name, numbered(stem, by.y.shape[1]), column.labels, means, smoothing)
+    smoothing = (
+        estimate_smoothing(column.codes, training.y)
+        if training.smoothing is None
+        else training.smoothing
+    )
+    means = target_means(column.codes, column.size + 1, training.y, smoothing)
+    return Lookup(name, numbered(stem, training.y.shape[1]), column.labels, means, smoothing)
 
 
-def target_naive(name: str, column: Categories, by: Training) -> Learnt:
+def target_naive(name: str, column: Categories, training: Training) -> Learnt:
     """Shrunk means in which each training row's own label takes part. This leaks."""
-    return Learnt(means_lookup(name, f"{name}_target_naive", column, by))
+    return Learnt(means_lookup(name, f"{name}_target_naive", column, training))
 
 
-def target(name: str, column: Categories, by: Training) -> Learnt:
-    train = cross_fitted_means(column.codes, by.y, by.folds, by.smoothing)
-    return Learnt(means_lookup(name, f"{name}_target", column, by), train)
+def target(name: str, column: Categories, training: Training) -> Learnt:
+    train = cross_fitted_means(column.codes, training.y, training.folds, training.smoothing)
+    return Learnt(means_lookup(name, f"{name}_target", column, training), train)
 
 
-def target_counts(name: str, column: Categories, by: Training, new_is_zero: bool = False) -> Learnt:
+def target_counts(name: str, column: Categories, training: Training) -> Learnt:
     """Cross-fitted means, then the level's count in all training rows."""
-    lookup = means_lookup(name, name, column, by)
+    lookup = means_lookup(name, name, column, training)
     values = np.column_stack([lookup.values, np.append(column.counts, 0)])
-    if new_is_zero:
-        values[-1] = 0
     names = numbered(f"{name}_target_counts", values.shape[1])
-    train = cross_fitted_means(column.codes, by.y, by.folds, by.smoothing)
+    train = cross_fitted_means(column.codes, training.y, training.folds, training.smoothing)
     return Learnt(
         replace(lookup, names=names, values=values),
         np.column_stack([train, column.counts[column.codes]]),
@@ -113,11 +115,13 @@ def ordered_means(
     return shrunk_means(*_earlier(codes, y, turns), prior, smoothing)
 
 
-def ordered(name: str, column: Categories, by: Training) -> Learnt:
+def ordered(name: str, column: Categories, training: Training) -> Learnt:
     """CatBoost's ordered target statistics. With automatic smoothing M is 1, as it is there."""
-    smoothing = 1.0 if by.smoothing is None else by.smoothing
-    train = [ordered_means(column.codes, output, by.turns, smoothing) for output in by.y.T]
-    lookup = means_lookup(name, f"{name}_ordered", column, replace(by, smoothing=smoothing))
+    smoothing = 1.0 if training.smoothing is None else training.smoothing
+    train = [
+        ordered_means(column.codes, output, training.turns, smoothing) for output in training.y.T
+    ]
+    lookup = means_lookup(name, f"{name}_ordered", column, replace(training, smoothing=smoothing))
     return Learnt(lookup, np.column_stack(train))
 
 

@@ -20,7 +20,7 @@ MAX_PAIRS = 15
 
 @stored("pair")
 @dataclass(frozen=True, eq=False)
-class Pair(Part):
+class PairMeans(Part):
     """The shrunk mean of each combination of two columns' levels."""
 
     other: str
@@ -40,7 +40,7 @@ class Pair(Part):
         return self.values[pd.Index(self.combinations).get_indexer(combined)]
 
 
-def pair_means(columns: Columns, by: Training) -> Iterator[Learnt]:
+def pair_means(columns: Columns, training: Training) -> Iterator[Learnt]:
     """The pairs with the most to add. They are chosen without a look at the target."""
     widest = sorted(columns, key=lambda name: -columns[name].size)[:MAX_COLUMNS]
     pairs = combinations([name for name in columns if name in widest], 2)
@@ -48,16 +48,18 @@ def pair_means(columns: Columns, by: Training) -> Iterator[Learnt]:
     chosen = sorted(worth, key=lambda pair: -worth[pair])[:MAX_PAIRS]
     for one, other in (pair for pair in worth if pair in chosen and worth[pair]):
         codes, met = pd.factorize(_combine(columns[one].codes, columns[other].codes))
-        part = Pair(
+        part = PairMeans(
             column=one,
-            names=numbered(f"{one}_and_{other}_target", by.y.shape[1]),
+            names=numbered(f"{one}_and_{other}_target", training.y.shape[1]),
             other=other,
             labels=columns[one].labels,
             other_labels=columns[other].labels,
             combinations=met,
-            values=target_means(codes, len(met) + 1, by.y, by.smoothing),
+            values=target_means(codes, len(met) + 1, training.y, training.smoothing),
         )
-        yield Learnt(part, cross_fitted_means(codes, by.y, by.folds, by.smoothing))
+        yield Learnt(
+            part, cross_fitted_means(codes, training.y, training.folds, training.smoothing)
+        )
 
 
 def _worth(one: Categories, other: Categories) -> int:

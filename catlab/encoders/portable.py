@@ -1,6 +1,5 @@
-"""An encoder to take away: it reads another table as it read its own, and says what is new."""
+"""An encoder for other tables: it reads another table as it read its own, and says what is new."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,9 +8,12 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.vectors import Embedding
-from catlab.encoders.arms import ARMS, check_deployable
+from catlab.encoders.arms import ARMS
+from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.fingerprints import Fingerprints
 from catlab.encoders.fitted import Encoder, dense
+from catlab.encoders.settings import EncoderSettings
+from catlab.encoders.targets import Target
 from catlab.encoders.training import MISSING, Categories, Columns
 from catlab.errors import CatlabError
 from catlab.tables.conventions import Conventions
@@ -21,8 +23,13 @@ from catlab.wording import count, listing, quote
 
 
 class Applied(NamedTuple):
-    frame: pd.DataFrame  # the encoded columns, with rows numbered from 0
+    rows: EncodedRows
     notes: list[str]
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The encoded columns, with rows numbered from 0."""
+        return self.rows.beside(pd.DataFrame(index=range(len(self.rows))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +41,9 @@ class Portable:
     target: str
     classes: list[str]  # empty for a quantity; of two, the second is the one averaged
     layout: list[str]  # what the columns of an array stand for
+    # Format 2 has neither of these.
+    headers: list[str] | None = None  # `layout` as it was spelt; empty if it had no names
+    settings: EncoderSettings | None = None
 
     @classmethod
     def of(
@@ -41,11 +51,10 @@ class Portable:
         encoder: Encoder,
         table: Table,
         rows: IntArray,
-        target: str,
-        classes: Sequence[str] = (),
+        target: Target,
+        settings: EncoderSettings,
     ) -> "Portable":
         """`encoder` was fitted on these `rows` of `table`."""
-        check_deployable(encoder.arm)
         if not encoder.parts:
             raise CatlabError("This encoding has no columns: the attributes hold nothing to use.")
         if not set(encoder.columns) <= set(table.columns):
@@ -58,10 +67,12 @@ class Portable:
             encoder=encoder,
             conventions={name: table[name].conventions("categorical") for name in columns},
             levels={name: column.present().labels for name, column in columns.items()},
-            trained_on=Fingerprints.of(table, rows, target),
-            target=target,
-            classes=list(classes),
+            trained_on=Fingerprints.of(table, rows, target.name),
+            target=target.name,
+            classes=target.classes,
             layout=list(columns),
+            headers=list(columns),
+            settings=settings,
         )
 
     @property
@@ -72,10 +83,10 @@ class Portable:
         self, table: Table, attributes: Table | None = None, embedding: Embedding | None = None
     ) -> Applied:
         """Encode every row. `attributes` and `embedding` may hold entities that are new."""
-        informed, notes = self.knowing(attributes, embedding)
+        extended, notes = self.knowing(attributes, embedding)
         table = self.adopt(table)
-        frame = pd.DataFrame(informed.transform(table), columns=self.names, copy=False)
-        return Applied(frame, notes + informed.surprises(table))
+        rows = EncodedRows(extended.encoder, self._columns(table))
+        return Applied(rows, notes + extended.novelties(table))
 
     def knowing(
         self, attributes: Table | None, embedding: Embedding | None
@@ -98,7 +109,7 @@ class Portable:
         """(rows, names), for an adopted table."""
         return dense(self.encoder.transform(self._columns(table)))
 
-    def surprises(self, table: Table) -> list[str]:
+    def novelties(self, table: Table) -> list[str]:
         """Absent columns, new levels, unknown entities and training rows, in an adopted table."""
         notes, entities = self.absences(table), self.encoder.entities
         for name, column in self._columns(table).items():

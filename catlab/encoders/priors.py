@@ -50,19 +50,21 @@ def fit_prior(traits: sparse.csr_array, rows: Tally, smoothing: float, ridge: fl
     return Prior(rows.mean, weights, smoothing, ridge if np.isfinite(ridge) else None)
 
 
-def cross_fit(traits: sparse.csr_array, codes: IntArray, by: Training) -> tuple[Prior, FloatArray]:
+def cross_fit(
+    traits: sparse.csr_array, codes: IntArray, training: Training
+) -> tuple[Prior, FloatArray]:
     """The prior from all rows, and each row's means and count from the other folds.
 
     The count too, or a model would never meet a count of 0, which every new category has. Rows
     that no fold reaches (the earliest, in a split by time) have NaN as their means.
     """
-    trials = Trials(traits, codes, by)
-    train = np.column_stack([np.full(by.y.shape, np.nan), np.zeros(len(codes))])
-    for number, (learn, apply) in enumerate(by.folds):
+    trials = Trials(traits, codes, training)
+    train = np.column_stack([np.full(training.y.shape, np.nan), np.zeros(len(codes))])
+    for number, (learn, apply) in enumerate(training.folds):
         rows = trials.tally(learn)
         prior = fit_prior(traits, rows, *trials.best([number]))
         train[apply] = np.hstack([prior.shrink(traits, rows), rows.counts])[codes[apply]]
-    choice = trials.best(range(len(by.folds)))
+    choice = trials.best(range(len(training.folds)))
     return fit_prior(traits, trials.tally(np.arange(len(codes))), *choice), train
 
 
@@ -72,22 +74,22 @@ class Trials:
     The inner folds are the other folds, so they follow the same groups or times.
     """
 
-    def __init__(self, traits: sparse.csr_array, codes: IntArray, by: Training) -> None:
-        self.traits, self.codes, self.by = traits, codes, by
-        self.smoothings = SMOOTHINGS if by.smoothing is None else (by.smoothing,)
-        self.ridges = RIDGES if by.ridge is None else (by.ridge,)
-        self.first_smoothing = USUAL_SMOOTHING if by.smoothing is None else by.smoothing
-        self.errors = np.zeros((len(by.folds), len(self.smoothings), len(self.ridges)))
+    def __init__(self, traits: sparse.csr_array, codes: IntArray, training: Training) -> None:
+        self.traits, self.codes, self.training = traits, codes, training
+        self.smoothings = SMOOTHINGS if training.smoothing is None else (training.smoothing,)
+        self.ridges = RIDGES if training.ridge is None else (training.ridge,)
+        self.first_smoothing = USUAL_SMOOTHING if training.smoothing is None else training.smoothing
+        self.errors = np.zeros((len(training.folds), len(self.smoothings), len(self.ridges)))
         if self.errors[:1].size > 1:
             self._try_pairs()
 
     def tally(self, rows: IntArray) -> Tally:
-        return Tally(*tally(self.codes[rows], self.traits.shape[0], self.by.y[rows]))
+        return Tally(*tally(self.codes[rows], self.traits.shape[0], self.training.y[rows]))
 
     def best(self, folds: Sequence[int]) -> tuple[float, float]:
         errors = self.errors[list(folds)].sum(axis=0)
         if not errors.any():
-            return self.first_smoothing, self.by.ridge or USUAL_RIDGE
+            return self.first_smoothing, self.training.ridge or USUAL_RIDGE
         smoothings, ridges = np.nonzero(errors == errors.min())
         # No M is better than another when every test category is new.
         tied = [self.smoothings[at] for at in smoothings]
@@ -95,7 +97,7 @@ class Trials:
 
     def _try_pairs(self) -> None:
         """What is learnt without two folds is tested on each, for the sake of the other."""
-        folds = self.by.folds
+        folds = self.training.folds
         learns = np.zeros((len(folds), len(self.codes)), bool)
         for number, (learn, _) in enumerate(folds):
             learns[number, learn] = True

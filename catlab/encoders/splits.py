@@ -10,10 +10,17 @@ from scipy.stats import rankdata
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.encoders.training import Fold
+from catlab.encoders.training import Categories, Fold
 from catlab.errors import CatlabError
+from catlab.tables.table import Table
+from catlab.wording import quote
 
 INNER_FOLDS = 5
+
+
+def cross_fitted_rows(folds: list[Fold]) -> IntArray:
+    """The rows that some fold is applied to: all but the earliest, in a split by time."""
+    return np.sort(np.concatenate([np.empty(0, int), *(apply for _, apply in folds)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,3 +120,14 @@ class HoldOutSplit(RandomSplit):
         rest = rng.permutation(np.flatnonzero(~held[categories]))
         spare = np.delete(rest, np.unique(categories[rest], return_index=True)[1])
         return np.sort(np.r_[unseen, rng.permutation(spare)[: size - round(self.share * size)]])
+
+
+def split_by(table: Table, seed: int, group: str | None, time: str | None) -> RandomSplit:
+    """Folds that follow the `group` column or the `time` column, or else random ones."""
+    if group is not None:
+        return GroupSplit(seed, Categories.of(table[group].levels).codes)
+    if time is None:
+        return RandomSplit(seed)
+    if not table.is_quantity(table[time].name):
+        raise CatlabError(f"The time column {quote(time)} needs dates or numbers.")
+    return TimeSplit(seed, table.quantity(time))

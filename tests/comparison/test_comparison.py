@@ -3,51 +3,19 @@ import pandas as pd
 import pytest
 
 import catlab
+from catlab.comparison.export import encoded_table
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
-from catlab.comparison.take_away import encoded_table
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.joins import join
 from catlab.errors import CatlabError
 from catlab.tables.reading import load_table
 from tests.support import shared
 
-SPLITS = [{}, {"group": "card"}, {"time": "day"}, {"hold_out": 0.4}]
-
 
 def problem(frame, **asked):
     return Problem(load_table(frame), Question(**{"target": "paid", "columns": ["shop"], **asked}))
-
-
-def flipped(frame, rows):
-    swapped = frame["paid"].map({"yes": "no", "no": "yes"})
-    return frame.assign(paid=frame["paid"].mask(frame.index.isin(rows), swapped))
-
-
-@pytest.mark.parametrize("split", SPLITS)
-@pytest.mark.parametrize("arm", ["target", "target_counts", "ordered", "target_naive"])
-def test_test_labels_reach_no_encoding(frame, split, arm):
-    train, test = problem(frame, **split).folds[1]
-    before, after = (
-        problem(each, **split).encode(arm, train, test) for each in (frame, flipped(frame, test))
-    )
-    np.testing.assert_array_equal(before.train, after.train)
-    np.testing.assert_array_equal(before.other, after.other)
-
-
-@pytest.mark.parametrize(
-    ("arm", "split"),
-    [*((arm, split) for arm in ("target", "ordered") for split in SPLITS), ("entity", {})],
-)
-def test_a_rows_own_label_is_not_in_its_encoding(frame, arm, split):
-    row = int(frame["day"].sub(25).abs().idxmin())
-    before, after = (
-        encoded_table(problem(each, arms=[arm], **split), arm, each).iloc[:, 6:]
-        for each in (frame, flipped(frame, [row]))
-    )
-    np.testing.assert_array_equal(before.iloc[row], after.iloc[row])
-    assert not before.equals(after)
 
 
 def test_a_unique_id_with_random_labels_scores_chance():
@@ -124,8 +92,8 @@ def test_the_join_rule():
         "file",
     )
     assert found.positions.tolist() == [1, 1, -1, -1, -1, 0]
-    assert "50.0% of rows" in found.notes[0]
-    assert "repeated in 1 row" in found.notes[0]
+    assert "50.0% of rows" in found.note
+    assert "repeated in 1 row" in found.note
     with pytest.raises(CatlabError, match=r'No key matches.*"a".*"b"'):
         join(pd.Series(["a"], name="k"), pd.Series(["b"], name="id"), "file")
 

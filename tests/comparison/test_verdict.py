@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import catlab
 from catlab.comparison.results import Results, corrected_gap
 from catlab.comparison.verdict import remarks, verdict
 
@@ -83,3 +85,22 @@ def test_an_undefined_score_has_a_reason(share, folds, reason):
     results.arms["target"]["unseen"] = folds
     [remark] = remarks(results)
     assert reason in remark
+
+
+def by_time(levels, learner):
+    rng = np.random.default_rng(0)
+    shop = rng.integers(0, levels, 1_200)
+    y = rng.normal(size=1_200) < np.linspace(-2, 2, levels)[shop]
+    frame = pd.DataFrame({"shop": [f"s{each}" for each in shop], "day": range(1_200), "y": y})
+    asked = {"columns": ["shop"], "arms": ["target", "target_naive"], "learner": learner}
+    return catlab.compare(frame, target="y", time="day", folds=2, **asked)
+
+
+@pytest.mark.parametrize("learner", ["trees", "linear"])
+def test_a_split_by_time_reports_a_leak_only_where_there_is_one(learner):
+    few, many = by_time(4, learner), by_time(600, learner)
+    assert "means leak" not in few.verdict
+    assert "means leak" in many.verdict
+    assert few.scores.loc["target", "train"] > few.scores.loc["target_naive", "train"] - 0.02
+    assert few.encode("target")["shop_target"].isna().sum() == 200
+    assert any("the earliest have none: 200 rows (17%)" in note for note in few.notes)

@@ -33,9 +33,9 @@ class Encoded(NamedTuple):
     lookup: np.ndarray
 
 
-def encode(arm, by):
-    encoder, train = fit_arm(arm, by)
-    every = Categories(np.arange(SIZE), by.columns["c"].labels)
+def encode(arm, training):
+    encoder, train = fit_arm(arm, training)
+    every = Categories(np.arange(SIZE), training.columns["c"].labels)
     return Encoded(train, encoder.transform({"c": every}))
 
 
@@ -59,49 +59,53 @@ def test_the_worked_ordered_statistics():
 
 @given(SEEDS, st.sampled_from([0.0, 1.0, 10.0]))
 def test_target_agrees_with_scikit_learn(seed, smoothing):
-    column, by = case(seed, smoothing)
+    column, training = case(seed, smoothing)
     train, everything = frames(column)
     oracle = TargetEncoder(smooth=smoothing, cv=FOLDS, target_type="continuous")
-    found = encode("target", by)
-    np.testing.assert_allclose(found.train, oracle.fit_transform(train, by.y[:, 0]), atol=1e-12)
+    found = encode("target", training)
+    np.testing.assert_allclose(
+        found.train, oracle.fit_transform(train, training.y[:, 0]), atol=1e-12
+    )
     np.testing.assert_allclose(found.lookup, oracle.transform(everything), atol=1e-12)
 
 
 @given(SEEDS)
 def test_encoders_agree_with_category_encoders(seed):
-    column, by = case(seed)
+    column, training = case(seed)
     train, everything = frames(column)
-    oracle = MEstimateEncoder(m=2).fit(train, by.y[:, 0]).transform(everything)
-    np.testing.assert_allclose(encode("target_naive", by).lookup, oracle)
+    oracle = MEstimateEncoder(m=2).fit(train, training.y[:, 0]).transform(everything)
+    np.testing.assert_allclose(encode("target_naive", training).lookup, oracle)
     counts = CountEncoder(handle_unknown=0).fit(train).transform(everything)
-    np.testing.assert_array_equal(encode("frequency", by).lookup, counts)
+    np.testing.assert_array_equal(encode("frequency", training).lookup, counts)
     from_one = OrdinalEncoder().fit(train).transform(everything).to_numpy()
     np.testing.assert_array_equal(
-        encode("label", by).lookup, np.where(from_one < 0, -1, from_one - 1)
+        encode("label", training).lookup, np.where(from_one < 0, -1, from_one - 1)
     )
 
 
 @given(SEEDS)
 def test_one_hot_pools_the_levels_that_scikit_learn_pools(seed):
-    column, by = case(seed)
+    column, training = case(seed)
     train, _ = frames(column)
     oracle = OneHotEncoder(min_frequency=2, sparse_output=False).fit_transform(train)
-    found = encode("one_hot", by).train
+    found = encode("one_hot", training).train
     np.testing.assert_array_equal(found @ found.T, oracle @ oracle.T)
 
 
 def test_hashing_depends_on_the_label_alone():
-    column, by = case(0)
+    column, training = case(0)
     backwards = Categories(column.codes, column.labels[::-1])
-    first, second = (encode("hashing", replace(by, columns={"c": c})) for c in (column, backwards))
+    first, second = (
+        encode("hashing", replace(training, columns={"c": c})) for c in (column, backwards)
+    )
     np.testing.assert_array_equal(first.lookup, second.lookup[::-1])
     assert (first.lookup.sum(axis=1) == 1).all()
 
 
 @given(SEEDS)
 def test_ordered_agrees_with_a_loop_when_turns_tie(seed):
-    column, by = case(seed)
-    y, turns = by.y[:, 0], by.turns // 7
+    column, training = case(seed)
+    y, turns = training.y[:, 0], training.turns // 7
     found = means.ordered_means(column.codes, y, turns, 2)
     for row, value in enumerate(found):
         earlier = turns < turns[row]
@@ -112,19 +116,21 @@ def test_ordered_agrees_with_a_loop_when_turns_tie(seed):
 
 @given(SEEDS)
 def test_row_order_changes_no_mapping(seed):
-    column, by = case(seed)
-    shuffled = Categories(column.codes[by.turns], column.labels)
-    shuffled_by = replace(by, columns={"c": shuffled}, y=by.y[by.turns])
+    column, training = case(seed)
+    shuffled = Categories(column.codes[training.turns], column.labels)
+    shuffled_by = replace(training, columns={"c": shuffled}, y=training.y[training.turns])
     np.testing.assert_array_equal(
-        encode("frequency", by).lookup, encode("frequency", shuffled_by).lookup
+        encode("frequency", training).lookup, encode("frequency", shuffled_by).lookup
     )
-    np.testing.assert_allclose(encode("target", by).lookup, encode("target", shuffled_by).lookup)
+    np.testing.assert_allclose(
+        encode("target", training).lookup, encode("target", shuffled_by).lookup
+    )
 
 
 @given(SEEDS)
 def test_scores_agree_with_scikit_learn(seed):
-    column, by = case(seed)
-    y, guesses = by.y[:, 0], column.codes / 10
+    column, training = case(seed)
+    y, guesses = training.y[:, 0], column.codes / 10
     assert auc(y == 1, guesses) == pytest.approx(roc_auc_score(y, guesses))
     assert r_squared(y, guesses) == pytest.approx(r2_score(y, guesses))
     assert np.isnan(auc(y > 5, guesses))

@@ -75,7 +75,7 @@ def test_training_rows_new_levels_and_absent_columns_are_said(fitted):
 @pytest.mark.parametrize(
     ("options", "y", "message"),
     [
-        ({"method": "native"}, OLD["paid"], "not an encoder to take away"),
+        ({"method": "native"}, OLD["paid"], "cannot be used as an encoder"),
         ({"method": "attributes"}, OLD["paid"], "needs the attributes"),
         ({"columns": ["nope"]}, OLD["paid"], 'no column "nope"'),
         ({"smoothing": -1}, OLD["paid"], "Smoothing M"),
@@ -96,3 +96,43 @@ def test_it_needs_no_tensorflow():
         "print('tensorflow' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    "labels", [["x0", "x1"], ["x1", "x0"], [0, 1], [1, 0], [7, 3], ["shop", "shop "]], ids=str
+)
+def test_columns_are_matched_by_label_in_any_order(labels, tmp_path):
+    old, new = (each[["name", "till"]].set_axis(labels, axis=1) for each in (OLD, OLD[:9]))
+    encoder = CategoryEncoder("frequency").fit(old)
+    encoder.save(tmp_path / "saved")
+    expected = np.column_stack([new[label].map(old[label].value_counts()) for label in labels])
+    for each in encoder, CategoryEncoder.load(tmp_path / "saved"):
+        for rows in new, new.iloc[:, ::-1], new.to_numpy():
+            np.testing.assert_array_equal(each.transform(rows), expected)
+
+
+def test_real_columns_called_x0_and_x1_are_not_taken_for_others():
+    encoder = CategoryEncoder("frequency").fit(OLD[["name", "till"]].set_axis(["x0", "x1"], axis=1))
+    assert list(encoder.feature_names_in_) == ["x0", "x1"]
+    with pytest.raises(CatlabError, match="none of the encoder's columns"):
+        encoder.transform(OLD[["till", "name"]])
+
+
+@pytest.mark.parametrize("output", ["pandas", "polars"])
+@pytest.mark.parametrize(
+    ("X", "chosen"),
+    [
+        (OLD[COLUMNS].set_axis([0, 1, 2], axis=1), [2, 1]),
+        (OLD[COLUMNS].set_axis([10, 20, 30], axis=1), [2, 1]),
+        (OLD[COLUMNS].set_axis(["id", "shop ", " till"], axis=1), [" till", "shop "]),
+        (pl.from_pandas(OLD[COLUMNS].set_axis(["id", "shop ", "till"], axis=1)), ["till", "shop "]),
+    ],
+    ids=["numbered", "integers", "spaces", "polars"],
+)
+def test_any_labels_work_in_a_column_transformer_with_set_output(X, chosen, output):
+    columns = make_column_transformer((CategoryEncoder("frequency"), chosen))
+    expected = CategoryEncoder("frequency").fit_transform(OLD[["till", "name"]])
+    encoded = columns.set_output(transform=output).fit_transform(X)
+    np.testing.assert_array_equal(encoded, expected)
+    np.testing.assert_array_equal(columns.transform(X[:5]), expected[:5])
+    assert len(set(columns.get_feature_names_out())) == 2

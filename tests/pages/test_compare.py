@@ -1,13 +1,16 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks.server import wait_for
+from catlab import CatlabError
 from catlab.comparison.question import COMPARE_ARMS
 from catlab.jobs.kinds.compare import Comparing
 from catlab.jobs.kinds.encode import ENCODED
+from catlab.jobs.kinds.fit import Fitting
 from tests.support import FIXTURES
 
 STALE = "The controls now ask something else"
@@ -71,7 +74,7 @@ def open_tab(app, workspace, name):
 
 
 def encode(app, workspace):
-    widget(open_tab(app, workspace, "Take it away"), "button", "Encode this table").click().run()
+    widget(open_tab(app, workspace, "Export"), "button", "Encode this table").click().run()
     return settle(app, workspace)
 
 
@@ -175,3 +178,55 @@ def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
     assert "the plain attributes do as well" in text(app)
     assert not encode(app, workspace).error
     assert [workspace.status(job).state for job in workspace.entries("encode")] == ["done"]
+
+
+def test_comparisons_are_labelled_by_what_they_differ_in(workspace, page):
+    compare(page, workspace)
+    spec = workspace.spec(workspace.entries("compare")[0], Comparing)
+    for change in {"seed": 1}, {"arms": ("target",), "columns": ("town",)}:
+        workspace.start(replace(spec, question=spec.question.changed(change)), "sales.csv", False)
+    third, second, first = widget(settle(page, workspace), "selectbox", "Comparison").options
+    assert "seed: 1" in second and "seed: 0" in first
+    assert "encodings: Informed" in first and "encodings: without Informed" in third
+    assert "category columns: without shop" in third
+
+
+def test_each_comparison_keeps_its_own_new_rows(workspace, page):
+    for seed, name in enumerate(["monday.csv", "tuesday.csv"]):
+        widget(page, "number_input", "Seed").set_value(seed).run()
+        compare(page, workspace)
+        slot = f"new_rows.{workspace.entries('compare')[0].job}"
+        workspace.upload(slot, name, csv(shop=["New Bakery"] * (2 + seed), town="Bath"))
+    assert "**tuesday.csv**: 3 rows" in text(open_tab(page, workspace, "Export"))
+    with pytest.raises(CatlabError):
+        workspace.upload(slot, "tuesday.csv", b"shop,town\n")
+    assert "**tuesday.csv**" not in text(page.run())
+    workspace.choose(workspace.entries("compare")[1])
+    assert "**monday.csv**: 2 rows" in text(open_tab(page, workspace, "Export"))
+
+
+def test_the_new_rows_of_format_2_stay_with_their_comparison(workspace, open_page):
+    shutil.copytree(FIXTURES / "format-2" / "runs", workspace.store.root)
+    workspace.__init__(workspace.store, workspace.queue, "format-2")
+    [entry], [fit] = workspace.entries("compare"), workspace.entries("fit")
+    workspace.remember(f"take_away.{entry.job}", {"arm": workspace.spec(fit, Fitting).arm})
+    app = open_page("compare")
+    assert "**new_rows.csv**" in text(open_tab(app, workspace, "Export"))
+    spec = workspace.spec(entry, Comparing)
+    question = spec.question.changed({"arms": ("target",), "folds": 2})
+    workspace.start(replace(spec, question=question), entry.table_name, False)
+    shown = text(open_tab(app, workspace, "Export"))
+    assert "Apply to new rows" in shown and "**new_rows.csv**" not in shown
+
+
+def test_the_encoded_table_says_its_size_its_blanks_and_its_leak(workspace, page):
+    arms = {arm: arm in ("target", "target_naive") for arm in COMPARE_ARMS}
+    workspace.remember("compare.settings", {"arms": arms, "folds": 2})
+    widget(page.run(), "selectbox", "Split").select("time").run()
+    open_tab(compare(page, workspace), workspace, "Export")
+    assert "400 rows, with 2 encoded columns added: 800 numbers" in text(page)
+    shown = text(open_tab(encode(page, workspace), workspace, "Export"))
+    assert "blank in the earliest" in shown and "kB as Parquet" in shown
+    widget(page, "selectbox", "Encoding").select("target_naive").run()
+    shown = text(open_tab(page, workspace, "Export"))
+    assert "**with** its own label" in shown and "without its label" not in shown

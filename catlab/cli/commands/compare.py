@@ -37,7 +37,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.comparison import take_away
+    from catlab.comparison import export
     from catlab.comparison.problem import Problem
     from catlab.comparison.run import run_comparison
     from catlab.comparison.verdict import remarks, summary, verdict
@@ -52,14 +52,14 @@ def run(options: Namespace) -> None:
     attributes = load_table(options.attributes) if options.attributes else None
     problem = Problem(table, question, embedding, attributes)
     if saved:
-        take_away.check_savable(problem, options.save_arm)
+        export.check_savable(problem, options.save_arm)
     tell(review(table))
     with progress("Comparing") as show:
         results = run_comparison(problem, lambda done, _: show(done))
     tell(results.warnings + remarks(results))
     print_figures(options, summary(results), results.to_frame().reset_index(), verdict(results))
     if saved:
-        arm = options.save_arm or take_away.winner(results)
-        write_bytes(saved, dump_encoder(take_away.fit_encoder(problem, arm)))
+        arm = options.save_arm or export.winner(results)
+        write_bytes(saved, dump_encoder(export.fit_encoder(problem, arm)))
         rows = f"{len(problem.rows):,} rows"
         tell([f"Saved “{arm_name(arm)}” ({arm}), fitted on all {rows}, to {saved}."])

@@ -7,7 +7,8 @@ from catlab.cli.console import tell
 from catlab.cli.flags import add_output, add_table, check_files, table_from
 from catlab.embedding.vectors import load_embedding
 from catlab.encoders.saving import load_encoder
-from catlab.tables.export import check_output, side_by_side, write_table
+from catlab.tables.batches import write_batches
+from catlab.tables.export import check_output
 from catlab.tables.reading import load_table
 from catlab.wording import count
 
@@ -33,6 +34,6 @@ def run(options: Namespace) -> None:
     embedding = load_embedding(options.embedding, id_name=key) if options.embedding else None
     encoded, notes = portable.apply(table, attributes, embedding)
     own = table.typed if options.output.suffix.lower() == ".parquet" else table.cells
-    write_table(side_by_side(own, encoded, keep=0), options.output)
-    rows, columns = count(len(table), "row"), count(encoded.shape[1], "encoded column")
+    write_batches(encoded.batches_beside(own), options.output)
+    rows, columns = count(len(table), "row"), count(encoded.width, "encoded column")
     tell([*table.notes, *notes, f"Wrote {rows}, with {columns}, to {options.output}."])

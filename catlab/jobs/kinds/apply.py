@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catlab.encoders.saving import load_encoder
-from catlab.files import write_bytes
 from catlab.jobs.kinds.encode import ENCODED
 from catlab.jobs.kinds.fit import ENCODER
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
 from catlab.stored import stored
-from catlab.tables.export import side_by_side, to_bytes
+from catlab.tables.batches import write_batches
 
 
 @stored("apply")
@@ -22,6 +21,5 @@ class Applying(TableSpec, Job):
     def work(self, store: Store, folder: Path) -> None:
         table = self.open(store)
         encoded, notes = load_encoder(store.job_folder(self.encoder) / ENCODER).apply(table)
-        frame = side_by_side(table.typed, encoded, keep=0)
-        write_bytes(folder / ENCODED, to_bytes(frame, ".parquet"))
-        report(folder, {"notes": [*table.notes, *notes], "width": encoded.shape[1]})
+        write_batches(encoded.batches_beside(table.typed), folder / ENCODED)
+        report(folder, {"notes": [*table.notes, *notes], "width": encoded.width})

@@ -1,12 +1,14 @@
 """Comparing encodings."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
 from catlab.embedding.vectors import Embedding, load_embedding
+from catlab.encoders.arms import arm_name
 from catlab.jobs.kinds.train import run_embedding
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job, TableSpec
@@ -67,18 +69,69 @@ class Comparing(TableSpec, Job):
         """What the other would compute differently, in words; nothing if they are equal."""
         if self.table != other.table:
             return ["table"]
-        ours, theirs = self._parts(), other._parts()
+        ours, theirs = self._choices(), replace(other, names=self.names)._choices()
         return [name for name in ours if ours[name] != theirs[name]]
 
-    def _parts(self) -> dict[str, object]:
-        question = {
-            spec.label[0].lower() + spec.label[1:]: getattr(self.question, name)
+    def distinctions(self, others: Sequence["Comparing"]) -> list[str]:
+        """Its own choices, wherever one of the others has chosen differently."""
+        phrases, theirs = [], [other._choices() for other in others]
+        for name, own in self._choices().items():
+            if rivals := [choices[name] for choices in theirs if choices[name] != own]:
+                special = [each for each in own if any(each not in rival for rival in rivals)]
+                lacking = dict.fromkeys(
+                    each for rival in rivals for each in rival if each not in own
+                )
+                if special or not lacking:
+                    phrases.append(f"{name}: {listing(special or own, 20)}")
+                else:
+                    phrases.append(f"{name}: without {listing(lacking, 20)}")
+        return phrases
+
+    def _choices(self) -> dict[str, list[str]]:
+        """All that decides the result, in words: for each choice, what was chosen."""
+        question = self.question
+        choices = {
+            spec.label[0].lower() + spec.label[1:]: _in_words(getattr(question, name))
             for name, spec in specs(Question).items()
         }
-        return question | {
-            "smoothing M": (self.question.smoothing, self.question.chose_smoothing),
-            "roles": self.roles,
-            "merged levels": self.merges,
-            "embedding": (self.run, self.embedding),
-            "attributes": self.attributes,
+        smoothing = "estimated" if question.smoothing is None else f"{question.smoothing:g}"
+        embedding, attributes = self.run or self.embedding, self.attributes
+        return choices | {
+            "encodings": [arm_name(arm) for arm in question.arms or ()],
+            "smoothing M": [smoothing if question.smoothing_is_given else "the usual"],
+            "table": [_version(self.table)],
+            "roles": _roles(self),
+            "merged levels": _merges(self),
+            "embedding": [self._source("embedding", embedding)] if embedding else [],
+            "attributes": (
+                [
+                    self._source("attributes", attributes.table),
+                    *_roles(attributes),
+                    *_merges(attributes),
+                ]
+                if attributes
+                else []
+            ),
         }
+
+    def _source(self, side: str, stored_id: str) -> str:
+        return f"{self.names.get(side, '')} {_version(stored_id)}".strip()
+
+
+def _in_words(value: object) -> list[str]:
+    values = value if isinstance(value, tuple) else () if value is None else (value,)
+    return [str(each) for each in values]
+
+
+def _version(stored_id: str) -> str:
+    """Enough of an id to tell two files of one name apart."""
+    return f"version {stored_id[:6]}"
+
+
+def _roles(table: TableSpec) -> list[str]:
+    return [f"{name} {role}" for name, role in sorted(table.roles.items())]
+
+
+def _merges(table: TableSpec) -> list[str]:
+    merges = ((*pair, name) for name, levels in table.merges.items() for pair in levels.items())
+    return [f"{level} as {merged} in {name}" for level, merged, name in sorted(merges)]

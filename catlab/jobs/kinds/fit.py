@@ -1,14 +1,15 @@
-"""Fitting one of a comparison's arms on all rows, as an encoder to take away."""
+"""Fitting one of a comparison's arms on all rows, as an encoder for other tables."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from catlab.cache import bounded_cache
-from catlab.comparison.take_away import fit_encoder
+from catlab.comparison.export import fit_encoder
 from catlab.encoders.portable import Portable
 from catlab.encoders.saving import dump_encoder, load_encoder
 from catlab.files import write_bytes
 from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.progress import report
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.stored import stored
@@ -24,7 +25,9 @@ class Fitting(Job):
 
     def work(self, store: Store, folder: Path) -> None:
         problem = Comparing.load(store, self.comparison).problem(store)
-        write_bytes(folder / ENCODER, dump_encoder(fit_encoder(problem, self.arm)))
+        encoder = fit_encoder(problem, self.arm)
+        write_bytes(folder / ENCODER, dump_encoder(encoder))
+        report(folder, {"width": len(encoder.names)})
 
 
 @bounded_cache(8)

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from catlab.charts.comparison import comparison_scores
-from catlab.comparison.question import LEARNERS
 from catlab.comparison.results import METRICS, Results
 from catlab.comparison.run import FOLDS_AT_ONCE
 from catlab.comparison.verdict import remarks, verdict
@@ -13,7 +12,7 @@ from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.stored import unpack
 from catlab.ui import plot
-from catlab.ui.compare import take_away, why
+from catlab.ui.compare import explain, export
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
 from catlab.ui.widgets import confirm, download_table, figure_table
@@ -25,7 +24,7 @@ Choose a target and press **Compare**. Each encoding feeds the same model over t
 scored on all test rows, on those whose category training has **seen**, and on those whose category
 is **unseen**.
 
-Then ask why any category, old or new, gets the number that it does, and take the winner away to
+Then see why any category, old or new, gets the number that it does, and export the winner to
 encode tomorrow's rows.
 """
 
@@ -60,7 +59,7 @@ def show_comparison(workspace: Workspace, asked: Comparing | None) -> None:
 def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
     """The first of `entries` is the current one. Picking another makes that the current one."""
     current, key = entries[0], f"comparison.{entries[0].job}.{len(entries)}"
-    labels = {_label(workspace, each): each for each in sorted(entries, key=lambda e: -e.number)}
+    labels = _labels(workspace, entries)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
             "Comparison",
@@ -79,12 +78,21 @@ def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
     return current
 
 
-def _label(workspace: Workspace, entry: Entry) -> str:
-    spec = workspace.spec(entry, Comparing)
+def _labels(workspace: Workspace, entries: list[Entry]) -> dict[str, Entry]:
+    """The latest first. Those that a summary does not tell apart also say how they differ."""
+    specs = {entry: workspace.spec(entry, Comparing) for entry in entries}
+    summaries = {entry: _summary(entry, spec) for entry, spec in specs.items()}
+    labels = {}
+    for entry in sorted(entries, key=lambda each: -each.number):
+        alike = [specs[other] for other in entries if summaries[other] == summaries[entry]]
+        words = "; ".join([summaries[entry], *specs[entry].distinctions(alike)])
+        labels[f"Comparison {entry.number}: {words}"] = entry
+    return labels
+
+
+def _summary(entry: Entry, spec: Comparing) -> str:
     question = spec.question
-    words = [f"{question.aim} in {entry.table_name}", question.split_words, *spec.sides]
-    words += [LEARNERS[question.learner]] * (question.learner != "trees")
-    return f"Comparison {entry.number}: {', '.join(words)}"
+    return ", ".join([f"{question.aim} in {entry.table_name}", question.split_words, *spec.sides])
 
 
 def _results(workspace: Workspace, entry: Entry) -> Results | None:
@@ -106,20 +114,20 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
         first, *rest = verdict(results)
         st.markdown(f"**{literal(first)}**\n{bullets(rest)}")
     show_warnings(results.warnings)
-    scores, asking, taking = st.tabs(
-        ["Scores", "Ask why", "Take it away"], key=f"tab.{entry.job}", on_change="rerun"
+    scores, explaining, exporting = st.tabs(
+        ["Scores", "Explain", "Export"], key=f"tab.{entry.job}", on_change="rerun"
     )
     with scores:
-        _scores(results)
-    if asking.open:  # each of these starts a job, so it waits until it is looked at
-        with asking:
-            why.ask_why(workspace, entry, results)
-    if taking.open:
-        with taking:
-            take_away.offer(workspace, entry, results)
+        _scores(entry, results)
+    if explaining.open:  # each of these starts a job, so it waits until it is looked at
+        with explaining:
+            explain.show_explanation(workspace, entry, results)
+    if exporting.open:
+        with exporting:
+            export.show_exports(workspace, entry, results)
 
 
-def _scores(results: Results) -> None:
+def _scores(entry: Entry, results: Results) -> None:
     view = st.segmented_control(
         "View", list(VIEWS), default="Overall", required=True, label_visibility="collapsed"
     )
@@ -142,10 +150,8 @@ def _scores(results: Results) -> None:
             for arm, row in frame.iterrows()
         ]
     )
-    notes = remarks(results)
-    if "embedding" in results.arms:
-        notes.append("The VAE knew the attributes of unseen entities, but never their labels.")
-    st.caption(bullets(notes))
+    caveats = [ARMS[arm].caveat for arm in results.arms if ARMS[arm].caveat]
+    st.caption(bullets([*remarks(results), *caveats]))
     with st.expander("What each encoding is"):
         st.markdown("\n".join(f"- **{ARMS[arm].name}.** {ARMS[arm].about}" for arm in results.arms))
-    download_table("Results as CSV", frame.reset_index, "comparison.csv")
+    download_table("Results as CSV", frame.reset_index, f"{export.download_stem(entry)}_scores.csv")

@@ -20,7 +20,7 @@ SHOWN = 8  # reasons, and similar categories
 
 
 @dataclass(frozen=True, eq=False)
-class Why:
+class Explanation:
     """encoding = (rows × mean + smoothing × prior) / (rows + smoothing)."""
 
     category: str
@@ -54,7 +54,9 @@ class Why:
         return "\n\n".join(["\n".join(lines), *texts])
 
 
-def why(portable: Portable, column: str, category: object, of_class: object = None) -> Why:
+def explain(
+    portable: Portable, column: str, category: object, of_class: object = None
+) -> Explanation:
     """Explain any category of `column`, old or new.
 
     With over two classes it explains the share of `of_class`: by default the category's likeliest.
@@ -65,7 +67,7 @@ def why(portable: Portable, column: str, category: object, of_class: object = No
     encodings = part.prior.shrink(traits, own)[0]
     output, averaged = _output(portable, encodings, of_class)
     rows = int(own.counts.item())
-    return Why(
+    return Explanation(
         category=label[0],
         averaged=averaged,
         rows=rows,

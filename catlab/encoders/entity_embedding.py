@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 IN_USE = threading.Lock()  # folds may run side by side, and they share one model
 
 
-def entity(by: Training) -> Iterator[Learnt]:
+def entity(training: Training) -> Iterator[Learnt]:
     """Cross-fitted like target means, but with all columns learnt together."""
-    codes = np.column_stack([column.codes for column in by.columns.values()])
-    sizes = tuple(column.size for column in by.columns.values())
+    codes = np.column_stack([column.codes for column in training.columns.values()])
+    sizes = tuple(column.size for column in training.columns.values())
     with IN_USE:
-        embedder = _embedder(sizes, by.y.shape[1], by.numeric, by.seed)
-        tables = embedder.fit(codes, by.y)
-        inner = [embedder.fit(codes[learn], by.y[learn]) for learn, _ in by.folds]
-    for position, (name, column) in enumerate(by.columns.items()):
+        embedder = _embedder(sizes, training.y.shape[1], training.numeric, training.seed)
+        tables = embedder.fit(codes, training.y)
+        inner = [embedder.fit(codes[learn], training.y[learn]) for learn, _ in training.folds]
+    for position, (name, column) in enumerate(training.columns.items()):
         width = tables[position].shape[1]
         train = np.full((len(codes), width), np.nan)
-        for (_, apply), fold in zip(by.folds, inner, strict=True):
+        for (_, apply), fold in zip(training.folds, inner, strict=True):
             train[apply] = fold[position][column.codes[apply]]
         values = np.vstack([tables[position], np.zeros(width)])
         yield Learnt(Lookup(name, numbered(f"{name}_entity", width), column.labels, values), train)

@@ -1,15 +1,13 @@
 """What the user leaves a comparison with: the encoded table, and an encoder for other rows."""
 
-import numpy as np
 import pandas as pd
 
 from catlab.comparison.problem import MAX_CELLS, Problem
 from catlab.comparison.results import Results
 from catlab.encoders.arms import ARMS, TooWide, arm_name
-from catlab.encoders.fitted import dense
+from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.portable import Portable
 from catlab.errors import CatlabError
-from catlab.tables.export import side_by_side
 from catlab.wording import listing, quote
 
 
@@ -57,26 +55,24 @@ def check_savable(problem: Problem, arm: str | None) -> None:
 def fit_encoder(problem: Problem, arm: str) -> Portable:
     """The arm, fitted on all the rows that the comparison used."""
     check_savable(problem, arm)
-    encoder, target = problem.fit(arm, problem.rows).encoder, problem.question.target
-    return Portable.of(encoder, problem.table, problem.rows, target, problem.target.classes)
+    return problem.data.fit(problem.settings(arm))[0]
+
+
+def encoded_rows(problem: Problem, arm: str) -> EncodedRows:
+    """A row that has a target is cross-fitted. One that has none is encoded as a new row."""
+    _check_compared(problem, arm)
+    encoded = problem.data.encode(problem.settings(arm))
+    if len(encoded) * encoded.width > MAX_CELLS:
+        raise TooWide(
+            f"The table would get {encoded.width:,} more columns, which is too many to write out. "
+            "Choose another encoding."
+        )
+    return encoded
 
 
 def encoded_table(problem: Problem, arm: str, own: pd.DataFrame) -> pd.DataFrame:
-    """`own`, which has the table's rows, with the arm's columns added and its index kept.
-
-    A row that has a target is cross-fitted. One that has none is encoded as a new row.
-    """
-    _check_compared(problem, arm)
-    others = np.setdiff1d(np.arange(len(problem.table)), problem.rows)
-    train, other, encoder = problem.encode(arm, problem.rows, others)
-    names = encoder.names if encoder else []
-    if len(own) * len(names) > MAX_CELLS:
-        raise TooWide(
-            f"The table would get {len(names):,} more columns, which is too many to write out. "
-            "Choose another encoding."
-        )
-    values = np.vstack([dense(train), dense(other)])[np.argsort(np.r_[problem.rows, others])]
-    frame = side_by_side(own, pd.DataFrame(values, columns=names), keep=0)
+    """`own`, which has the table's rows, with the arm's columns added and its index kept."""
+    frame = encoded_rows(problem, arm).beside(own)
     labels = [*own.columns, *frame.columns[own.shape[1] :]]
     return frame.set_axis(labels, axis="columns").set_axis(own.index)
 

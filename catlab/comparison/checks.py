@@ -7,6 +7,7 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.comparison.problem import Problem
+from catlab.comparison.targets import score
 from catlab.encoders.arms import ARMS
 from catlab.encoders.means import cross_fitted_means
 from catlab.tables.table import Table
@@ -18,14 +19,14 @@ MAX_BINS = 200
 
 def giveaways(problem: Problem) -> list[str]:
     """Warn of inputs that predict the target almost perfectly, alone and on rows held out."""
-    rows, by = problem.rows, problem.training(problem.rows)
+    rows, training = problem.rows, problem.training(problem.rows)
     warnings = []
     for name, codes in _inputs_as_codes(problem):
-        means = cross_fitted_means(codes, by.y, by.folds, 1.0)
+        means = cross_fitted_means(codes, training.y, training.folds, 1.0)
         reached = ~np.isnan(means[:, 0])
-        if (score := problem.target.score(rows[reached], means[reached])) >= GIVEAWAY:
+        if (alone := score(problem.target, rows[reached], means[reached])) >= GIVEAWAY:
             warnings.append(
-                f"{name} all but equals the target: alone, it scores {score:.3f}. "
+                f"{name} all but equals the target: alone, it scores {alone:.3f}. "
                 "Leave it out, unless it would truly be known when you predict."
             )
     return warnings
@@ -36,7 +37,7 @@ def given_besides(problem: Problem, arm: str) -> list[str]:
     sides = [side for side in ARMS[arm].reads if side in problem.joins]
     given = ["the embedding"] if "embedding" in sides else []
     shared = (*problem.columns, *problem.features)
-    own = [name for name in problem.entities.roles if name not in shared]
+    own = [name for name in _attribute_names(problem) if name not in shared]
     if "attributes" in sides and own:
         names = listing(map(quote, own), at_most=3)
         given.append(f"{count(len(own), 'column')} of the attributes ({names})")
@@ -45,7 +46,12 @@ def given_besides(problem: Problem, arm: str) -> list[str]:
 
 def is_joined_by_row(problem: Problem) -> bool:
     """Whether nearly every row has an entity to itself: then the join adds to the row."""
-    return bool(problem.joins) and (problem.keys.counts == 1).sum() > 0.95 * len(problem.table)
+    joined = problem.data.joined
+    return joined is not None and bool((joined.keys.counts == 1).sum() > 0.95 * len(problem.table))
+
+
+def _attribute_names(problem: Problem) -> list[str]:
+    return list(problem.data.joined.entities.roles) if problem.data.joined else []
 
 
 def _inputs_as_codes(problem: Problem) -> Iterator[tuple[str, IntArray]]:
@@ -53,7 +59,7 @@ def _inputs_as_codes(problem: Problem) -> Iterator[tuple[str, IntArray]]:
     for name in dict.fromkeys([*problem.columns, *problem.features]):
         yield quote(name), _codes(problem.table, name, rows)
     if problem.attributes is not None and (join := problem.joins.get("attributes")):
-        for name in problem.entities.roles:
+        for name in _attribute_names(problem):
             codes = _codes(problem.attributes, name, join.positions[rows])
             yield f"The attribute {quote(name)}", codes
 

@@ -1,0 +1,150 @@
+"""Reading what scikit-learn hands to `CategoryEncoder`: X, y, groups and times."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array
+
+from catlab.encoders.portable import Portable
+from catlab.encoders.settings import EncoderSettings
+from catlab.encoders.splits import RandomSplit, split_by
+from catlab.encoders.targets import MAX_CLASSES, Target, read_target, target_levels
+from catlab.errors import CatlabError
+from catlab.tables.cells import cells_of_frame
+from catlab.tables.frames import as_frame
+from catlab.tables.judgement import Judgement
+from catlab.tables.layout import unique_names
+from catlab.tables.reading import TableLike, load_table, table_of
+from catlab.tables.table import Table
+from catlab.wording import listing, quote
+
+Rows: TypeAlias = TableLike | ArrayLike
+
+
+def read_training_table(X: Rows) -> tuple[Table, list[str]]:
+    """The table, and its headers as they are spelt: none, unless they are all texts.
+
+    Columns that are only numbered are called x0, x1, …, as elsewhere in scikit-learn.
+    """
+    if isinstance(X, str | PathLike):
+        table = load_table(X)
+        labels = list(table.columns)
+    else:
+        frame = _frame(X, at_least=1)
+        labels = list(frame.columns)
+        names = _positions(len(labels)) if _is_numbered(frame) else names_of(labels)
+        table = table_of_categories(frame.set_axis(names, axis="columns"))
+    if len(table) < 2:
+        raise CatlabError(f"X has {len(table)} sample(s); at least 2 are needed.")
+    return table, labels if all(isinstance(label, str) for label in labels) else []
+
+
+def named_as_in_training(X: Rows, encoder: Portable) -> pd.DataFrame:
+    """Columns are matched by their labels wherever those allow it, and else by position."""
+    frame, layout, headers = _frame(X, at_least=0), encoder.layout, headers_of(encoder)
+    respelt = dict(zip(headers, layout, strict=False)) if len(set(headers)) == len(layout) else {}
+    names = names_of(respelt.get(label, label) for label in frame.columns)
+    if hasattr(X, "__arrow_c_stream__"):
+        if not headers and {f"x{name}" for name in names} == set(layout):
+            names = [f"x{name}" for name in names]
+        had_labels = bool(headers) or layout != _positions(len(layout))
+        if set(names) == set(layout) or (had_labels and not _is_numbered(frame)):
+            return frame.set_axis(names, axis="columns")
+    if len(names) != len(layout):
+        raise CatlabError(
+            f"X has {len(names)} features, but CategoryEncoder is expecting {len(layout)} "
+            "features as input."
+        )
+    return frame.set_axis(layout, axis="columns")
+
+
+def headers_of(encoder: Portable) -> list[str]:
+    """Format 2 does not say whether x0, x1, … were real names, so they count as positions."""
+    if encoder.headers is not None:
+        return encoder.headers
+    return [] if encoder.layout == _positions(len(encoder.layout)) else encoder.layout
+
+
+def names_of(labels: Iterable[object]) -> list[str]:
+    """What a table calls the columns that have these labels."""
+    return unique_names(str(label).strip() for label in labels)
+
+
+def column_name(column: str | int, layout: list[str]) -> str:
+    """A column given by its name or its position."""
+    if (name := str(column).strip()) in layout:
+        return name
+    if isinstance(column, int | np.integer) and -len(layout) <= column < len(layout):
+        return layout[column]
+    raise CatlabError(f"X has no column {quote(column)}. It has {listing(map(quote, layout), 30)}.")
+
+
+def table_of_categories(frame: pd.DataFrame) -> Table:
+    cells = cells_of_frame(frame)
+    return table_of(cells, dict.fromkeys(cells.frame, Judgement("categorical", "to be encoded")))
+
+
+def per_row(values: Any, what: str, rows: int) -> Any:
+    """`values` as a Series, by position; None stays None."""
+    if values is None:
+        return None
+    is_named = hasattr(values, "__arrow_c_stream__")
+    frame = as_frame(values if is_named or isinstance(values, list) else np.asarray(values))
+    if frame.shape != (rows, 1):
+        raise CatlabError(f"{what} needs one value for each of {rows:,} rows, not {frame.shape}.")
+    return frame.iloc[:, 0].rename(frame.columns[0] or None)
+
+
+def read_y(y: pd.Series, settings: EncoderSettings) -> Target:
+    """Floats have the role of a quantity, as have more numbers than there can be classes."""
+    table = table_of_categories(y.to_frame("y" if y.name is None else y.name))
+    [(name, column)], kind = table.columns.items(), y.infer_objects().dtype.kind
+    is_quantity = kind == "f" or len(target_levels(table, name)) > MAX_CLASSES
+    if (
+        is_quantity
+        and np.isfinite(column.numbers()).any()
+        and not column.unreadable("numeric").any()
+    ):
+        table = table.with_roles({name: "numeric"})
+    if kind == "b" and settings.positive not in ("False", "True"):  # it is yes or no already
+        return read_target(table, name, settings.target_type)
+    return read_target(table, name, settings.target_type, settings.positive, settings.above)
+
+
+def read_split(seed: int, groups: Any, times: Any, rows: int) -> RandomSplit:
+    if groups is not None and times is not None:
+        raise CatlabError("Give groups or times, not both.")
+    if groups is not None:
+        table = table_of_categories(per_row(groups, "groups", rows).to_frame("groups"))
+        return split_by(table, seed, group="groups", time=None)
+    if times is None:
+        return RandomSplit(seed)
+    table = table_of_categories(per_row(times, "times", rows).to_frame("times"))
+    column = table["times"]
+    are_dates = column.unreadable("numeric").any()
+    if (timeless := np.isnan(column.seconds() if are_dates else column.numbers())).any():
+        raise CatlabError(f"Row {timeless.argmax()} has no date or number as its time.")
+    table = table.with_roles({"times": "date" if are_dates else "numeric"})
+    return split_by(table, seed, group=None, time="times")
+
+
+def _frame(X: Any, at_least: int) -> pd.DataFrame:
+    if not hasattr(X, "__arrow_c_stream__"):
+        kind = object if isinstance(X, list | tuple) else None  # or None would become "None"
+        try:
+            X = check_array(X, dtype=kind, ensure_all_finite=False, ensure_min_samples=at_least)
+        except ValueError as error:
+            raise CatlabError(str(error)) from error
+    return as_frame(X)
+
+
+def _is_numbered(frame: pd.DataFrame) -> bool:
+    return list(frame.columns) == list(range(frame.shape[1]))
+
+
+def _positions(width: int) -> list[str]:
+    return [f"x{position}" for position in range(width)]

@@ -1,0 +1,50 @@
+"""What defines an encoding. A new one is a module with such a record, and a line in `ARMS`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from catlab.encoders.parts import Learnt
+from catlab.encoders.training import Categories, Training
+
+Fit = Callable[[Training], Iterable[Learnt]]
+
+
+@dataclass(frozen=True)
+class Arm:
+    name: str
+    about: str
+    colour: str
+    fit: Fit
+    needs: str | None = None  # "attributes" or "embedding", if it cannot run without
+    uses: tuple[str, ...] = ()  # those of the two that it learns from if they are given
+    compared: bool = True  # offered in a comparison; the others belong to the simulation
+    default: bool = True  # compared unless the arms are chosen
+    supervised: bool = False  # learns from the target
+    smoothed: bool = False  # depends on M
+    estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
+    deployable: bool = True  # is worth saving, to apply to other rows for any model
+    trees_only: bool = False
+    explains: bool = False  # can show the formula behind any category's encoding
+
+    # What a comparison's verdict does with it.
+    phrase: str = ""  # what a sentence calls it, if not by its name
+    predicts_unseen: bool = False  # claims to know something of a category never seen
+    baseline: str = ""  # such a claim must beat each kind of baseline; this is its kind
+    rival: str = ""  # a plainer encoding of the same knowledge, which is run beside it
+    leaky_form_of: str = ""  # the encoding that it would be if it were cross-fitted
+    caveat: str = ""  # shown under its scores
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return (self.needs, *self.uses) if self.needs else self.uses
+
+    @property
+    def leaks(self) -> bool:
+        """Whether a training row's encoding holds its own label."""
+        return bool(self.leaky_form_of)
+
+
+def each_column(fit: Callable[[str, Categories, Training], Learnt]) -> Fit:
+    return lambda training: (
+        fit(name, column.present(), training) for name, column in training.columns.items()
+    )

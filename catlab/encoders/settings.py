@@ -1,0 +1,52 @@
+"""All that decides what an encoder learns from given rows. It is saved with the encoder."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from catlab.errors import CatlabError
+from catlab.settings import Settings, seed_setting, setting
+
+TARGET_TYPES = ("auto", "continuous", "binary", "multiclass")
+
+
+def target_type_setting() -> Any:
+    return setting(
+        "auto",
+        "Target type",
+        choices=TARGET_TYPES,
+        help="Whether the target is a quantity or classes; auto follows its role.",
+    )
+
+
+def check_target_settings(target_type: str, positive: str | None, above: float | None) -> None:
+    if positive is not None and above is not None:
+        raise CatlabError("Give a positive level or a value to be above, not both.")
+    if (positive, above) != (None, None) and target_type not in ("auto", "binary"):
+        raise CatlabError(
+            f"A positive level or a value to be above makes the target binary, not {target_type}. "
+            "Leave one or the other out."
+        )
+
+
+@dataclass(frozen=True)
+class EncoderSettings(Settings):
+    """The fields are the arguments of `CategoryEncoder`, apart from what is joined."""
+
+    method: str = "informed"
+    columns: tuple[str, ...] = ()
+    smoothing: float | None = setting(None, "Smoothing M", float, low=0, automatic=True)
+    ridge: float | None = setting(None, "Ridge", float, low=1e-3, automatic=True)
+    seed: int = seed_setting()
+    target_type: str = target_type_setting()
+    positive: str | None = setting(None, "Positive level", str)
+    above: float | None = setting(None, "Above", float)
+    all_levels: bool = False  # one-hot has a column for every level, not only for the commonest
+    attribute_roles: dict[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_target_settings(self.target_type, self.positive, self.above)
+
+    @property
+    def describes_target(self) -> bool:
+        return (self.target_type, self.positive, self.above) != ("auto", None, None)

@@ -1,0 +1,94 @@
+"""The Explain tab: any category's encoding, as the formula with its own numbers."""
+
+import streamlit as st
+
+from catlab.charts.comparison import prior_reasons
+from catlab.comparison.export import savable_arms
+from catlab.comparison.results import Results
+from catlab.comparison.suggestions import worth_asking
+from catlab.encoders.arms import ARMS, arm_name
+from catlab.encoders.explanation import Explanation, explain
+from catlab.jobs.kinds.fit import fitted_encoder
+from catlab.jobs.record import Entry
+from catlab.jobs.workspace import Workspace
+from catlab.ui import plot
+from catlab.ui.compare.follow_ups import fitted
+from catlab.ui.compare.form import Form
+from catlab.ui.text import literal
+from catlab.wording import count, quote
+
+
+def show_explanation(workspace: Workspace, entry: Entry, results: Results) -> None:
+    able = [name for name, each in ARMS.items() if each.explains]
+    arm = next((name for name in savable_arms(results) if name in able), able[0])
+    if arm not in savable_arms(results):
+        lacking = f"Compare again with “{arm_name(arm)}” among the encodings: it can be explained."
+        st.info(literal(results.unsavable.get(arm, lacking)))
+        return
+    if not (job := fitted(workspace, entry, arm)):
+        return
+    encoder, form = fitted_encoder(workspace.store, job.job), Form(workspace, f"why.{entry.job}")
+    examples = worth_asking(encoder)
+    with st.container(horizontal=True, wrap=False):
+        column = form.select("column", "Column", list(examples))
+        category = form.text(
+            f"category.{column}", "Type any category, old or new", examples[column]
+        )
+        of_class = ""
+        if len(encoder.classes) > 2:
+            of_class = form.select(
+                "class",
+                "Class",
+                ["", *encoder.classes],
+                format_func=lambda name: name or "Its likeliest",
+            )
+    explanation = explain(encoder, column, category, of_class or None)
+    _formula(explanation)
+    reasons, similar = st.columns([1, 1.15], gap="medium")
+    with reasons:
+        _reasons(explanation)
+    with similar:
+        _similar(explanation)
+
+
+def _formula(explanation: Explanation) -> None:
+    name = quote(explanation.category) if explanation.category else "A blank"
+    rows = (
+        f"has {count(explanation.rows, 'training row')}" if explanation.rows else "was never seen"
+    )
+    with st.container(key="formula"):
+        st.markdown(literal(f"{name} {rows}. “Informed” estimates its {explanation.averaged}:"))
+        mean = f"{explanation.mean:.4g}" if explanation.rows else r"\text{none}"
+        m = f"{explanation.smoothing:g}"
+        st.latex(
+            r"\frac{\text{rows} \times \text{mean} + M \times \text{prior}}{\text{rows} + M} = "
+            rf"\frac{{{explanation.rows} \times {mean} + {m} \times {explanation.prior:.4g}}}"
+            rf"{{{explanation.rows} + {m}}} = \mathbf{{{explanation.encoding:.4g}}}"
+        )
+
+
+def _reasons(explanation: Explanation) -> None:
+    if explanation.reasons.empty:
+        st.markdown(f"**Its prior is the overall mean, {explanation.overall:.4g}**")
+        st.caption("Nothing that is known of it has told the categories apart in training.")
+        return
+    st.markdown(
+        f"**What moved its prior from {explanation.overall:.4g} to {explanation.prior:.4g}**"
+    )
+    plot.show(prior_reasons(explanation), "reasons")
+
+
+def _similar(explanation: Explanation) -> None:
+    st.markdown("**The known categories most like it**")
+    if explanation.similar.empty:
+        st.caption("None has anything in common with it.")
+        return
+    formats = {"Similarity": "%.2f", "Mean": "%.4g", "Encoding": "%.4g"}
+    st.dataframe(
+        explanation.similar.rename(columns=str.capitalize),
+        hide_index=True,
+        row_height=28,
+        column_config={
+            name: st.column_config.NumberColumn(format=each) for name, each in formats.items()
+        },
+    )

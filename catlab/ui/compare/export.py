@@ -1,0 +1,158 @@
+"""The Export tab: the encoder, new rows encoded by it, the table itself, and the code."""
+
+from dataclasses import asdict, replace
+from functools import partial
+
+import streamlit as st
+
+from catlab.archive import ENCODER_FILE
+from catlab.comparison.export import savable_arms
+from catlab.comparison.results import Results
+from catlab.comparison.snippet import encoder_snippet, python_snippet
+from catlab.encoders.arms import ARMS, arm_name
+from catlab.jobs.kinds.apply import Applying
+from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.encode import ENCODED, TableEncoding, csv_size, encoded_csv, zipped_csv
+from catlab.jobs.kinds.fit import ENCODER, Fitting
+from catlab.jobs.record import Entry
+from catlab.jobs.spec import TableSpec
+from catlab.jobs.workspace import Workspace
+from catlab.tables.export import file_stem
+from catlab.tables.table import Table
+from catlab.ui.compare.follow_ups import finished, fitted
+from catlab.ui.compare.form import Form
+from catlab.ui.data.reading import reading_options
+from catlab.ui.text import bullets, literal
+from catlab.ui.widgets import action, download, download_table, file_input
+from catlab.wording import count
+
+NEW_ROWS = "new_rows"  # with a comparison's id, the slot of the table that its encoder is given
+LEAK = "This encoding leaks: a model trained on it trusts rare categories far too much."
+LARGEST_PLAIN_CSV = 25 * 10**6  # bytes; a larger one is zipped
+
+
+def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
+    savable, form = savable_arms(results), Form(workspace, f"take_away.{entry.job}")
+    arms, width = list(dict.fromkeys([*savable, *results.arms])), None
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        arm = form.select("arm", "Encoding", arms, format_func=arm_name, width=240)
+    stem = f"{download_stem(entry)}_{arm}"
+    if ARMS[arm].leaks:
+        st.warning(LEAK, icon=":material/warning:")
+    if arm not in savable:
+        st.info(literal(results.unsavable.get(arm, "This one cannot be saved as an encoder.")))
+    elif job := fitted(workspace, entry, arm):
+        name, width = stem + ENCODER_FILE.suffix, (workspace.progress(job) or {}).get("width")
+        with row:
+            path = workspace.store.job_folder(job.job) / ENCODER
+            download("Download the encoder", path.read_bytes, name, type="primary")
+        st.code(encoder_snippet(name), wrap_lines=True)
+        _new_rows(workspace, form, entry, job, stem)
+    _own_rows(workspace, entry, arm, width, stem)
+    with st.expander("Repeat this comparison in Python"):
+        _snippet(workspace, entry, arm)
+
+
+def download_stem(comparison: Entry) -> str:
+    """How the name of each of a comparison's downloads starts."""
+    return f"{_stem(comparison.table_name)}_comparison_{comparison.number}"
+
+
+def _used_shared_slot(workspace: Workspace, form: Form, comparison: Entry) -> bool:
+    """Format 2 had one slot for all comparisons. It stays with those that it was used in."""
+    if (shared := workspace.record.tables.get(NEW_ROWS)) is None:
+        return False
+    applied = (workspace.spec(each, Applying) for each in workspace.entries(Applying.kind()))
+    encoders = (
+        Fitting.load(workspace.store, job.encoder) for job in applied if job.table == shared.id
+    )
+    was_applied = any(encoder.comparison == comparison.job for encoder in encoders)
+    return was_applied or form.saved.get(NEW_ROWS) == shared.name
+
+
+def _new_rows(workspace: Workspace, form: Form, entry: Entry, encoder: Entry, stem: str) -> None:
+    record, own = workspace.record, f"{NEW_ROWS}.{entry.job}"
+    is_unused = own not in record.tables and own not in record.refused
+    slot = NEW_ROWS if is_unused and _used_shared_slot(workspace, form, entry) else own
+    st.markdown("**Apply to new rows**")
+    file_input("A table with the same category columns", own, partial(workspace.upload, own))
+    reading_options(workspace, slot)
+    if (ref := record.tables.get(slot)) is None or own in record.refused:
+        return
+    spec = Applying(**asdict(workspace.table_spec(ref)), encoder=encoder.job)
+    source = replace(encoder, table_name=ref.name, synthetic=False)
+    if job := finished(workspace, source, spec, "Encoding the new rows"):
+        added = count(workspace.progress(job)["width"], "encoded column")
+        st.markdown(f"**{literal(ref.name)}**: {count(spec.rows, 'row')}, with {added} added.")
+        _downloads(workspace, job, spec, "New rows", f"{stem}_{_stem(ref.name)}")
+
+
+def _own_rows(workspace: Workspace, entry: Entry, arm: str, width: int | None, stem: str) -> None:
+    """`width` is the number of encoded columns, where it is known before the table is encoded."""
+    table, spec = workspace.spec(entry, Comparing), TableEncoding(comparison=entry.job, arm=arm)
+    if ARMS[arm].leaks:
+        how = "each encoded **with** its own label"
+    elif ARMS[arm].supervised and table.question.time is not None:
+        how = "each encoded from earlier rows only, which leaves blanks in the earliest"
+    else:
+        how = "each encoded without its label"
+    st.markdown(f"**To train a model**, take this table's own rows, {how}.")
+    if width is not None:
+        added = f"{count(width, 'encoded column')} added: {count(table.rows * width, 'number')}"
+        st.caption(f"{count(table.rows, 'row')}, with {added}.")
+    if workspace.find(spec) is None:
+        action(
+            "Encode this table", lambda: workspace.start(spec, entry.table_name, entry.synthetic)
+        )
+    elif job := finished(workspace, entry, spec, "Encoding every row"):
+        _downloads(workspace, job, table, "Encoded table", stem)
+
+
+def _downloads(workspace: Workspace, job: Entry, rows: TableSpec, what: str, stem: str) -> None:
+    """An encoded table's notes and its sizes, and then its files."""
+    store, name = workspace.store, f"{stem}.csv"
+    parquet = store.job_folder(job.job) / ENCODED
+    if notes := (workspace.progress(job) or {}).get("notes"):
+        st.info(bullets(notes))
+    size = csv_size(parquet)
+    st.caption(f"About {_size(size)} as CSV, and {_size(parquet.stat().st_size)} as Parquet.")
+    with st.container(horizontal=True):
+        if size <= LARGEST_PLAIN_CSV:
+            download(f"{what} as CSV", lambda: encoded_csv(parquet, rows.open(store)), name)
+        else:
+            label = f"{what} as CSV, zipped"
+            download(label, lambda: zipped_csv(parquet, rows.open(store), name), f"{name}.zip")
+        download(f"{what} as Parquet", parquet.read_bytes, f"{stem}.parquet")
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 10**6 else f"{max(1, round(size / 1e3))} kB"
+
+
+def _stem(table_name: str) -> str:
+    return file_stem(table_name.rsplit(".", 1)[0])
+
+
+def _snippet(workspace: Workspace, entry: Entry, arm: str) -> None:
+    """The code, and the files it reads: exact copies of what the comparison used."""
+    spec, store, stem = workspace.spec(entry, Comparing), workspace.store, download_stem(entry)
+    table = f"{stem}_table.parquet"
+    sources: dict[str, object] = {"roles": spec.changed_roles(store)}
+    with st.container(horizontal=True):
+        _table_copy(spec.open(store), table)
+        if embedding := spec.open_embedding(store):
+            name = sources["embedding"] = f"{stem}_embedding.parquet"
+            download_table(name, embedding.to_frame, name, embedding.metadata)
+        if attributes := spec.attributes:
+            name = sources["attributes"] = f"{stem}_attributes.parquet"
+            sources["attribute_roles"] = attributes.changed_roles(store)
+            _table_copy(attributes.open(store), name)
+    st.code(python_snippet(spec.question, table, arm, **sources), wrap_lines=True)
+
+
+def _table_copy(table: Table, name: str) -> None:
+    """Merged levels are written as merged, since Python is not told of merges."""
+    merged = {column: table[column].levels for column in table.merges}
+    facts = {"decimal": table.facts.get("decimal")}
+    download_table(name, lambda: table.cells.assign(**merged), name, facts)
