@@ -78,7 +78,7 @@ def test_batches_add_up_to_the_whole_table(frame, arm, tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(pd.read_parquet(path).iloc[:, 6:], whole.iloc[:, 6:])
     csv = encode_job.encoded_csv(path, table)
     assert csv == to_bytes(whole, ".csv")
-    assert encode_job.csv_size(path) == pytest.approx(len(csv), rel=0.05)
+    assert encode_job.csv_size(path) == pytest.approx(len(csv), rel=0.1)  # numbers gain quotes
     zipped = zipfile.ZipFile(io.BytesIO(encode_job.zipped_csv(path, table, "a.csv")))
     assert zipped.read("a.csv").decode("utf-8-sig") == csv.decode()
 

@@ -91,7 +91,9 @@ def by_time(levels, learner):
     rng = np.random.default_rng(0)
     shop = rng.integers(0, levels, 1_200)
     y = rng.normal(size=1_200) < np.linspace(-2, 2, levels)[shop]
-    frame = pd.DataFrame({"shop": [f"s{each}" for each in shop], "day": range(1_200), "y": y})
+    frame = pd.DataFrame(
+        {"shop": [f"s{each}" for each in shop], "day": np.arange(1_200) / 8, "y": y}
+    )
     asked = {"columns": ["shop"], "arms": ["target", "target_naive"], "learner": learner}
     return catlab.compare(frame, target="y", time="day", folds=2, **asked)
 
