@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catlab import CategoryEncoder
+from catlab import CategoryEncoder, VAEEmbedder
 from catlab.tables.reading import load_table, read_table
 from catlab.tables.spelling import other_spellings
 from tests.tables.test_reading import workbook
@@ -98,6 +98,18 @@ def test_an_encoder_knows_a_row_alone_or_beside_a_blank(kind):
     for value, expected in zip(values, together, strict=True):
         for batch in ([value], [value, None]):
             assert encoder.transform(pd.DataFrame({"x": batch}))[0].tolist() == expected.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:.*with a blank")
+def test_an_embedder_knows_a_row_alone_or_beside_a_blank():
+    kinds = ["int", "decimal", "datetime ns", "zoned us", "timedelta ns"]
+    rows = [{kind: KINDS[kind][0][at] for kind in kinds} for at in range(5)]
+    embedder = VAEEmbedder(epochs=1, latent_size=2, roles=dict.fromkeys(kinds, "categorical"))
+    together = embedder.fit_transform(pd.DataFrame(rows * 20))
+    for row, expected in zip(rows, together, strict=False):
+        for batch in ([row], [row, {}]):
+            vector = embedder.transform(pd.DataFrame(batch))[0]
+            np.testing.assert_allclose(vector, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(
