@@ -9,9 +9,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded
 from catlab.decoding.decoder import Imputer, chunks
-from catlab.embedding.inputs import UNKNOWN
 from catlab.embedding.split import split_rows
 from catlab.settings import Spec
 from catlab.tables.export import side_by_side

@@ -174,10 +174,6 @@ class DecodedNumber(Decoded):
         assert self.input.quantiles
         return self.input.quantiles
 
-    @property
-    def ladder(self) -> QuantileBins:
-        return self.quantiles
-
     @cached_property
     def labels(self) -> list[str]:
         return [self.range_label(positions) for positions in self.quantiles.values_by_bin]

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.inputs import Batch
+from catlab.columns.kinds.categorical import LevelInput
+from catlab.columns.kinds.numeric import NumberInput
 from catlab.decoding.columns import Belief, Decoded, DecodedLevel, DecodedNumber
-from catlab.embedding.inputs import Batch, LevelInput, NumberInput
 from catlab.embedding.model import ROWS_AT_ONCE, Model
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
@@ -123,6 +125,6 @@ def _decoded_columns(model: Model) -> Iterator[Decoded]:
         logits = np.arange(starts[codes.start], starts[min(codes.start + 1, codes.stop)])
         if isinstance(each, LevelInput):
             yield DecodedLevel(each, position, logits, preset)
-        elif isinstance(each, NumberInput) and each.ladder:
+        elif isinstance(each, NumberInput) and each.quantiles:
             outputs = np.append(logits if each.binned else logits[:0], starts[-1] + numbers.start)
             yield DecodedNumber(each, position, outputs, preset)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
 from catlab.decoding.decoder import Decoder, Rows
-from catlab.embedding.inputs import UNKNOWN
 from catlab.settings import Settings, seed_setting, setting
 from catlab.tables.table import Table
 
@@ -133,7 +133,7 @@ def strength(joint: FloatArray) -> float:
 def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> GroupedColumn:
     """The commonest levels and the rest, or ranges that hold about equally many rows."""
     if isinstance(column, DecodedNumber):
-        groups = np.unique((column.ladder.ranks * GROUPS).astype(int), return_inverse=True)[1]
+        groups = np.unique((column.quantiles.ranks * GROUPS).astype(int), return_inverse=True)[1]
         labels = [column.range_label(np.flatnonzero(groups == each)) for each in np.unique(groups)]
     else:
         assert isinstance(column, DecodedLevel)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from catlab.columns.kind import Holds
 from catlab.decoding.columns import DecodedLevel
 from catlab.decoding.decoder import Imputer
 from catlab.errors import CatlabError
@@ -14,7 +15,7 @@ from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
 
 MIN_ROWS = 30
-GUESSED_ROLES = ("categorical", "numeric", "date")
+GUESSED = (Holds.LEVELS, Holds.QUANTITY)
 FIELDS = {"row": "int64", "column": "str", "value": "str", "sure": "float64"}
 
 
@@ -27,7 +28,7 @@ def check_guessable(table: Table) -> None:
         )
     table.check_usable()
     usable = [name for name in table.inputs if len(table[name].texts)]
-    if not set(usable) & set(table.named(*GUESSED_ROLES)):
+    if not set(usable) & set(table.holding(*GUESSED)):
         raise CatlabError(
             "The table has no column of categories, numbers or dates, and ids and free text are "
             "never made up. If a role is wrong, correct it."
@@ -53,7 +54,7 @@ def blank_counts(table: Table) -> dict[str, int]:
 def has_fillable_blanks(table: Table) -> bool:
     """A column that is all blank gives nothing to learn from."""
     blanks = blank_counts(table)
-    return any(0 < blanks.get(name, 0) < len(table) for name in table.named(*GUESSED_ROLES))
+    return any(0 < blanks.get(name, 0) < len(table) for name in table.holding(*GUESSED))
 
 
 def guess_blanks(imputer: Imputer) -> pd.DataFrame:

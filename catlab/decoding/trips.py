@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, sample_rows
+from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import DecodedNumber
 from catlab.decoding.decoder import Decoder
-from catlab.embedding.inputs import UNKNOWN
 from catlab.embedding.model import Model
 from catlab.tables.table import Table
 from catlab.wording import count
@@ -45,7 +45,7 @@ def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
         others = [each for each in np.argsort(-chances) if each != choice][:RUNNERS_UP]
         percentiles = None
         if isinstance(column, DecodedNumber):
-            percentiles = (float(column.percentiles(own)[0]), float(column.ladder.ranks[best]))
+            percentiles = (float(column.percentiles(own)[0]), float(column.quantiles.ranks[best]))
         cells.append(
             Cell(
                 column=column.name,
@@ -95,7 +95,7 @@ def walk(decoder: Decoder, start: FloatArray, end: FloatArray) -> Walk:
     for column, cells in rows.cells.items():
         between = np.full(len(cells), 0.5)
         if isinstance(column, DecodedNumber) and cells[0] != cells[-1]:
-            ranks = column.ladder.ranks[cells]
+            ranks = column.quantiles.ranks[cells]
             between = np.clip((ranks - ranks[0]) / (ranks[-1] - ranks[0]), 0, 1)
         progress[column.name] = np.select([cells == cells[0], cells == cells[-1]], [0, 1], between)
     return Walk(vectors, rows.written.astype("str").fillna("(blank)"), pd.DataFrame(progress))

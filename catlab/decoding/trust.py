@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded, DecodedLevel
 from catlab.decoding.decoder import Imputer
-from catlab.embedding.inputs import UNKNOWN
 from catlab.wording import listing, quote
 
 MAX_ROWS = 3_000

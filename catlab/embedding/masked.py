@@ -7,8 +7,10 @@ and the decoder is scored most on those.
 import numpy as np
 
 from catlab.arrays import FloatArray
+from catlab.columns.kinds.numeric import NumberInput
+from catlab.columns.levels import UNKNOWN
 from catlab.embedding.backend import keras, tf
-from catlab.embedding.inputs import UNKNOWN, Inputs, NumberInput
+from catlab.embedding.inputs import Inputs
 from catlab.embedding.likelihoods import SoftmaxAndGaussian
 from catlab.embedding.presets import Preset
 from catlab.embedding.settings import VAESettings
@@ -185,10 +187,10 @@ def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, FloatArray]:
     own_input, own_output = np.ones((2, inputs.width), np.float32)
     mixes = [np.zeros((1, inputs.width))]
     for each, codes, _ in inputs.spans():
-        if isinstance(each, NumberInput) and each.binned and each.ladder:
-            centres = np.linspace(-1.7, 1.7, len(each.ladder.bin_shares))
+        if isinstance(each, NumberInput) and each.binned and each.quantiles:
+            centres = np.linspace(-1.7, 1.7, len(each.quantiles.bin_shares))
             bins = inputs.offsets[codes.start] + np.arange(len(centres))
-            is_single = np.bincount(each.ladder.bins) == 1
+            is_single = np.bincount(each.quantiles.bins) == 1
             own_input[bins] = np.where(is_single, 1, OWN_WEIGHT)
             own_output[bins] = np.where(is_single, OWN_OUTPUT_WEIGHT, OWN_WEIGHT)
             mixes.append(np.zeros((1 + len(BUMPS), inputs.width)))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.embedding.inputs import UNKNOWN, Batch, Inputs
+from catlab.columns.inputs import Batch
+from catlab.columns.levels import UNKNOWN
+from catlab.columns.one_hot import one_hot
+from catlab.embedding.inputs import Inputs
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.split import RowSplit
 from catlab.tables.table import Table
@@ -98,11 +100,3 @@ class Model:
         """The kernel's row for each level, then a row for each column's unknown level."""
         known = self.arrays["hidden_kernel"][: sum(self.inputs.sizes)]
         return np.vstack([known, *self.settings.recipe.network.unknown_rows(self)])
-
-
-def one_hot(positions: np.ndarray, width: int) -> sparse.csr_array:
-    """A sparse (rows, width) matrix with a 1 at each of a row's positions."""
-    rows, per_row = positions.shape
-    ones = np.ones(positions.size, np.float32)
-    starts = np.arange(rows + 1, dtype=np.int32) * per_row
-    return sparse.csr_array((ones, positions.ravel().astype(np.int32), starts), (rows, width))

@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
-from catlab.embedding.inputs import UNKNOWN, Inputs, fit_inputs
-from catlab.embedding.model import Model, one_hot
-from catlab.embedding.survival import scorer
+from catlab.columns.levels import UNKNOWN
+from catlab.columns.one_hot import one_hot
+from catlab.embedding.inputs import Inputs, fit_inputs
+from catlab.embedding.model import Model
 from catlab.neighbours import NEIGHBOURS, nearest_others
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -82,7 +83,9 @@ def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
     records, gaps = {}, []
     if len(rows) > 2 * NEIGHBOURS:
         inputs = model.inputs
-        if not settings.recipe.pools_rare_levels:  # PCA always gets the inputs that suit it best
+        if (
+            not settings.recipe.inputs.pools_rare_levels
+        ):  # PCA always gets the inputs that suit it best
             weights = {name: settings.weights.get(name, 1) for name in table.inputs}
             inputs = fit_inputs(table, "standard", weights)
         table = inputs.read(table)
@@ -92,7 +95,7 @@ def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
         for each in inputs.each:
             if each.column not in table.columns:
                 continue
-            score = scorer(table[each.column], each.role, rows)
+            score = each.kind.preservation(table[each.column], rows)
             vae, pca = (score(queries, near) for near in neighbours)
             if np.isfinite(vae).all():
                 records[each.column] = (vae.mean(), pca.mean(), _error(vae - pca), each.weight)
@@ -105,8 +108,8 @@ def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
 def pca_baseline(inputs: Inputs, table: Table, rows: IntArray, size: int) -> FloatArray:
     """What a notebook would try first: PCA of one-hot levels and the numbers, with the weights."""
     batch, levels = inputs.encode(table).take(rows), sum(inputs.sizes)
-    positions = np.where(batch.codes == UNKNOWN, levels, batch.codes + inputs.offsets)
-    one_hots = one_hot(positions, levels + 1)[:, :levels]
+    positions = np.where(batch.codes == UNKNOWN, UNKNOWN, batch.codes + inputs.offsets)
+    one_hots = one_hot(positions, levels)
     on_categories, on_numbers = inputs.weights
     weights = np.r_[on_categories.repeat(inputs.sizes), RANK_WEIGHT**2 * on_numbers]
     matrix = sparse.hstack([one_hots, sparse.csr_array(batch.numbers)], format="csr")

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.inputs import Batch
 from catlab.embedding.adam import Adam
 from catlab.embedding.backend import tf
 from catlab.embedding.history import DIVERGED, History, Point
-from catlab.embedding.inputs import Batch, Inputs, fit_inputs
+from catlab.embedding.inputs import Inputs, fit_inputs
 from catlab.embedding.model import Model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.split import RowSplit, split_rows

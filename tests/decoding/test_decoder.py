@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from catlab import CatlabError, VAEEmbedder
+from catlab.columns.bins import MAX_VALUES, QuantileBins
 from catlab.decoding import trips
 from catlab.decoding.columns import RARE
 from catlab.decoding.decoder import Decoder, Rows
@@ -10,7 +11,6 @@ from catlab.decoding.dreams import DreamSettings, dream, likeness, strength
 from catlab.embedding.backend import tf
 from catlab.embedding.history import History, Point
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.inputs.ladder import MAX_RUNGS, Ladder
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer
@@ -156,13 +156,13 @@ def test_a_format_1_model_embeds_but_says_that_it_cannot_decode():
             decode()
 
 
-def test_a_ladder_keeps_the_ends_the_spikes_and_the_commonest_spelling():
+def test_quantile_bins_keep_the_ends_the_spikes_and_the_commonest_spelling():
     values = np.r_[np.arange(3_000.0), 7, np.inf, np.nan]
     texts = pd.Index([*map(str, range(3_000)), "7.0", "inf", "n/a"])
-    ladder = Ladder.fit(texts, values, np.r_[np.ones(3_000, int), 2_000, 5, 5])
-    assert len(ladder.values) <= MAX_RUNGS
-    assert (ladder.values[0], ladder.values[-1]) == (0, 2_999)
-    spike = ladder.texts.index("7.0")
-    assert ladder.shares[spike] == pytest.approx(0.4, abs=0.01)
-    assert ladder.bins.count(ladder.bins[spike]) == 1
-    assert Ladder.fit(texts[-2:], values[-2:], np.array([5, 5])) is None
+    quantiles = QuantileBins.fit(texts, values, np.r_[np.ones(3_000, int), 2_000, 5, 5])
+    assert len(quantiles.values) <= MAX_VALUES
+    assert (quantiles.values[0], quantiles.values[-1]) == (0, 2_999)
+    spike = quantiles.texts.index("7.0")
+    assert quantiles.shares[spike] == pytest.approx(0.4, abs=0.01)
+    assert quantiles.bins.count(quantiles.bins[spike]) == 1
+    assert QuantileBins.fit(texts[-2:], values[-2:], np.array([5, 5])) is None

@@ -6,7 +6,8 @@ import pytest
 from scipy.special import softmax
 from scipy.stats import norm
 
-from catlab.embedding.inputs import UNKNOWN, fit_inputs
+from catlab.columns.levels import UNKNOWN
+from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import Trainer
 from catlab.tables.reading import load_table

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from catlab.charts.quality import card_order, quality_card
+from catlab.columns.kinds import KINDS
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.quality import Quality, judge_quality, pca_baseline
-from catlab.embedding.survival import scorer
 from catlab.tables.reading import load_table
 
 
@@ -51,7 +51,7 @@ def test_pca_gets_the_tags_and_the_text():
 def test_tags_score_their_jaccard_index_beyond_chance():
     table = load_table(pd.DataFrame({"kit": ["a|b", "b|c", "d"] * 999}), roles={"kit": "tags"})
     queries = np.arange(0, len(table), 3)
-    score = scorer(table["kit"], "tags", np.arange(len(table)))
+    score = KINDS["tags"].preservation(table["kit"], np.arange(len(table)))
     chance = (1 + 1 / 3 + 0) / 3
     for step, jaccard in enumerate([1, 1 / 3, 0]):
         found = score(queries, np.tile(queries[:, None] + step, 10)).mean()

@@ -114,10 +114,6 @@ class NumberInput(Input):
         )
 
     @property
-    def ladder(self) -> QuantileBins | None:
-        return self.quantiles
-
-    @property
     def categories(self) -> list[Levels]:
         return self._bin_levels
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.columns.inputs import Batch, Budget, Input, InputOptions, Surprise
+from catlab.columns.inputs import Batch, Budget, Input, Surprise
 from catlab.columns.kinds import KINDS, numeric
 from catlab.columns.kinds.categorical import LevelInput
 from catlab.columns.kinds.numeric import NumberInput
@@ -166,15 +166,7 @@ def fit_inputs(
     recipe, weights = PRESETS[preset], weights or {}
     roles = _weighed(model_roles(table, preset), weights, table)
     budget = Budget(room=ROOM // max(len(roles), 1), sample=SKETCH_ROWS if sketch else FIT_TEXTS)
-    options = InputOptions(
-        scale=recipe.scale,
-        bins_numbers=recipe.bins_numbers,
-        pools_rare_levels=recipe.pools_rare_levels,
-        rare_below=recipe.rare_below,
-        max_levels=recipe.max_levels,
-        blank_is_unknown=recipe.hides_blanks,
-        reads_words=recipe.reads_words,
-    )
+    options = recipe.inputs
     fitted = [
         replace(KINDS[role].fit_input(table[name], options, budget), weight=weights.get(name, 1.0))
         for name, role in roles.items()
@@ -198,7 +190,7 @@ def fit_inputs(
 def model_roles(table: Table, preset: str) -> dict[str, str]:
     """The roles of the input columns. The classic recipe takes the merchant group for a number."""
     recipe = PRESETS[preset]
-    table = table if recipe.reads_words else table.without_words()
+    table = table if recipe.inputs.reads_words else table.without_words()
     roles = {name: table.roles[name] for name in table.inputs}
     group = table.schema.get(merchants.GROUP, "")
     if recipe.group_is_number and group in roles and np.isfinite(table[group].numbers()).any():

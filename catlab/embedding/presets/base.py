@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from catlab.arrays import FloatArray
+from catlab.columns.inputs import InputOptions
 from catlab.embedding.network import Network
-from catlab.embedding.scales import Scale
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,13 +14,7 @@ class Preset:
     can_impute: bool = False  # whether it learns to guess a cell, and so can fill and check
     # The inputs
     group_is_number: bool  # whether the merchants' group id counts as a quantity
-    scale: Callable[[FloatArray], Scale]
-    pools_rare_levels: bool
-    rare_below: int = 10  # rows, in a large table
-    max_levels: int = 400  # in one column; the others count as rare
-    reads_words: bool  # tags, text, and the spelling of a rare or new level
-    bins_numbers: bool = False  # whether a number also comes as the code of its quantile bin
-    hides_blanks: bool = False  # whether a blank is an unknown cell, rather than a level
+    inputs: InputOptions
     if_no_input: str
     max_width: int
     if_too_wide: str  # how the advice starts, which ends in "ignore the widest columns"

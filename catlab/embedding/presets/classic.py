@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from catlab.columns.inputs import InputOptions
+from catlab.columns.scales import min_max
 from catlab.embedding.presets.base import Preset
-from catlab.embedding.scales import min_max
 
 
 def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
@@ -19,9 +20,7 @@ def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
 CLASSIC = Preset(
     summary="The textbook recipe, to compare with.",
     group_is_number=True,
-    scale=min_max,
-    pools_rare_levels=False,
-    reads_words=False,
+    inputs=InputOptions(scale=min_max, pools_rare_levels=False, reads_words=False),
     if_no_input="Correct a role or a weight, or use the standard preset, which reads text.",
     max_width=4_000,
     if_too_wide="Use the standard preset, which pools rare levels, or",

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.inputs import InputOptions
 from catlab.embedding.network import Layer, Network, Shapes
 from catlab.embedding.presets.base import Preset
-from catlab.embedding.scales import ranks
 
 if TYPE_CHECKING:
     from catlab.embedding.inputs import Inputs
@@ -77,13 +77,7 @@ def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
 MASKED = Preset(
     summary="Guesses each cell from the others: for filling and checking.",
     group_is_number=False,
-    scale=ranks,
-    pools_rare_levels=True,
-    rare_below=3,
-    max_levels=1_000,
-    reads_words=True,
-    bins_numbers=True,
-    hides_blanks=True,
+    inputs=InputOptions(rare_below=3, max_levels=1_000, bins_numbers=True, blank_is_unknown=True),
     if_no_input="Correct a role or a weight.",
     max_width=20_000,
     if_too_wide="To go on,",

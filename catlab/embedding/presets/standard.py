@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from catlab.columns.inputs import InputOptions
 from catlab.embedding.presets.base import Preset
-from catlab.embedding.scales import ranks
 
 
 def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
@@ -21,9 +21,7 @@ def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
 STANDARD = Preset(
     summary="Quick, and keeps more of each row.",
     group_is_number=False,
-    scale=ranks,
-    pools_rare_levels=True,
-    reads_words=True,
+    inputs=InputOptions(),
     if_no_input="Correct a role or a weight.",
     max_width=20_000,
     if_too_wide="To go on,",
