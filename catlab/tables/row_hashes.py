@@ -19,7 +19,8 @@ def _hash_cells(column: Column) -> IntArray:
     """A row is the same after a trip through pandas, where 1.50 becomes 1.5 and NA a blank."""
     numbers = column.as_numbers.values
     fraction, exponent = np.frexp(numbers)
-    as_numbers = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
+    with np.errstate(over="ignore"):  # huge numbers all hash as inf
+        as_numbers = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
     as_texts = pd.util.hash_array(column.texts.str.lower().to_numpy(object), categorize=False)
     hashes = np.where(np.isnan(numbers), as_texts, as_numbers) * ~column.no_value
     return np.append(hashes, np.uint64(0))[column.cells.codes]

@@ -42,7 +42,7 @@ class ColourKind(Kind):
         return ColourFeature(attribute)
 
     def facet(self, column: Column) -> Facet:
-        return QuantityFacet(f"{column.name} (lightness)", channels(column.levels).mean(1) + 0.5)
+        return QuantityFacet(column.name, channels(column.levels).mean(axis=1) + 0.5)  # lightness
 
 
 KIND = ColourKind()
