@@ -17,6 +17,7 @@ PLACES = np.random.default_rng(0).random((60, 3))
 TABLE = read("kind\n" + "a\nb\n" * 30)
 THEME = "--st-text-color: #31333f; --st-background-color: #ffffff; --st-font: sans-serif"
 MAP_SCRIPT = "ui/explore/latent_map.js"
+BARS = {"data": [{"type": "bar", "y": [1, 2]}], "layout": {"xaxis": {"title": {"text": "x"}}}}
 
 
 def source(name):
@@ -116,12 +117,21 @@ def test_no_tooltip_is_left_after_a_box_selection(page):
 
 @pytest.mark.parametrize("script", ["ui/figure.js", MAP_SCRIPT])
 def test_a_figure_can_be_left_at_any_step_of_drawing(page, script):
-    figure = {"data": [{"type": "bar", "y": [1, 2]}], "layout": {"xaxis": {"title": {"text": "x"}}}}
     for steps in (0, 1, 2, 4):
         leave = f"""window.left = parentElement.plot
             for (let step = 0; step < {steps}; step++) await null
             unmount()
             await new Promise((done) => setTimeout(done, 50))"""
-        mount(page, script, figure, then=leave)
+        mount(page, script, BARS, then=leave)
         page.wait_for_function("!left.layout", timeout=5_000)
     page.evaluate("delete window.unmount")
+
+
+def test_a_figure_can_be_left_while_its_layout_changes(page):
+    leave = """await new Promise((done) => setTimeout(done, 300))
+        Plotly.relayout(parentElement.plot, {width: 300})
+        await null
+        unmount()
+        await new Promise((done) => setTimeout(done, 50))"""
+    mount(page, "ui/figure.js", BARS, then=leave)
+    assert page.locator(".js-plotly-plot").count() == 0
