@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from catlab.columns.kinds import categorical, date, numeric
 from catlab.encoders.portable import Portable
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, split_by
@@ -85,7 +86,8 @@ def column_name(column: str | int, layout: list[str]) -> str:
 
 def table_of_categories(frame: pd.DataFrame) -> Table:
     cells = cells_of_frame(frame)
-    return table_of(cells, dict.fromkeys(cells.frame, Judgement("categorical", "to be encoded")))
+    judgement = Judgement(categorical.KIND.role, "to be encoded")
+    return table_of(cells, dict.fromkeys(cells.frame, judgement))
 
 
 def per_row(values: Any, what: str, rows: int) -> Any:
@@ -103,13 +105,9 @@ def read_y(y: pd.Series, settings: EncoderSettings) -> Target:
     """Floats have the role of a quantity, as have more numbers than there can be classes."""
     table = table_of_categories(y.to_frame("y" if y.name is None else y.name))
     [(name, column)], kind = table.columns.items(), y.infer_objects().dtype.kind
-    is_quantity = kind == "f" or len(target_levels(table, name)) > MAX_CLASSES
-    if (
-        is_quantity
-        and np.isfinite(column.numbers()).any()
-        and not column.unreadable("numeric").any()
-    ):
-        table = table.with_roles({name: "numeric"})
+    are_numbers = np.isfinite(column.numbers()).any() and not numeric.KIND.unreadable(column).any()
+    if are_numbers and (kind == "f" or len(target_levels(table, name)) > MAX_CLASSES):
+        table = table.with_roles({name: numeric.KIND.role})
     if kind == "b" and settings.positive not in ("False", "True"):  # it is yes or no already
         return read_target(table, name, settings.target_type)
     return read_target(table, name, settings.target_type, settings.positive, settings.above)
@@ -125,10 +123,10 @@ def read_split(seed: int, groups: Any, times: Any, rows: int) -> RandomSplit:
         return RandomSplit(seed)
     table = table_of_categories(per_row(times, "times", rows).to_frame("times"))
     column = table["times"]
-    are_dates = column.unreadable("numeric").any()
-    if (timeless := np.isnan(column.seconds() if are_dates else column.numbers())).any():
+    kind = date.KIND if numeric.KIND.unreadable(column).any() else numeric.KIND
+    if (timeless := np.isnan(kind.quantity(column))).any():
         raise CatlabError(f"Row {timeless.argmax()} has no date or number as its time.")
-    table = table.with_roles({"times": "date" if are_dates else "numeric"})
+    table = table.with_roles({"times": kind.role})
     return split_by(table, seed, group=None, time="times")
 
 

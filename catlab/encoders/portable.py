@@ -65,7 +65,7 @@ class Portable:
         columns = {name: Categories.of(table[name].levels).take(rows) for name in encoder.columns}
         return cls(
             encoder=encoder,
-            conventions={name: table[name].conventions("categorical") for name in columns},
+            conventions={name: table[name].conventions() for name in columns},
             levels={name: column.present().labels for name, column in columns.items()},
             trained_on=Fingerprints.of(table, rows, target.name),
             target=target.name,

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.kinds import numeric
 from catlab.errors import CatlabError
 from catlab.tables.column import Column, plain_levels
 from catlab.tables.numbers import means_no_value
@@ -111,7 +112,7 @@ def _quantity(table: Table, name: str) -> FloatArray:
         values = table.quantity(name)
     elif set(column.texts) == {"False", "True"}:
         values = column.spread((column.texts == "True") * 1.0)
-    elif len(words := column.texts[np.isnan(column.as_numbers.values) & ~column.no_value]):
+    elif len(words := column.texts[numeric.KIND.unreadable(column)]):
         raise CatlabError(
             f"The target {quote(name)} cannot be continuous: {quote(words[0])} is not a number. "
             "Give numbers, or another target type."

@@ -17,13 +17,13 @@ from catlab.jobs.kinds.fit import ENCODER, Fitting
 from catlab.jobs.record import Entry
 from catlab.jobs.spec import TableSpec
 from catlab.jobs.workspace import Workspace
-from catlab.tables.export import file_stem
 from catlab.tables.table import Table
 from catlab.ui.compare.follow_ups import finished, fitted
 from catlab.ui.compare.form import Form
 from catlab.ui.data.reading import reading_options
+from catlab.ui.downloads import download, download_table, table_stem
 from catlab.ui.text import bullets, literal
-from catlab.ui.widgets import action, download, download_table, file_input
+from catlab.ui.widgets import action, file_input
 from catlab.wording import count
 
 NEW_ROWS = "new_rows"  # with a comparison's id, the slot of the table that its encoder is given
@@ -56,7 +56,7 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
 
 def download_stem(comparison: Entry) -> str:
     """How the name of each of a comparison's downloads starts."""
-    return f"{_stem(comparison.table_name)}_comparison_{comparison.number}"
+    return f"{table_stem(comparison.table_name)}_comparison_{comparison.number}"
 
 
 def _used_shared_slot(workspace: Workspace, form: Form, comparison: Entry) -> bool:
@@ -85,7 +85,7 @@ def _new_rows(workspace: Workspace, form: Form, entry: Entry, encoder: Entry, st
     if job := finished(workspace, source, spec, "Encoding the new rows"):
         added = count(workspace.progress(job)["width"], "encoded column")
         st.markdown(f"**{literal(ref.name)}**: {count(spec.rows, 'row')}, with {added} added.")
-        _downloads(workspace, job, spec, "New rows", f"{stem}_{_stem(ref.name)}")
+        _downloads(workspace, job, spec, "New rows", f"{stem}_{table_stem(ref.name)}")
 
 
 def _own_rows(workspace: Workspace, entry: Entry, arm: str, width: int | None, stem: str) -> None:
@@ -128,10 +128,6 @@ def _downloads(workspace: Workspace, job: Entry, rows: TableSpec, what: str, ste
 
 def _size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 10**6 else f"{max(1, round(size / 1e3))} kB"
-
-
-def _stem(table_name: str) -> str:
-    return file_stem(table_name.rsplit(".", 1)[0])
 
 
 def _snippet(workspace: Workspace, entry: Entry, arm: str) -> None:

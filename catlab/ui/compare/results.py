@@ -13,9 +13,10 @@ from catlab.jobs.workspace import Workspace
 from catlab.stored import unpack
 from catlab.ui import plot
 from catlab.ui.compare import explain, export
+from catlab.ui.downloads import download_table
 from catlab.ui.jobs import Progress, watch
 from catlab.ui.text import bullets, literal, show_warnings
-from catlab.ui.widgets import confirm, download_table, figure_table
+from catlab.ui.widgets import confirm, figure_table
 from catlab.wording import count, duration, figure, listing
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
