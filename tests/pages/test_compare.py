@@ -227,6 +227,8 @@ def test_the_encoded_table_says_its_size_its_blanks_and_its_leak(workspace, page
     assert "400 rows, with 2 encoded columns added: 800 numbers" in text(page)
     shown = text(open_tab(encode(page, workspace), workspace, "Export"))
     assert "blank in the earliest" in shown and "kB as Parquet" in shown
-    next(each for each in page.selectbox if each.label == "Encoding").select("target_naive").run()
+    next(each for each in page.selectbox if "Target mean" in each.options).select(
+        "target_naive"
+    ).run()
     shown = text(open_tab(page, workspace, "Export"))
     assert "**with** its own label" in shown and "without its label" not in shown
