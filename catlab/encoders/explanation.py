@@ -96,10 +96,10 @@ def _informed_part(portable: Portable, column: str) -> Informed:
 
 def _label(portable: Portable, column: str, category: object) -> pd.Index:
     """The category as a cell of that column would be read."""
-    cells = cells_of_frame(pd.DataFrame({"cell": [category]})).frame["cell"]
-    return (
-        Categories.of(Column(cells).read_by(portable.conventions[column]).levels).present().labels
-    )
+    cells = cells_of_frame(pd.DataFrame({"cell": [category]}))
+    cell = Column(cells.frame["cell"], certain=bool(cells.exact))
+    cell = cell.read_by(portable.conventions[column]).spelt_as(portable.known_levels(column))
+    return Categories.of(cell.levels).present().labels
 
 
 def _output(portable: Portable, encodings: FloatArray, of_class: object) -> tuple[int, str]:

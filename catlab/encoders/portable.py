@@ -103,7 +103,18 @@ class Portable:
                 f"The table has none of the encoder's columns: {listing(map(quote, self.levels))}. "
                 f"It has {listing(map(quote, table.columns))}."
             )
-        return table
+        respelt = {
+            name: table[name].spelt_as(self.known_levels(name))
+            for name in self.levels
+            if name in table.columns
+        }
+        return replace(table, columns=table.columns | respelt)
+
+    def known_levels(self, name: str) -> list[str]:
+        """A column's levels in training and, for the key, those of the entities."""
+        entities = self.encoder.entities
+        keys = entities.sides.values() if name == entities.key else ()
+        return [level for levels in (self.levels[name], *keys) for level in levels.tolist()]
 
     def transform(self, table: Table) -> FloatArray:
         """(rows, names), for an adopted table."""

@@ -1,7 +1,7 @@
 """One column of text, and its readings: as levels, numbers, dates and tags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,7 @@ from catlab.tables.dates import Dates, parse_dates
 from catlab.tables.durations import clock_of, parse_durations
 from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
 from catlab.tables.shapes import shaped
+from catlab.tables.spelling import other_spellings
 from catlab.tables.tags import Tags, separator_of, split_tags
 
 GLIMPSE_ROWS = 500
@@ -64,6 +65,17 @@ class Column:
         """The same cells, with each of these levels counting as another."""
         fixed = self._fixed and replace(self._fixed, merges=dict(merges))
         return Column(self._series, self._thousands, self._certain, fixed=fixed, merges=merges)
+
+    def spelt_as(self, levels: Iterable[str]) -> "Column":
+        """The same values, with each written as these fitted levels write it."""
+        known = [*levels, *self.merges]
+        if self.texts.isin(known).all():
+            return self
+        spellings = other_spellings(known, are_numbers=self._certain)
+        if not self.texts.isin(spellings).any():
+            return self
+        texts = pd.Index([spellings.get(text, text) for text in self.texts], dtype="str")
+        return self.holding(pd.Series(relabel(self.cells, texts), self.lines, name=self.name))
 
     def renamed(self, name: str) -> "Column":
         return self.holding(self._series.rename(name))

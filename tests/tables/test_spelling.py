@@ -140,3 +140,10 @@ def test_no_level_is_taken_for_another():
     levels = ["1.10", "007", "2024-01-01", "2024-01-01 00:00:00", "2024-13-45 00:00"]
     assert other_spellings(levels, are_numbers=False) == {}
     assert other_spellings(["007"], are_numbers=True) == {}
+
+
+def test_an_encoder_finds_the_levels_that_a_text_file_or_an_earlier_release_spelt():
+    texts = {"at": ["2024-01-01 00:00:00", "2024-01-01 12:00:00"], "id": ["2e+16", "7"]}
+    values = pd.DataFrame({"at": pd.to_datetime(texts["at"]), "id": [2e16, 7]})
+    encoder = CategoryEncoder("one_hot").fit(pd.DataFrame(texts))
+    assert encoder.transform(values).tolist() == encoder.transform(pd.DataFrame(texts)).tolist()

@@ -90,6 +90,9 @@ class LevelInput(Input):
     def categories(self) -> list[Levels]:
         return [self.levels]
 
+    def read(self, column: Column) -> Column:
+        return super().read(column).spelt_as(self.levels.names)
+
     def codes(self, column: Column) -> list[IntArray]:
         codes = self.levels.encode(column.levels)
         if self.blank_is_unknown:
