@@ -8,7 +8,17 @@ from catlab.columns.kinds import KINDS
 from tests.support import ROOT
 
 LAYERS = [
-    *("columns", "tables", "embedding", "decoding", "maps", "encoders", "comparison", "simulation"),
+    *(
+        "parsing",
+        "columns",
+        "tables",
+        "embedding",
+        "decoding",
+        "maps",
+        "encoders",
+        "comparison",
+        "simulation",
+    ),
     *("jobs", "charts", "api", "ui", "cli"),
 ]
 HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
@@ -32,7 +42,6 @@ def module_name(path):
 def height(part):
     if part in FRONT_DOORS:
         return len(LAYERS)
-    part = "tables" if part == "columns" else part  # until the parsers have moved
     return LAYERS.index(part) if part in LAYERS else -1
 
 
@@ -71,7 +80,6 @@ def test_only_the_registry_lists_roles_and_no_code_branches_on_one():
     bad = 'table.roles[name] == "tags" or table.named("text") or {"date": 1, "numeric": 2}'
     assert list(roles_tested(bad)) == ["tags", "text", "date", "numeric"]
     found = {module_name(path): list(roles_tested(path.read_text("utf-8"))) for path in MODULES}
-    found = {k: v for k, v in found.items() if "columns" in k}  # until the parsers have moved
     assert [name for name, roles in found.items() if roles] == ["catlab.columns.kinds.__init__"]
 
 

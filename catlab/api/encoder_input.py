@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from catlab.columns.judgement import Judgement
 from catlab.columns.kinds import categorical, date, numeric
 from catlab.encoders.portable import Portable
 from catlab.encoders.settings import EncoderSettings
@@ -17,7 +18,6 @@ from catlab.encoders.targets import MAX_CLASSES, Target, read_target, target_lev
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
 from catlab.tables.frames import as_frame
-from catlab.tables.judgement import Judgement
 from catlab.tables.layout import unique_names
 from catlab.tables.reading import TableLike, load_table, table_of
 from catlab.tables.table import Table

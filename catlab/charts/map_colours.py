@@ -11,7 +11,7 @@ import pandas as pd
 from catlab.arrays import BoolArray, IntArray
 from catlab.charts import palette
 from catlab.charts.figures import plain
-from catlab.maps.colouring import IN_LEGEND, MISSING, OTHER, Colours, Groups, Scale
+from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient, Groups
 from catlab.wording import count
 
 # For the groups beyond the legend. Steps of the golden angle keep successive hues far apart.
@@ -59,7 +59,7 @@ def legend_entries(
         for code, name, marker in GREYS
         if code in listed
     ]
-    if isinstance(colours, Scale):
+    if isinstance(colours, Gradient):
         return [*greys, _scale(colours, rows[own == 0])]
     largest = [
         LegendEntry(code, plain(label, 24), rows[own == code], {"color": group_colour(code)})
@@ -83,7 +83,7 @@ def _smaller(groups: Groups, rows: IntArray, levels: int) -> LegendEntry:
     return LegendEntry(IN_LEGEND, f"<i>{name}</i>", rows, marker)
 
 
-def _scale(scale: Scale, rows: IntArray) -> LegendEntry:
+def _scale(scale: Gradient, rows: IntArray) -> LegendEntry:
     steps = np.linspace(0, 1, len(palette.SCALE))
     bar = {"orientation": "h", "y": 0, "yanchor": "top", "ypad": 6, "len": 0.55, "thickness": 10}
     ticks = {"tickvals": list(scale.ticks), "ticktext": list(scale.ticks.values()), "tickangle": 0}

@@ -9,8 +9,9 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.charts.figures import INK, PAPER, plain
 from catlab.charts.map_colours import group_colour
-from catlab.maps.colouring import Colours, Groups, key_columns
+from catlab.columns.colours import Colours, Groups
 from catlab.maps.detail import LETTER, Label, Window, group_labels, without_overlap
+from catlab.maps.key_columns import key_columns
 from catlab.maps.lookup import row_names
 from catlab.tables.table import Table
 from catlab.wording import shorten

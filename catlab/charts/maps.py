@@ -11,7 +11,7 @@ from catlab.charts import palette
 from catlab.charts.figures import INK, PAPER, Figure, Trace, figure
 from catlab.charts.map_colours import legend_entries
 from catlab.charts.map_text import hover_facts, map_labels
-from catlab.maps.colouring import Colours
+from catlab.columns.colours import Colours
 from catlab.maps.detail import Window, drawn_rows
 from catlab.tables.table import Table
 

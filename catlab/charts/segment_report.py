@@ -12,8 +12,8 @@ from catlab.charts import palette
 from catlab.charts.map_colours import group_colour
 from catlab.charts.maps import plain_map
 from catlab.charts.offline import figure_html
+from catlab.columns.colours import Groups
 from catlab.maps import segments as method
-from catlab.maps.colouring import Groups
 from catlab.maps.segments import Segment, Segments
 from catlab.tables.table import Table
 from catlab.wording import count, listing, shorten

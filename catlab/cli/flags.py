@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from catlab.columns.kinds import ROLES
 from catlab.errors import CatlabError
 from catlab.files import check_writable, same_file
 from catlab.settings import Settings, specs
 from catlab.tables.reading import load_table
-from catlab.tables.roles import ROLES
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
 from catlab.wording import quote

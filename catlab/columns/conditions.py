@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
-from catlab.tables.column import Column
+from catlab.columns.column import Column
 
 CUT_AT = np.linspace(0.05, 0.95, 19)
 SLACK = 0.005  # the share of rows by which a cut may move so that it prints short

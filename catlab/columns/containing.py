@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from catlab.arrays import BoolArray
-from catlab.tables.column import Column
+from catlab.columns.column import Column
 
 MAX_QUERY = 200  # characters
 

@@ -11,10 +11,9 @@ from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Gradient, Groups, number_text
+from catlab.columns.column import Column, relabel
 from catlab.columns.containing import rows_containing
-from catlab.tables.cells import relabel
-from catlab.tables.column import Column
-from catlab.tables.tags import Tags, split_tags
+from catlab.parsing.tags import Tags, split_tags
 
 MAX_COLOURED = 2_000
 NO_VALUE = ""  # among a filter's levels, which are never blank

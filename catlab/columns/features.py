@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray
-from catlab.tables.conventions import Conventions
+from catlab.columns.conventions import Conventions
 
 MAX_LEVELS = 5_000  # of one attribute
 

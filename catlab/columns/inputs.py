@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.column import Column
+from catlab.columns.conventions import Conventions
 from catlab.columns.kind import Kind
 from catlab.columns.levels import Levels
 from catlab.columns.scales import Scale, ranks
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
 from catlab.wording import count, quote
 
 

@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, level_conditions
+from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet, LevelFacet
 from catlab.columns.features import Feature, Known
+from catlab.columns.judgement import Judgement
 from catlab.columns.preservation import Scorer, level_preservation
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
-from catlab.tables.judgement import Judgement
-from catlab.tables.typed import typed_values
+from catlab.columns.typed import typed_values
 
 if TYPE_CHECKING:
     from catlab.columns.inputs import Budget, Input, InputOptions

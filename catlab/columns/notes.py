@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from catlab.arrays import BoolArray
-from catlab.tables.column import Column
-from catlab.tables.number_roles import may_be_either
+from catlab.columns.column import Column
+from catlab.columns.number_roles import may_be_either
 from catlab.wording import count, listing, on_lines, quote
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from catlab.tables.column import Column
-from catlab.tables.judgement import ENOUGH_ROWS, Judgement, id_or_category
+from catlab.columns.column import Column
+from catlab.columns.judgement import ENOUGH_ROWS, Judgement, id_or_category
 
 
 def judge_plainly(column: Column) -> Judgement:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, cut_conditions, round_numbers
 from catlab.columns.facets import Facet, QuantityFacet
 from catlab.columns.features import Feature, Known
@@ -16,7 +17,6 @@ from catlab.columns.kind import Holds, Kind
 from catlab.columns.preservation import Scorer, rank_preservation
 from catlab.columns.scales import interpolate, mid_ranks
 from catlab.stored import stored
-from catlab.tables.column import Column
 
 RANK_KNOTS = 64
 GROUPED_BINS = 12

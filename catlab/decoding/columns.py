@@ -16,12 +16,12 @@ from scipy.special import log_expit, softmax
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.columns.bins import QuantileBins, nearest
+from catlab.columns.column import Column
 from catlab.columns.inputs import Input
 from catlab.columns.kinds.categorical import LevelInput
 from catlab.columns.kinds.numeric import NumberInput
 from catlab.columns.levels import MISSING_LEVEL, UNKNOWN
 from catlab.embedding.presets import Preset
-from catlab.tables.column import Column
 
 RARE = "(a rare level)"
 LONG_FRACTION = re.compile(r"-?\d+[.,]\d{4,}")

@@ -4,8 +4,8 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from typing import Any
 
+from catlab.columns.conventions import Conventions
 from catlab.stored import pack
-from catlab.tables.conventions import Conventions
 
 Saved = dict[str, Any]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.inputs import Batch
+from catlab.columns.judgement import Judgement
 from catlab.embedding.adam import Adam
 from catlab.embedding.backend import tf
 from catlab.embedding.history import DIVERGED, History, Point
@@ -16,7 +17,6 @@ from catlab.embedding.model import Model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.split import RowSplit, split_rows
 from catlab.errors import CatlabError
-from catlab.tables.judgement import Judgement
 from catlab.tables.table import Table
 
 POINTS_PER_EPOCH = 10  # at most, and no closer together than…

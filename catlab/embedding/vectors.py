@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.columns.column import Column
+from catlab.columns.number_roles import INDEX_NAMES
 from catlab.embedding.model import Model
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
@@ -19,11 +21,9 @@ from catlab.tables.cells import (
     read_cells,
     reporting_damage,
 )
-from catlab.tables.column import Column
 from catlab.tables.export import side_by_side
 from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.limits import LOCAL_LIMITS, Limits
-from catlab.tables.number_roles import INDEX_NAMES
 from catlab.tables.reading import AUTOMATIC, TableLike
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import ROW, Table

@@ -10,11 +10,11 @@ from scipy import sparse
 from catlab.encoders import counting, joined, means
 from catlab.encoders.definition import Arm, each_column
 from catlab.encoders.entity_embedding import entity
+from catlab.encoders.features import names
 from catlab.encoders.fitted import Encoder, FitResult, beside
 from catlab.encoders.informed import informed
 from catlab.encoders.parts import Learnt, Matrix, Part
 from catlab.encoders.training import Training
-from catlab.encoders.traits import names
 from catlab.errors import CatlabError
 from catlab.wording import listing, quote
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray
+from catlab.columns.column import Column
+from catlab.columns.conventions import Conventions
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import KINDS, numeric
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.joins import first_rows
 from catlab.errors import CatlabError
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
 from catlab.tables.table import ROW, Table
 from catlab.wording import count, listing, quote
 

@@ -7,13 +7,13 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray
+from catlab.columns.column import Column
+from catlab.encoders.features import describe
 from catlab.encoders.informed import Informed
 from catlab.encoders.portable import Portable
 from catlab.encoders.training import MISSING, Categories
-from catlab.encoders.traits import describe
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
-from catlab.tables.column import Column
 from catlab.wording import count, listing, quote
 
 SHOWN = 8  # reasons, and similar categories
@@ -63,7 +63,7 @@ def explain(
     """
     part, entities = _informed_part(portable, column), portable.encoder.entities
     label = _label(portable, column, category)
-    traits, own = describe(part.traits, label, entities), part.tally(label)
+    traits, own = describe(part.features, label, entities), part.tally(label)
     encodings = part.prior.shrink(traits, own)[0]
     output, averaged = _output(portable, encodings, of_class)
     rows = int(own.counts.item())
@@ -114,7 +114,7 @@ def _output(portable: Portable, encodings: FloatArray, of_class: object) -> tupl
 
 
 def _reasons(part: Informed, traits: sparse.csr_array, output: int) -> pd.DataFrame:
-    names = [name for trait in part.traits for name in trait.names]
+    names = [name for trait in part.features for name in trait.names]
     moves = traits.data * part.prior.weights[traits.indices, output].astype(float)
     effects = pd.Series(moves, [names[at] for at in traits.indices])
     effects = effects[effects != 0].sort_values(key=abs, ascending=False)
@@ -128,7 +128,7 @@ def _similar(
     portable: Portable, part: Informed, label: str, traits: sparse.csr_array, output: int
 ) -> pd.DataFrame:
     """The training categories whose traits point most the same way: the cosine."""
-    known = describe(part.traits, part.labels, portable.encoder.entities)
+    known = describe(part.features, part.labels, portable.encoder.entities)
     own = traits.toarray()[0]
     lengths = np.sqrt(known.power(2).sum(axis=1)) * np.linalg.norm(own)
     likeness = (known @ own) / np.where(lengths > 0, lengths, 1)

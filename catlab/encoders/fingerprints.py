@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, IntArray
-from catlab.tables.column import Column
+from catlab.columns.column import Column
 from catlab.tables.table import Table
 
 

@@ -44,10 +44,6 @@ class Informed(Part):
     def smoothing(self) -> float:
         return self.prior.smoothing
 
-    @property
-    def traits(self) -> list[Feature]:
-        return self.features
-
     def tally(self, labels: pd.Index) -> Tally:
         at = self.labels.get_indexer(labels)
         seen = (at >= 0)[:, None]

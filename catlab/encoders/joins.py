@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import IntArray
+from catlab.columns.column import Column
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
-from catlab.tables.column import Column
 from catlab.wording import count, listing, quote
 
 

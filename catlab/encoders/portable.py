@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.conventions import Conventions
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.arms import ARMS
 from catlab.encoders.encoded import EncodedRows
@@ -16,7 +17,6 @@ from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.encoders.training import MISSING, Categories, Columns
 from catlab.errors import CatlabError
-from catlab.tables.conventions import Conventions
 from catlab.tables.layout import unique_names
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.column import Column, plain_levels
 from catlab.columns.kinds import numeric
 from catlab.errors import CatlabError
-from catlab.tables.column import Column, plain_levels
-from catlab.tables.numbers import means_no_value
+from catlab.parsing.numbers import means_no_value
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 

@@ -11,6 +11,8 @@ from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray
 from catlab.cache import MB, bounded_cache
+from catlab.columns.colours import Colours
+from catlab.columns.facets import Facet, LevelFacet, TagFacet
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.segments import Segmenting, load_segments
 from catlab.jobs.record import Entry
@@ -26,8 +28,7 @@ from catlab.maps.choices import (
     pack_rows,
     unpack_rows,
 )
-from catlab.maps.colouring import Colours, key_columns
-from catlab.maps.facets import Facet, Levels, Tags, facet_of
+from catlab.maps.key_columns import key_columns
 from catlab.maps.regions import inside_polygon
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
@@ -94,11 +95,11 @@ class Exploration:
     def facet(self, name: str) -> Facet:
         if name == SEGMENTS and self.segments:
             names = {str(each.number): each.name for each in self.segments.segments}
-            return Levels(name, pd.Index(list(names)), self.segments.numbers - 1, names)
+            return LevelFacet(name, pd.Index(list(names)), self.segments.numbers - 1, names)
         if name == REGIONS:
             members = [unpack_rows(rows, len(self.table)) for rows in self.choices.regions.values()]
             matrix = sparse.csr_array(np.array(members)).T
-            return Tags(name, pd.Index(list(self.choices.regions)), matrix)
+            return TagFacet(name, pd.Index(list(self.choices.regions)), matrix)
         return _column_facet(self.run, name)
 
     @cached_property
@@ -237,7 +238,7 @@ def _named(found: Segments, names: dict[str, str]) -> Segments:
 
 @bounded_cache(48)
 def _column_facet(run: Run, name: str) -> Facet:
-    return facet_of(run.table(), name)
+    return run.table().facet(name)
 
 
 @bounded_cache(256)

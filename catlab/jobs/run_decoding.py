@@ -81,7 +81,7 @@ def repairing(workspace: Workspace, ref: TableRef) -> Repairing:
     source, run = asdict(workspace.table_spec(ref)), ""
     for entry in usable_runs(workspace)[:1]:
         spec = Run(workspace.store, entry.job).spec
-        if spec.settings.recipe.hides_cells and source.items() <= asdict(spec).items():
+        if spec.settings.recipe.can_impute and source.items() <= asdict(spec).items():
             run = entry.job
     return Repairing(**source, run=run)
 

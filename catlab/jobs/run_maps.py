@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from catlab.cache import MB, bounded_cache
+from catlab.columns.colours import Colours
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.tsne import LAYOUT, PLACES, Layout
 from catlab.jobs.progress import load_array
@@ -10,7 +11,6 @@ from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lda, pca, tsne
-from catlab.maps.colouring import Colours
 from catlab.maps.projection import Map
 from catlab.maps.settings import TSNESettings
 from catlab.neighbours import neighbours_kept

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from catlab.cache import MB, bounded_cache, bytes_in
+from catlab.columns.inputs import Surprise
 from catlab.embedding.history import History
-from catlab.embedding.inputs import Surprise
 from catlab.embedding.model import Model
 from catlab.embedding.quality import Quality, judge_quality
 from catlab.embedding.saving import load_model

@@ -22,12 +22,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from catlab.cache import bounded_cache, forget
+from catlab.columns.judgement import Judgement
 from catlab.errors import CatlabError
 from catlab.files import log_damage, read_bytes, read_json, replacing, write_bytes, write_json
 from catlab.stored import FORMAT, MALFORMED, check_format
 from catlab.tables.cells import Cells, categorical
 from catlab.tables.export import METADATA_KEY
-from catlab.tables.judgement import Judgement
 from catlab.tables.reading import table_of
 from catlab.tables.table import Table
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from catlab.arrays import BoolArray
+from catlab.columns.facets import Filter
 from catlab.errors import CatlabError
 from catlab.maps.detail import Window
-from catlab.maps.facets import Filter
 from catlab.maps.settings import TSNESettings
 from catlab.wording import shorten
 

@@ -5,8 +5,8 @@ import pandas as pd
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.columns.colours import Colours
 from catlab.errors import CatlabError
-from catlab.maps.colouring import Colours
 from catlab.maps.pca import fit_pca
 from catlab.maps.projection import LinearMap
 from catlab.wording import count, quote

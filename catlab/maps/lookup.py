@@ -10,7 +10,7 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.columns.kind import Holds
 from catlab.embedding.model import Model
 from catlab.errors import CatlabError
-from catlab.maps.colouring import key_columns
+from catlab.maps.key_columns import key_columns
 from catlab.neighbours import closest
 from catlab.tables.export import side_by_side
 from catlab.tables.table import Table

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
-from catlab.maps.conditions import Condition, Conditions, Relation
+from catlab.columns.conditions import Condition, Conditions, Relation
 from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.table import Table
 from catlab.wording import shorten

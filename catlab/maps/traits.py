@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.arrays import BoolArray
-from catlab.maps.conditions import conditions_of
 from catlab.tables.table import Table
 
 
@@ -33,7 +32,7 @@ class Rulebook:
     """Every column's conditions. Making it reads the whole table; a profile, only its own rows."""
 
     def __init__(self, table: Table) -> None:
-        self.columns = {name: conditions_of(table, name) for name in table.inputs}
+        self.columns = {name: table.conditions(name) for name in table.inputs}
         self._size = len(table)
         self._totals = {name: each.count(slice(None)) for name, each in self.columns.items()}
 

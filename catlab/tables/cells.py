@@ -22,6 +22,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
+from catlab.columns.column import relabel
 from catlab.errors import CatlabError
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.frames import frame_of_arrow
@@ -81,12 +82,6 @@ def cells_of_frame(frame: pd.DataFrame) -> Cells:
         name for name, (_, values) in zip(names, frame.items(), strict=True) if _are_numbers(values)
     ]
     return Cells(pd.DataFrame(dict(zip(names, columns, strict=True)), index=lines), exact=exact)
-
-
-def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
-    """Give each level a new label. Equal labels merge, and a missing label means missing."""
-    codes, levels = pd.factorize(labels)
-    return pd.Categorical.from_codes(np.append(codes, -1)[column.codes], levels, validate=False)
 
 
 def categorical(values: pa.Array) -> pd.Categorical:

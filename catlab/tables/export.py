@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from catlab.errors import CatlabError
 from catlab.files import check_writable, replacing
+from catlab.parsing.shapes import shaped
 from catlab.tables.layout import unique_names
-from catlab.tables.shapes import shaped
 
 FORMULA = r"'*[-=+@]"
 SIGNED_NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?"

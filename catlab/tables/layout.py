@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import multimode
 
 from catlab.errors import CatlabError
-from catlab.tables.numbers import NO_VALUE
+from catlab.parsing.numbers import NO_VALUE
 from catlab.tables.sources import FORMATS, Row
 
 FIGURE = re.compile(r"[-+−(]?(R?\$|[€£¥])?\s?[.,]?\d[-+\d.,/:\s'eETZ]*[%€)]?")  # number or date

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catlab.tables.column import Column
+from catlab.columns.column import Column
+from catlab.columns.kind import Holds
 from catlab.tables.table import Table
 
 MAX_LEVELS = 50_000
@@ -50,7 +51,7 @@ class LookAlikes:
 def propose(table: Table) -> dict[str, list[LookAlikes]]:
     """The groups in each categorical column that has any, whatever is merged already."""
     unmerged = table.with_merges({})
-    found = {name: look_alikes(unmerged[name]) for name in table.named("categorical")}
+    found = {name: look_alikes(unmerged[name]) for name in table.holding(Holds.LEVELS)}
     return {name: groups for name, groups in found.items() if groups}
 
 

@@ -9,14 +9,14 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from catlab.columns.column import Column
+from catlab.columns.judgement import Judgement
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
+from catlab.parsing.numbers import parse_numbers
 from catlab.tables.cells import Cells, cells_of_frame, read_cells
-from catlab.tables.column import Column
 from catlab.tables.frames import ArrowStream, as_frame
-from catlab.tables.judgement import Judgement
 from catlab.tables.limits import LOCAL_LIMITS, Limits
-from catlab.tables.numbers import parse_numbers
 from catlab.tables.roles import judge_columns
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.arrays import FloatArray
+from catlab.columns.column import Column
+from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds
 from catlab.columns.kinds import KINDS
-from catlab.tables.column import Column
-from catlab.tables.judgement import Judgement
 from catlab.tables.lookalikes import look_alikes
 from catlab.tables.table import Table
 from catlab.wording import listing, quote

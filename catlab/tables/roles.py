@@ -4,16 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from catlab.columns.column import Column
+from catlab.columns.judgement import ID_WORDS, Judgement, name_words
 from catlab.columns.kinds import KINDS
-from catlab.columns.kinds import ROLES as ROLES
 from catlab.columns.plain import judge_plainly
 from catlab.tables import merchants
-from catlab.tables.column import Column
-from catlab.tables.judgement import (
-    ID_WORDS,
-    Judgement,
-    name_words,
-)
 
 
 def judge_columns(columns: Sequence[Column]) -> dict[str, Judgement]:

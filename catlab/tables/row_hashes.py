@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import IntArray
-from catlab.tables.column import Column
+from catlab.columns.column import Column
 from catlab.tables.table import Table
 
 

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
+from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions
+from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet
+from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import KINDS
 from catlab.errors import CatlabError
 from catlab.tables import merchants
 from catlab.tables.cells import cells_of_frame
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
-from catlab.tables.judgement import Judgement
 from catlab.tables.layout import match_names
 from catlab.tables.roles import judge_plainly, names_rows
 from catlab.wording import listing, quote

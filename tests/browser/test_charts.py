@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from catlab.charts.figures import PLOTLY_JS, to_json
 from catlab.charts.maps import plain_map
 from catlab.charts.offline import figure_html
-from catlab.maps.colouring import MISSING, Groups
+from catlab.columns.colours import MISSING, Groups
 from tests.support import read
 
 PLACES = np.random.default_rng(0).random((60, 3))

@@ -7,14 +7,14 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray
+from catlab.columns.column import Column
 from catlab.columns.facets import Facet, QuantityFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions
+from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds, Kind
+from catlab.parsing.shapes import shaped
 from catlab.stored import stored
-from catlab.tables.column import Column
-from catlab.tables.judgement import Judgement
-from catlab.tables.shapes import shaped
 
 COLOUR = "#[0-9a-fA-F]{6}"
 

@@ -5,9 +5,8 @@ from sklearn.datasets import make_blobs
 
 from catlab.charts.map_text import hover_facts
 from catlab.charts.maps import Overlay, forming_map, map_figure
-from catlab.maps.colouring import OTHER, Groups
+from catlab.columns.colours import OTHER, Groups
 from catlab.maps.detail import MAX_POINTS, Window, drawn_rows
-from catlab.maps.facets import colour_by
 from tests.support import read
 
 RNG = np.random.default_rng(0)
@@ -61,7 +60,7 @@ def test_the_legend_lists_the_levels_that_pass_a_filter():
 
 def test_hover_facts_hold_each_value_once_and_short():
     table = read(f"c,k\n{'x' * 99},1\n,1\n{'x' * 99},1\n")
-    facts = hover_facts(table, np.array([2, 1, 0]), colour_by(table, "c"))
+    facts = hover_facts(table, np.array([2, 1, 0]), table.facet("c").colours())
     assert facts["names"] == ["row 2", "row 1", "row 0"]
     assert facts["lines"][0] == {"title": "c", "values": [None, "x" * 59 + "…"], "picks": [1, 0, 1]}
 
@@ -69,7 +68,7 @@ def test_hover_facts_hold_each_value_once_and_short():
 @pytest.mark.parametrize("axes", [2, 3])
 @pytest.mark.parametrize("name", ["city_id", "category_2", "avg_sales_lag3", "merchant_id"])
 def test_plotly_accepts_the_figures_and_each_row_is_drawn_once(merchants, vectors, name, axes):
-    places, colours = vectors[:, :axes], colour_by(merchants, name)
+    places, colours = vectors[:, :axes], merchants.facet(name).colours()
     marked, outline = places[:, 0] > 0, [[0, 0], [1, 0], [1, 1]]
     overlay = Overlay(None, 800, (), marked, [outline], 3, [4, 5], [6], places[7])
     figure = map_figure(places, colours, merchants, overlay)

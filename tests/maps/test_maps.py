@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_score
 
+from catlab.columns.colours import Groups
 from catlab.errors import CatlabError
 from catlab.maps import tsne
-from catlab.maps.colouring import Groups
 from catlab.maps.lda import lda_map
 from catlab.maps.pca import fit_pca
 from catlab.maps.settings import TSNESettings

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull, Delaunay
 from scipy.spatial.distance import cdist
 
+from catlab.columns.colours import MISSING, OTHER
 from catlab.errors import CatlabError
 from catlab.maps import lookup
-from catlab.maps.colouring import MISSING, OTHER, key_columns
-from catlab.maps.facets import colour_by
+from catlab.maps.key_columns import key_columns
 from catlab.maps.regions import inside_polygon
 from catlab.maps.traits import Rulebook
 from tests.support import read
@@ -38,8 +38,8 @@ def test_what_sets_a_region_apart(merchants):
 def test_colours(merchants):
     assert key_columns(merchants) == ["merchant_category_id", "subsector_id", "city_id"]
     table = read("zone_id,x\n7,1.5\n7,2.5\n8,3.5\n,1e12\n9,\n")
-    assert colour_by(table, "zone_id", ["8"]).codes.tolist() == [OTHER, OTHER, 0, MISSING, OTHER]
-    np.testing.assert_allclose(colour_by(table, "x").ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
+    assert table.facet("zone_id").colours(["8"]).codes.tolist() == [OTHER, OTHER, 0, MISSING, OTHER]
+    np.testing.assert_allclose(table.facet("x").colours().ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
 
 
 def test_neighbours_and_what_they_share(merchants, vectors):

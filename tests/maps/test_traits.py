@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.maps.conditions import CUT_ROWS
+from catlab.columns.conditions import CUT_ROWS
 from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.reading import load_table
 from tests.support import shared

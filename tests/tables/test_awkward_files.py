@@ -14,8 +14,8 @@ import pytest
 from openpyxl.styles import PatternFill
 
 from catlab.cli import main
+from catlab.columns.conventions import Conventions
 from catlab.errors import CatlabError
-from catlab.tables.conventions import Conventions
 from catlab.tables.reading import load_table
 from catlab.tables.review import review
 from tests.support import read, rows_of, shared

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
 from catlab.tables import merchants
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 from catlab.tables.review import review
-from catlab.tables.typed import typed_values
 from tests.support import read
 
 RNG = np.random.default_rng(0)

@@ -9,8 +9,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+from catlab.columns.conventions import Conventions
 from catlab.errors import CatlabError
-from catlab.tables.conventions import Conventions
 from catlab.tables.export import side_by_side
 from catlab.tables.layout import match_names
 from catlab.tables.reading import load_table

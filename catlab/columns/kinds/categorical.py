@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, IntArray
+from catlab.columns.column import Column
 from catlab.columns.features import MAX_LEVELS, Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
 from catlab.columns.kind import Holds, Kind
@@ -25,7 +26,6 @@ from catlab.columns.notes import codes_or_amounts
 from catlab.columns.one_hot import one_hot
 from catlab.columns.spelling import can_be_misspelt, closest_spelling, signatures
 from catlab.stored import stored
-from catlab.tables.column import Column
 from catlab.wording import quote
 
 MANY = 10

@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, cut_conditions
+from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet, Filter, QuantityFacet
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kinds.numeric import NumberInput
 from catlab.columns.levels import UNKNOWN, Levels
 from catlab.columns.notes import stray_cells
 from catlab.columns.quantity import QuantityKind
+from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
+from catlab.parsing.dates import date_part, parse_dates
+from catlab.parsing.words import may_be_figure
 from catlab.stored import stored
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
-from catlab.tables.dates import date_part, parse_dates
-from catlab.tables.judgement import Judgement, is_mostly_read
-from catlab.tables.typed import typed_values
-from catlab.tables.words import may_be_figure
 from catlab.wording import quote
 
 PARTS = ("month", "weekday", "hour")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from catlab.columns.column import Column
 from catlab.columns.kind import Kind
-from catlab.tables.column import Column
 from catlab.wording import count, quote
 
 

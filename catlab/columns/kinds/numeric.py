@@ -10,22 +10,22 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.bins import QuantileBins, nearest
+from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, cut_conditions, round_numbers
+from catlab.columns.conventions import Conventions
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kind import Kind
 from catlab.columns.levels import UNKNOWN, Levels
 from catlab.columns.notes import codes_or_amounts, stray_cells
+from catlab.columns.number_roles import judge_numbers
 from catlab.columns.quantity import QuantityKind
 from catlab.columns.scales import Scale
+from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
+from catlab.parsing.durations import format_duration
+from catlab.parsing.words import may_be_figure
 from catlab.stored import stored
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
-from catlab.tables.durations import format_duration
-from catlab.tables.judgement import Judgement, is_mostly_read
-from catlab.tables.number_roles import judge_numbers
-from catlab.tables.typed import typed_values
-from catlab.tables.words import may_be_figure
 from catlab.wording import count, listing, quote
 
 

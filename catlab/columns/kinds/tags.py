@@ -10,24 +10,24 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
+from catlab.columns.column import Column
 from catlab.columns.components import BYTES_PER_FEATURE, Components
 from catlab.columns.conditions import Condition, Conditions, Relation, Rows
+from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet, TagFacet
 from catlab.columns.features import MAX_LEVELS, Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise
+from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import categorical
 from catlab.columns.levels import checksums
 from catlab.columns.one_hot import one_hot
 from catlab.columns.plain import judge_plainly
 from catlab.columns.preservation import Scorer, overlap_preservation
+from catlab.parsing.shapes import shaped
+from catlab.parsing.tags import Tags, split_tags
+from catlab.parsing.words import are_bracketed, are_lists, are_records
 from catlab.stored import stored
-from catlab.tables.column import Column
-from catlab.tables.conventions import Conventions
-from catlab.tables.judgement import Judgement
-from catlab.tables.shapes import shaped
-from catlab.tables.tags import Tags, split_tags
-from catlab.tables.words import are_bracketed, are_lists, are_records
 from catlab.wording import quote
 
 MAX_TAGS = 10_000

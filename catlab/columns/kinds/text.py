@@ -10,21 +10,21 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
+from catlab.columns.column import Column
 from catlab.columns.components import BYTES_PER_FEATURE, Components
 from catlab.columns.conditions import Condition, Conditions, Relation, Rows, rows_per_level
 from catlab.columns.facets import Facet, TextFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.levels import commonest_levels, level_names
 from catlab.columns.plain import is_free_text, is_varied
 from catlab.columns.preservation import Scorer, overlap_preservation
 from catlab.columns.spelling import CHUNK
 from catlab.ngrams import MAX_LENGTH, Ngrams
+from catlab.parsing.words import differ_by_words
 from catlab.stored import stored
-from catlab.tables.column import Column
-from catlab.tables.judgement import CODE_WORDS, Judgement, name_words
-from catlab.tables.words import differ_by_words
 
 MAX_GRAMS = 10_000
 VARIANCE = 6.0  # of all the components together; a numeric column has 1

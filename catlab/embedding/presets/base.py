@@ -33,7 +33,3 @@ class Preset:
     weight_decay: float | None = None
     stops_early: bool = False  # once the reconstruction of validation rows no longer improves
     if_too_slow: str
-
-    @property
-    def hides_cells(self) -> bool:
-        return self.can_impute

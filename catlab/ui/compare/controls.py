@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from catlab.columns.kind import Holds
 from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_arms
 from catlab.comparison.suggestions import (
     category_columns,
@@ -117,7 +118,7 @@ def _target(form: Form, table: Table) -> dict[str, Any]:
         return {"target": target}
     if table.is_quantity(target):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            if table.roles[target] == "date" or not form.toggle(f"cut.{target}", "Above a value"):
+            if table.kinds[target].is_time or not form.toggle(f"cut.{target}", "Above a value"):
                 return {"target": target}
             cut = Spec("Above", float, middle_value(table, target))
             above = form.number(f"above.{target}", cut, label_visibility="collapsed")
@@ -156,7 +157,8 @@ def _features(form: Form, table: Table, target: str) -> dict[str, Any]:
 
 
 def _split(form: Form, table: Table, target: str) -> dict[str, Any]:
-    times = [name for name in table.named("date") + table.named("numeric") if name != target]
+    times = [name for name in table.holding(Holds.QUANTITY) if name != target]
+    times.sort(key=lambda name: not table.kinds[name].is_time)
     groups = [name for name in likely_groups(table) if name != target]
     lacking = {"time": not times, "group": not groups}
     with st.container(horizontal=True, wrap=False):

@@ -9,12 +9,11 @@ import streamlit as st
 
 from catlab.cache import bounded_cache
 from catlab.charts import columns as charts
-from catlab.embedding.inputs import treatment
+from catlab.columns.kinds import ROLES
 from catlab.files import fingerprint
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.tables.review import ColumnSummary, review, summarise
-from catlab.tables.roles import ROLES
 from catlab.tables.table import Table
 from catlab.ui import plot
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
@@ -119,7 +118,7 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             "Why": each.reason,
             "Distinct": each.levels,
             "Missing": each.missing,
-            "What happens to it": treatment(table, each.name),
+            "What happens to it": table.kinds[each.name].treatment,
         }
         for each in _overview(workspace, ref).columns
     )

@@ -8,7 +8,7 @@ from catlab.charts import palette
 from catlab.charts.dreams import distributions, pair_grid
 from catlab.decoding.dreams import DreamSettings, Likeness, strength
 from catlab.jobs.workspace import Workspace
-from catlab.maps.colouring import key_columns
+from catlab.maps.key_columns import key_columns
 from catlab.settings import specs
 from catlab.ui import plot
 from catlab.ui.decode.choosing import open_part

@@ -10,8 +10,7 @@ from catlab.decoding.trips import STEPS, far_row
 from catlab.jobs.run_maps import ready_map
 from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
-from catlab.maps.colouring import key_columns
-from catlab.maps.facets import facet_of
+from catlab.maps.key_columns import key_columns
 from catlab.maps.projection import Map
 from catlab.ui import plot
 from catlab.ui.decode.choosing import open_part, pick_row
@@ -47,4 +46,4 @@ def show(workspace: Workspace) -> None:
 @bounded_cache(16, key=lambda run, found: (run, found.key))
 def _base_map(run: Run, found: Map) -> Figure:
     table = run.table()
-    return plain_map(found.places, facet_of(table, key_columns(table)[0]).colours(), height=420)
+    return plain_map(found.places, table.facet(key_columns(table)[0]).colours(), height=420)

@@ -8,11 +8,11 @@ from typing import Any
 
 import streamlit as st
 
+from catlab.columns.colours import IN_LEGEND
+from catlab.columns.facets import NO_VALUE, LevelFacet, QuantityFacet, TagFacet, TextFacet
 from catlab.files import fingerprint
 from catlab.jobs.exploration import Exploration
 from catlab.maps.choices import REGIONS, SEGMENTS
-from catlab.maps.colouring import IN_LEGEND
-from catlab.maps.facets import NO_VALUE, Levels, Quantity, Tags, Text
 from catlab.maps.settings import TSNESettings
 from catlab.settings import specs
 from catlab.ui.explore.state import open_panel
@@ -63,7 +63,7 @@ def facet_label(name: str) -> str:
 
 def _picked_levels(seen: Exploration) -> None:
     name, facet = seen.colour, seen.facet(seen.colour)
-    if not isinstance(facet, Quantity):
+    if not isinstance(facet, QuantityFacet):
         picked, pick = seen.choices.picked.get(name, []), partial(seen.choices.colour_by, name)
         _levels("Colour only these", facet, picked, pick, f"picked.{name}", IN_LEGEND)
 
@@ -120,10 +120,10 @@ def _filter(seen: Exploration, name: str) -> None:
         filters[name] = replace(filters[name], **{part: value})
         open_panel("Region")
 
-    if isinstance(facet, Text):
+    if isinstance(facet, TextFacet):
         take = partial(change, "contains")
         bound(st.text_input, f"{name} contains", filters[name].contains, take, key)
-    elif isinstance(facet, Quantity):
+    elif isinstance(facet, QuantityFacet):
         ends = {"low": f"{name} from", "high": f"{name} to"}
         for column, (end, title) in zip(st.columns(2, width=340), ends.items(), strict=True):
             value = getattr(filters[name], end)
@@ -138,7 +138,7 @@ def _filter(seen: Exploration, name: str) -> None:
 
 def _levels(
     label: str,
-    facet: Levels | Tags | Text,
+    facet: LevelFacet | TagFacet | TextFacet,
     chosen: list[str],
     take: Any,
     key: str,
@@ -156,7 +156,7 @@ def _levels(
         options=list(labels),
         format_func=lambda name: labels.get(name, name),
         max_selections=at_most,
-        accept_new_options=len(facet.names) > MAX_LISTED or isinstance(facet, Text),
+        accept_new_options=len(facet.names) > MAX_LISTED or isinstance(facet, TextFacet),
         placeholder="Choose levels",
         select_all=False,
         width=340,

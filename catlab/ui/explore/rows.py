@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from catlab.arrays import IntArray
+from catlab.columns.facets import LevelFacet
 from catlab.jobs.exploration import Exploration
 from catlab.maps import lookup
-from catlab.maps.colouring import key_columns
-from catlab.maps.facets import Levels
+from catlab.maps.key_columns import key_columns
 from catlab.maps.projection import Map
 from catlab.ui.explore.mapview import zoom_to_row
 from catlab.ui.explore.state import open_panel, open_row_panel
@@ -168,7 +168,7 @@ def _cell_input(seen: Exploration, row: int, name: str) -> None:
     def take(typed: str | None) -> None:
         seen.edit(row, name, typed or "")
 
-    if isinstance(facet, Levels):
+    if isinstance(facet, LevelFacet):
         levels = dict.fromkeys(filter(None, [original, text, *facet.names[: 10 * LISTED].tolist()]))
         options = {"options": list(levels), "index": None, "accept_new_options": True}
         bound(st.selectbox, name, text or None, take, key, placeholder="blank", **options)

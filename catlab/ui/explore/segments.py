@@ -7,9 +7,9 @@ import streamlit as st
 
 from catlab.charts.map_colours import group_colour
 from catlab.charts.segment_report import segment_report
+from catlab.columns.facets import Filter
 from catlab.jobs.exploration import Exploration
 from catlab.maps.choices import NAME_LENGTH, SEGMENTS
-from catlab.maps.facets import Filter
 from catlab.maps.projection import Map
 from catlab.maps.segments import MAX_SEGMENTS, Segment, Segments
 from catlab.ui.downloads import download, download_table, run_stem

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from catlab.embedding.inputs import Surprise
+from catlab.columns.inputs import Surprise
 from catlab.jobs.record import Entry
 from catlab.jobs.runs import Run, changes_since, kept_model, usable_runs
 from catlab.jobs.workspace import Workspace, misfit

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import sample_rows
-from catlab.tables.dates import MONTH
-from catlab.tables.numbers import CURRENCY
-from catlab.tables.tags import BRACKETED, separator_of, split_cell
+from catlab.parsing.dates import MONTH
+from catlab.parsing.numbers import CURRENCY
+from catlab.parsing.tags import BRACKETED, separator_of, split_cell
 
 CELLS_COMPARED = 3_000
 LETTERS_COMPARED = 100

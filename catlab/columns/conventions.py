@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from catlab.errors import CatlabError
-from catlab.tables.dates import DATE_UNITS
-from catlab.tables.durations import CLOCKS
-from catlab.tables.numbers import NO_VALUE
-from catlab.tables.tags import TAG_SEPARATORS
+from catlab.parsing.dates import DATE_UNITS
+from catlab.parsing.durations import CLOCKS
+from catlab.parsing.numbers import NO_VALUE
+from catlab.parsing.tags import TAG_SEPARATORS
 from catlab.wording import quote
 
 NUMERIC_CODE = re.compile(r"-?[0-9.,]+")

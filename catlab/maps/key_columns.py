@@ -1,12 +1,8 @@
 """Which columns to colour by first."""
 
-from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Groups
-from catlab.columns.colours import Gradient as Scale
 from catlab.columns.kind import Holds
 from catlab.tables import merchants
 from catlab.tables.table import Table
-
-__all__ = ["IN_LEGEND", "MISSING", "OTHER", "Colours", "Groups", "Scale", "key_columns"]
 
 
 def key_columns(table: Table) -> list[str]:

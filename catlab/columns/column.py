@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
-from catlab.tables.cells import relabel
-from catlab.tables.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
-from catlab.tables.dates import Dates, parse_dates
-from catlab.tables.durations import clock_of, parse_durations
-from catlab.tables.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
-from catlab.tables.shapes import shaped
+from catlab.columns.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
+from catlab.parsing.dates import Dates, parse_dates
+from catlab.parsing.durations import clock_of, parse_durations
+from catlab.parsing.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
+from catlab.parsing.shapes import shaped
+from catlab.parsing.tags import Tags, separator_of, split_tags
 from catlab.tables.spelling import other_spellings
-from catlab.tables.tags import Tags, separator_of, split_tags
 
 GLIMPSE_ROWS = 500
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
@@ -26,6 +25,12 @@ WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
 def plain_levels(texts: pd.Index) -> pd.Index:
     """Write 1.0 as 1, and leave every other text as it is."""
     return texts.str.replace(WHOLE_WITH_POINT.pattern, r"\1", regex=True)
+
+
+def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
+    """Give each level a new label. Equal labels merge, and a missing label means missing."""
+    codes, levels = pd.factorize(labels)
+    return pd.Categorical.from_codes(np.append(codes, -1)[column.codes], levels, validate=False)
 
 
 class Column:
@@ -53,7 +58,7 @@ class Column:
         self._certain = certain  # the user chose the decimal mark, or the cells came as numbers
         self._fixed = fixed
 
-    def conventions(self, role: str = "", **settled: Any) -> Conventions:
+    def conventions(self, **settled: Any) -> Conventions:
         """How the levels are read, with whatever else the column's kind has `settled`."""
         return self._fixed or Conventions(self._missing, merges=self.merges, **settled)
 
@@ -167,10 +172,6 @@ class Column:
     def seconds(self) -> FloatArray:
         """One moment per row, in seconds since 1970."""
         return self.spread(self.as_dates.seconds)
-
-    def unreadable(self, role: str) -> BoolArray:
-        values = self.as_dates.seconds if role == "date" else self.as_numbers.values
-        return np.isnan(values) & ~self.no_value
 
     def spread(self, per_text: FloatArray) -> FloatArray:
         return np.append(per_text, np.nan)[self.cells.codes]

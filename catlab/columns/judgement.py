@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from catlab.arrays import FloatArray
-from catlab.tables.column import Column
+from catlab.columns.column import Column
 
 ID_WORDS = {"id", "uuid", "guid", "key"}
 CODE_WORDS = ID_WORDS | {

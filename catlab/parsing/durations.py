@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catlab.arrays import FloatArray
-from catlab.tables.shapes import shaped
+from catlab.parsing.shapes import shaped
 
 CLOCKS = {"hours": 60, "minutes": 1}  # seconds in the 30 of 12:30, by what the 12 counts
 DURATION = (

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.tables.column import Column
-from catlab.tables.judgement import (
+from catlab.columns.column import Column
+from catlab.columns.judgement import (
     CODE_WORDS,
     ENOUGH_ROWS,
     Judgement,
@@ -13,7 +13,7 @@ from catlab.tables.judgement import (
     is_mostly_read,
     name_words,
 )
-from catlab.tables.shapes import shaped
+from catlab.parsing.shapes import shaped
 
 COUNT_WORDS = {
     *("count", "n", "num", "total", "size", "amount", "price", "income", "population"),

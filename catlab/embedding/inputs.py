@@ -12,20 +12,17 @@ import numpy as np
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.columns.column import Column
 from catlab.columns.inputs import Batch, Budget, Input, Surprise
 from catlab.columns.kinds import KINDS, numeric
-from catlab.columns.kinds.categorical import LevelInput
-from catlab.columns.kinds.numeric import NumberInput
 from catlab.columns.levels import UNKNOWN, Levels
 from catlab.embedding.presets import PRESETS
 from catlab.errors import CatlabError
 from catlab.ngrams import FIT_TEXTS
 from catlab.tables import merchants
-from catlab.tables.column import Column
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
-__all__ = ["UNKNOWN", "Batch", "Input", "Inputs", "LevelInput", "NumberInput", "Surprise"]
 ROOM = 20 * 10**6  # bytes of a saved model for rare levels, tags and n-grams, over all columns
 SKETCH_ROWS = 200
 
@@ -196,11 +193,6 @@ def model_roles(table: Table, preset: str) -> dict[str, str]:
     if recipe.group_is_number and group in roles and np.isfinite(table[group].numbers()).any():
         roles[group] = numeric.KIND.role
     return roles
-
-
-def treatment(table: Table, name: str) -> str:
-    """What the standard preset will do to a column, in a few words."""
-    return table.kinds[name].treatment
 
 
 def _weighed(roles: dict[str, str], weights: Mapping[str, float], table: Table) -> dict[str, str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.tables.shapes import shaped
+from catlab.parsing.shapes import shaped
 
 CLOCK = r"(?:[T ,]+\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)? ?(?:[AaPp][Mm]|Z|UTC|[-+]\d{2}:?\d{2})?)?"
 YEAR_FIRST = r"(?:\d{4}(?:[-/.]\d{1,2}[-/.]\d{1,2}|-\d{2})|(?:19|20)\d{6})" + CLOCK

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from catlab.tables.column import Column
-from catlab.tables.shapes import shaped
+from catlab.columns.column import Column
+from catlab.parsing.shapes import shaped
 
 WHOLE = r"0|-?[1-9]\d{0,17}"
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from catlab.arrays import BoolArray, FloatArray
-from catlab.tables.shapes import shaped
+from catlab.parsing.shapes import shaped
 
 # Among numbers these mean "no value". Among words most do not: NA can be Namibia.
 NO_VALUE = frozenset(
