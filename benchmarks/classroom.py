@@ -43,13 +43,13 @@ class Notes:
 
     faults: list[str] = field(default_factory=list)
     clicks: list[float] = field(default_factory=list)
-    other_worlds: list[float] = field(default_factory=list)  # slider moves there
+    other_datasets: list[float] = field(default_factory=list)  # slider moves there
     curves: list[float] = field(default_factory=list)
     trainings: list[float] = field(default_factory=list)
 
 
 def sliders(bench: Bench) -> None:
-    """Every pair of stops of the default world, on an idle server."""
+    """Every pair of stops of the default data set, on an idle server."""
     with bench.server("sliders") as server, chromium() as browser:
         page = _open_simulate(browser.new_page(), server)
         stops = [(i, j) for i in range(len(SHARE_STEPS)) for j in range(len(SMOOTHING_STEPS))]
@@ -102,9 +102,9 @@ def whole_class(bench: Bench) -> None:
 
     bench.report("class, faults", len(notes.faults), " ".join(notes.faults[:3]), at_most=0)
     report_waits("slider moves in Chromium", waits, at_most=1)
-    report_waits("slider moves in other worlds", notes.other_worlds)
+    report_waits("slider moves in other data sets", notes.other_datasets)
     report_waits("clicks", notes.clicks)
-    report_waits("curves in other worlds", notes.curves)
+    report_waits("curves in other data sets", notes.curves)
     slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
     detail = f"the longest wait is {slowest:.1f} s against {idle:.1f} s"
     bench.report("class, trainings, times an idle server's", slowest / idle, detail, at_most=4)
@@ -112,7 +112,7 @@ def whole_class(bench: Bench) -> None:
 
 
 def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> None:
-    """All move the sliders, open a lesson and train. Some change the world, some explore."""
+    """All move the sliders, open a lesson and train. Some change the data set, some explore."""
     rng = random.Random(number)
 
     def move_sliders() -> list[float]:
@@ -125,7 +125,7 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     time.sleep(rng.uniform(0, ARRIVING))
     notes.clicks.append(session.open("simulate"))
     if any(move_sliders()) or session.frame(*CHECKED)["sentences"] != sentences:
-        notes.faults.append("the default world was not there, or was another")
+        notes.faults.append("the default data set was not there, or was another")
     notes.clicks.append(session.click(rng.choice(list(LESSONS.values())).title))
     time.sleep(rng.uniform(*THINKING))
     notes.trainings.append(_train(session, number % SEEDS))
@@ -136,7 +136,7 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     notes.clicks.append(session.open("simulate", "smoothing=10"))
     if number % 20 == 2:
         session.set("Rarity effect", double_value=rng.choice([0, 0.2]))
-        notes.other_worlds += move_sliders()
+        notes.other_datasets += move_sliders()
         started = time.perf_counter()
         session.set("View", string_array_value={"data": ["By share"]})
         while session.poll():

@@ -86,11 +86,11 @@ def answers(bench: Bench) -> None:
         bench.report("segments on the page, seconds", time.perf_counter() - started, at_most=10)
 
         session.open("decode", f"token={workspace.token}")
-        session.open_tab("Walk")
+        session.open_tab("Interpolation")
         steps = range(0, 101, 10)
         waits = [session.set("Along the way", double_array_value={"data": [x]}) for x in steps]
         _expect(session, "Along the way")
-        report("a step of the walk", waits, at_most=0.2)
+        report("a step of the interpolation", waits, at_most=0.2)
 
 
 def _label(session: Session, part: str) -> str:

@@ -69,7 +69,7 @@ class Bench:
             started = time.perf_counter()
             grid.fill_in_background()
             wait_for(lambda: grid.share_done == 1, 1_800)
-            self.report("working out the default world, seconds", time.perf_counter() - started)
+            self.report("working out the default data set, seconds", time.perf_counter() - started)
         server = Server(self.folder / name, CATLAB_AHEAD="on")
         server.runs.mkdir(parents=True)
         (server.runs / "simulation").symlink_to(self.folder / "grid")

@@ -139,6 +139,8 @@ def simulation(bench: Bench) -> None:
 def comparison(bench: Bench) -> None:
     amazon = SHARED / "data" / "amazon_employee_access.csv"
     run = catlab("compare", amazon, "--target=ACTION", "--json", *["--folds=2"] * bench.quick)
-    arms = json.loads(run.output)["arms"]
-    detail = ", ".join(f"{arm} {figures['score']:.3f}" for arm, figures in arms.items())
-    bench.report("default arms on Amazon, seconds", run.seconds, detail, at_most=60)
+    encodings = json.loads(run.output)["arms"]
+    detail = ", ".join(
+        f"{encoding} {figures['score']:.3f}" for encoding, figures in encodings.items()
+    )
+    bench.report("default encodings on Amazon, seconds", run.seconds, detail, at_most=60)

@@ -10,12 +10,12 @@ KNOWN, TRAIN, TEST = 1_500, 10_000, 6_000
 
 
 def plain_simulation(share: float, smoothing: float) -> pd.DataFrame:
-    """Mean AUC on all, seen and unseen rows, with a row per arm."""
-    worlds = [one_world(seed, share, smoothing) for seed in range(3600, 3606)]
-    return sum(worlds[1:], worlds[0]) / len(worlds)
+    """Mean AUC on all, seen and unseen rows, with a row per encoding."""
+    datasets = [one_dataset(seed, share, smoothing) for seed in range(3600, 3606)]
+    return sum(datasets[1:], datasets[0]) / len(datasets)
 
 
-def one_world(seed: int, share: float, smoothing: float) -> pd.DataFrame:
+def one_dataset(seed: int, share: float, smoothing: float) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     p = np.arange(1, KNOWN + 1) ** -0.9
     p /= p.sum()
@@ -48,17 +48,17 @@ def one_world(seed: int, share: float, smoothing: float) -> pd.DataFrame:
     test["prior"] = means(train, test).fillna(train["y"].mean())
     test["zero"] = means(train, test).fillna(0)
 
-    arms = {"none": [], "label": ["label"], "label_random": ["random"], "frequency": ["count"]}
-    arms |= {"target_prior": ["prior", "count"], "target_zero": ["zero", "count"]}
+    encodings = {"none": [], "label": ["label"], "label_random": ["random"], "frequency": ["count"]}
+    encodings |= {"target_prior": ["prior", "count"], "target_zero": ["zero", "count"]}
     subsets = {"all": test["count"] >= 0, "seen": test["count"] > 0, "unseen": test["count"] == 0}
     scores = {}
-    for arm, columns in arms.items():
+    for encoding, columns in encodings.items():
         inputs = ["x0", "x1", *columns]
         model = HistGradientBoostingClassifier(
             max_iter=80, max_leaf_nodes=15, early_stopping=False, random_state=0
         )
         guesses = model.fit(train[inputs], train["y"]).predict_proba(test[inputs])[:, 1]
-        scores[arm] = {
+        scores[encoding] = {
             f"auc_{name}": roc_auc_score(test["y"][chosen], guesses[chosen])
             for name, chosen in subsets.items()
         }

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, Self
 
 from catlab.errors import CatlabError
+from catlab.stored import stored_keys
 from catlab.wording import listing, quote
 
 
@@ -81,6 +82,11 @@ def setting(default: Any, label: str, kind: type | None = None, **rest: Any) -> 
 def specs(settings: Any) -> dict[str, Spec]:
     """The specs of a settings class, by field name."""
     return {each.name: each.metadata["spec"] for each in fields(settings) if each.metadata}
+
+
+def public_specs(kind: type) -> list[tuple[str, str, Spec]]:
+    """Each setting's field, the name that it has as a flag and in a link, and its spec."""
+    return [(name, stored_keys(kind)[name], spec) for name, spec in specs(kind).items()]
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,11 @@ def stored_name(cls: type) -> str:
     return _names[cls]
 
 
+def stored_keys(cls: Any) -> dict[str, str]:
+    """Each field's stored key. A setting has the same one as a flag and in a link."""
+    return {name: key for name, key, _ in _fields(cls)}
+
+
 def check_format(saved: Mapping[str, Any], what: str) -> None:
     if saved["format"] > FORMAT:
         raise CatlabError(

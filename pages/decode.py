@@ -1,19 +1,19 @@
 from functools import partial
 
-from catlab.ui.decode import dream, kl, repair, there_and_back, walk
+from catlab.ui.decode import interpolation, kl_weight, reconstruction, repair, samples
 from catlab.ui.form import Form
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)
 
-parts = {
-    "There and back": there_and_back.show,
-    "Walk": walk.show,
-    "Dream": dream.show,
-    "What KL pays for": kl.show,
+tabs = {
+    "Reconstruction": reconstruction.show,
+    "Interpolation": interpolation.show,
+    "Samples": samples.show,
+    "The KL weight": kl_weight.show,
     "Fill": repair.fill,
     "Check": repair.check,
 }
 Form(workspace, "decode").tabs(
-    "tab", {name: partial(show, workspace) for name, show in parts.items()}
+    "tab", {name: partial(show, workspace) for name, show in tabs.items()}
 )

@@ -1,4 +1,4 @@
-from catlab.jobs.runs import usable_runs
+from catlab.runs.run import usable_runs
 from catlab.ui.explore import (
     controls,
     exports,
@@ -21,20 +21,20 @@ with picture:
     entry, _ = choose_run(workspace, header, notes if usable_runs(workspace) else picture)
 
 with side:
-    seen = explore(workspace, entry)
-    found = current_map(seen)
+    exploration = explore(workspace, entry)
+    found = current_map(exploration)
 with picture:
-    controls.show(seen)
-    mapview.show(seen, found)
+    controls.show(exploration)
+    mapview.show(exploration, found)
 with side:
-    rows.search(seen)
+    rows.search(exploration)
     layout.tabs(
         {
-            "Neighbours": lambda: rows.neighbours(seen, found),
-            "What if": lambda: rows.what_if(seen, found),
-            "Region": lambda: region.show(seen),
-            "Segments": lambda: segments.show(seen, found),
-            "Export": lambda: exports.show(seen, found),
+            "Neighbours": lambda: rows.neighbours(exploration, found),
+            "What if": lambda: rows.what_if(exploration, found),
+            "Region": lambda: region.show(exploration),
+            "Segments": lambda: segments.show(exploration, found),
+            "Export": lambda: exports.show(exploration, found),
         }
     )
-side_by_side.show(seen)
+side_by_side.show(exploration)

@@ -9,18 +9,18 @@ import pytest
 from catlab import VAEEmbedder
 from catlab.comparison.results import Results
 from catlab.comparison.verdict import verdict
-from catlab.jobs.exploration import Exploration, TabChoices
-from catlab.jobs.kinds.contrast import MODELS
 from catlab.jobs.kinds.encode import ENCODED
 from catlab.jobs.kinds.fit import fitted_encoder
+from catlab.jobs.kinds.kl_weights import MODELS
 from catlab.jobs.kinds.repair import GUESSES
 from catlab.jobs.queueing import JobQueue
-from catlab.jobs.run_decoding import Decoding, repair_result
-from catlab.jobs.run_maps import ready_map
-from catlab.jobs.runs import Run
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
+from catlab.runs.decoding import Decoding, repair_result
+from catlab.runs.exploration import Exploration, TabChoices
+from catlab.runs.maps import ready_map
+from catlab.runs.run import Run
 from catlab.stored import unpack
 from tests.jobs.conftest import InThread
 from tests.support import FIXTURES

@@ -33,12 +33,12 @@ def real_standard(elo):
     return train(elo[1], VAESettings())[0]
 
 
-def on_elo(elo, model, arms, **asked):
+def on_elo(elo, model, encodings, **asked):
     question = Question(
         columns=["merchant_id"],
         features=["month_lag"],
         group="card_id",
-        arms=arms,
+        encodings=encodings,
         **asked,
     )
     return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
@@ -65,11 +65,13 @@ def test_the_elo_figures(elo, real_classic, asked, expected):
 def test_the_standard_embedding_helps_on_unseen_merchants(elo, real_standard):
     results = on_elo(elo, real_standard, ["embedding"], target="installments", above=1)
     assert results.mean("embedding", "unseen") >= 0.82
-    assert "attributes" in results.arms
+    assert "attributes" in results.encodings
 
 
 def test_the_real_giveaway(elo):
-    question = Question("installments", above=1, columns=["category_3", "state_id"], arms=["none"])
+    question = Question(
+        "installments", above=1, columns=["category_3", "state_id"], encodings=["none"]
+    )
     [warning] = run_comparison(Problem(elo[0], question)).warnings
     assert warning.startswith('"category_3" all but equals the target')
 

@@ -22,7 +22,7 @@ from catlab.tables.reading import TableLike, load_table
 class Comparison:
     """What `compare` found.
 
-    `scores` has a row per arm: score, sd, seen, unseen, train, seen_sd, unseen_sd and seconds.
+    `scores` has a row per encoding: score, sd, seen, unseen, train, seen_sd, unseen_sd and seconds.
     `verdict` says who won, and `notes` lists warnings, rows left out and the share matched.
     """
 
@@ -33,7 +33,7 @@ class Comparison:
         self.notes = results.warnings + remarks(results)
 
     def encode(self, arm: str, as_text: bool = True) -> pd.DataFrame:
-        """The table with the arm's columns added, cross-fitted where it is. The index is kept.
+        """The table with the encoding's columns added, cross-fitted where it is. The index is kept.
 
         The table's own cells are text. With `as_text=False` they are as they came, or, if they
         came in a file, numbers and dates are numbers and dates.
@@ -46,7 +46,7 @@ class Comparison:
         return encoded_table(self._problem, arm, own)
 
     def encoder(self, arm: str | None = None) -> CategoryEncoder:
-        """This arm, fitted on all rows. By default it is the best that can be deployed.
+        """This encoding, fitted on all rows. By default it is the best that can be deployed.
 
         That is never `target_naive`, nor `none` or `native`, which give a model nothing to use.
         """
@@ -79,12 +79,12 @@ def compare(
 ) -> Comparison:
     """Cross-validate encodings of `columns` on a DataFrame or file, as `catlab compare` does.
 
-    `smoothing=None` estimates M from the data. Left out, it is 10, and the informed arm estimates
-    its own. See docs/compare.md for the rest.
+    `smoothing=None` estimates M from the data. Left out, it is 10, and the informed encoding
+    estimates its own. See docs/compare.md for the rest.
     """
     asked: dict[str, Any] = {
         **{"target": target, "positive": positive, "above": above, "target_type": target_type},
-        **{"columns": columns, "features": features, "on": on, "arms": arms},
+        **{"columns": columns, "features": features, "on": on, "encodings": arms},
         **{"group": group, "time": time, "hold_out": hold_out},
         **{"folds": folds, "seed": seed, "learner": learner},
     }

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from catlab.arrays import FloatArray
 from catlab.decoding.decoder import Decoder
-from catlab.decoding.dreams import DreamSettings, dream
+from catlab.decoding.samples import SampleSettings, sample
 from catlab.embedding.history import diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
@@ -92,9 +92,9 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         cells and missing columns raise a warning each, which says what was done with them.
         """
         table = self._read(X)
-        for surprise in self._model.inputs.surprises(table):
-            if surprise.is_news:
-                warnings.warn(str(surprise), stacklevel=3)
+        for novelty in self._model.inputs.novelties(table):
+            if novelty.is_news:
+                warnings.warn(str(novelty), stacklevel=3)
         return self._model.embed(table)
 
     def inverse_transform(self, Z: ArrayLike) -> pd.DataFrame:
@@ -122,8 +122,8 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         some may be copies of real rows.
         """
         check_is_fitted(self)
-        settings = DreamSettings(n, self.seed if seed is None else seed)
-        return dream(Decoder(self._model), settings).typed
+        settings = SampleSettings(n, self.seed if seed is None else seed)
+        return sample(Decoder(self._model), settings).typed
 
     def surprises(self, X: TableLike) -> pd.DataFrame:
         """What `transform` would warn of, and the levels that were rare in training too.
@@ -131,7 +131,7 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         The columns are `column`, `what`, `rows`, `example` and `treatment`.
         """
         table = self._read(X)
-        found = map(asdict, self._model.inputs.surprises(table))
+        found = map(asdict, self._model.inputs.novelties(table))
         return pd.DataFrame(found, columns=["column", "what", "rows", "example", "treatment"])
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:

@@ -18,13 +18,13 @@ from catlab.api import encoder_input
 from catlab.api.encoder_input import Rows
 from catlab.arrays import FloatArray
 from catlab.embedding.vectors import Embedding, axis_names, load_embedding
-from catlab.encoders.arms import ARMS, check_deployable
 from catlab.encoders.counting import OneHot
 from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
 from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.entities import Entities
 from catlab.encoders.explanation import Explanation, explain
-from catlab.encoders.portable import Portable
+from catlab.encoders.fitted_encoder import FittedEncoder
+from catlab.encoders.registry import ENCODINGS, check_deployable
 from catlab.encoders.saving import dump_encoder, load_encoder
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
@@ -42,7 +42,7 @@ NOT_IN_FORMAT_2 = ("smoothing", "ridge", "seed")
 class CategoryEncoder(TransformerMixin, BaseEstimator):
     """Turn categories into numbers for a model, also those that it has never seen.
 
-    `method` is an arm of the comparison. The default shrinks each category's mean of the target
+    `method` names one of the encodings. The default shrinks each category's mean of the target
     toward a prior learnt from its name, or from the `attributes` or `embedding` joined `on` a
     column. `smoothing` (M) and `ridge` are estimated unless given. See docs/encoder.md.
 
@@ -54,7 +54,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     each column's M, and `notes_` says how many rows found their entity or had no target.
     """
 
-    _portable: Portable
+    _fitted: FittedEncoder
     _unknown_params: tuple[str, ...] = ()  # those that the file it was loaded from did not keep
 
     def __init__(
@@ -105,21 +105,21 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Rows) -> FloatArray:
         """Encode rows that were not trained on: (rows, features). Columns are matched by name."""
-        table, portable = self._read(X), self._portable
-        for message in portable.absences(table):
+        table, fitted = self._read(X), self._fitted
+        for message in fitted.absences(table):
             warnings.warn(message, stacklevel=3)
-        if ARMS[portable.encoder.arm].supervised and portable.trained_on.are_all_of(table):
+        if ENCODINGS[fitted.encoder.encoding].supervised and fitted.trained_on.are_all_of(table):
             warnings.warn(
                 "These rows were in training, so their encoding holds their own labels. "
                 "To train a model on them, use what fit_transform returns.",
                 stacklevel=3,
             )
-        return portable.transform(table)
+        return fitted.transform(table)
 
     def notes(self, X: Rows) -> list[str]:
         """What `catlab encode` would say of these rows: new levels, training rows and so on."""
         table = self._read(X, whole=True)
-        return self._portable.novelties(table)
+        return self._fitted.novelties(table)
 
     def why(
         self, category: object, column: str | int | None = None, of_class: Any = None
@@ -127,12 +127,12 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         """The formula behind any category's encoding, old or new. Print it, or read its fields."""
         check_is_fitted(self)
         if column is None:
-            if len(names := list(self._portable.levels)) > 1:
+            if len(names := list(self._fitted.levels)) > 1:
                 raise CatlabError(f"Say which column: {listing(map(quote, names), 20)}.")
             column = names[0]
         return explain(
-            self._portable,
-            encoder_input.column_name(column, self._portable.layout),
+            self._fitted,
+            encoder_input.column_name(column, self._fitted.layout),
             category,
             of_class,
         )
@@ -142,8 +142,8 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     ) -> Self:
         """Take in entities that were not known at `fit`. Nothing is fitted again."""
         check_is_fitted(self)
-        key = self._portable.encoder.entities.key
-        self._portable, notes = self._portable.knowing(
+        key = self._fitted.encoder.entities.key
+        self._fitted, notes = self._fitted.knowing(
             _attributes(attributes), _embedding(embedding, key)
         )
         for message in notes:
@@ -152,7 +152,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
-        names, layout = self._portable.names, self._portable.layout
+        names, layout = self._fitted.names, self._fitted.layout
         if input_features is not None:
             given = [str(name) for name in input_features]
             if len(given) != self.n_features_in_:
@@ -170,7 +170,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the encoder as one file, with its entities. `catlab encode` also reads it."""
         check_is_fitted(self)
-        write_bytes(Path(path), dump_encoder(self._portable))
+        write_bytes(Path(path), dump_encoder(self._fitted))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -178,10 +178,10 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         return cls.of(load_encoder(Path(path)))
 
     @classmethod
-    def of(cls, portable: Portable) -> Self:
+    def of(cls, fitted: FittedEncoder) -> Self:
         """Wrap an encoder that is already fitted, with the parameters that would fit it again."""
-        entities, settings = portable.encoder.entities, portable.settings
-        encoder = cls(**asdict(settings or _evident_settings(portable)))
+        entities, settings = fitted.encoder.entities, fitted.settings
+        encoder = cls(**asdict(settings or _evident_settings(fitted)))
         encoder.columns = list(encoder.columns or ())
         encoder.on = entities.key if entities.sides else None
         if "attributes" in entities.sides:
@@ -191,7 +191,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             encoder.embedding = vectors.rename_axis(entities.key)
         if settings is None:
             encoder._unknown_params = NOT_IN_FORMAT_2
-        encoder._keep(portable, [])
+        encoder._keep(fitted, [])
         return encoder
 
     def set_params(self, **params: Any) -> Self:
@@ -215,20 +215,20 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         table, headers = encoder_input.read_training_table(X)
         layout = list(table.columns)
         settings, y = self._settings(layout), encoder_input.per_row(y, "y", len(table))
-        if y is None and ARMS[self.method].supervised:
+        if y is None and ENCODINGS[self.method].supervised:
             raise CatlabError(
                 f"{quote(self.method)} requires y to be passed, but the target y is None."
             )
-        if y is not None and (ARMS[self.method].supervised or settings.describes_target):
+        if y is not None and (ENCODINGS[self.method].supervised or settings.describes_target):
             target = encoder_input.read_y(y, settings)
         else:
             target = Target("", np.zeros(len(table)), [])
         joined = self._join(table, "" if y is None or y.name is None else str(y.name))
         split = encoder_input.read_split(settings.seed, groups, times, len(table))
         data = Dataset(table, settings.columns, target, split, joined)
-        portable, encoded = data.fit(settings)
+        fitted, encoded = data.fit(settings)
         notes = data.notes + data.note_on_blanks(encoded)
-        self._keep(replace(portable, layout=layout, headers=headers), notes)
+        self._keep(replace(fitted, layout=layout, headers=headers), notes)
         return encoded
 
     def _settings(self, layout: list[str]) -> EncoderSettings:
@@ -254,7 +254,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def _join(self, table: Table, target: str) -> JoinedEntities | None:
         """Only what the method reads is joined."""
         on = None if self.on is None else encoder_input.column_name(self.on, list(table.columns))
-        reads, attributes = ARMS[self.method].reads, None
+        reads, attributes = ENCODINGS[self.method].reads, None
         embedding = _embedding(self.embedding, on) if "embedding" in reads else None
         if "attributes" in reads:
             attributes = self._read_attributes()
@@ -275,28 +275,26 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
                 )
         return self.attributes
 
-    def _keep(self, portable: Portable, notes: list[str]) -> None:
-        self._portable, self.notes_ = portable, notes
-        self.smoothing_ = portable.encoder.smoothing
-        self.n_features_in_ = len(portable.layout)
+    def _keep(self, fitted: FittedEncoder, notes: list[str]) -> None:
+        self._fitted, self.notes_ = fitted, notes
+        self.smoothing_ = fitted.encoder.smoothing
+        self.n_features_in_ = len(fitted.layout)
         self.__dict__.pop("feature_names_in_", None)
-        if headers := encoder_input.headers_of(portable):
+        if headers := encoder_input.headers_of(fitted):
             self.feature_names_in_ = np.array(headers, dtype=object)
 
     def _read(self, X: Rows, whole: bool = False) -> Table:
         """Columns that are not encoded are read only where they may show training rows."""
         check_is_fitted(self)
-        portable = self._portable
+        fitted = self._fitted
         if isinstance(X, str | PathLike):
-            return portable.adopt(load_table(X))
-        frame = encoder_input.named_as_in_training(X, portable)
-        needed = list(match_names(portable.levels, frame.columns).values())
+            return fitted.adopt(load_table(X))
+        frame = encoder_input.named_as_in_training(X, fitted)
+        needed = list(match_names(fitted.levels, frame.columns).values())
         whole = (
-            whole
-            or len(needed) < len(portable.levels)
-            or len(frame) == len(portable.trained_on.hashes)
+            whole or len(needed) < len(fitted.levels) or len(frame) == len(fitted.trained_on.hashes)
         )
-        return portable.adopt(encoder_input.table_of_categories(frame if whole else frame[needed]))
+        return fitted.adopt(encoder_input.table_of_categories(frame if whole else frame[needed]))
 
     def __sklearn_clone__(self) -> Self:
         clone: Self = super().__sklearn_clone__()
@@ -305,22 +303,24 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         return clone
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_portable")
+        return hasattr(self, "_fitted")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
-        tags.target_tags.required = self.method not in ARMS or ARMS[self.method].supervised
+        tags.target_tags.required = (
+            self.method not in ENCODINGS or ENCODINGS[self.method].supervised
+        )
         return tags
 
 
-def _evident_settings(portable: Portable) -> EncoderSettings:
+def _evident_settings(fitted: FittedEncoder) -> EncoderSettings:
     """As much of its settings as an encoder of format 2 shows."""
-    encoder = portable.encoder
-    is_continuous = portable.target and not portable.classes
+    encoder = fitted.encoder
+    is_continuous = fitted.target and not fitted.classes
     return EncoderSettings(
-        method=encoder.arm,
-        columns=tuple(portable.levels),
+        method=encoder.encoding,
+        columns=tuple(fitted.levels),
         target_type="continuous" if is_continuous else "auto",
         all_levels=any(isinstance(part, OneHot) and part.sparse for part in encoder.parts),
     )

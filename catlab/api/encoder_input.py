@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 
 from catlab.columns.judgement import Judgement
 from catlab.columns.kinds import categorical, date, numeric
-from catlab.encoders.portable import Portable
+from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, split_by
 from catlab.encoders.targets import MAX_CLASSES, Target, read_target, target_levels
@@ -44,7 +44,7 @@ def read_training_table(X: Rows) -> tuple[Table, list[str]]:
     return table, labels if all(isinstance(label, str) for label in labels) else []
 
 
-def named_as_in_training(X: Rows, encoder: Portable) -> pd.DataFrame:
+def named_as_in_training(X: Rows, encoder: FittedEncoder) -> pd.DataFrame:
     """Columns are matched by their labels wherever those allow it, and else by position."""
     frame, layout, headers = _frame(X, at_least=0), encoder.layout, headers_of(encoder)
     respelt = dict(zip(headers, layout, strict=False)) if len(set(headers)) == len(layout) else {}
@@ -63,7 +63,7 @@ def named_as_in_training(X: Rows, encoder: Portable) -> pd.DataFrame:
     return frame.set_axis(layout, axis="columns")
 
 
-def headers_of(encoder: Portable) -> list[str]:
+def headers_of(encoder: FittedEncoder) -> list[str]:
     """Format 2 does not say whether x0, x1, … were real names, so they count as positions."""
     if encoder.headers is not None:
         return encoder.headers

@@ -1,21 +1,21 @@
-"""A comparison's scores by arm, and the reasons for one category's encoding."""
+"""A comparison's scores by encoding, and the reasons for one category's encoding."""
 
 from collections.abc import Sequence
 
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis
-from catlab.charts.scores import dots_by_arm
+from catlab.charts.scores import dots_by_encoding
 from catlab.comparison.results import METRICS, Results
 from catlab.encoders.explanation import Explanation
 
 
 def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
-    """The best arm first. The first subset has a bar of ± 1 sd over the folds."""
+    """The best encoding first. The first subset has a bar of ± 1 sd over the folds."""
     frame = results.to_frame().rename(columns={"score": "all", "sd": "all_sd"})
     frame = frame.sort_values("all", ascending=False)
     values = {subset: frame[subset].tolist() for subset in subsets}
     spreads = frame[f"{subsets[0]}_sd"].tolist()
-    return dots_by_arm(list(frame.index), values, METRICS[results.metric], spreads)
+    return dots_by_encoding(list(frame.index), values, METRICS[results.metric], spreads)
 
 
 def prior_reasons(explanation: Explanation) -> Figure:

@@ -7,13 +7,13 @@ import numpy as np
 from catlab.arrays import FloatArray
 from catlab.charts import palette
 from catlab.charts.figures import INK, PAPER, Figure, Trace, figure, name_axis, plain
-from catlab.decoding.trips import RUNNERS_UP, STEPS, Cell, Walk
+from catlab.decoding.reconstruction import RUNNERS_UP, STEPS, Interpolation, ReconstructedCell
 
 START, END = palette.BLUE, palette.ORANGE
 LINE_HEIGHT = 27
 
 
-def level_chances(cells: Sequence[Cell]) -> Figure:
+def level_chances(cells: Sequence[ReconstructedCell]) -> Figure:
     """A bar for each column, shared out between its true value and the runners-up."""
 
     def bars(
@@ -52,7 +52,7 @@ def level_chances(cells: Sequence[Cell]) -> Figure:
     )
 
 
-def number_misses(cells: Sequence[Cell]) -> Figure:
+def number_misses(cells: Sequence[ReconstructedCell]) -> Figure:
     """Each number and its reconstruction, by their place among the column's values."""
     places = 100 * np.array([cell.percentiles for cell in cells], float)
     links = {
@@ -97,7 +97,7 @@ def number_misses(cells: Sequence[Cell]) -> Figure:
     )
 
 
-def walk_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
+def interpolation_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
     """`base`, faded, with the path over it and a mark where the walk now is."""
 
     def marks(places: FloatArray, mode: str = "markers", **style: object) -> Trace:
@@ -121,14 +121,14 @@ def walk_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
     return {"data": faded + traces, "layout": base["layout"] | bare}
 
 
-def walk_strips(walk: Walk, step: int) -> Figure:
+def interpolation_strips(line: Interpolation, step: int) -> Figure:
     """A strip for each column that shows where it changes, and its cell at this step."""
-    names, lines = list(walk.rows), list(range(walk.rows.shape[1]))
+    names, lines = list(line.rows), list(range(line.rows.shape[1]))
     strips = {
         "type": "heatmap",
-        "z": walk.progress.to_numpy(float).T.tolist(),
+        "z": line.progress.to_numpy(float).T.tolist(),
         "x": np.linspace(0, 1, STEPS + 1).tolist(),
-        "text": [[plain(text) for text in walk.rows[name].tolist()] for name in names],
+        "text": [[plain(text) for text in line.rows[name].tolist()] for name in names],
         "hoverinfo": "text",
         "colorscale": [[0, START], [0.5, palette.PALE], [1, END]],
         "zmin": 0,
@@ -136,7 +136,7 @@ def walk_strips(walk: Walk, step: int) -> Figure:
         "ygap": 3,
         "showscale": False,
     }
-    first, now = walk.rows.iloc[0].tolist(), walk.rows.iloc[step].tolist()
+    first, now = line.rows.iloc[0].tolist(), line.rows.iloc[step].tolist()
     cells = [
         {
             "text": plain(text, 18) if text == before else f"<b>{plain(text, 18)}</b>",

@@ -1,4 +1,4 @@
-"""Pictures for filling and checking: which columns to trust, and the oddest cells."""
+"""Pictures for filling and checking: validation scores, and the oddest cells."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ RATING_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "unproven": palett
 SHOWN_CELLS = 12
 
 
-def trust_bars(report: pd.DataFrame) -> Figure:
+def validation_bars(report: pd.DataFrame) -> Figure:
     """From `validation_scores`: how much of the plain guess's error the model removes."""
     report = report[report["trust"].isin(RATING_COLOURS)].fillna({"gain": 0})
     report = report.sort_values("gain", ascending=False, ignore_index=True)
@@ -17,15 +17,15 @@ def trust_bars(report: pd.DataFrame) -> Figure:
         {
             "type": "bar",
             "orientation": "h",
-            "name": trust.capitalize(),
+            "name": rating.capitalize(),
             "x": own["gain"].clip(lower=-0.25).tolist(),
             "y": own.index.tolist(),
             "customdata": own["gain"].tolist(),
             "marker": {"color": colour},
             "hovertemplate": "%{customdata:.0%}<extra></extra>",
         }
-        for trust, colour in RATING_COLOURS.items()
-        if len(own := report[report["trust"] == trust])
+        for rating, colour in RATING_COLOURS.items()
+        if len(own := report[report["trust"] == rating])
     ]
     title = {"text": "Error removed, against the most common value or the median"}
     return figure(
@@ -39,7 +39,7 @@ def trust_bars(report: pd.DataFrame) -> Figure:
     )
 
 
-def surprise_bars(cells: pd.DataFrame) -> Figure:
+def anomaly_bars(cells: pd.DataFrame) -> Figure:
     """From `odd_cells`: the first few, each with its value and the suggestion."""
     cells = cells.head(SHOWN_CELLS)
     bars = {
@@ -59,7 +59,7 @@ def surprise_bars(cells: pd.DataFrame) -> Figure:
     return figure(
         [bars],
         70 + 25 * len(cells),
-        xaxis={"title": {"text": "Surprise"}},
+        xaxis={"title": {"text": "Anomaly score"}},
         yaxis=name_axis(names, 40) | {"showgrid": False},
         dragmode=False,
     )

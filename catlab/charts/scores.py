@@ -1,10 +1,10 @@
-"""Scores by arm, as the simulation and the comparison both show them."""
+"""Scores by encoding, as the simulation and the comparison both show them."""
 
 from collections.abc import Mapping, Sequence
 
 from catlab.charts import palette
 from catlab.charts.figures import Figure, Trace, figure, name_axis
-from catlab.encoders.arms import ARMS, arm_name
+from catlab.encoders.registry import ENCODINGS, encoding_name
 
 SUBSETS = {  # the name and symbol of each
     "all": ("All test rows", "circle"),
@@ -14,17 +14,17 @@ SUBSETS = {  # the name and symbol of each
 }
 
 
-def dots_by_arm(
-    arms: Sequence[str],
+def dots_by_encoding(
+    encodings: Sequence[str],
     values: Mapping[str, Sequence[float]],
     metric: str,
     spreads: Sequence[float] = (),
 ) -> Figure:
-    """A row per arm in the arm's colour, and a symbol per subset of rows.
+    """A row per encoding in the encoding's colour, and a symbol per subset of rows.
 
     The first subset's symbols are filled, and lie on bars of ± `spreads`.
     """
-    colours = [ARMS[arm].colour for arm in arms]
+    colours = [ENCODINGS[encoding].colour for encoding in encodings]
     traces: list[Trace] = []
     for order, (subset, scores) in enumerate(values.items()):
         name, symbol = SUBSETS[subset]
@@ -37,7 +37,7 @@ def dots_by_arm(
         traces += [
             dots | {"x": [None], "y": [None], "marker": marker | {"color": palette.GREY}},
             dots
-            | {"x": list(scores), "y": list(range(len(arms))), "showlegend": False}
+            | {"x": list(scores), "y": list(range(len(encodings))), "showlegend": False}
             | {"marker": marker | {"color": colours}, "hovertemplate": "%{x:.3f}"},
         ]
     if spreads:
@@ -52,9 +52,9 @@ def dots_by_arm(
         traces.append(bars | {"showlegend": False, "hoverinfo": "skip"})
     return figure(
         traces,
-        90 + 30 * len(arms),
+        90 + 30 * len(encodings),
         xaxis={"title": {"text": metric}},
-        yaxis=name_axis([arm_name(arm) for arm in arms]),
+        yaxis=name_axis([encoding_name(encoding) for encoding in encodings]),
         showlegend=True,
         dragmode=False,
     )

@@ -63,7 +63,7 @@ def _overview(segments: Segments) -> str:
             f'<a href="#segment-{each.number}">{_label(each)}</a>',
             f"{each.size:,}",
             _bar(each.share, _colour(each)),
-            f"{each.stability:.2f}, {each.trust}",
+            f"{each.stability:.2f}, {each.rating}",
         )
         for each in segments.segments
     ]
@@ -78,7 +78,7 @@ def _section(table: Table, segment: Segment) -> str:
     profile = _table(["What sets it apart", "In this segment", "In the rest"], rules)
     return f"""<section id="segment-{segment.number}"><h2>{_label(segment)}</h2>
 <p>{count(segment.size, "row")}, {segment.share:.1%} of the table.
-Stability {segment.stability:.2f}: {segment.trust}.</p>
+Stability {segment.stability:.2f}: {segment.rating}.</p>
 {profile if rules else ""}
 <h3>Typical rows</h3>{_typical(table, segment)}</section>"""
 

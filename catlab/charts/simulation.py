@@ -8,8 +8,8 @@ import numpy as np
 
 from catlab.charts import palette
 from catlab.charts.figures import INK, Figure, Trace, figure, guide, name_axis
-from catlab.charts.scores import dots_by_arm
-from catlab.encoders.arms import ARMS, arm_name
+from catlab.charts.scores import dots_by_encoding
+from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
 from catlab.simulation.cells import Simulation
 from catlab.simulation.shrinkage import Shrinkage
@@ -18,28 +18,31 @@ from catlab.wording import figure as three_places
 IN_THE_MARGIN = {"x": 1, "xref": "paper", "xanchor": "left", "xshift": 6, "showarrow": False}
 
 
-def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Figure:
+def auc_by_encoding(result: Simulation, pinned: Simulation | None = None) -> Figure:
     """Bars that start at chance, against the line of having no category."""
-    arms = result.scenario.arms
-    values = [result.auc(arm) for arm in arms]
-    before = [pinned.auc(arm) if pinned and arm in pinned.scores else np.nan for arm in arms]
+    encodings = result.scenario.encodings
+    values = [result.auc(encoding) for encoding in encodings]
+    before = [
+        pinned.auc(encoding) if pinned and encoding in pinned.scores else np.nan
+        for encoding in encodings
+    ]
     low = min(0.5, math.floor(np.nanmin([*values, *before, 1]) * 20) / 20)
     high = max(0.8, math.ceil(np.nanmax([*values, *before, 0]) * 20) / 20)
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": _rounded(values),
-        "marker": {"color": [ARMS[arm].colour for arm in arms]},
+        "marker": {"color": [ENCODINGS[encoding].colour for encoding in encodings]},
         "width": 0.7,
     }
     marker = {"symbol": "line-ns", "size": 24, "line": {"width": 3, "color": INK}}
     marks = {"name": "Pinned", "mode": "markers", "x": _rounded(before), "marker": marker}
-    marks |= {"y": list(range(len(arms)))}
+    marks |= {"y": list(range(len(encodings)))}
     return figure(
         [bars | {"showlegend": False}, *[marks] * bool(pinned)],
-        60 + 40 * len(arms),
+        60 + 40 * len(encodings),
         xaxis={"title": {"text": "AUC on test rows"}, "range": [low, high]},
-        yaxis=name_axis([arm_name(arm) for arm in arms]),
+        yaxis=name_axis([encoding_name(encoding) for encoding in encodings]),
         annotations=[
             {"text": f"<b>{three_places(value)}</b>", "y": row, "font": {"size": 16}}
             | IN_THE_MARGIN
@@ -54,31 +57,41 @@ def auc_by_arm(result: Simulation, pinned: Simulation | None = None) -> Figure:
 
 
 def auc_by_subset(result: Simulation, subsets: Sequence[str]) -> Figure:
-    arms = result.scenario.arms
-    values = {each: _rounded([result.auc(arm, each) for arm in arms]) for each in subsets}
-    return dots_by_arm(arms, values, "AUC")
+    encodings = result.scenario.encodings
+    values = {
+        each: _rounded([result.auc(encoding, each) for encoding in encodings]) for each in subsets
+    }
+    return dots_by_encoding(encodings, values, "AUC")
 
 
 def curves(
-    arms: Sequence[str], steps: Mapping[str, Simulation | None], slider: str, as_gain: bool
+    encodings: Sequence[str], steps: Mapping[str, Simulation | None], slider: str, as_gain: bool
 ) -> Figure:
     """AUC at each stop of a slider, evenly spaced, passing over those not yet computed.
 
-    As a gain over no category, each curve has a band of ± 1 sd over the worlds.
+    As a gain over no category, each curve has a band of ± 1 sd over the data sets.
     """
     known = {label: result for label, result in steps.items() if result}
     traces: list[Trace] = []
-    for arm in arms:
-        worlds = [each.gains(arm) if as_gain else each.per_world(arm) for each in known.values()]
-        means = np.array([mean_of_defined(each) for each in worlds])
-        line = {"color": ARMS[arm].colour, "width": 2.5}
-        line["dash"] = "dash" if arm in ("none", "truth") else "solid"
-        curve = {"name": arm_name(arm), "x": list(known), "y": _rounded(means), "line": line}
+    for encoding in encodings:
+        datasets = [
+            each.gains(encoding) if as_gain else each.per_dataset(encoding)
+            for each in known.values()
+        ]
+        means = np.array([mean_of_defined(each) for each in datasets])
+        line = {"color": ENCODINGS[encoding].colour, "width": 2.5}
+        line["dash"] = "dash" if encoding in ("none", "truth") else "solid"
+        curve = {
+            "name": encoding_name(encoding),
+            "x": list(known),
+            "y": _rounded(means),
+            "line": line,
+        }
         curve |= {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{y:.3f}"}
-        traces.append(curve | {"legendgroup": arm})
+        traces.append(curve | {"legendgroup": encoding})
         if as_gain:
-            sds = np.array([sd_of_defined(each) for each in worlds])
-            traces.append(_band(arm, list(known), means - sds, means + sds))
+            sds = np.array([sd_of_defined(each) for each in datasets])
+            traces.append(_band(encoding, list(known), means - sds, means + sds))
     stops = {"type": "category", "categoryarray": list(steps), "range": [-0.3, len(steps) - 0.7]}
     return figure(
         traces,
@@ -118,11 +131,11 @@ def shrinkage_picture(found: Shrinkage) -> Figure:
     )
 
 
-def _band(arm: str, stops: list[str], lower: Any, upper: Any) -> Trace:
+def _band(encoding: str, stops: list[str], lower: Any, upper: Any) -> Trace:
     """One outline: out along the lower edge, and back along the upper."""
     outline = {"x": stops + stops[::-1], "y": _rounded([*lower, *upper[::-1]]), "mode": "none"}
-    fill = {"fill": "toself", "fillcolor": ARMS[arm].colour, "opacity": 0.13}
-    return outline | fill | {"legendgroup": arm, "showlegend": False, "hoverinfo": "skip"}
+    fill = {"fill": "toself", "fillcolor": ENCODINGS[encoding].colour, "opacity": 0.13}
+    return outline | fill | {"legendgroup": encoding, "showlegend": False, "hoverinfo": "skip"}
 
 
 def _rounded(values: Any) -> list[float]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from catlab.columns.kinds import ROLES
 from catlab.errors import CatlabError
 from catlab.files import check_writable, same_file
-from catlab.settings import Settings, specs
+from catlab.settings import Settings, public_specs, specs
 from catlab.tables.reading import load_table
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
@@ -18,11 +18,12 @@ S = TypeVar("S", bound=Settings)
 
 
 def add_settings(parser: ArgumentParser, settings: type) -> None:
-    for name, spec in specs(settings).items():
+    for name, flag, spec in public_specs(settings):
         choices = f" From: {', '.join(spec.choices)}." if spec.choices else ""
         default = f" Default: {spec.format(spec.default)}." if spec.default else ""
         parser.add_argument(
-            "--" + name.replace("_", "-"),
+            "--" + flag.replace("_", "-"),
+            dest=name,
             default=SUPPRESS,
             required=name == "target",
             help=f"{spec.help}{choices}{default}".replace("\t", "a tab"),

@@ -35,7 +35,7 @@ def applied(path: Path, table: Table) -> tuple[Model, Table]:
     """The saved model, and the table as it sees it."""
     model = load_model(path)
     table = model.adopt(table)
-    tell([*map(str, model.inputs.surprises(table)), *review(model.inputs.read(table))])
+    tell([*map(str, model.inputs.novelties(table)), *review(model.inputs.read(table))])
     return model, table
 
 

@@ -40,7 +40,7 @@ def open_table(options: Namespace) -> Table:
 
 def prepare(options: Namespace, table: Table) -> Imputer:
     """Load or train the model, and print each column's validation scores."""
-    from catlab.decoding.trust import advice, trust_text, validation_scores
+    from catlab.decoding.validation import advice, scores_text, validation_scores
 
     if options.model:
         model, _ = applied(options.model, table)
@@ -56,6 +56,6 @@ def prepare(options: Namespace, table: Table) -> Imputer:
     report = validation_scores(imputer)
     if report["cells"].any():
         print("On cells hidden from training:")
-        print(trust_text(report).to_string(index=False), end="\n\n")
+        print(scores_text(report).to_string(index=False), end="\n\n")
     print(*advice(report), sep="\n")
     return imputer

@@ -11,12 +11,12 @@ import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.columns.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
+from catlab.parsing.cell_text import other_spellings
 from catlab.parsing.dates import Dates, parse_dates
 from catlab.parsing.durations import clock_of, parse_durations
 from catlab.parsing.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
 from catlab.parsing.shapes import shaped
 from catlab.parsing.tags import Tags, separator_of, split_tags
-from catlab.tables.spelling import other_spellings
 
 GLIMPSE_ROWS = 500
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")

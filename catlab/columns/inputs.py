@@ -47,7 +47,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Surprise:
+class Novelty:
     """Cells that the model cannot take as they are, and what it does with them."""
 
     column: str
@@ -116,20 +116,20 @@ class Input:
         """What stands in for `numbers` in a table that lacks the column."""
         return np.zeros(self.n_numbers)
 
-    def surprises(self, column: Column) -> list[Surprise]:
+    def novelties(self, column: Column) -> list[Novelty]:
         """The cells that the model cannot take as they are."""
         return []
 
 
-def tally(column: str, texts: pd.Index, counts: IntArray) -> Callable[..., list[Surprise]]:
-    """A function that makes one `Surprise` of some of a column's distinct texts, or none."""
+def tally(column: str, texts: pd.Index, counts: IntArray) -> Callable[..., list[Novelty]]:
+    """A function that makes one `Novelty` of some of a column's distinct texts, or none."""
 
-    def surprise(
+    def novelty(
         chosen: BoolArray, what: str, treatment: str, is_news: bool = True
-    ) -> list[Surprise]:
+    ) -> list[Novelty]:
         if not (rows := int(counts[chosen].sum())):
             return []
         commonest = texts[np.argmax(counts * chosen)]
-        return [Surprise(column, what, rows, commonest, treatment, is_news)]
+        return [Novelty(column, what, rows, commonest, treatment, is_news)]
 
-    return surprise
+    return novelty

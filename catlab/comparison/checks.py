@@ -8,8 +8,8 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.comparison.problem import Problem
 from catlab.comparison.targets import score
-from catlab.encoders.arms import ARMS
 from catlab.encoders.means import cross_fitted_means
+from catlab.encoders.registry import ENCODINGS
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
 
@@ -32,9 +32,9 @@ def giveaways(problem: Problem) -> list[str]:
     return warnings
 
 
-def given_besides(problem: Problem, arm: str) -> list[str]:
-    """What an arm reads beyond the category columns and the features, in words."""
-    sides = [side for side in ARMS[arm].reads if side in problem.joins]
+def given_besides(problem: Problem, encoding: str) -> list[str]:
+    """What an encoding reads beyond the category columns and the features, in words."""
+    sides = [side for side in ENCODINGS[encoding].reads if side in problem.joins]
     given = ["the embedding"] if "embedding" in sides else []
     shared = (*problem.columns, *problem.features)
     own = [name for name in _attribute_names(problem) if name not in shared]

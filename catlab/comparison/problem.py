@@ -1,4 +1,4 @@
-"""A question put to a table: checked, joined and split, and able to encode rows for any arm."""
+"""A question put to a table: checked, joined and split, and ready for any encoding."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.comparison.question import Question, offered_arms
+from catlab.comparison.question import Question, offered_encodings
 from catlab.comparison.suggestions import category_columns
 from catlab.comparison.targets import check_enough
 from catlab.embedding.vectors import Embedding
-from catlab.encoders.arms import ARMS, fit_arm
 from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
-from catlab.encoders.fitted import Encoder
+from catlab.encoders.encoder import Encoder
 from catlab.encoders.joins import Join
 from catlab.encoders.parts import Matrix
+from catlab.encoders.registry import ENCODINGS, fit_encoding
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import HoldOutSplit, split_by
 from catlab.encoders.targets import read_target
-from catlab.encoders.training import Categories, Fold, Training
+from catlab.encoders.training import Categories, Fold, TrainingData
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
 from catlab.wording import quote
@@ -57,7 +57,7 @@ class Problem:
         )
         check_enough(self.target, question.folds)
         self.features = [table[name].name for name in question.features]
-        self.arms = self._arms()
+        self.encodings = self._encodings()
         self.data = self._dataset()
         self.rows, self.split, self.columns = self.data.rows, self.data.split, self.data.columns
         self.notes += self.data.notes
@@ -77,13 +77,13 @@ class Problem:
         ]
         return np.asarray(np.any(new, axis=0))
 
-    def settings(self, arm: str) -> EncoderSettings:
-        """Those with which `CategoryEncoder` fits this arm as the comparison does."""
+    def settings(self, encoding: str) -> EncoderSettings:
+        """Those with which `CategoryEncoder` fits this encoding as the comparison does."""
         question = self.question
         return EncoderSettings(
-            method=arm,
+            method=encoding,
             columns=self.data.names,
-            smoothing=question.smoothing_for(arm),
+            smoothing=question.smoothing_for(encoding),
             seed=question.seed,
             target_type=self.target.target_type,
             positive=question.positive,
@@ -91,17 +91,17 @@ class Problem:
             all_levels=question.learner == "linear",
         )
 
-    def training(self, rows: IntArray, arm: str = FEATURE_ENCODING) -> Training:
-        return self.data.training(rows, self.settings(arm))
+    def training(self, rows: IntArray, encoding: str = FEATURE_ENCODING) -> TrainingData:
+        return self.data.training(rows, self.settings(encoding))
 
-    def encode(self, arm: str, train: IntArray, other: IntArray) -> Block:
-        """An arm's inputs. Only the `train` rows are learnt from."""
-        encoder, encoded = fit_arm(arm, self.training(train, arm), MAX_CELLS)
+    def encode(self, encoding: str, train: IntArray, other: IntArray) -> Block:
+        """An encoding's inputs. Only the `train` rows are learnt from."""
+        encoder, encoded = fit_encoding(encoding, self.training(train, encoding), MAX_CELLS)
         others = {name: column.take(other) for name, column in self.data.inputs.items()}
         return Block(encoded, encoder.transform(others), encoder)
 
     def common_inputs(self, train: IntArray, other: IntArray) -> Iterator[Block]:
-        """The other features, which every arm gets: numbers as they are, categories one-hot."""
+        """The features that every encoding gets: numbers as they are, categories one-hot."""
         training = self.training(train)
         for name in self.features:
             if self.table.is_quantity(name):
@@ -110,7 +110,7 @@ class Problem:
             else:
                 column = Categories.of(self.table[name].levels)
                 only = replace(training, columns={name: column.take(train)})
-                encoder, encoded = fit_arm(FEATURE_ENCODING, only)
+                encoder, encoded = fit_encoding(FEATURE_ENCODING, only)
                 yield Block(encoded, encoder.transform({name: column.take(other)}), encoder)
 
     @property
@@ -133,16 +133,21 @@ class Problem:
             raise CatlabError("There is no category column to encode. Choose at least one.")
         return tuple(names)
 
-    def _arms(self) -> list[str]:
+    def _encodings(self) -> list[str]:
         sides = {"embedding": self.embedding, "attributes": self.attributes}
         given = [name for name, side in sides.items() if side is not None]
-        offered = offered_arms(given, self.question.learner)
-        arms = list(self.question.arms or (arm for arm, is_on in offered.items() if is_on))
-        for arm in arms:
-            if arm not in offered:
-                raise CatlabError(f"The arm {quote(arm)} needs the {ARMS[arm].needs} to be given.")
-        rivals = (ARMS[arm].rival for arm in arms)
-        return list(dict.fromkeys([*arms, *(rival for rival in rivals if rival in offered)]))
+        offered = offered_encodings(given, self.question.learner)
+        encodings = list(
+            self.question.encodings or (encoding for encoding, is_on in offered.items() if is_on)
+        )
+        for encoding in encodings:
+            if encoding not in offered:
+                raise CatlabError(
+                    f"The encoding {quote(encoding)} needs the {ENCODINGS[encoding].needs} "
+                    "to be given."
+                )
+        rivals = (ENCODINGS[encoding].rival for encoding in encodings)
+        return list(dict.fromkeys([*encodings, *(rival for rival in rivals if rival in offered)]))
 
     def _dataset(self) -> Dataset:
         question, names = self.question, self._column_names()
@@ -157,8 +162,11 @@ class Problem:
         return replace(data, split=split)
 
     def _join(self) -> JoinedEntities | None:
-        """Only what some arm reads is joined."""
-        needed, target = {side for arm in self.arms for side in ARMS[arm].reads}, self.target.name
+        """Only what some encoding reads is joined."""
+        needed, target = (
+            {side for encoding in self.encodings for side in ENCODINGS[encoding].reads},
+            self.target.name,
+        )
         attributes = self.attributes if "attributes" in needed else None
         embedding = self.embedding if "embedding" in needed else None
         if attributes is None and embedding is None:

@@ -1,20 +1,22 @@
-"""What a comparison is asked: the target, the columns, the split, the arms and the model."""
+"""What a comparison is asked: the target, the columns, the split, the encodings and the model."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from catlab.encoders.arms import ARMS
+from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.settings import check_target_settings, target_type_setting
 from catlab.errors import CatlabError
 from catlab.settings import Settings, seed_setting, setting
+from catlab.stored import stored
 from catlab.wording import listing, quote
 
-COMPARE_ARMS = tuple(name for name, arm in ARMS.items() if arm.compared)
-OFF_BY_DEFAULT = [name for name in COMPARE_ARMS if not ARMS[name].default]
+COMPARE_ENCODINGS = tuple(name for name, encoding in ENCODINGS.items() if encoding.compared)
+OFF_BY_DEFAULT = [name for name in COMPARE_ENCODINGS if not ENCODINGS[name].default]
 LEARNERS = {"trees": "gradient-boosted trees", "linear": "a linear model"}
 USUAL_M = 10.0
 
 
+@stored(encodings="arms")
 @dataclass(frozen=True)
 class Question(Settings):
     target: str = setting("", "Target", help="The column to predict.")
@@ -27,7 +29,9 @@ class Question(Settings):
     columns: tuple[str, ...] | None = setting(
         None, "Category columns", tuple, help="The categories to encode; by default all of them."
     )
-    features: tuple[str, ...] = setting((), "Other features", help="Inputs that every arm gets.")
+    features: tuple[str, ...] = setting(
+        (), "Other features", help="Inputs that every encoding gets."
+    )
     group: str | None = setting(
         None, "Group", str, help="Keep rows that share this column's value in one fold."
     )
@@ -45,11 +49,11 @@ class Question(Settings):
     on: str | None = setting(
         None, "Key", str, help="The column on which the embedding and attributes are joined."
     )
-    arms: tuple[str, ...] | None = setting(
+    encodings: tuple[str, ...] | None = setting(
         None,
         "Encodings",
         tuple,
-        choices=COMPARE_ARMS,
+        choices=COMPARE_ENCODINGS,
         help=f"By default, all that apply except {listing(OFF_BY_DEFAULT)}.",
     )
     smoothing: float | None = setting(
@@ -57,7 +61,7 @@ class Question(Settings):
         "Smoothing M",
         low=0,
         automatic=True,
-        help="M, or auto to estimate it. The informed arm estimates it unless this is given.",
+        help="M, or auto to estimate it. The informed encoding estimates it unless this is given.",
     )
     folds: int = setting(5, "Folds", low=2, high=20)
     seed: int = seed_setting()
@@ -79,19 +83,19 @@ class Question(Settings):
             raise CatlabError("The target cannot also be a category column or a feature.")
         if self.columns == ():
             raise CatlabError("Choose at least one category column to encode.")
-        if self.arms == ():
+        if self.encodings == ():
             raise CatlabError("Choose at least one encoding to compare.")
-        for arm in self.arms or ():
-            if ARMS[arm].trees_only and self.learner != "trees":
-                raise CatlabError(f"The arm {quote(arm)} needs trees as the learner.")
+        for encoding in self.encodings or ():
+            if ENCODINGS[encoding].trees_only and self.learner != "trees":
+                raise CatlabError(f"The encoding {quote(encoding)} needs trees as the learner.")
 
     @property
     def smoothing_is_given(self) -> bool:
         return self.chose_smoothing or self.smoothing != USUAL_M
 
-    def smoothing_for(self, arm: str) -> float | None:
-        """The arm's M; None if it is to be estimated."""
-        left_to_it = ARMS[arm].estimates_smoothing and not self.smoothing_is_given
+    def smoothing_for(self, encoding: str) -> float | None:
+        """The encoding's M; None if it is to be estimated."""
+        left_to_it = ENCODINGS[encoding].estimates_smoothing and not self.smoothing_is_given
         return None if left_to_it else self.smoothing
 
     @property
@@ -128,10 +132,11 @@ class Question(Settings):
         )
 
 
-def offered_arms(sides: Collection[str], learner: str) -> dict[str, bool]:
-    """The arms that can run with these joined `sides`, and whether each does by default."""
+def offered_encodings(sides: Collection[str], learner: str) -> dict[str, bool]:
+    """The encodings that can run with these joined `sides`, and whether each does by default."""
     return {
-        name: ARMS[name].default
-        for name in COMPARE_ARMS
-        if ARMS[name].needs in (None, *sides) and (learner == "trees" or not ARMS[name].trees_only)
+        name: ENCODINGS[name].default
+        for name in COMPARE_ENCODINGS
+        if ENCODINGS[name].needs in (None, *sides)
+        and (learner == "trees" or not ENCODINGS[name].trees_only)
     }

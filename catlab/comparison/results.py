@@ -42,10 +42,10 @@ def corrected_gap(differences: FloatArray, test_to_train: float) -> Gap:
     return Gap(float(differences.mean()), float(stats.t.ppf(0.975, k - 1) * np.sqrt(variance)))
 
 
-@stored(baselines="yardsticks")
+@stored(baselines="yardsticks", encodings="arms")
 @dataclass
 class Results:
-    """Plain data, so that a worker can save it as JSON after each arm.
+    """Plain data, so that a worker can save it as JSON after each encoding.
 
     A new field needs a default, so that stored results still open.
     """
@@ -56,44 +56,44 @@ class Results:
     test_to_train: float  # the ratio of a fold's test rows to its training rows
     notes: list[str]
     warnings: list[str]
-    arms: dict[str, Figures] = field(default_factory=dict)
-    # Arms that were not asked for, and were run because the verdict needs them.
+    encodings: dict[str, Figures] = field(default_factory=dict)
+    # Encodings that were not asked for, and were run because the verdict needs them.
     baselines: dict[str, Figures] = field(default_factory=dict)
-    # Arm -> what it was given beyond the category columns and the features, in words.
+    # Encoding -> what it was given beyond the category columns and the features, in words.
     given: dict[str, list[str]] = field(default_factory=dict)
     joined_by_row: bool = False  # each row has an entity to itself
-    unsavable: dict[str, str] = field(default_factory=dict)  # arm -> why it cannot be saved
+    unsavable: dict[str, str] = field(default_factory=dict)  # encoding -> why it cannot be saved
     smoothing: dict[str, float] = field(default_factory=dict)  # column -> M, where it is estimated
 
     @property
     def ranked(self) -> list[str]:
-        """The arms that have a score, the best first."""
-        scored = [arm for arm in self.arms if not np.isnan(self.mean(arm))]
+        """The encodings that have a score, the best first."""
+        scored = [encoding for encoding in self.encodings if not np.isnan(self.mean(encoding))]
         return sorted(scored, key=self.mean, reverse=True)
 
-    def was_run(self, arm: str) -> bool:
-        return arm in self.arms or arm in self.baselines
+    def was_run(self, encoding: str) -> bool:
+        return encoding in self.encodings or encoding in self.baselines
 
-    def per_fold(self, arm: str, figure: str = "score") -> FloatArray:
-        return np.array((self.arms | self.baselines)[arm][figure], dtype=float)
+    def per_fold(self, encoding: str, figure: str = "score") -> FloatArray:
+        return np.array((self.encodings | self.baselines)[encoding][figure], dtype=float)
 
-    def mean(self, arm: str, figure: str = "score") -> float:
-        return mean_of_defined(self.per_fold(arm, figure))
+    def mean(self, encoding: str, figure: str = "score") -> float:
+        return mean_of_defined(self.per_fold(encoding, figure))
 
-    def gap(self, arm: str, rival: str, figure: str = "score") -> Gap:
-        differences = self.per_fold(arm, figure) - self.per_fold(rival, figure)
+    def gap(self, encoding: str, rival: str, figure: str = "score") -> Gap:
+        differences = self.per_fold(encoding, figure) - self.per_fold(rival, figure)
         return corrected_gap(differences, self.test_to_train)
 
     def to_frame(self) -> pd.DataFrame:
         records = {
-            arm: {
-                "score": self.mean(arm),
-                "sd": sd_of_defined(self.per_fold(arm)),
-                **{figure: self.mean(arm, figure) for figure in ("seen", "unseen", "train")},
-                "seen_sd": sd_of_defined(self.per_fold(arm, "seen")),
-                "unseen_sd": sd_of_defined(self.per_fold(arm, "unseen")),
-                "seconds": self.per_fold(arm, "seconds").sum(),
+            encoding: {
+                "score": self.mean(encoding),
+                "sd": sd_of_defined(self.per_fold(encoding)),
+                **{figure: self.mean(encoding, figure) for figure in ("seen", "unseen", "train")},
+                "seen_sd": sd_of_defined(self.per_fold(encoding, "seen")),
+                "unseen_sd": sd_of_defined(self.per_fold(encoding, "unseen")),
+                "seconds": self.per_fold(encoding, "seconds").sum(),
             }
-            for arm in self.arms
+            for encoding in self.encodings
         }
         return pd.DataFrame.from_dict(records, orient="index").rename_axis("arm")

@@ -1,4 +1,4 @@
-"""Running a comparison: every arm, with the same model, over the same folds."""
+"""Running a comparison: every encoding, with the same model, over the same folds."""
 
 import time
 from collections.abc import Callable
@@ -12,16 +12,16 @@ from scipy import sparse
 
 from catlab.arrays import BoolArray
 from catlab.comparison import checks
-from catlab.comparison.export import unsavable_arms
+from catlab.comparison.export import unsavable_encodings
 from catlab.comparison.learners import FITS, Examples
 from catlab.comparison.problem import MAX_CELLS, Block, Problem
 from catlab.comparison.results import Results
 from catlab.comparison.targets import predict, score
 from catlab.comparison.verdict import missing_baselines
-from catlab.encoders.arms import ARMS, TooWide, arm_name
-from catlab.encoders.fitted import beside
+from catlab.encoders.encoder import beside
 from catlab.encoders.means import estimate_smoothing
 from catlab.encoders.parts import Matrix
+from catlab.encoders.registry import ENCODINGS, TooWide, encoding_name
 from catlab.encoders.scoring import json_number, one_thread
 from catlab.encoders.splits import cross_fitted_rows
 from catlab.encoders.training import Fold
@@ -30,12 +30,12 @@ from catlab.wording import count, listing, quote
 FEW_ROWS = 200
 FOLDS_AT_ONCE = 2
 
-# Called after each fit with the share of the work done and the arms finished. Raise to stop.
+# Called after each fit with the share of the work done and the encodings finished. Raise to stop.
 Watcher = Callable[[float, Results], object]
 
 
 class Scored(NamedTuple):
-    """One arm on one fold."""
+    """One encoding on one fold."""
 
     figures: dict[str, float]
     smoothing: dict[str, float]  # the M that it used for each column
@@ -44,25 +44,25 @@ class Scored(NamedTuple):
 def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None) -> Results:
     folds = problem.folds
     unseen = [problem.unseen(train, test) for train, test in folds]
-    results = _before_any_arm(problem, unseen)
-    arms = [*missing_baselines(problem.arms), *problem.arms]
-    for arms_done, arm in enumerate(arms):
+    results = _before_any_encoding(problem, unseen)
+    encodings = [*missing_baselines(problem.encodings), *problem.encodings]
+    for encodings_done, encoding in enumerate(encodings):
         scored: list[Scored] = []
         try:
             with ThreadPoolExecutor(FOLDS_AT_ONCE) as pool:
-                for fold in pool.map(partial(_score_fold, problem, arm), folds, unseen):
+                for fold in pool.map(partial(_score_fold, problem, encoding), folds, unseen):
                     scored.append(fold)
-                    watch((arms_done + len(scored) / len(folds)) / len(arms), results)
+                    watch((encodings_done + len(scored) / len(folds)) / len(encodings), results)
         except TooWide as error:
-            results.warnings.append(f"{quote(arm_name(arm))} was skipped. {error}")
+            results.warnings.append(f"{quote(encoding_name(encoding))} was skipped. {error}")
             continue
-        _record(results, problem, arm, scored)
-        watch((arms_done + 1) / len(arms), results)
+        _record(results, problem, encoding, scored)
+        watch((encodings_done + 1) / len(encodings), results)
     watch(1.0, results)
     return results
 
 
-def _before_any_arm(problem: Problem, unseen: list[BoolArray]) -> Results:
+def _before_any_encoding(problem: Problem, unseen: list[BoolArray]) -> Results:
     matched = [join.matched_share for join in problem.joins.values()]
     results = Results(
         metric="auc" if problem.target.classes else "r2",
@@ -71,8 +71,8 @@ def _before_any_arm(problem: Problem, unseen: list[BoolArray]) -> Results:
         test_to_train=float(np.mean([len(test) / len(train) for train, test in problem.folds])),
         notes=list(problem.notes),
         warnings=checks.giveaways(problem),
-        given={arm: checks.given_besides(problem, arm) for arm in problem.arms},
-        unsavable=unsavable_arms(problem),
+        given={encoding: checks.given_besides(problem, encoding) for encoding in problem.encodings},
+        unsavable=unsavable_encodings(problem),
         joined_by_row=checks.is_joined_by_row(problem),
     )
     if (rows := len(problem.rows)) < FEW_ROWS:
@@ -92,19 +92,21 @@ def _before_any_arm(problem: Problem, unseen: list[BoolArray]) -> Results:
     return results
 
 
-def _record(results: Results, problem: Problem, arm: str, scored: list[Scored]) -> None:
+def _record(results: Results, problem: Problem, encoding: str, scored: list[Scored]) -> None:
     figures = pd.DataFrame(fold.figures for fold in scored)
-    kept = results.arms if arm in problem.arms else results.baselines
-    kept[arm] = {str(name): list(map(json_number, folds)) for name, folds in figures.items()}
-    if ARMS[arm].estimates_smoothing and problem.question.smoothing_for(arm) is None:
+    kept = results.encodings if encoding in problem.encodings else results.baselines
+    kept[encoding] = {str(name): list(map(json_number, folds)) for name, folds in figures.items()}
+    if ENCODINGS[encoding].estimates_smoothing and problem.question.smoothing_for(encoding) is None:
         medians = pd.DataFrame(fold.smoothing for fold in scored).median()
         each = listing(f"{m:g} for {quote(name)}" for name, m in medians.items())
-        results.notes.append(f"“{arm_name(arm)}” chose its own M. The median over folds is {each}.")
+        results.notes.append(
+            f"“{encoding_name(encoding)}” chose its own M. The median over folds is {each}."
+        )
 
 
-def _score_fold(problem: Problem, arm: str, fold: Fold, unseen: BoolArray) -> Scored:
+def _score_fold(problem: Problem, encoding: str, fold: Fold, unseen: BoolArray) -> Scored:
     started, target, (train, test) = time.perf_counter(), problem.target, fold
-    own = problem.encode(arm, train, test)
+    own = problem.encode(encoding, train, test)
     x_train, x_test, categorical = _stack([*problem.common_inputs(train, test), own])
     examples = Examples(
         x_train, target.values[train], not target.classes, categorical, problem.split.inner(train)
@@ -112,7 +114,7 @@ def _score_fold(problem: Problem, arm: str, fold: Fold, unseen: BoolArray) -> Sc
     with one_thread():
         model = FITS[problem.question.learner](examples)
         predicted, fitted = predict(target, model, x_test), predict(target, model, x_train)
-    # Rows that cross-fitting leaves blank would lower some arms' training scores and not others'.
+    # Rows that cross-fitting leaves blank would lower the training scores of some encodings only.
     reached = cross_fitted_rows(examples.folds) if examples.folds else np.arange(len(train))
     figures = {
         "score": score(target, test, predicted),

@@ -1,22 +1,19 @@
 """The Python that the page shows. Every name goes through `repr`, so it stays text."""
 
-from dataclasses import asdict
 from typing import Any
 
 from catlab.comparison.question import Question
+from catlab.stored import pack
 
 
-def python_snippet(question: Question, table: str, arm: str, **sources: Any) -> str:
+def python_snippet(question: Question, table: str, encoding: str, **sources: Any) -> str:
     """`sources` are further arguments of `catlab.compare`; those that are empty are left out."""
-    defaults = asdict(Question())
-    arguments = {name: value for name, value in asdict(question).items() if value != defaults[name]}
+    defaults = pack(Question())
+    arguments = {name: value for name, value in pack(question).items() if value != defaults[name]}
     if arguments.pop("chose_smoothing", False):
         arguments["smoothing"] = question.smoothing
     arguments |= {name: value for name, value in sources.items() if value}
-    lines = [
-        f"    {name}={list(value) if isinstance(value, tuple) else value!r},"
-        for name, value in arguments.items()
-    ]
+    lines = [f"    {name}={value!r}," for name, value in arguments.items()]
     return "\n".join(
         [
             "import catlab",
@@ -27,7 +24,7 @@ def python_snippet(question: Question, table: str, arm: str, **sources: Any) -> 
             ")",
             "print(comparison.scores)",
             "print(comparison.verdict)",
-            f"encoded = comparison.encode({arm!r})",
+            f"encoded = comparison.encode({encoding!r})",
         ]
     )
 

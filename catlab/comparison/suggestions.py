@@ -6,9 +6,9 @@ import numpy as np
 
 from catlab.columns.kind import Holds
 from catlab.columns.scales import median
-from catlab.comparison.targets import answers
+from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.informed import Informed
-from catlab.encoders.portable import Portable
+from catlab.encoders.targets import target_levels
 from catlab.encoders.training import MISSING
 from catlab.tables.table import ROW, Table
 
@@ -18,7 +18,7 @@ def likely_target(table: Table) -> str:
     usable = table.holding(Holds.LEVELS, Holds.QUANTITY)
     names = [name for name in usable if not table.kinds[name].is_time] or list(table.columns)
     ends = (names[-1], names[0])
-    return next((name for name in ends if len(answers(table, name)) == 2), names[-1])
+    return next((name for name in ends if len(target_levels(table, name)) == 2), names[-1])
 
 
 def category_columns(table: Table, taken: Collection[str | None]) -> list[str]:
@@ -48,10 +48,10 @@ def possible_keys(table: Table, entity_id: str) -> list[str]:
     return list(dict.fromkeys([*table.columns, *[ROW] * (entity_id == ROW)]))
 
 
-def worth_asking(portable: Portable) -> dict[str, str]:
+def worth_asking(fitted: FittedEncoder) -> dict[str, str]:
     """Each informed column's commonest category. Those whose features tell the most come first."""
-    parts = [part for part in portable.encoder.parts if isinstance(part, Informed)]
-    parts = [part for part in parts if part.column in portable.levels]
+    parts = [part for part in fitted.encoder.parts if isinstance(part, Informed)]
+    parts = [part for part in parts if part.column in fitted.levels]
     parts.sort(key=lambda part: -np.square(part.prior.weights).sum())
     return {
         part.column: part.labels[np.argmax(part.counts[:, 0] * (part.labels != MISSING))]

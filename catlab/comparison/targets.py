@@ -7,12 +7,9 @@ import numpy as np
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.parts import Matrix
 from catlab.encoders.scoring import auc, mean_of_defined, r_squared
-from catlab.encoders.targets import MAX_CLASSES, Target
-from catlab.encoders.targets import target_levels as answers
+from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
 from catlab.wording import count, quote
-
-__all__ = ["MAX_CLASSES", "answers", "check_enough", "predict", "score"]
 
 
 def predict(target: Target, model: Any, features: Matrix) -> FloatArray:

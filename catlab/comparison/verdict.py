@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from catlab.comparison.results import METRICS, Results
-from catlab.encoders.arms import ARMS, arm_name
+from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.encoders.scoring import json_number
 from catlab.wording import count, listing, quote
 
@@ -13,7 +13,7 @@ LEAK = 0.02
 
 
 def verdict(results: Results) -> list[str]:
-    if not results.arms:
+    if not results.encodings:
         return ["No encoding was scored."]
     if not results.ranked:
         return ["No score is defined: no fold has test rows with differing targets."]
@@ -21,7 +21,11 @@ def verdict(results: Results) -> list[str]:
         _on_the_winner(results),
         *_on_what_it_was_given(results),
         *_on_unseen_rows(results),
-        *(_on_the_rival(results, arm) for arm in results.arms if ARMS[arm].rival),
+        *(
+            _on_the_rival(results, encoding)
+            for encoding in results.encodings
+            if ENCODINGS[encoding].rival
+        ),
         *_on_leakage(results),
     ]
 
@@ -39,8 +43,8 @@ def summary(results: Results) -> dict[str, Any]:
         "matched_share": results.matched_share,
         "verdict": " ".join(verdict(results)),
         "arms": {
-            arm: {name: json_number(value) for name, value in figures.items()}
-            for arm, figures in results.to_frame().to_dict("index").items()
+            encoding: {name: json_number(value) for name, value in figures.items()}
+            for encoding, figures in results.to_frame().to_dict("index").items()
         },
         "smoothing": results.smoothing,
         "notes": remarks(results),
@@ -48,14 +52,14 @@ def summary(results: Results) -> dict[str, Any]:
     }
 
 
-def missing_baselines(arms: list[str]) -> list[str]:
-    """The arms that must run beside these for the verdict on unseen rows to be fair."""
-    if not any(ARMS[arm].predicts_unseen for arm in arms):
+def missing_baselines(encodings: list[str]) -> list[str]:
+    """The encodings that must run beside these for the verdict on unseen rows to be fair."""
+    if not any(ENCODINGS[encoding].predicts_unseen for encoding in encodings):
         return []
     first_of_kind: dict[str, str] = {}
-    for name, arm in ARMS.items():
-        first_of_kind.setdefault(arm.baseline, name)
-    present = {ARMS[arm].baseline for arm in arms}
+    for name, encoding in ENCODINGS.items():
+        first_of_kind.setdefault(encoding.baseline, name)
+    present = {ENCODINGS[encoding].baseline for encoding in encodings}
     return [name for kind, name in first_of_kind.items() if kind and kind not in present]
 
 
@@ -65,7 +69,7 @@ def _on_the_winner(results: Results) -> str:
     score = f"{METRICS[results.metric]} {results.mean(best):z.3f}"
     if not others:
         return f"{start} scores {score}."
-    if close := [arm for arm in others if not results.gap(best, arm).is_clear]:
+    if close := [encoding for encoding in others if not results.gap(best, encoding).is_clear]:
         rivals = listing(map(_name, close), at_most=3)
         return f"{start} leads with {score}, but it is too close to call against {rivals}."
     gap = results.gap(best, others[0])
@@ -76,7 +80,11 @@ def _on_what_it_was_given(results: Results) -> list[str]:
     best = results.ranked[0]
     if not (given := results.given.get(best)):
         return []
-    peers = [arm for arm in results.arms if arm != best and results.given.get(arm)]
+    peers = [
+        encoding
+        for encoding in results.encodings
+        if encoding != best and results.given.get(encoding)
+    ]
     rest = f"of the others, only {listing(map(_name, peers))} had anything joined"
     sentence = f"{_name(best)} was also given {listing(given)}; {rest}."
     if not peers:
@@ -90,57 +98,66 @@ def _on_what_it_was_given(results: Results) -> list[str]:
 
 
 def _on_unseen_rows(results: Results) -> list[str]:
-    rivals = [arm for arm in ARMS if ARMS[arm].baseline and results.was_run(arm)]
+    rivals = [
+        encoding
+        for encoding in ENCODINGS
+        if ENCODINGS[encoding].baseline and results.was_run(encoding)
+    ]
     sentences = []
-    for arm in (name for name, each in ARMS.items() if each.predicts_unseen):
-        if arm not in results.arms or not rivals or np.isnan(results.mean(arm, "unseen")):
+    for encoding in (name for name, each in ENCODINGS.items() if each.predicts_unseen):
+        if (
+            encoding not in results.encodings
+            or not rivals
+            or np.isnan(results.mean(encoding, "unseen"))
+        ):
             continue
         rival = max(rivals, key=lambda each: results.mean(each, "unseen"))
-        gap = results.gap(arm, rival, "unseen")
+        gap = results.gap(encoding, rival, "unseen")
         if not gap.is_clear:
             outcome = "too close to call"
         elif gap.mean < 0:
             outcome = "it does harm"
-        elif lacking := missing_baselines([arm, *rivals]):  # stored by an earlier release
+        elif lacking := missing_baselines([encoding, *rivals]):  # stored by an earlier release
             outcome = f"it is ahead, but {listing(map(_name, lacking))} was not run"
         else:
             outcome = "it helps"
         sentences.append(
-            f"On categories never seen, {_phrase(arm)} scores {results.mean(arm, 'unseen'):z.3f} "
+            f"On categories never seen, {_phrase(encoding)} scores "
+            f"{results.mean(encoding, 'unseen'):z.3f} "
             f"and {_name(rival)} {results.mean(rival, 'unseen'):z.3f}: {outcome}."
         )
     return sentences
 
 
-def _on_the_rival(results: Results, arm: str) -> str:
-    ours, theirs = _phrase(arm), _phrase(rival := ARMS[arm].rival)
-    if rival not in results.arms:
+def _on_the_rival(results: Results, encoding: str) -> str:
+    ours, theirs = _phrase(encoding), _phrase(rival := ENCODINGS[encoding].rival)
+    if rival not in results.encodings:
         return f"{ours[0].upper()}{ours[1:]} was not set against {theirs}, which may do as well."
     sentences = []
     for figure, rows in [("unseen", "categories never seen"), ("score", "all test rows")]:
-        gap = results.gap(arm, rival, figure)
+        gap = results.gap(encoding, rival, figure)
         if np.isnan(gap.mean):
             continue
         if not gap.is_clear:
             outcome = f"{theirs} do as well as {ours}: too close to call"
         else:
             outcome = f"{ours} beats {theirs}" if gap.mean > 0 else f"{theirs} beat {ours}"
-        sentences.append(f"On {rows}, {outcome} ({arm} {gap}).")
+        sentences.append(f"On {rows}, {outcome} ({encoding} {gap}).")
     return " ".join(sentences)
 
 
 def _on_leakage(results: Results) -> list[str]:
     """A leak shows as a drop from training rows to test rows, beyond the cross-fitted form's."""
 
-    def drop(arm: str) -> float:
-        return results.mean(arm, "train") - results.mean(arm)
+    def drop(encoding: str) -> float:
+        return results.mean(encoding, "train") - results.mean(encoding)
 
     return [
-        f"Without cross-fitting, target means leak: {results.mean(arm, 'train'):z.3f} on training "
-        f"rows, {results.mean(arm):z.3f} on all test rows."
-        for arm in results.arms
-        if results.was_run(honest := ARMS[arm].leaky_form_of)
-        and drop(arm) >= max(drop(honest), 0) + LEAK
+        f"Without cross-fitting, target means leak: {results.mean(encoding, 'train'):z.3f} on "
+        f"training rows, {results.mean(encoding):z.3f} on all test rows."
+        for encoding in results.encodings
+        if results.was_run(honest := ENCODINGS[encoding].leaky_form_of)
+        and drop(encoding) >= max(drop(honest), 0) + LEAK
     ]
 
 
@@ -154,16 +171,16 @@ def _on_smoothing(results: Results) -> list[str]:
 
 
 def _on_undefined_scores(results: Results) -> list[str]:
-    """A score needs two rows whose targets differ, so a fold lacks it for every arm or for none."""
-    if not results.arms:
+    """A score needs two rows whose targets differ, so a fold has it for all encodings or none."""
+    if not results.encodings:
         return []
-    arm, sentences = next(iter(results.arms)), []
+    encoding, sentences = next(iter(results.encodings)), []
     for figure, rows, share in [
         ("score", "test rows", 1),
         ("seen", "seen test rows", 1 - results.unseen_share),
         ("unseen", "unseen test rows", results.unseen_share),
     ]:
-        undefined = np.isnan(results.per_fold(arm, figure))
+        undefined = np.isnan(results.per_fold(encoding, figure))
         cause = f"the {rows} are too few, or all have the same target"
         if share == 0:
             sentences.append(f"No test row was {figure}, so that score is undefined.")
@@ -175,9 +192,9 @@ def _on_undefined_scores(results: Results) -> list[str]:
     return sentences
 
 
-def _phrase(arm: str) -> str:
-    return ARMS[arm].phrase or _name(arm)
+def _phrase(encoding: str) -> str:
+    return ENCODINGS[encoding].phrase or _name(encoding)
 
 
-def _name(arm: str) -> str:
-    return f"“{arm_name(arm)}”"
+def _name(encoding: str) -> str:
+    return f"“{encoding_name(encoding)}”"

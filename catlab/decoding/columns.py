@@ -29,7 +29,7 @@ CLOSE = 0.1  # a guessed number is right if at most this share of the rows lies 
 SURE = 0.6  # a single number with this chance is taken as it is, and not averaged with the rest
 
 
-class Belief(NamedTuple):
+class PredictedDistribution(NamedTuple):
     """What the decoder makes of one column, for some rows."""
 
     chances: FloatArray  # (rows, choices)
@@ -82,7 +82,7 @@ class Decoded(ABC):
         """The rows that have nothing, or a word for nothing."""
 
     @abstractmethod
-    def believe(self, outputs: FloatArray) -> Belief:
+    def predict(self, outputs: FloatArray) -> PredictedDistribution:
         """Given its own `outputs` of each row."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class Decoded(ABC):
         """A cell for each row, by chance."""
 
     @abstractmethod
-    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
+    def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
         """The best guess that is fit to go into a table, and the chance that it is right."""
 
     @abstractmethod
@@ -145,19 +145,19 @@ class DecodedLevel(Decoded):
     def blanks(self, column: Column) -> BoolArray:
         return np.asarray(column.levels.codes < 0)
 
-    def believe(self, outputs: FloatArray) -> Belief:
+    def predict(self, outputs: FloatArray) -> PredictedDistribution:
         has_sigmoids = self.preset.likelihood == "bernoulli"
         chances = softmax(log_expit(outputs) if has_sigmoids else outputs, axis=1)
         if self.preset.softening:  # training pulled its targets toward the shares: undo that
             chances = np.maximum(chances - self.preset.softening * self.shares, 0)
             chances /= chances.sum(axis=1, keepdims=True)
-        return Belief(chances, chances.argmax(axis=1))
+        return PredictedDistribution(chances, chances.argmax(axis=1))
 
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
-        return choose(self.believe(outputs).chances, rng)
+        return choose(self.predict(outputs).chances, rng)
 
-    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
-        named = np.where(self.is_named, belief.chances, -1)
+    def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
+        named = np.where(self.is_named, predicted.chances, -1)
         return named.argmax(axis=1), named.max(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
@@ -213,7 +213,7 @@ class DecodedNumber(Decoded):
         """From 0 to 1, among the training table's rows. NaN where there is no number."""
         return np.append(self.quantiles.ranks, np.nan)[self.cells_of(column)]
 
-    def believe(self, outputs: FloatArray) -> Belief:
+    def predict(self, outputs: FloatArray) -> PredictedDistribution:
         number, scaled = outputs[:, -1], self.input.scaled_values
         centres = self.quantiles.bin_means(scaled).astype(np.float32)
         if self.preset.likelihood == "bernoulli":  # the output is the logit of the scaled number
@@ -233,23 +233,23 @@ class DecodedNumber(Decoded):
             cells = np.where(
                 (chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells
             )
-        return Belief(chances, cells)
+        return PredictedDistribution(chances, cells)
 
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
         """A bin, then a value in it. Without bins, the mean: a Gaussian's noise only blurs it."""
-        belief = self.believe(outputs)
+        predicted = self.predict(outputs)
         if not self.input.binned:
-            return belief.cells
-        bins, shares = choose(belief.chances, rng), self.quantiles.bin_shares
+            return predicted.cells
+        bins, shares = choose(predicted.chances, rng), self.quantiles.bin_shares
         percentiles = np.cumsum(shares)[bins] - shares[bins] * rng.random(len(bins))
         return np.searchsorted(np.cumsum(self.quantiles.shares)[:-1], percentiles)
 
-    def commit(self, belief: Belief) -> tuple[IntArray, FloatArray]:
+    def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
         ranks = self.quantiles.ranks
         is_close = abs(ranks[:, None] - ranks) <= CLOSE
         # For each value and each bin, the share of the bin's rows that are close to the value.
         close_share = np.array([self.quantiles.bin_means(each) for each in is_close])
-        return belief.cells, (belief.chances * close_share[belief.cells]).sum(axis=1)
+        return predicted.cells, (predicted.chances * close_share[predicted.cells]).sum(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
         return (self.quantiles.ranks[cells] - self.percentiles(column)[rows]) ** 2

@@ -10,7 +10,7 @@ from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.columns.inputs import Batch
 from catlab.columns.kinds.categorical import LevelInput
 from catlab.columns.kinds.numeric import NumberInput
-from catlab.decoding.columns import Belief, Decoded, DecodedLevel, DecodedNumber
+from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber, PredictedDistribution
 from catlab.embedding.model import ROWS_AT_ONCE, Model
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
@@ -26,7 +26,7 @@ NO_COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class DecodedRows:
     """Decoded rows: for each column, a position in its `texts` for each row."""
 
     cells: dict[Decoded, IntArray]
@@ -55,18 +55,18 @@ class Decoder:
         """The z of each of an embedding's vectors."""
         return (vectors / self.model.arrays["axis_scale"]).astype(np.float32)
 
-    def predict(self, z: FloatArray, column: Decoded) -> Belief:
-        return column.believe(self.model.decode(z, column.outputs))
+    def predict(self, z: FloatArray, column: Decoded) -> PredictedDistribution:
+        return column.predict(self.model.decode(z, column.outputs))
 
-    def rows(self, z: FloatArray, rng: np.random.Generator | None = None) -> Rows:
+    def rows(self, z: FloatArray, rng: np.random.Generator | None = None) -> DecodedRows:
         """The likeliest row at each z, or with `rng` one drawn by its chances."""
         cells = {column: np.empty(len(z), int) for column in self.columns}
         for rows in chunks(len(z)):
             outputs = self.model.decode(z[rows])
             for column in self.columns:
                 own = outputs[:, column.outputs]
-                cells[column][rows] = column.draw(own, rng) if rng else column.believe(own).cells
-        return Rows(cells)
+                cells[column][rows] = column.draw(own, rng) if rng else column.predict(own).cells
+        return DecodedRows(cells)
 
 
 class Imputer:
@@ -88,7 +88,9 @@ class Imputer:
         """The column's name as the table spells it."""
         return self._headers[column.name]
 
-    def guess(self, column: Decoded, rows: IntArray, also: BoolArray | None = None) -> Belief:
+    def guess(
+        self, column: Decoded, rows: IntArray, also: BoolArray | None = None
+    ) -> PredictedDistribution:
         """With the column's own cell hidden, and the inputs marked in `also`: (rows, inputs)."""
         hidden = np.arange(self.blanks.shape[1]) == column.position
         hidden = hidden[None] if also is None else hidden | also

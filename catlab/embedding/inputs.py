@@ -13,7 +13,7 @@ from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.columns.column import Column
-from catlab.columns.inputs import Batch, Budget, Input, Surprise
+from catlab.columns.inputs import Batch, Budget, Input, Novelty
 from catlab.columns.kinds import KINDS, numeric
 from catlab.columns.levels import UNKNOWN, Levels
 from catlab.embedding.presets import PRESETS
@@ -138,16 +138,16 @@ class Inputs:
             )
         return absent
 
-    def surprises(self, table: Table) -> list[Surprise]:
+    def novelties(self, table: Table) -> list[Novelty]:
         """Column by column, what is new in `table`, and what is done with it."""
         self.check(table)
         found = []
         for each, column, _, _ in self._found_in(table):
             if column:
-                found += each.surprises(column)
+                found += each.novelties(column)
             else:
                 what = "no value, as the table lacks it"
-                found.append(Surprise(each.column, what, len(table), "", "Counted as average"))
+                found.append(Novelty(each.column, what, len(table), "", "Counted as average"))
         return found
 
     def _found_in(self, table: Table) -> Iterator[tuple[Input, Column | None, slice, slice]]:

@@ -1,1 +1,1 @@
-"""Category encoders, and the one registry of arms."""
+"""Category encoders, and the one registry of encodings."""

@@ -8,8 +8,8 @@ import pandas as pd
 from catlab.arrays import FloatArray
 from catlab.columns.one_hot import one_hot as one_hot_rows
 from catlab.encoders.entities import Entities
-from catlab.encoders.parts import Learnt, Lookup, Matrix, Part, numbered
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.parts import FittedPart, Lookup, Matrix, Part, numbered
+from catlab.encoders.training import Categories, TrainingData
 from catlab.stored import stored
 
 BUCKETS = 32  # columns that hashing and dense one-hot may spend on one category column
@@ -38,38 +38,40 @@ class Hashing(Part):
         return np.asarray(one_hot_rows(hashes % len(self.names), len(self.names)).toarray())
 
 
-def label(name: str, column: Categories, by: Training) -> Learnt:
+def label(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """Number the levels in order of first appearance. An unseen level is −1."""
     return _in_order(name, column.labels[pd.unique(column.codes)])
 
 
-def label_random(name: str, column: Categories, by: Training) -> Learnt:
-    shuffled = np.random.default_rng([by.seed, 1]).permutation(pd.unique(column.codes))
+def label_random(name: str, column: Categories, training: TrainingData) -> FittedPart:
+    shuffled = np.random.default_rng([training.seed, 1]).permutation(pd.unique(column.codes))
     return _in_order(name, column.labels[shuffled])
 
 
-def frequency(name: str, column: Categories, by: Training) -> Learnt:
+def frequency(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """The level's count in training. An unseen level is 0."""
     counts = np.append(column.counts, 0.0)[:, None]
-    return Learnt(Lookup(name, [f"{name}_frequency"], column.labels, counts))
+    return FittedPart(Lookup(name, [f"{name}_frequency"], column.labels, counts))
 
 
-def one_hot(name: str, column: Categories, by: Training) -> Learnt:
+def one_hot(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """A column for each common level, or for all if sparse. Any other level gets the last."""
-    kept = column.labels if by.sparse else commonest(column, BUCKETS - 1)
-    return Learnt(OneHot(name, numbered(f"{name}_one_hot", len(kept) + 1), kept, by.sparse))
+    kept = column.labels if training.sparse else commonest(column, BUCKETS - 1)
+    return FittedPart(
+        OneHot(name, numbered(f"{name}_one_hot", len(kept) + 1), kept, training.sparse)
+    )
 
 
-def hashing(name: str, column: Categories, by: Training) -> Learnt:
+def hashing(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """One-hot of a hash of the label. Nothing is learnt, and unrelated levels collide."""
-    return Learnt(Hashing(name, numbered(f"{name}_hashing", BUCKETS)))
+    return FittedPart(Hashing(name, numbered(f"{name}_hashing", BUCKETS)))
 
 
-def native(name: str, column: Categories, by: Training) -> Learnt:
+def native(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """Codes that the booster splits as categories. Rare and unseen levels share the last."""
     kept = commonest(column, NATIVE_LEVELS - 1)
     codes = np.arange(len(kept) + 1.0)[:, None]
-    return Learnt(Lookup(name, [f"{name}_native"], kept, codes, categorical=True))
+    return FittedPart(Lookup(name, [f"{name}_native"], kept, codes, categorical=True))
 
 
 def commonest(column: Categories, at_most: int) -> pd.Index:
@@ -78,6 +80,6 @@ def commonest(column: Categories, at_most: int) -> pd.Index:
     return column.labels[common[column.counts[common] > 1]]
 
 
-def _in_order(name: str, labels: pd.Index) -> Learnt:
+def _in_order(name: str, labels: pd.Index) -> FittedPart:
     codes = np.append(np.arange(len(labels)), -1.0)[:, None]
-    return Learnt(Lookup(name, [f"{name}_label"], labels, codes))
+    return FittedPart(Lookup(name, [f"{name}_label"], labels, codes))

@@ -8,15 +8,15 @@ import pandas as pd
 
 from catlab.arrays import IntArray
 from catlab.embedding.vectors import Embedding
-from catlab.encoders.arms import ARMS, fit_parts
 from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.entities import Entities, keys_of
+from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.joins import Join, join
-from catlab.encoders.portable import Portable
+from catlab.encoders.registry import ENCODINGS, fit_parts
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, TimeSplit, cross_fitted_rows
 from catlab.encoders.targets import Target
-from catlab.encoders.training import Categories, Columns, Training
+from catlab.encoders.training import Categories, Columns, TrainingData
 from catlab.errors import CatlabError
 from catlab.tables.table import ROW, Table
 from catlab.wording import count, listing, quote
@@ -119,8 +119,8 @@ class Dataset:
         """Those that cross-fitting cannot reach, as a split by time has nothing before them."""
         return np.delete(self.rows, cross_fitted_rows(self.split.inner(self.rows)))
 
-    def training(self, rows: IntArray, settings: EncoderSettings) -> Training:
-        return Training(
+    def training(self, rows: IntArray, settings: EncoderSettings) -> TrainingData:
+        return TrainingData(
             {name: column.take(rows) for name, column in self.columns.items()},
             self.target.outputs(rows),
             self.split.inner(rows),
@@ -136,7 +136,7 @@ class Dataset:
 
     def encode(self, settings: EncoderSettings) -> EncodedRows:
         """Fit on all of `rows`. They are cross-fitted, and any other is encoded as a new row."""
-        method, training = ARMS[settings.method], self.training(self.rows, settings)
+        method, training = ENCODINGS[settings.method], self.training(self.rows, settings)
         if method.needs and method.needs not in training.known.sides:
             raise CatlabError(
                 f"The method {quote(settings.method)} needs the {method.needs} to be given."
@@ -146,10 +146,12 @@ class Dataset:
         encoder, cross_fitted = fit_parts(settings.method, training)
         return EncodedRows(encoder, self.inputs, self.rows, cross_fitted)
 
-    def fit(self, settings: EncoderSettings) -> tuple[Portable, EncodedRows]:
+    def fit(self, settings: EncoderSettings) -> tuple[FittedEncoder, EncodedRows]:
         """As `encode`, with the encoder that reads other tables as this one was read."""
         encoded = self.encode(settings)
-        return Portable.of(encoded.encoder, self.table, self.rows, self.target, settings), encoded
+        return FittedEncoder.of(
+            encoded.encoder, self.table, self.rows, self.target, settings
+        ), encoded
 
     def note_on_blanks(self, encoded: EncodedRows) -> list[str]:
         if not (blank := encoded.count_blank(self.earliest_rows)):

@@ -1,16 +1,16 @@
-"""What defines an encoding. A new one is a module with such a record, and a line in `ARMS`."""
+"""What defines an encoding. A new one is a module with such a record, and a line in `ENCODINGS`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from catlab.encoders.parts import Learnt
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.parts import FittedPart
+from catlab.encoders.training import Categories, TrainingData
 
-Fit = Callable[[Training], Iterable[Learnt]]
+Fit = Callable[[TrainingData], Iterable[FittedPart]]
 
 
 @dataclass(frozen=True)
-class Arm:
+class Encoding:
     name: str
     about: str
     colour: str
@@ -18,7 +18,7 @@ class Arm:
     needs: str | None = None  # "attributes" or "embedding", if it cannot run without
     uses: tuple[str, ...] = ()  # those of the two that it learns from if they are given
     compared: bool = True  # offered in a comparison; the others belong to the simulation
-    default: bool = True  # compared unless the arms are chosen
+    default: bool = True  # compared unless the encodings are chosen
     supervised: bool = False  # learns from the target
     smoothed: bool = False  # depends on M
     estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
@@ -44,7 +44,7 @@ class Arm:
         return bool(self.leaky_form_of)
 
 
-def each_column(fit: Callable[[str, Categories, Training], Learnt]) -> Fit:
+def each_column(fit: Callable[[str, Categories, TrainingData], FittedPart]) -> Fit:
     return lambda training: (
         fit(name, column.present(), training) for name, column in training.columns.items()
     )

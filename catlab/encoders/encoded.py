@@ -9,7 +9,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.counting import Hashing, OneHot
-from catlab.encoders.fitted import Encoder, dense
+from catlab.encoders.encoder import Encoder, dense
 from catlab.encoders.parts import Matrix, Part
 from catlab.encoders.training import Columns
 from catlab.tables.export import side_by_side

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catlab.encoders.parts import Learnt, Lookup, numbered
-from catlab.encoders.training import Training
+from catlab.encoders.parts import FittedPart, Lookup, numbered
+from catlab.encoders.training import TrainingData
 
 if TYPE_CHECKING:
     from catlab.embedding.entity import EntityEmbedder
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 IN_USE = threading.Lock()  # folds may run side by side, and they share one model
 
 
-def entity(training: Training) -> Iterator[Learnt]:
+def entity(training: TrainingData) -> Iterator[FittedPart]:
     """Cross-fitted like target means, but with all columns learnt together."""
     codes = np.column_stack([column.codes for column in training.columns.values()])
     sizes = tuple(column.size for column in training.columns.values())
@@ -30,7 +30,9 @@ def entity(training: Training) -> Iterator[Learnt]:
         for (_, apply), fold in zip(training.folds, inner, strict=True):
             train[apply] = fold[position][column.codes[apply]]
         values = np.vstack([tables[position], np.zeros(width)])
-        yield Learnt(Lookup(name, numbered(f"{name}_entity", width), column.labels, values), train)
+        yield FittedPart(
+            Lookup(name, numbered(f"{name}_entity", width), column.labels, values), train
+        )
 
 
 @lru_cache(maxsize=1)

@@ -9,8 +9,8 @@ from scipy import sparse
 from catlab.arrays import FloatArray
 from catlab.columns.column import Column
 from catlab.encoders.features import describe
+from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.informed import Informed
-from catlab.encoders.portable import Portable
 from catlab.encoders.training import MISSING, Categories
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
@@ -55,17 +55,17 @@ class Explanation:
 
 
 def explain(
-    portable: Portable, column: str, category: object, of_class: object = None
+    fitted: FittedEncoder, column: str, category: object, of_class: object = None
 ) -> Explanation:
     """Explain any category of `column`, old or new.
 
     With over two classes it explains the share of `of_class`: by default the category's likeliest.
     """
-    part, entities = _informed_part(portable, column), portable.encoder.entities
-    label = _label(portable, column, category)
-    traits, own = describe(part.features, label, entities), part.tally(label)
-    encodings = part.prior.shrink(traits, own)[0]
-    output, averaged = _output(portable, encodings, of_class)
+    part, entities = _informed_part(fitted, column), fitted.encoder.entities
+    label = _label(fitted, column, category)
+    features, own = describe(part.features, label, entities), part.tally(label)
+    encodings = part.prior.shrink(features, own)[0]
+    output, averaged = _output(fitted, encodings, of_class)
     rows = int(own.counts.item())
     return Explanation(
         category=label[0],
@@ -73,19 +73,19 @@ def explain(
         rows=rows,
         mean=float(own.totals[0, output] / rows) if rows else np.nan,
         overall=float(part.prior.overall[output]),
-        prior=float(part.prior.of(traits)[0, output]),
+        prior=float(part.prior.of(features)[0, output]),
         smoothing=part.smoothing,
         encoding=float(encodings[output]),
-        reasons=_reasons(part, traits, output),
-        similar=_similar(portable, part, label[0], traits, output),
+        reasons=_reasons(part, features, output),
+        similar=_similar(fitted, part, label[0], features, output),
     )
 
 
-def _informed_part(portable: Portable, column: str) -> Informed:
-    parts = {part.column: part for part in portable.encoder.parts if isinstance(part, Informed)}
+def _informed_part(fitted: FittedEncoder, column: str) -> Informed:
+    parts = {part.column: part for part in fitted.encoder.parts if isinstance(part, Informed)}
     if not parts:
         raise CatlabError(
-            f"Only the informed encoder can say why, and this is {quote(portable.encoder.arm)}."
+            f"Only the informed encoder can say why, and this is {quote(fitted.encoder.encoding)}."
         )
     if column not in parts:
         raise CatlabError(
@@ -94,29 +94,29 @@ def _informed_part(portable: Portable, column: str) -> Informed:
     return parts[column]
 
 
-def _label(portable: Portable, column: str, category: object) -> pd.Index:
+def _label(fitted: FittedEncoder, column: str, category: object) -> pd.Index:
     """The category as a cell of that column would be read."""
     cells = cells_of_frame(pd.DataFrame({"cell": [category]}))
     cell = Column(cells.frame["cell"], certain=bool(cells.exact))
-    cell = cell.read_by(portable.conventions[column]).spelt_as(portable.known_levels(column))
+    cell = cell.read_by(fitted.conventions[column]).spelt_as(fitted.known_levels(column))
     return Categories.of(cell.levels).present().labels
 
 
-def _output(portable: Portable, encodings: FloatArray, of_class: object) -> tuple[int, str]:
-    classes = portable.classes[-len(encodings) :]
+def _output(fitted: FittedEncoder, encodings: FloatArray, of_class: object) -> tuple[int, str]:
+    classes = fitted.classes[-len(encodings) :]
     if of_class is not None and str(of_class) not in classes:
         known = listing(map(quote, classes), 20) or "no class"
         raise CatlabError(f"The encoder has the share of {known}, not of {quote(of_class)}.")
     if not classes:
-        return 0, f"mean of {quote(portable.target)}"
+        return 0, f"mean of {quote(fitted.target)}"
     output = int(encodings.argmax()) if of_class is None else classes.index(str(of_class))
-    return output, f"share of rows where {quote(portable.target)} is {quote(classes[output])}"
+    return output, f"share of rows where {quote(fitted.target)} is {quote(classes[output])}"
 
 
-def _reasons(part: Informed, traits: sparse.csr_array, output: int) -> pd.DataFrame:
-    names = [name for trait in part.features for name in trait.names]
-    moves = traits.data * part.prior.weights[traits.indices, output].astype(float)
-    effects = pd.Series(moves, [names[at] for at in traits.indices])
+def _reasons(part: Informed, features: sparse.csr_array, output: int) -> pd.DataFrame:
+    names = [name for feature in part.features for name in feature.names]
+    moves = features.data * part.prior.weights[features.indices, output].astype(float)
+    effects = pd.Series(moves, [names[at] for at in features.indices])
     effects = effects[effects != 0].sort_values(key=abs, ascending=False)
     if len(rest := effects.iloc[SHOWN:]):
         others = pd.Series({count(len(rest), "smaller reason"): rest.sum()})
@@ -125,11 +125,11 @@ def _reasons(part: Informed, traits: sparse.csr_array, output: int) -> pd.DataFr
 
 
 def _similar(
-    portable: Portable, part: Informed, label: str, traits: sparse.csr_array, output: int
+    fitted: FittedEncoder, part: Informed, label: str, features: sparse.csr_array, output: int
 ) -> pd.DataFrame:
-    """The training categories whose traits point most the same way: the cosine."""
-    known = describe(part.features, part.labels, portable.encoder.entities)
-    own = traits.toarray()[0]
+    """The training categories whose features point most the same way: the cosine."""
+    known = describe(part.features, part.labels, fitted.encoder.entities)
+    own = features.toarray()[0]
     lengths = np.sqrt(known.power(2).sum(axis=1)) * np.linalg.norm(own)
     likeness = (known @ own) / np.where(lengths > 0, lengths, 1)
     likeness[part.labels.isin([label, MISSING])] = 0

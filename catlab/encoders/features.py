@@ -12,8 +12,8 @@ from catlab.columns.features import Feature, Known
 from catlab.columns.kinds.text import SpellingFeature
 from catlab.columns.one_hot import one_hot
 from catlab.encoders.entities import Entities
-from catlab.encoders.parts import Learnt, Part
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.parts import FittedPart, Part
+from catlab.encoders.training import Categories, TrainingData
 from catlab.ngrams import MAX_GRAMS, fold, main_axes
 from catlab.stored import stored
 from catlab.wording import quote
@@ -97,9 +97,9 @@ def fit_entity_features(labels: pd.Index, entities: Entities) -> list[Feature]:
 
 
 def fit_components(
-    column: str, stem: str, features: list[Feature], labels: pd.Index, by: Training
+    column: str, stem: str, features: list[Feature], labels: pd.Index, training: TrainingData
 ) -> FeatureComponents:
-    axes = main_axes(describe(features, labels, by.known), COMPONENTS, by.seed)
+    axes = main_axes(describe(features, labels, training.known), COMPONENTS, training.seed)
     return FeatureComponents(column, component_names(stem, axes), features, axes)
 
 
@@ -107,10 +107,10 @@ def component_names(stem: str, axes: FloatArray) -> list[str]:
     return [f"{stem}_component_{number}" for number in range(axes.shape[1])]
 
 
-def names(name: str, column: Categories, by: Training) -> Learnt:
+def names(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """The components of the name's n-grams."""
     features: list[Feature] = [SpellingFeature.fit(None, column.labels.astype("str"))]
-    return Learnt(fit_components(name, name, features, column.labels, by))
+    return FittedPart(fit_components(name, name, features, column.labels, training))
 
 
 def share_ngrams(labels: pd.Index) -> bool:

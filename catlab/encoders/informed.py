@@ -19,9 +19,9 @@ from catlab.encoders.features import (
 )
 from catlab.encoders.means import tally
 from catlab.encoders.pairs import pair_means
-from catlab.encoders.parts import Learnt, Part, numbered
+from catlab.encoders.parts import FittedPart, Part, numbered
 from catlab.encoders.priors import Prior, Tally, cross_fit
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.training import Categories, TrainingData
 from catlab.ngrams import main_axes
 from catlab.stored import stored
 
@@ -54,26 +54,28 @@ class Informed(Part):
         return np.hstack([self.prior.shrink(features, rows), rows.counts, features @ self.axes])
 
 
-def informed(by: Training) -> Iterator[Learnt]:
+def informed(training: TrainingData) -> Iterator[FittedPart]:
     """Every column, with the entities' key if something is known of them; then their pairs."""
-    given = by.inputs if by.known.sides else by.columns
+    given = training.inputs if training.known.sides else training.columns
     columns = {name: column.present() for name, column in given.items()}
     for name, column in columns.items():
-        yield _fit_column(name, column, by)
-    yield from pair_means(columns, by)
+        yield _fit_column(name, column, training)
+    yield from pair_means(columns, training)
 
 
-def _fit_column(name: str, column: Categories, by: Training) -> Learnt:
-    features, components = _fit_features(name, column.labels, by.known)
-    known = describe(features, column.labels, by.known)
-    axes = main_axes(known, components, by.seed) if components else np.empty((known.shape[1], 0))
-    prior, crossed = cross_fit(known, column.codes, by)
+def _fit_column(name: str, column: Categories, training: TrainingData) -> FittedPart:
+    features, components = _fit_features(name, column.labels, training.known)
+    known = describe(features, column.labels, training.known)
+    axes = (
+        main_axes(known, components, training.seed) if components else np.empty((known.shape[1], 0))
+    )
+    prior, crossed = cross_fit(known, column.codes, training)
 
-    means = numbered(f"{name}_informed", by.y.shape[1])
+    means = numbered(f"{name}_informed", training.y.shape[1])
     names = [*means, f"{name}_count", *component_names(name, axes)]
-    rows = Tally(*tally(column.codes, column.size, by.y))
+    rows = Tally(*tally(column.codes, column.size, training.y))
     part = Informed(name, names, column.labels, *rows, features, prior, axes)
-    return Learnt(part, np.hstack([crossed, (known @ axes)[column.codes]]))
+    return FittedPart(part, np.hstack([crossed, (known @ axes)[column.codes]]))
 
 
 def _fit_features(name: str, labels: pd.Index, entities: Entities) -> tuple[list[Feature], int]:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.encoders.parts import Learnt, Lookup, numbered
-from catlab.encoders.training import Categories, Fold, Training
+from catlab.encoders.parts import FittedPart, Lookup, numbered
+from catlab.encoders.training import Categories, Fold, TrainingData
 
 USUAL_SMOOTHING = 10.0  # where the rows cannot tell
 LEAST_SMOOTHING, MOST_SMOOTHING = 0.5, 1_000.0
@@ -68,7 +68,7 @@ def cross_fitted_means(
     return train
 
 
-def means_lookup(name: str, stem: str, column: Categories, training: Training) -> Lookup:
+def means_lookup(name: str, stem: str, column: Categories, training: TrainingData) -> Lookup:
     """The shrunk means over all training rows, which is what any other row gets."""
     smoothing = (
         estimate_smoothing(column.codes, training.y)
@@ -79,23 +79,23 @@ def means_lookup(name: str, stem: str, column: Categories, training: Training) -
     return Lookup(name, numbered(stem, training.y.shape[1]), column.labels, means, smoothing)
 
 
-def target_naive(name: str, column: Categories, training: Training) -> Learnt:
+def target_naive(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """Shrunk means in which each training row's own label takes part. This leaks."""
-    return Learnt(means_lookup(name, f"{name}_target_naive", column, training))
+    return FittedPart(means_lookup(name, f"{name}_target_naive", column, training))
 
 
-def target(name: str, column: Categories, training: Training) -> Learnt:
+def target(name: str, column: Categories, training: TrainingData) -> FittedPart:
     train = cross_fitted_means(column.codes, training.y, training.folds, training.smoothing)
-    return Learnt(means_lookup(name, f"{name}_target", column, training), train)
+    return FittedPart(means_lookup(name, f"{name}_target", column, training), train)
 
 
-def target_counts(name: str, column: Categories, training: Training) -> Learnt:
+def target_counts(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """Cross-fitted means, then the level's count in all training rows."""
     lookup = means_lookup(name, name, column, training)
     values = np.column_stack([lookup.values, np.append(column.counts, 0)])
     names = numbered(f"{name}_target_counts", values.shape[1])
     train = cross_fitted_means(column.codes, training.y, training.folds, training.smoothing)
-    return Learnt(
+    return FittedPart(
         replace(lookup, names=names, values=values),
         np.column_stack([train, column.counts[column.codes]]),
     )
@@ -115,14 +115,14 @@ def ordered_means(
     return shrunk_means(*_earlier(codes, y, turns), prior, smoothing)
 
 
-def ordered(name: str, column: Categories, training: Training) -> Learnt:
+def ordered(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """CatBoost's ordered target statistics. With automatic smoothing M is 1, as it is there."""
     smoothing = 1.0 if training.smoothing is None else training.smoothing
     train = [
         ordered_means(column.codes, output, training.turns, smoothing) for output in training.y.T
     ]
     lookup = means_lookup(name, f"{name}_ordered", column, replace(training, smoothing=smoothing))
-    return Learnt(lookup, np.column_stack(train))
+    return FittedPart(lookup, np.column_stack(train))
 
 
 def _earlier(codes: IntArray, y: FloatArray, turns: IntArray) -> tuple[FloatArray, IntArray]:

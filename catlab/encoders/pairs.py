@@ -10,8 +10,8 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.means import cross_fitted_means, target_means
-from catlab.encoders.parts import Learnt, Part, numbered
-from catlab.encoders.training import Categories, Columns, Training
+from catlab.encoders.parts import FittedPart, Part, numbered
+from catlab.encoders.training import Categories, Columns, TrainingData
 from catlab.stored import stored
 
 MAX_COLUMNS = 12  # those with the most levels are paired
@@ -40,7 +40,7 @@ class PairMeans(Part):
         return self.values[pd.Index(self.combinations).get_indexer(combined)]
 
 
-def pair_means(columns: Columns, training: Training) -> Iterator[Learnt]:
+def pair_means(columns: Columns, training: TrainingData) -> Iterator[FittedPart]:
     """The pairs with the most to add. They are chosen without a look at the target."""
     widest = sorted(columns, key=lambda name: -columns[name].size)[:MAX_COLUMNS]
     pairs = combinations([name for name in columns if name in widest], 2)
@@ -57,7 +57,7 @@ def pair_means(columns: Columns, training: Training) -> Iterator[Learnt]:
             combinations=met,
             values=target_means(codes, len(met) + 1, training.y, training.smoothing),
         )
-        yield Learnt(
+        yield FittedPart(
             part, cross_fitted_means(codes, training.y, training.folds, training.smoothing)
         )
 

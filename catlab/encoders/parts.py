@@ -30,7 +30,7 @@ class Part:
         raise NotImplementedError
 
 
-class Learnt(NamedTuple):
+class FittedPart(NamedTuple):
     part: Part
     train: Matrix | None = None  # the training rows' encoding, where it is cross-fitted
 

@@ -1,4 +1,4 @@
-"""Each category's own prior: a ridge regression from its traits to its mean.
+"""Each category's own prior: a ridge regression from its features to its mean.
 
     encoding(c) = (sum of y in c + M × prior(c)) / (rows in c + M)
 
@@ -15,10 +15,10 @@ from scipy import sparse
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.means import USUAL_SMOOTHING, shrunk_means, tally
 from catlab.encoders.ridge import ridge_path
-from catlab.encoders.training import Training
+from catlab.encoders.training import TrainingData
 
 SMOOTHINGS = (0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 300.0, 1_000.0)
-RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0, np.inf)  # inf: traits tell nothing
+RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0, np.inf)  # inf: features tell nothing
 USUAL_RIDGE = 10.0
 
 
@@ -34,38 +34,38 @@ class Tally(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Prior:
     overall: FloatArray  # (outputs,): the mean of all rows
-    weights: FloatArray  # (traits, outputs): how far each trait moves the prior from there
+    weights: FloatArray  # (features, outputs): how far each feature moves the prior from there
     smoothing: float
-    ridge: float | None  # None if the traits tell nothing, and all weights are 0
+    ridge: float | None  # None if the features tell nothing, and all weights are 0
 
-    def of(self, traits: sparse.csr_array) -> FloatArray:
-        return np.asarray(self.overall + traits @ self.weights)
+    def of(self, features: sparse.csr_array) -> FloatArray:
+        return np.asarray(self.overall + features @ self.weights)
 
-    def shrink(self, traits: sparse.csr_array, rows: Tally) -> FloatArray:
-        return shrunk_means(*rows, self.of(traits), self.smoothing)
+    def shrink(self, features: sparse.csr_array, rows: Tally) -> FloatArray:
+        return shrunk_means(*rows, self.of(features), self.smoothing)
 
 
-def fit_prior(traits: sparse.csr_array, rows: Tally, smoothing: float, ridge: float) -> Prior:
-    weights = np.stack([path[:, 0] for path in _paths(traits, rows, smoothing, [ridge], 1e-4)], 1)
+def fit_prior(features: sparse.csr_array, rows: Tally, smoothing: float, ridge: float) -> Prior:
+    weights = np.stack([path[:, 0] for path in _paths(features, rows, smoothing, [ridge], 1e-4)], 1)
     return Prior(rows.mean, weights, smoothing, ridge if np.isfinite(ridge) else None)
 
 
 def cross_fit(
-    traits: sparse.csr_array, codes: IntArray, training: Training
+    features: sparse.csr_array, codes: IntArray, training: TrainingData
 ) -> tuple[Prior, FloatArray]:
     """The prior from all rows, and each row's means and count from the other folds.
 
     The count too, or a model would never meet a count of 0, which every new category has. Rows
     that no fold reaches (the earliest, in a split by time) have NaN as their means.
     """
-    trials = Trials(traits, codes, training)
+    trials = Trials(features, codes, training)
     train = np.column_stack([np.full(training.y.shape, np.nan), np.zeros(len(codes))])
     for number, (learn, apply) in enumerate(training.folds):
         rows = trials.tally(learn)
-        prior = fit_prior(traits, rows, *trials.best([number]))
-        train[apply] = np.hstack([prior.shrink(traits, rows), rows.counts])[codes[apply]]
+        prior = fit_prior(features, rows, *trials.best([number]))
+        train[apply] = np.hstack([prior.shrink(features, rows), rows.counts])[codes[apply]]
     choice = trials.best(range(len(training.folds)))
-    return fit_prior(traits, trials.tally(np.arange(len(codes))), *choice), train
+    return fit_prior(features, trials.tally(np.arange(len(codes))), *choice), train
 
 
 class Trials:
@@ -74,8 +74,8 @@ class Trials:
     The inner folds are the other folds, so they follow the same groups or times.
     """
 
-    def __init__(self, traits: sparse.csr_array, codes: IntArray, training: Training) -> None:
-        self.traits, self.codes, self.training = traits, codes, training
+    def __init__(self, features: sparse.csr_array, codes: IntArray, training: TrainingData) -> None:
+        self.features, self.codes, self.training = features, codes, training
         self.smoothings = SMOOTHINGS if training.smoothing is None else (training.smoothing,)
         self.ridges = RIDGES if training.ridge is None else (training.ridge,)
         self.first_smoothing = USUAL_SMOOTHING if training.smoothing is None else training.smoothing
@@ -84,7 +84,7 @@ class Trials:
             self._try_pairs()
 
     def tally(self, rows: IntArray) -> Tally:
-        return Tally(*tally(self.codes[rows], self.traits.shape[0], self.training.y[rows]))
+        return Tally(*tally(self.codes[rows], self.features.shape[0], self.training.y[rows]))
 
     def best(self, folds: Sequence[int]) -> tuple[float, float]:
         errors = self.errors[list(folds)].sum(axis=0)
@@ -113,8 +113,8 @@ class Trials:
 
     def _priors(self, rows: Tally) -> FloatArray:
         """(ridges, categories, outputs)."""
-        paths = _paths(self.traits, rows, self.first_smoothing, self.ridges, 1e-2)
-        return np.asarray(rows.mean + np.stack([(self.traits @ path).T for path in paths], -1))
+        paths = _paths(self.features, rows, self.first_smoothing, self.ridges, 1e-2)
+        return np.asarray(rows.mean + np.stack([(self.features @ path).T for path in paths], -1))
 
     def _errors(self, rows: Tally, priors: FloatArray, test: Tally) -> FloatArray:
         """The test rows' squared error, (M, ridges), but for what no encoding changes.
@@ -133,16 +133,16 @@ class Trials:
 
 
 def _paths(
-    traits: sparse.csr_array,
+    features: sparse.csr_array,
     rows: Tally,
     smoothing: float,
     ridges: Sequence[float],
     tolerance: float,
 ) -> list[FloatArray]:
-    """For each output, the traits' weights under each ridge. A category is one weighted row."""
+    """For each output, the features' weights under each ridge. A category is one weighted row."""
     seen = np.flatnonzero(rows.counts)
     counts = rows.counts[seen, 0]
     gaps = rows.totals[seen] / counts[:, None] - rows.mean
     trust = counts * (1 + smoothing) / (counts + smoothing)
-    known = traits[seen]
+    known = features[seen]
     return [ridge_path(known, gap, trust, ridges, tolerance) for gap in gaps.T]

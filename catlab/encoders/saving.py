@@ -7,30 +7,30 @@ import numpy as np
 import pandas as pd
 
 from catlab.archive import ENCODER_FILE, Arrays
-from catlab.encoders.arms import ARMS
-from catlab.encoders.portable import Portable
+from catlab.encoders.fitted_encoder import FittedEncoder
+from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.training import Categories
 from catlab.stored import TYPE, pack, unpack
 
 
-def dump_encoder(portable: Portable) -> bytes:
+def dump_encoder(fitted: FittedEncoder) -> bytes:
     arrays: list[np.ndarray] = []
-    description = {"encoder": pack(portable, arrays)}
+    description = {"encoder": pack(fitted, arrays)}
     return ENCODER_FILE.dump(description, {str(at): each for at, each in enumerate(arrays)})
 
 
-def load_encoder(source: Path | bytes) -> Portable:
+def load_encoder(source: Path | bytes) -> FittedEncoder:
     return ENCODER_FILE.open(source, _build)
 
 
-def _build(description: dict[str, Any], arrays: Arrays) -> Portable:
+def _build(description: dict[str, Any], arrays: Arrays) -> FittedEncoder:
     saved = description["encoder"]
     if description["format"] == 2:
         saved = _from_format_2(saved)
-    portable = unpack(Portable, saved, lambda number: arrays[str(number)])
-    if not _works(portable):
+    fitted = unpack(FittedEncoder, saved, lambda number: arrays[str(number)])
+    if not _works(fitted):
         raise ValueError("the parts of the encoder do not fit together")
-    return portable
+    return fitted
 
 
 def _from_format_2(saved: Any) -> Any:
@@ -48,11 +48,11 @@ def _from_format_2(saved: Any) -> Any:
     return saved
 
 
-def _works(portable: Portable) -> bool:
+def _works(fitted: FittedEncoder) -> bool:
     """Whether it encodes a level from training and a new one, to the columns that it names."""
     columns = {
         name: Categories(np.arange(2), pd.Index([labels[-1], labels[-1] + " new"]))
-        for name, labels in portable.levels.items()
+        for name, labels in fitted.levels.items()
     }
-    shape = portable.encoder.transform(columns).shape
-    return portable.encoder.arm in ARMS and shape == (2, len(portable.names))
+    shape = fitted.encoder.transform(columns).shape
+    return fitted.encoder.encoding in ENCODINGS and shape == (2, len(fitted.names))

@@ -57,7 +57,7 @@ Columns = Mapping[str, Categories]
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingData:
     """The training rows, and which of them may learn from which."""
 
     columns: Columns  # the ones to encode

@@ -1,4 +1,4 @@
-"""The default world at every stop of the sliders: worked out once, and kept on disk."""
+"""The default data set at every stop of the sliders: worked out once, and kept on disk."""
 
 import threading
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from catlab.jobs.progress import save_array
 from catlab.jobs.workers import Process
 from catlab.simulation.cells import FIGURES, Cell, cells_of
 from catlab.simulation.run import score_cells
-from catlab.simulation.scenario import EXTRA_ARMS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.scenario import EXTRA_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
 
 PROCESSES, NICENESS = 2, 10  # nobody is waiting for it
 
@@ -33,7 +33,7 @@ class Grid:
         self._processes: list[Process] = []
         for cells, path in zip(self._models, self._paths, strict=True):
             with suppress(OSError, ValueError, EOFError):  # what is absent or damaged is redone
-                shape = len(cells), around.world.worlds, len(FIGURES)
+                shape = len(cells), around.data.datasets, len(FIGURES)
                 self.cells |= zip(cells, np.load(path).reshape(shape), strict=True)
 
     @property
@@ -54,8 +54,8 @@ class Grid:
         with suppress(RuntimeError):
             for cells, path in zip(self._models, self._paths, strict=True):
                 if cells[0] not in self.cells:
-                    worlds = zip(range(self.around.world.worlds), cycle(self._processes))
-                    futures = [process.submit(score_cells, cells, i) for i, process in worlds]
+                    datasets = zip(range(self.around.data.datasets), cycle(self._processes))
+                    futures = [process.submit(score_cells, cells, i) for i, process in datasets]
                     scores = np.stack([future.result() for future in futures], axis=1)
                     self._save(path, scores)
                     self.cells |= zip(cells, scores, strict=True)
@@ -76,8 +76,8 @@ def cells_by_model(around: Scenario) -> list[Sequence[Cell]]:
         SMOOTHING_STEPS, key=lambda m: abs(np.log((m + 1) / (around.smoothing + 1)))
     )
     scenarios = [
-        Scenario(0, smoothing, extra_arms, around.attribute_signal, around.world)
-        for extra_arms in ((), EXTRA_ARMS)
+        Scenario(0, smoothing, extra_encodings, around.attribute_signal, around.data)
+        for extra_encodings in ((), EXTRA_ENCODINGS)
         for smoothing in smoothings
     ]
     firsts = dict.fromkeys(cell for each in scenarios for cell in cells_of(each))

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,11 @@ PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
 DAMAGED = "This result is damaged in the runs folder. Delete its run, and start a new one."
 
 _unwritten: dict[Path, Any] = {}
+
+
+class Progress(NamedTuple):
+    done: float  # the share of the work
+    text: str
 
 
 class Stopped(Exception):

@@ -15,21 +15,21 @@ from catlab.jobs.grid import Grid
 from catlab.jobs.workers import Process
 from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.run import score_cells
-from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario, WorldSettings
+from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, DataSettings, Scenario
 
 LANES = 2
-WISH_SECONDS = 120  # a visitor who has not asked again by then has left
+REQUEST_SECONDS = 120  # a visitor who has not asked again by then has left
 
 
 @dataclass
-class Wishes:
+class Requests:
     needed: list[Scenario]  # by a curve on the screen
     likely: list[Scenario]  # to be asked for next; these wait until no job is running
     served: float = field(default_factory=time.monotonic)
 
 
 class Simulator:
-    """World i always goes to lane i % LANES, which therefore still has its fitted models."""
+    """Data set i always goes to lane i % LANES, which therefore still has its fitted models."""
 
     def __init__(self, grid: Grid, may_guess: Callable[[], bool]) -> None:
         self.grid, self._may_guess = grid, may_guess
@@ -37,8 +37,8 @@ class Simulator:
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
         self._results: LRUCache[Scenario, Simulation] = LRUCache(5_000)
-        self._updated: LRUCache[WorldSettings, float] = LRUCache(5_000)
-        self._wishes: TTLCache[str, Wishes] = TTLCache(500, WISH_SECONDS)
+        self._updated: LRUCache[DataSettings, float] = LRUCache(5_000)
+        self._requests: TTLCache[str, Requests] = TTLCache(500, REQUEST_SECONDS)
         self._under_way: set[Cell] = set()
         self._closed = False
         threading.Thread(target=self._work_ahead, daemon=True).start()
@@ -53,8 +53,8 @@ class Simulator:
         """The result, if it is known already."""
         with self._changed:
             if scenario not in self._results:
-                known = {cell.arm: self._cell(cell) for cell in cells_of(scenario)}
-                scores = {arm: each for arm, each in known.items() if each is not None}
+                known = {cell.encoding: self._cell(cell) for cell in cells_of(scenario)}
+                scores = {encoding: each for encoding, each in known.items() if each is not None}
                 if len(scores) < len(known):
                     return None
                 self._results[scenario] = Simulation(scenario, scores)
@@ -62,20 +62,20 @@ class Simulator:
 
     def get(self, scenario: Scenario) -> Simulation:
         while (result := self.peek(scenario)) is None:
-            self._compute(scenario, worlds_at_once=scenario.world.worlds)
+            self._compute(scenario, datasets_at_once=scenario.data.datasets)
         return result
 
-    def version(self, world: WorldSettings) -> tuple[float, int]:
-        """Changes whenever more is known about this world."""
+    def version(self, data: DataSettings) -> tuple[float, int]:
+        """Changes whenever more is known about this data set."""
         with self._changed:
-            in_grid = len(self.grid.cells) if world == self.grid.around.world else 0
-            return self._updated.get(world, 0), in_grid
+            in_grid = len(self.grid.cells) if data == self.grid.around.data else 0
+            return self._updated.get(data, 0), in_grid
 
-    def wish(self, visitor: str, needed: Iterable[Scenario], likely: Iterable[Scenario]) -> None:
-        """Compute these in the background. The visitor's earlier wishes are dropped."""
+    def request(self, visitor: str, needed: Iterable[Scenario], likely: Iterable[Scenario]) -> None:
+        """Compute these in the background. The visitor's earlier requests are dropped."""
         with self._changed:
-            wishes = self._wishes.get(visitor) or Wishes([], [])
-            self._wishes[visitor] = replace(wishes, needed=list(needed), likely=list(likely))
+            requests = self._requests.get(visitor) or Requests([], [])
+            self._requests[visitor] = replace(requests, needed=list(needed), likely=list(likely))
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -87,7 +87,7 @@ class Simulator:
     def _cell(self, cell: Cell) -> FloatArray | None:
         return self.grid.cells.get(cell, self._cells.get(cell))
 
-    def _compute(self, scenario: Scenario, worlds_at_once: int) -> None:
+    def _compute(self, scenario: Scenario, datasets_at_once: int) -> None:
         """Whatever is neither known nor under way. Those who want the same wait for the first."""
         with self._changed:
             self._changed.wait_for(lambda: self._under_way.isdisjoint(cells_of(scenario)))
@@ -96,12 +96,12 @@ class Simulator:
             self._under_way.update(cells)
         try:
             found: list[FloatArray] = []
-            while worlds := range(scenario.world.worlds)[len(found) :][:worlds_at_once]:
-                futures = [self._lanes[i % LANES].submit(score_cells, cells, i) for i in worlds]
+            while datasets := range(scenario.data.datasets)[len(found) :][:datasets_at_once]:
+                futures = [self._lanes[i % LANES].submit(score_cells, cells, i) for i in datasets]
                 found += [future.result() for future in futures]
             with self._changed:
                 self._cells.update(zip(cells, np.stack(found, axis=1), strict=True))
-                self._updated[scenario.world] = time.monotonic()
+                self._updated[scenario.data] = time.monotonic()
         except BrokenProcessPool as error:
             raise CatlabError(
                 "The simulation's worker died. Move a slider to try again."
@@ -111,31 +111,31 @@ class Simulator:
                 self._under_way.difference_update(cells)
                 self._changed.notify_all()
 
-    def _next_wish(self) -> Scenario | None:
+    def _next_request(self) -> Scenario | None:
         """Visitors take turns, first for what they need, and then for what they are likely to."""
-        in_turn = sorted(self._wishes.values(), key=lambda wishes: wishes.served)
+        in_turn = sorted(self._requests.values(), key=lambda requests: requests.served)
         lists = [(each, each.needed) for each in in_turn]
         if not self._under_way and self._may_guess():
             lists += [(each, each.likely) for each in in_turn]
-        for wishes, scenarios in lists:
+        for requests, scenarios in lists:
             while scenarios:
                 if self.peek(scenario := scenarios.pop(0)) is None:
-                    wishes.served = time.monotonic()
+                    requests.served = time.monotonic()
                     return scenario
         return None
 
     def _work_ahead(self) -> None:
-        """One world per lane at a time, so that a slider never waits behind more than that."""
+        """One data set per lane at a time, so that a slider never waits behind more than that."""
         while not self._closed:
             with self._changed:
-                if (wish := self._next_wish()) is None:
+                if (request := self._next_request()) is None:
                     self._changed.wait(timeout=0.5)
                     continue
             try:
-                self._compute(wish, worlds_at_once=LANES)
+                self._compute(request, datasets_at_once=LANES)
             except (CatlabError, RuntimeError):  # a lane died, or the server is closing
                 with self._changed:
-                    self._wishes.clear()
+                    self._requests.clear()
 
 
 def neighbouring_steps(scenario: Scenario) -> list[Scenario]:

@@ -5,13 +5,14 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from catlab import __version__
 from catlab.cache import bounded_cache
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
 from catlab.jobs import kinds
+from catlab.jobs.progress import Progress
 from catlab.jobs.store import Store, read_record
 from catlab.stored import TYPE, check_format, pack, stored_name, unpack
 from catlab.tables.table import Table
@@ -22,6 +23,9 @@ J = TypeVar("J", bound="Job")
 @dataclass(frozen=True, kw_only=True)
 class Job:
     """Subclasses live in `kinds`, each under a stored name. A new field needs a default."""
+
+    doing: ClassVar[str] = "Getting ready"  # shown until the job reports something else
+    useful_if_stopped: ClassVar[bool] = False
 
     @classmethod
     def kind(cls) -> str:
@@ -42,6 +46,10 @@ class Job:
             raise CatlabError("That run is no longer in the runs folder. Start a new one.")
         assert isinstance(spec, cls)
         return spec
+
+    def progress(self, reported: dict[str, Any]) -> Progress:
+        """How far the job is, from what it last reported, if anything."""
+        return Progress(reported.get("done", 0.0), reported.get("text", self.doing))
 
     def work(self, store: Store, folder: Path) -> None:
         """Leave the results in `folder`, calling `progress.report` on the way."""

@@ -17,8 +17,8 @@ from catlab.embedding.vectors import read_embedding
 from catlab.errors import CatlabError
 from catlab.files import fingerprint, read_bytes, write_bytes, write_json
 from catlab.jobs.examples import examples
-from catlab.jobs.kinds.train import MODEL, Training
-from catlab.jobs.kinds.tsne import Layout
+from catlab.jobs.kinds.train import MODEL, TrainJob
+from catlab.jobs.kinds.tsne import TSNEJob
 from catlab.jobs.progress import OUTCOME, read_progress
 from catlab.jobs.queueing import JobQueue, Status
 from catlab.jobs.record import TABLE_SLOTS, Entry, KeptTable, Record, TableRef, Upload
@@ -191,7 +191,7 @@ class Workspace:
         table = self.table(ref)
         table.check_usable()
         planned_inputs(ref, table, settings)  # may refuse at once
-        spec = Training(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
+        spec = TrainJob(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
         return self.start(spec, ref.name, ref.synthetic)
 
     def upload_model(self, name: str, data: bytes) -> None:
@@ -208,7 +208,7 @@ class Workspace:
         model.inputs.check(table)
         roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
         source = replace(self.keep(ref), roles=roles)
-        spec = Training(**asdict(source), settings=model.settings, loaded=True, model_name=name)
+        spec = TrainJob(**asdict(source), settings=model.settings, loaded=True, model_name=name)
         job = self.store.new_job(spec.to_dict() | {"key": ""})
         write_bytes(self.store.job_folder(job) / MODEL, data)
         write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})
@@ -218,10 +218,10 @@ class Workspace:
         def start_map(run: str) -> None:
             with self.store.lock:
                 if any(entry.job == run for entry in self.record.entries):
-                    layout = Layout(run=run, settings=TSNESettings())
+                    layout = TSNEJob(run=run, settings=TSNESettings())
                     self.start(layout, table_name, synthetic, spare=True)
 
-        then = start_map if self._map_ahead and isinstance(spec, Training) else None
+        then = start_map if self._map_ahead and isinstance(spec, TrainJob) else None
         with self.store.lock:  # so that a finished job is not swept away before it is entered
             job = self.queue.submit(self.token, spec, then, spare)
             try:
@@ -255,8 +255,9 @@ class Workspace:
             held[entry.job] = self.queue.status(entry.job, self.token)
         return held[entry.job]
 
-    def progress(self, entry: Entry) -> Any:
-        return read_progress(self.store.job_folder(entry.job))
+    def progress(self, entry: Entry) -> dict[str, Any]:
+        """What the job last reported; nothing if it has not yet."""
+        return read_progress(self.store.job_folder(entry.job)) or {}
 
     def choose(self, entry: Entry) -> None:
         with self._changing() as record:

@@ -94,7 +94,7 @@ def what_if(
         if text.strip() and table.is_quantity(name) and np.isnan(edited.quantity(name)[0]):
             noun = table.kinds[name].noun
             raise CatlabError(f"{quote(text)} is not a {noun}, which {quote(name)} needs.")
-    notes = [str(each) for each in model.inputs.surprises(edited) if each.column in edits]
+    notes = [str(each) for each in model.inputs.novelties(edited) if each.column in edits]
     return model.embed(edited)[0], notes
 
 

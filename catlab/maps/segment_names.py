@@ -13,7 +13,7 @@ import numpy as np
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.columns.conditions import Condition, Conditions, Relation
-from catlab.maps.traits import Rule, Rulebook
+from catlab.maps.rules import Rule, Rulebook
 from catlab.tables.table import Table
 from catlab.wording import shorten
 

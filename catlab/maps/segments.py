@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
+from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.segment_names import name_segments
-from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.export import side_by_side
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -42,7 +42,7 @@ class Segment:
         return f"{self.number}. {self.name}"
 
     @property
-    def trust(self) -> str:
+    def rating(self) -> str:
         if self.stability >= STABLE:
             return "stable"
         return "fairly stable" if self.stability >= UNSTABLE else "unstable"
@@ -70,11 +70,11 @@ class Segments:
             )
         asked = f"; here are {shown}" if shown != self.suggested else ""
         weak = [each.number for each in self.segments if each.stability < STABLE]
-        trust = "All come back when the rows are resampled."
+        rating = "All come back when the rows are resampled."
         if weak:
             which = "Segment {} changes" if len(weak) == 1 else "Segments {} change"
-            trust = f"{which.format(listing(weak))} when the rows are resampled."
-        return f"catlab suggests {count(self.suggested, 'segment')}{asked}. {trust}"
+            rating = f"{which.format(listing(weak))} when the rows are resampled."
+        return f"catlab suggests {count(self.suggested, 'segment')}{asked}. {rating}"
 
     def renamed(self, names: Mapping[int, str]) -> "Segments":
         segments = [replace(each, name=names.get(each.number, each.name)) for each in self.segments]

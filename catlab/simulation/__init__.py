@@ -1,1 +1,1 @@
-"""The simulation: its settings, worlds, run and lessons."""
+"""The simulation: its settings, data sets, run and lessons."""

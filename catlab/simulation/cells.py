@@ -7,20 +7,23 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.encoders.arms import ARMS
+from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.scoring import json_number, mean_of_defined
-from catlab.simulation.scenario import Scenario, WorldSettings
+from catlab.simulation.scenario import DataSettings, Scenario
 
-ATTRIBUTE_ARMS = ("attributes", "informed")  # `truth` too is given an attribute, at full signal
+ATTRIBUTE_ENCODINGS = (
+    "attributes",
+    "informed",
+)  # `truth` too is given an attribute, at full signal
 SUBSETS = ("all", "seen", "unseen", "train")
 FIGURES = (*SUBSETS, "measured_share")  # the AUC on each subset of rows, and the unseen share
 
 
 class Cell(NamedTuple):
-    """One arm, with all that its scores depend on. A setting that it does not use is fixed."""
+    """One encoding, with all that its scores depend on. A setting that it does not use is fixed."""
 
-    world: WorldSettings
-    arm: str
+    data: DataSettings
+    encoding: str
     smoothing: float
     signal: float
     unseen_share: float
@@ -29,47 +32,49 @@ class Cell(NamedTuple):
 def cells_of(scenario: Scenario) -> list[Cell]:
     return [
         Cell(
-            scenario.world,
-            arm,
-            smoothing=scenario.smoothing if ARMS[arm].smoothed and not ARMS[arm].needs else 0.0,
-            signal=scenario.attribute_signal if arm in ATTRIBUTE_ARMS else 1.0,
+            scenario.data,
+            encoding,
+            smoothing=scenario.smoothing
+            if ENCODINGS[encoding].smoothed and not ENCODINGS[encoding].needs
+            else 0.0,
+            signal=scenario.attribute_signal if encoding in ATTRIBUTE_ENCODINGS else 1.0,
             unseen_share=scenario.unseen_share,
         )
-        for arm in scenario.arms
+        for encoding in scenario.encodings
     ]
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
     scenario: Scenario
-    scores: dict[str, FloatArray]  # by arm: (worlds, FIGURES)
+    scores: dict[str, FloatArray]  # by encoding: (data sets, FIGURES)
 
     @property
     def measured_share(self) -> float:
         return self._means["none"]["measured_share"]
 
-    def per_world(self, arm: str) -> FloatArray:
-        return self.scores[arm][:, FIGURES.index("all")]
+    def per_dataset(self, encoding: str) -> FloatArray:
+        return self.scores[encoding][:, FIGURES.index("all")]
 
-    def auc(self, arm: str, subset: str = "all") -> float:
-        """The mean over the worlds in which it is defined; NaN if there are none."""
-        return self._means[arm][subset]
+    def auc(self, encoding: str, subset: str = "all") -> float:
+        """The mean over the data sets in which it is defined; NaN if there are none."""
+        return self._means[encoding][subset]
 
-    def gains(self, arm: str) -> FloatArray:
-        """Each world's AUC over no category. The luck of its test rows cancels out."""
-        return self.per_world(arm) - self.per_world("none")
+    def gains(self, encoding: str) -> FloatArray:
+        """Each data set's AUC over no category. The luck of its test rows cancels out."""
+        return self.per_dataset(encoding) - self.per_dataset("none")
 
-    def harmed(self, arm: str) -> int:
-        """In how many worlds the arm does worse than no category."""
-        return int((self.gains(arm) < 0).sum())
+    def harmed(self, encoding: str) -> int:
+        """In how many data sets the encoding does worse than no category."""
+        return int((self.gains(encoding) < 0).sum())
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"arm": arm}
-            | {f"auc_{subset}": self.auc(arm, subset) for subset in SUBSETS}
-            | {"below_no_feature": self.harmed(arm) / self.scenario.world.worlds}
-            for arm in self.scenario.arms
+            {"arm": encoding}
+            | {f"auc_{subset}": self.auc(encoding, subset) for subset in SUBSETS}
+            | {"below_no_feature": self.harmed(encoding) / self.scenario.data.datasets}
+            for encoding in self.scenario.encodings
         ]
 
     def to_frame(self) -> pd.DataFrame:
@@ -82,7 +87,7 @@ class Simulation:
             "smoothing": self.scenario.smoothing,
             "measured_unseen_share": json_number(self.measured_share),
             **{
-                key: {arm: json_number(value) for arm, value in column.items()}
+                key: {encoding: json_number(value) for encoding, value in column.items()}
                 for key, column in frame.drop(columns="auc_train").items()
             },
         }
@@ -90,6 +95,6 @@ class Simulation:
     @cached_property
     def _means(self) -> dict[str, dict[str, float]]:
         return {
-            arm: dict(zip(FIGURES, map(mean_of_defined, scores.T), strict=True))
-            for arm, scores in self.scores.items()
+            encoding: dict(zip(FIGURES, map(mean_of_defined, scores.T), strict=True))
+            for encoding, scores in self.scores.items()
         }

@@ -14,13 +14,13 @@ LEVEL = 0.001  # gaps below this are not worth a word
 
 
 def takeaways(result: Simulation) -> list[str]:
-    auc, worlds = result.auc, result.scenario.world.worlds
+    auc, datasets = result.auc, result.scenario.data.datasets
     label_gain = auc("label") - auc("none")
     zero_cost = auc("target_prior") - auc("target_zero")
     frequency_gap = auc("frequency") - auc("target_prior")
     return [
         f"The label code {_against(label_gain)} having no category at all, and does harm in "
-        f"{result.harmed('label')} of {count(worlds, 'world')}.",
+        f"{result.harmed('label')} of {count(datasets, 'data set')}.",
         f"Giving new categories 0 instead of the prior {_costs(zero_cost)}.",
         f"Frequency, which never sees the target, {_against(frequency_gap)} target encoding.",
     ]
@@ -70,8 +70,8 @@ def _zero_answer(scenario: Scenario, simulate: Simulate) -> str:
 def _smoothing_answer(scenario: Scenario, simulate: Simulate) -> str:
     results = {m: simulate(replace(scenario, smoothing=m)) for m in (0, 10, 200)}
 
-    def scores(arm: str) -> str:
-        return listing(f"{result.auc(arm):.3f}" for result in results.values())
+    def scores(encoding: str) -> str:
+        return listing(f"{result.auc(encoding):.3f}" for result in results.values())
 
     return (
         "M pulls a small category's mean to the prior and leaves a large one's alone. "
@@ -91,7 +91,7 @@ def _leak_answer(scenario: Scenario, simulate: Simulate) -> str:
     )
 
 
-def _cure_answer(scenario: Scenario, simulate: Simulate) -> str:
+def _informed_answer(scenario: Scenario, simulate: Simulate) -> str:
     auc = simulate(scenario).auc
     return (
         "Something known about the category itself. On unseen rows, target encoding scores "
@@ -99,7 +99,7 @@ def _cure_answer(scenario: Scenario, simulate: Simulate) -> str:
         "categories get the same prior. The informed encoder gives each a prior of its own, "
         f"guessed from its attribute, and scores {auc('informed', 'unseen'):.3f}. The true effects "
         f"would score {auc('truth', 'unseen'):.3f}. Under More encodings, move the attribute "
-        "signal to 0, and the cure is gone."
+        "signal to 0, and the gain is gone."
     )
 
 
@@ -133,22 +133,22 @@ LESSONS = {
     "smoothing": Lesson(
         "What M does",
         "What does the smoothing M do?",
-        Scenario(unseen_share=0.1, extra_arms=("target_naive", "target")),
+        Scenario(unseen_share=0.1, extra_encodings=("target_naive", "target")),
         "shrinkage",
         _smoothing_answer,
     ),
     "leakage": Lesson(
         "Leakage",
         "What goes wrong when a row's own label is in its encoding?",
-        Scenario(unseen_share=0.1, smoothing=1, extra_arms=("target_naive", "target")),
+        Scenario(unseen_share=0.1, smoothing=1, extra_encodings=("target_naive", "target")),
         "train",
         _leak_answer,
     ),
     "cure": Lesson(
-        "The cure",
-        "What cures the unseen category?",
-        Scenario(unseen_share=0.5, extra_arms=("informed", "truth")),
+        "Informed encoding",
+        "What helps with an unseen category?",
+        Scenario(unseen_share=0.5, extra_encodings=("informed", "truth")),
         "unseen",
-        _cure_answer,
+        _informed_answer,
     ),
 }

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catlab.errors import CatlabError
-from catlab.settings import Settings, setting, specs
+from catlab.settings import Settings, public_specs, setting
 from catlab.simulation.lessons import LESSONS
-from catlab.simulation.scenario import SLIDERS, Scenario, WorldSettings
+from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario
 
 VIEWS = {
     "overall": "Overall",
@@ -31,9 +31,9 @@ class Screen(Settings):
 
 def to_link(screen: Screen) -> dict[str, str]:
     """Settings at their defaults are left out, except the two sliders."""
-    link = _parameters(screen.scenario) | _parameters(screen.scenario.world) | _parameters(screen)
+    link = _parameters(screen.scenario) | _parameters(screen.scenario.data) | _parameters(screen)
     if pinned := screen.pinned:
-        link |= {PIN + k: v for k, v in (_parameters(pinned) | _parameters(pinned.world)).items()}
+        link |= {PIN + k: v for k, v in (_parameters(pinned) | _parameters(pinned.data)).items()}
     return link
 
 
@@ -43,17 +43,17 @@ def from_link(link: Mapping[str, str]) -> tuple[Screen, list[str]]:
 
     def values(kind: type, prefix: str = "") -> dict[str, Any]:
         found = {}
-        for name, spec in specs(kind).items():
-            if prefix + name in link:
+        for name, key, spec in public_specs(kind):
+            if prefix + key in link:
                 try:
-                    found[name] = spec.parse(link[prefix + name])
+                    found[name] = spec.parse(link[prefix + key])
                 except CatlabError as error:
                     notices.append(f"This link has a bad value, so the default is used. {error}")
         return found
 
     def scenario(prefix: str) -> Scenario:
         return Scenario(
-            **values(Scenario, prefix), world=WorldSettings(**values(WorldSettings, prefix))
+            **values(Scenario, prefix), data=DataSettings(**values(DataSettings, prefix))
         )
 
     pinned = scenario(PIN) if any(name.startswith(PIN) for name in link) else None
@@ -62,7 +62,7 @@ def from_link(link: Mapping[str, str]) -> tuple[Screen, list[str]]:
 
 def _parameters(settings: Settings) -> dict[str, str]:
     return {
-        name: spec.format(getattr(settings, name))
-        for name, spec in specs(settings).items()
+        key: spec.format(getattr(settings, name))
+        for name, key, spec in public_specs(type(settings))
         if name in SLIDERS or getattr(settings, name) != spec.default
     }

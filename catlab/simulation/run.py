@@ -9,13 +9,13 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from catlab.arrays import FloatArray
-from catlab.encoders.arms import ARMS, fit_arm
 from catlab.encoders.entities import Entities
+from catlab.encoders.registry import ENCODINGS, fit_encoding
 from catlab.encoders.scoring import Booster, auc, booster, one_thread
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.training import Categories, TrainingData
 from catlab.simulation.cells import Cell, Simulation, cells_of
+from catlab.simulation.data import SimulatedData
 from catlab.simulation.scenario import Scenario
-from catlab.simulation.worlds import World
 
 COLUMN = "category"
 
@@ -23,20 +23,22 @@ COLUMN = "category"
 def simulate(
     scenario: Scenario, progress: Callable[[float], object] = lambda done: None
 ) -> Simulation:
-    worlds = []
-    for index in range(scenario.world.worlds):
-        worlds.append(score_cells(cells_of(scenario), index))
-        progress(len(worlds) / scenario.world.worlds)
-    return Simulation(scenario, dict(zip(scenario.arms, np.stack(worlds, axis=1), strict=True)))
+    datasets = []
+    for index in range(scenario.data.datasets):
+        datasets.append(score_cells(cells_of(scenario), index))
+        progress(len(datasets) / scenario.data.datasets)
+    return Simulation(
+        scenario, dict(zip(scenario.encodings, np.stack(datasets, axis=1), strict=True))
+    )
 
 
-def score_cells(cells: Sequence[Cell], world_index: int) -> FloatArray:
-    """(cells, FIGURES) in one world. A model that several cells share is fitted once."""
+def score_cells(cells: Sequence[Cell], index: int) -> FloatArray:
+    """(cells, FIGURES) in one data set. A model that several cells share is fitted once."""
     with one_thread():
-        return np.array([_score(cell, world_index) for cell in cells])
+        return np.array([_score(cell, index) for cell in cells])
 
 
-make_world = lru_cache(maxsize=24)(World)
+make_data = lru_cache(maxsize=24)(SimulatedData)
 
 
 class Fitted(NamedTuple):
@@ -46,14 +48,16 @@ class Fitted(NamedTuple):
 
 
 @lru_cache(maxsize=1_024)
-def _score(cell: Cell, world_index: int) -> tuple[float, ...]:
-    world = make_world(cell.world, world_index)
-    test = world.test(cell.unseen_share)
-    seen = np.isin(test.categories, world.train.categories)
-    arm = "target_prior" if cell.arm == "target_zero" else cell.arm  # the two share a model
-    fitted = _fit(world, arm, cell.smoothing, cell.signal)
+def _score(cell: Cell, index: int) -> tuple[float, ...]:
+    data = make_data(cell.data, index)
+    test = data.test(cell.unseen_share)
+    seen = np.isin(test.categories, data.train.categories)
+    encoding = (
+        "target_prior" if cell.encoding == "target_zero" else cell.encoding
+    )  # the two share a model
+    fitted = _fit(data, encoding, cell.smoothing, cell.signal)
     encoded = fitted.lookup[test.categories]
-    if cell.arm == "target_zero":
+    if cell.encoding == "target_zero":
         encoded[~seen] = 0
     scores = fitted.model.decision_function(np.hstack([test.x, encoded]))
     on_test = [auc(test.y[rows], scores[rows]) for rows in (slice(None), seen, ~seen)]
@@ -61,32 +65,32 @@ def _score(cell: Cell, world_index: int) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=256)
-def _fit(world: World, arm: str, smoothing: float, signal: float) -> Fitted:
-    by = _training(world, arm, smoothing, signal)
-    encoder, encoded = fit_arm(arm, by)
-    labels = by.columns[COLUMN].labels
+def _fit(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> Fitted:
+    training = _training(data, encoding, smoothing, signal)
+    encoder, encoded = fit_encoding(encoding, training)
+    labels = training.columns[COLUMN].labels
     lookup = encoder.transform({COLUMN: Categories(np.arange(len(labels)), labels)})
-    features = np.hstack([world.train.x, encoded])
-    model = booster().fit(features, world.train.y)
+    features = np.hstack([data.train.x, encoded])
+    model = booster().fit(features, data.train.y)
     rows = slice(2_000)  # plenty to show a leak, at a fifth of the cost
-    train_auc = auc(world.train.y[rows], model.decision_function(features[rows]))
+    train_auc = auc(data.train.y[rows], model.decision_function(features[rows]))
     return Fitted(model, lookup, train_auc)
 
 
-def _training(world: World, arm: str, smoothing: float, signal: float) -> Training:
-    labels = pd.RangeIndex(len(world.effects))
-    y = world.train.y[:, None].astype(float)
+def _training(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> TrainingData:
+    labels = pd.RangeIndex(len(data.effects))
+    y = data.train.y[:, None].astype(float)
     entities = None
-    if "attributes" in ARMS[arm].reads:
-        noise = world.stream(3).normal(0, world.effects.std() or 1, len(labels))
-        attribute = signal**0.5 * world.effects + (1 - signal) ** 0.5 * noise
+    if "attributes" in ENCODINGS[encoding].reads:
+        noise = data.stream(3).normal(0, data.effects.std() or 1, len(labels))
+        attribute = signal**0.5 * data.effects + (1 - signal) ** 0.5 * noise
         entities = Entities.of_numbers(COLUMN, labels, {"attribute": attribute})
-    return Training(
-        {COLUMN: Categories(world.train.categories, labels)},
+    return TrainingData(
+        {COLUMN: Categories(data.train.categories, labels)},
         y,
         folds=list(KFold(5, shuffle=True, random_state=0).split(y)),
-        turns=world.stream(2).permutation(len(y)),
+        turns=data.stream(2).permutation(len(y)),
         smoothing=smoothing,
         entities=entities,
-        seed=world.seed,
+        seed=data.seed,
     )

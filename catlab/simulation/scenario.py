@@ -4,9 +4,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from catlab.settings import Settings, seed_setting, setting
+from catlab.stored import stored
 
-REFERENCE_ARMS = ("none", "label", "label_random", "frequency", "target_prior", "target_zero")
-EXTRA_ARMS = ("target_naive", "target", "ordered", "hashing", "attributes", "informed", "truth")
+REFERENCE_ENCODINGS = ("none", "label", "label_random", "frequency", "target_prior", "target_zero")
+EXTRA_ENCODINGS = (
+    "target_naive",
+    "target",
+    "ordered",
+    "hashing",
+    "attributes",
+    "informed",
+    "truth",
+)
 
 SHARE_STEPS = tuple(step / 20 for step in range(21))
 SMOOTHING_STEPS = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0, 50.0, 100.0, 200.0)
@@ -29,8 +38,9 @@ SLIDERS = {
 }
 
 
+@stored(datasets="worlds")
 @dataclass(frozen=True)
-class WorldSettings(Settings):
+class DataSettings(Settings):
     rows: int = setting(10_000, "Training rows", low=500, high=30_000, step=500)
     categories: int = setting(
         1_500,
@@ -59,10 +69,11 @@ class WorldSettings(Settings):
         step=0.05,
         help="How much riskier rare categories are.",
     )
-    worlds: int = setting(6, "Worlds", low=1, high=12, help="Repeats, each with its own seed.")
+    datasets: int = setting(6, "Data sets", low=1, high=12, help="Repeats, each with its own seed.")
     seed: int = seed_setting(3600)
 
 
+@stored(extra_encodings="extra_arms")
 @dataclass(frozen=True)
 class Scenario(Settings):
     unseen_share: float = setting(
@@ -78,7 +89,7 @@ class Scenario(Settings):
         low=0,
         help="Target encoding pulls each mean toward the prior, as if by M extra rows.",
     )
-    extra_arms: tuple[str, ...] = setting((), "More encodings", choices=EXTRA_ARMS)
+    extra_encodings: tuple[str, ...] = setting((), "More encodings", choices=EXTRA_ENCODINGS)
     attribute_signal: float = setting(
         0.5,
         "Attribute signal",
@@ -87,7 +98,7 @@ class Scenario(Settings):
         step=0.1,
         help="The share of a category's effect (its variance) that its attribute gives away.",
     )
-    world: WorldSettings = field(default_factory=WorldSettings)
+    data: DataSettings = field(default_factory=DataSettings)
 
     def along(self, name: str) -> dict[float, "Scenario"]:
         """This scenario with one slider at each of its stops, in order."""
@@ -102,5 +113,7 @@ class Scenario(Settings):
         return tuple(sorted({*SLIDERS[name].steps, getattr(self, name)}))
 
     @property
-    def arms(self) -> tuple[str, ...]:
-        return REFERENCE_ARMS + tuple(arm for arm in EXTRA_ARMS if arm in self.extra_arms)
+    def encodings(self) -> tuple[str, ...]:
+        return REFERENCE_ENCODINGS + tuple(
+            encoding for encoding in EXTRA_ENCODINGS if encoding in self.extra_encodings
+        )

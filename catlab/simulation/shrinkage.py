@@ -1,4 +1,4 @@
-"""What smoothing does to each category of the first world."""
+"""What smoothing does to each category of the first data set."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.encoders.means import shrunk_means
-from catlab.simulation.run import make_world
+from catlab.simulation.run import make_data
 from catlab.simulation.scenario import Scenario
 
 WORKED_COUNT = 5
@@ -36,7 +36,7 @@ class Shrinkage:
 
 
 def shrinkage(scenario: Scenario) -> Shrinkage:
-    train = make_world(scenario.world, 0).train
+    train = make_data(scenario.data, 0).train
     per_category = pd.Series(train.y).groupby(train.categories).agg(count="size", positives="sum")
     points = per_category.drop_duplicates(ignore_index=True)
     counts, positives = np.asarray(points["count"]), np.asarray(points["positives"], float)

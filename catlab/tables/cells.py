@@ -24,12 +24,12 @@ from python_calamine import CalamineError
 
 from catlab.columns.column import relabel
 from catlab.errors import CatlabError
+from catlab.parsing.cell_text import cell_text, cell_texts
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.frames import frame_of_arrow
 from catlab.tables.layout import find_header, unique_names
 from catlab.tables.limits import Limits
 from catlab.tables.sources import ReadOptions, Row, Source, open_text, unpack
-from catlab.tables.spelling import cell_text, cell_texts
 from catlab.tables.workbooks import open_workbook
 from catlab.wording import count, listing, on_lines, quote
 

@@ -11,9 +11,9 @@ from xml.parsers import expat
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from catlab.errors import CatlabError
+from catlab.parsing.cell_text import cell_text
 from catlab.tables.limits import Limits
 from catlab.tables.sources import ReadOptions, Row, Source
-from catlab.tables.spelling import cell_text
 from catlab.wording import listing, quote
 
 SHEET = re.compile(rb"<(?:\w+:)?worksheet[\s>]")

@@ -29,7 +29,7 @@ PAGES = {
     "decode": Page(
         ":material/sync_alt:",
         "What has the VAE understood?",
-        "Decode rows, walk between them, dream new ones, fill blanks and find odd cells.",
+        "Decode rows, interpolate between them, sample new ones, fill blanks and find odd cells.",
     ),
     "simulate": Page(
         ":material/tune:",
@@ -39,6 +39,6 @@ PAGES = {
     "compare": Page(
         ":material/leaderboard:",
         "Which encoding wins on my data?",
-        "Cross-validate them all, and take away an encoder that copes with new categories.",
+        "Cross-validate them all, and export an encoder that copes with new categories.",
     ),
 }

@@ -9,13 +9,14 @@ from catlab.charts.losses import loss_curve
 from catlab.embedding.history import History, diagnose
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run, changes_since, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
+from catlab.runs.labels import changes_since, run_label
+from catlab.runs.run import Run, usable_runs
 from catlab.ui import plot
-from catlab.ui.jobs import Progress, watch
+from catlab.ui.jobs import watch
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.widgets import action, bound
-from catlab.wording import count, duration
+from catlab.wording import count
 
 SHOWN = "run.shown"
 
@@ -54,7 +55,7 @@ def choose_run(
     usable, everything = usable_runs(workspace), workspace.entries("train")
     if everything and everything[0] not in usable and workspace.status(everything[0]).is_live:
         with picture:
-            watch_training(workspace, everything[0], curves=not usable)
+            (watch if usable else watch_training)(workspace, everything[0])
         if not usable:
             st.stop()
     if not usable:
@@ -83,14 +84,11 @@ def choose_run(
 
 
 def watch_training(
-    workspace: Workspace,
-    entry: Entry,
-    curves: bool = True,
-    again: Callable[[], object] | None = None,
+    workspace: Workspace, entry: Entry, again: Callable[[], object] | None = None
 ) -> bool:
+    """As `watch`, with the loss curves."""
     run = Run(workspace.store, entry.job)
-    draw = (lambda: loss_curves(run.history())) if curves else lambda: None
-    return watch(workspace, entry, lambda: _progress(run.history()), draw, again)
+    return watch(workspace, entry, lambda: loss_curves(run.history()), again)
 
 
 def loss_curves(history: History) -> None:
@@ -101,14 +99,3 @@ def loss_curves(history: History) -> None:
         column.caption(title)
         with column:
             plot.show(loss_curve(history, part, height=150), part)
-
-
-def _progress(history: History) -> Progress:
-    if not history.curve:
-        return 0.0, "Training: getting ready"
-    last = history.curve[-1]
-    text = f"Training: epoch {last.epoch:.1f} of {history.planned_epochs}"
-    text += f", validation loss {last.val_loss:.2f}"
-    if history.seconds_left is not None:
-        text += f", about {duration(history.seconds_left)} left"
-    return history.fraction, text

@@ -14,8 +14,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from catlab.settings import Spec
-from catlab.ui.downloads import download as download
-from catlab.ui.downloads import download_table as download_table
 from catlab.ui.text import deferring_errors, literal_label
 
 

@@ -10,15 +10,15 @@ PLACE = "What_would_you_call_the_part_of_the_country_you_live_in_now"
 SPELLING = "Mid-wesst"
 
 
-def keep_only(visitor, *arms):
+def keep_only(visitor, *encodings):
     visitor.page.get_by_role("heading", level=1).click()  # closes the list of columns
     visitor.press("Encodings")
     chosen = visitor.page.locator('[class*="settings-arms"] button[aria-pressed=true]')
     expect(chosen.first).to_be_visible()
-    for name in set(chosen.all_inner_texts()) - set(arms):
+    for name in set(chosen.all_inner_texts()) - set(encodings):
         chosen.get_by_text(name, exact=True).click()
     visitor.settle()
-    expect(chosen).to_have_text(arms)
+    expect(chosen).to_have_text(encodings)
     visitor.page.keyboard.press("Escape")
 
 
@@ -56,14 +56,14 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     expect(page.get_by_text("The controls now ask something else")).to_have_count(0)
     scores = pd.read_csv(visitor.download("Results as CSV")[1], index_col="arm")["score"]
 
-    visitor.press("Ask why", "tab")
+    visitor.press("Explain", "tab")
     visitor.type("Type any category", SPELLING)
     visitor.sees("was never seen")
     visitor.sees('name has "mid')
     shown = float(page.locator(".st-key-formula .katex-html .mathbf").first.text_content())
     assert shown > 0.4  # the overall share is 0.3
 
-    visitor.press("Take it away", "tab")
+    visitor.press("Export", "tab")
     name, encoder = visitor.download("Download the encoder")
     (tmp_path / name).write_bytes(encoder.read())
     pd.DataFrame({PLACE: [SPELLING, "the south"], "n": [1, 2]}).to_csv("new_rows.csv", index=False)
@@ -79,6 +79,7 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     pd.testing.assert_frame_equal(pd.read_csv(visitor.download("New rows as CSV")[1]), encoded)
 
     visitor.unfold("Repeat this comparison in Python")
-    (tmp_path / "table.parquet").write_bytes(visitor.download("table.parquet")[1].read())
+    name, copy = visitor.download("midwest_survey_comparison_1_table.parquet")
+    (tmp_path / name).write_bytes(copy.read())
     again = run_the_code_shown(visitor, "catlab.compare")["comparison"].scores["score"]
     np.testing.assert_allclose(again[scores.index], scores, atol=1e-5)

@@ -63,10 +63,10 @@ def walk_dream_and_download_the_odd_cells(visitor):
     visitor.sees("levels came back")
 
     def category_here():
-        strips = visitor.page.locator(".st-key-walk-strips .annotation-text")
+        strips = visitor.page.locator(".st-key-interpolation-strips .annotation-text")
         return strips.nth(list(real).index("merchant_category_id") - 1).text_content()
 
-    visitor.press("Walk", "tab")
+    visitor.press("Interpolation", "tab")
     start, end = (real[real["merchant_category_id"] == each].iloc[0] for each in ("705", "307"))
     visitor.type("From", start["merchant_id"])
     visitor.type("To", end["merchant_id"])
@@ -75,13 +75,15 @@ def walk_dream_and_download_the_odd_cells(visitor):
     wait_for(lambda: category_here() == "705", 30)
     slider.press("End")
     wait_for(lambda: category_here() == "307", 30)
-    expect(visitor.page.locator(".st-key-walk-map .annotation-text")).to_have_text(["From", "To"])
+    expect(visitor.page.locator(".st-key-interpolation-map .annotation-text")).to_have_text(
+        ["From", "To"]
+    )
 
-    visitor.press("Dream", "tab")
+    visitor.press("Samples", "tab")
     visitor.sees("of 1,000. That is no guarantee of privacy")
-    dreams = pd.read_csv(visitor.download("Download the dreams")[1], dtype="str")
-    assert (len(dreams), list(dreams)) == (1_000, list(real)[1:])
-    assert dreams["avg_sales_lag3"].isin(real["avg_sales_lag3"]).all()
+    samples = pd.read_csv(visitor.download("Download the samples")[1], dtype="str")
+    assert (len(samples), list(samples)) == (1_000, list(real)[1:])
+    assert samples["avg_sales_lag3"].isin(real["avg_sales_lag3"]).all()
 
     visitor.go("Train")
     visitor.page.get_by_text("Masked", exact=True).click()

@@ -88,8 +88,8 @@ def test_a_cold_link_and_a_restart_from_the_wheel(visit, tmp_path, installed_com
         link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth"
         visitor = visit(f"{server.url}/simulate?{link}&view=share&scale=gain")
         visitor.sees("This link has a bad value")
-        visitor.sees(re.compile("50% unseen, M = 10, .*worlds 2"))
-        visitor.sees("Means of 2 worlds")
+        visitor.sees(re.compile("50% unseen, M = 10, .*data sets 2"))
+        visitor.sees("Means of 2 data sets")
         expect(visitor.page.get_by_role("table")).to_contain_text("True effect")
         expect(visitor.page.get_by_text("Filling in")).to_have_count(0)
         expect(visitor.page.locator(".sim-picture")).to_contain_text("AUC gained")

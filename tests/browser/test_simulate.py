@@ -27,7 +27,7 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     sent = []
     student.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     student.page.reload()
-    student.sees("25% unseen, M = 10, the default world. Means")
+    student.sees("25% unseen, M = 10, the default data set. Means")
     student.settle()
     sent.clear()
     student.page.get_by_role("slider", name="Unseen share").fill("10")

@@ -72,7 +72,7 @@ def test_the_estimated_m_is_reported_and_is_the_one_used(frame):
     assert encoded < 0.9
 
 
-def test_the_informed_arm_estimates_m_unless_it_is_given():
+def test_the_informed_encoding_estimates_m_unless_it_is_given():
     assert Question("y").smoothing_for("target") == 10
     assert Question("y").smoothing_for("informed") is None
     assert Question("y", smoothing=3).smoothing_for("informed") == 3

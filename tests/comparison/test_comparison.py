@@ -66,7 +66,7 @@ def test_each_kind_of_target(frame, asked, chance, good):
     assert scores.loc["target", "score"] > good
 
 
-def test_the_entity_arm_learns(frame):
+def test_the_entity_encoding_learns(frame):
     scores = catlab.compare(frame, target="paid", columns=["shop"], arms=["entity"], folds=2).scores
     assert scores.loc["entity", "score"] > 0.78
 
@@ -113,7 +113,7 @@ def test_the_join_rule():
         ({"group": "size"}, "need as many groups"),
         ({"time": "card"}, "dates or numbers"),
         ({"group": "card", "time": "day"}, "one split"),
-        ({"arms": ["embedding"]}, "needs the embedding"),
+        ({"encodings": ["embedding"]}, "needs the embedding"),
     ],
 )
 def test_a_bad_question_gets_its_cause(frame, asked, message):
@@ -131,7 +131,7 @@ def test_an_embedding_trained_on_the_target_is_refused(frame):
 def test_the_attributes_never_include_the_target(frame):
     table = load_table(frame[["card", "paid"]])
     results = run_comparison(
-        Problem(table, Question("paid", arms=["attributes"]), attributes=table)
+        Problem(table, Question("paid", encodings=["attributes"]), attributes=table)
     )
     assert results.mean("attributes") < 0.6
 

@@ -65,16 +65,20 @@ def test_polars_and_arrow_give_what_pandas_gives(frame, convert):
     pd.testing.assert_frame_equal(ours.encode("attributes"), theirs.encode("attributes"))
 
 
-@pytest.mark.parametrize("arm", ["one_hot", "target"])
-def test_batches_add_up_to_the_whole_table(frame, arm, tmp_path, monkeypatch):
-    monkeypatch.setattr(encoded_module, "BATCH_BYTES", {"one_hot": 30_000, "target": 3_000}[arm])
-    monkeypatch.setattr(encode_job, "CSV_BATCH_CELLS", {"one_hot": 30_000, "target": 3_000}[arm])
+@pytest.mark.parametrize("encoding", ["one_hot", "target"])
+def test_batches_add_up_to_the_whole_table(frame, encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        encoded_module, "BATCH_BYTES", {"one_hot": 30_000, "target": 3_000}[encoding]
+    )
+    monkeypatch.setattr(
+        encode_job, "CSV_BATCH_CELLS", {"one_hot": 30_000, "target": 3_000}[encoding]
+    )
     frame.loc[::7, "paid"] = None
     table, path = load_table(frame), tmp_path / "encoded.parquet"
     problem = Problem(table, Question("paid", columns=["shop"], learner="linear"))
-    write_batches(encoded_rows(problem, arm).batches_beside(table.typed), path)
+    write_batches(encoded_rows(problem, encoding).batches_beside(table.typed), path)
     assert pq.read_metadata(path).num_row_groups > 1
-    whole = encoded_table(problem, arm, table.cells)
+    whole = encoded_table(problem, encoding, table.cells)
     pd.testing.assert_frame_equal(pd.read_parquet(path).iloc[:, 6:], whole.iloc[:, 6:])
     csv = encode_job.encoded_csv(path, table)
     assert csv == to_bytes(whole, ".csv")

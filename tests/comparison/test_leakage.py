@@ -10,8 +10,8 @@ import pytest
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.embedding.vectors import load_embedding
-from catlab.encoders.arms import ARMS
-from catlab.encoders.fitted import dense
+from catlab.encoders.encoder import dense
+from catlab.encoders.registry import ENCODINGS
 from catlab.tables.reading import load_table
 
 SPLITS = {
@@ -22,7 +22,9 @@ SPLITS = {
 }
 # What is off by default is slow, and has the same folds as the rest.
 CASES = [
-    (name, split) for name, arm in ARMS.items() for split in (SPLITS if arm.default else ["time"])
+    (name, split)
+    for name, encoding in ENCODINGS.items()
+    for split in (SPLITS if encoding.default else ["time"])
 ]
 RNG = np.random.default_rng(0)
 SHOPS = pd.DataFrame({"shop": [f"s{n}" for n in range(12)], "town": list("abc") * 4})
@@ -57,25 +59,27 @@ def flipped(problem, rows):
     return other
 
 
-@pytest.mark.parametrize(("arm", "split"), CASES)
-def test_test_labels_reach_no_encoding(problems, arm, split):
+@pytest.mark.parametrize(("encoding", "split"), CASES)
+def test_test_labels_reach_no_encoding(problems, encoding, split):
     problem = problems[split]
     train, test = problem.folds[-1]
-    before, after = (each.encode(arm, train, test) for each in (problem, flipped(problem, test)))
+    before, after = (
+        each.encode(encoding, train, test) for each in (problem, flipped(problem, test))
+    )
     np.testing.assert_array_equal(dense(before.train), dense(after.train))
     np.testing.assert_array_equal(dense(before.other), dense(after.other))
 
 
-@pytest.mark.parametrize(("arm", "split"), CASES)
-def test_a_label_reaches_neither_its_row_nor_its_group_nor_the_past(problems, arm, split):
+@pytest.mark.parametrize(("encoding", "split"), CASES)
+def test_a_label_reaches_neither_its_row_nor_its_group_nor_the_past(problems, encoding, split):
     problem, row = problems[split], 60
     before, after = (
-        each.data.encode(each.settings(arm)).beside(SALES[[]])
+        each.data.encode(each.settings(encoding)).beside(SALES[[]])
         for each in (problem, flipped(problem, [row]))
     )
     shielded = {
         "group": SALES["card"] == SALES["card"][row],
         "time": SALES["day"] <= SALES["day"][row],
     }.get(split, SALES.index == row)
-    assert before[shielded].equals(after[shielded]) != ARMS[arm].leaks
-    assert before.equals(after) != ARMS[arm].supervised
+    assert before[shielded].equals(after[shielded]) != ENCODINGS[encoding].leaks
+    assert before.equals(after) != ENCODINGS[encoding].supervised

@@ -46,9 +46,9 @@ def test_the_linear_model_takes_every_target_split_and_dirty_number(frame, asked
     frame.loc[[5, 500, 800], "wild"] = [np.inf, 1e9, -np.inf]
     frame["empty"] = np.where(frame.index == 7, 2.5, np.nan)
     roles = {"wild": "numeric", "empty": "numeric"}
-    arms = ["none", "one_hot", "target", "informed"]
+    encodings = ["none", "one_hot", "target", "informed"]
     found = scores(
-        frame, features=[*roles, "card"], roles=roles, arms=arms, learner="linear", **asked
+        frame, features=[*roles, "card"], roles=roles, arms=encodings, learner="linear", **asked
     )
     assert (found[1:] > good).all()
     assert found["none"] == pytest.approx(0 if asked["target"] == "amount" else 0.5, abs=0.08)
@@ -68,12 +68,13 @@ def test_the_booster_splits_native_codes_as_categories():
     assert scores(frame, target="y", arms=["native"])["native"] > 0.9
 
 
-def test_the_new_arms_are_on_where_they_apply(frame):
+def test_the_new_encodings_are_on_where_they_apply(frame):
     table = load_table(frame)
     trees, linear = (
-        set(Problem(table, Question("paid", learner=each)).arms) for each in ("trees", "linear")
+        set(Problem(table, Question("paid", learner=each)).encodings)
+        for each in ("trees", "linear")
     )
     assert {"informed", "names", "native"} <= trees
     assert trees - linear == {"native"}
     with pytest.raises(CatlabError, match="needs trees"):
-        Question("paid", arms=["native"], learner="linear")
+        Question("paid", encodings=["native"], learner="linear")

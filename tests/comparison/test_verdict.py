@@ -10,15 +10,15 @@ WOBBLE = np.linspace(-0.002, 0.002, 5)
 
 
 def results_of(unseen_share=0.5, **scores):
-    """Each arm's score on all rows and on unseen ones, with a wobble of its own over the folds."""
-    arms = {
-        arm: {
+    """Each encoding's score on all rows and on unseen ones, with its own wobble over folds."""
+    encodings = {
+        encoding: {
             figure: list(value + np.roll(WOBBLE, turn))
             for figure, value in [("score", overall), ("seen", overall), ("unseen", unseen)]
         }
-        for turn, (arm, (overall, unseen)) in enumerate(scores.items())
+        for turn, (encoding, (overall, unseen)) in enumerate(scores.items())
     }
-    return Results("auc", unseen_share, 1, 0.25, [], [], arms)
+    return Results("auc", unseen_share, 1, 0.25, [], [], encodings)
 
 
 def test_the_corrected_interval():
@@ -40,8 +40,11 @@ def test_the_verdict_uses_the_corrected_interval(lead, words):
     """A lead of 0.025 would pass a plain paired t-test, whose margin here is 0.020."""
     base = np.array([0.7, 0.6, 0.8, 0.7, 0.75])
     folds = {"attributes": base, "embedding": base + lead + np.linspace(-0.02, 0.02, 5)}
-    arms = {arm: {"score": list(scores), "unseen": list(scores)} for arm, scores in folds.items()}
-    text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], arms)))
+    encodings = {
+        encoding: {"score": list(scores), "unseen": list(scores)}
+        for encoding, scores in folds.items()
+    }
+    text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], encodings)))
     assert all(word in text for word in words)
 
 
@@ -82,7 +85,7 @@ def test_each_figure_names_its_rows():
 )
 def test_an_undefined_score_has_a_reason(share, folds, reason):
     results = results_of(share, target=(0.8, 0.5))
-    results.arms["target"]["unseen"] = folds
+    results.encodings["target"]["unseen"] = folds
     [remark] = remarks(results)
     assert reason in remark
 

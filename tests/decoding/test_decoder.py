@@ -4,10 +4,10 @@ import pytest
 
 from catlab import CatlabError, VAEEmbedder
 from catlab.columns.bins import MAX_VALUES, QuantileBins
-from catlab.decoding import trips
+from catlab.decoding import reconstruction
 from catlab.decoding.columns import RARE
-from catlab.decoding.decoder import Decoder, Rows
-from catlab.decoding.dreams import DreamSettings, dream, likeness, strength
+from catlab.decoding.decoder import DecodedRows, Decoder
+from catlab.decoding.samples import SampleSettings, likeness, sample, strength
 from catlab.embedding.backend import tf
 from catlab.embedding.history import History, Point
 from catlab.embedding.inputs import fit_inputs
@@ -91,9 +91,9 @@ def test_a_pooled_level_is_shown_as_such(masked):
     city = Decoder(masked).columns[0]
     outputs = np.zeros((1, len(city.outputs)))
     outputs[0, masked.inputs.each[0].levels.pooled_code] = 9
-    rows = Rows({city: city.believe(outputs).cells})
+    rows = DecodedRows({city: city.predict(outputs).cells})
     assert rows.written["city"][0] == rows.typed["city"][0] == RARE
-    guess, sure = city.commit(city.believe(outputs))
+    guess, sure = city.commit(city.predict(outputs))
     assert city.texts[guess[0]] in STATE_OF
     assert sure[0] < 0.01
 
@@ -105,26 +105,26 @@ def test_vectors_that_do_not_fit_are_refused(embedder, bad):
 
 
 def test_the_same_seed_gives_the_same_dreams(embedder):
-    dreams = embedder.sample(300)
-    pd.testing.assert_frame_equal(dreams, embedder.sample(300))
-    assert not dreams.equals(embedder.sample(300, seed=1))
-    assert len(dreams) == 300
-    assert "shop_id" not in dreams
-    assert (dreams["city"].map(STATE_OF) == dreams["state"]).mean() > 0.5  # chance is 0.25
+    samples = embedder.sample(300)
+    pd.testing.assert_frame_equal(samples, embedder.sample(300))
+    assert not samples.equals(embedder.sample(300, seed=1))
+    assert len(samples) == 300
+    assert "shop_id" not in samples
+    assert (samples["city"].map(STATE_OF) == samples["state"]).mean() > 0.5  # chance is 0.25
     with pytest.raises(CatlabError, match="whole number"):
         embedder.sample(0)
 
 
 def test_copies_and_pairs_are_counted_as_pandas_counts_them(masked, shops):
     decoder, read = Decoder(masked), masked.inputs.read(shops)
-    dreams = dream(decoder, DreamSettings(200))
-    for column, cells in dreams.cells.items():
+    samples = sample(decoder, SampleSettings(200))
+    for column, cells in samples.cells.items():
         cells[:3] = column.cells_of(read[column.name])[:3]
-    found = likeness(decoder, dreams, shops)
+    found = likeness(decoder, samples, shops)
     assert found.copies == 3
     assert any({pair.first.name, pair.second.name} == {"kind", "price"} for pair in found.pairs)
     state = next(each for each in found.columns if each.name == "state")
-    for shares, frame in zip(state.shares, [shops.cells, dreams.written], strict=True):
+    for shares, frame in zip(state.shares, [shops.cells, samples.written], strict=True):
         assert shares == pytest.approx(frame["state"].value_counts(normalize=True)[state.labels])
     assert strength(np.eye(3) / 3) == pytest.approx(1)
     assert strength(np.outer([0.2, 0.8], [0.5, 0.5])) == pytest.approx(0)
@@ -132,19 +132,21 @@ def test_copies_and_pairs_are_counted_as_pandas_counts_them(masked, shops):
 
 def test_a_row_goes_there_and_back_and_a_walk_joins_two(masked, shops):
     decoder, vectors = Decoder(masked), masked.embed(shops)
-    state = next(cell for cell in trips.there_and_back(decoder, shops, 0) if cell.column == "state")
+    state = next(
+        cell for cell in reconstruction.reconstruct(decoder, shops, 0) if cell.column == "state"
+    )
     assert state.value == state.decoded == shops.cells["state"][0]
     assert state.chance + sum(chance for _, chance in state.others) == pytest.approx(1, abs=1e-5)
 
     other = int(np.argmax(shops.cells["state"] != state.value))
-    walk = trips.walk(decoder, vectors[0], vectors[other])
+    walk = reconstruction.interpolate(decoder, vectors[0], vectors[other])
     assert walk.rows["state"].iloc[[0, -1]].tolist() == shops.cells["state"][[0, other]].tolist()
     assert walk.progress["state"].iloc[[0, -1]].tolist() == [0, 1]
 
 
 def test_the_bits_add_up_to_the_kl_of_training(trained, merchants):
     model, history = trained
-    nats = trips.information(model, merchants).sum() * np.log(2)
+    nats = reconstruction.information(model, merchants).sum() * np.log(2)
     assert nats == pytest.approx(history.best.kl, rel=0.1)
 
 

@@ -8,7 +8,7 @@ from catlab.cli import main
 from catlab.decoding.checking import odd_cells, with_evidence
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
-from catlab.decoding.trust import validation_scores
+from catlab.decoding.validation import validation_scores
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings

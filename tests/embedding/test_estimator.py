@@ -10,7 +10,7 @@ from catlab import CatlabError, VAEEmbedder
 from catlab.cli import main
 from catlab.embedding.backend import tf
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.kinds.train import Training
+from catlab.jobs.kinds.train import TrainJob
 from catlab.tables.reading import load_table
 from tests.support import FIXTURES
 
@@ -63,7 +63,7 @@ def test_a_loaded_model_has_the_parameters_that_it_was_given(trained_by, tmp_pat
     else:
         table, settings = load_table(PETS), VAESettings(**given).for_rows(len(PETS))
         roles = table.roles | embedder.roles
-        job = Training(table="pets", rows=len(PETS), roles=roles, settings=settings)
+        job = TrainJob(table="pets", rows=len(PETS), roles=roles, settings=settings)
         job.work(SimpleNamespace(table=lambda name: table), tmp_path)
     assert clone(VAEEmbedder.load("model.catlab")).get_params() == embedder.get_params()
 

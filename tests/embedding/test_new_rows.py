@@ -42,7 +42,7 @@ def fitted():
 
 
 def reported(inputs, frame):
-    found = inputs.surprises(load_table(frame))
+    found = inputs.novelties(load_table(frame))
     return [(each.column, each.rows, each.what, each.example) for each in found]
 
 
@@ -65,9 +65,9 @@ def test_headers_match_in_any_case_and_most_columns_are_needed(fitted):
     model, vectors = fitted
     shouted = as_file(FRAME.rename(columns=str.upper))
     np.testing.assert_array_equal(model.embed(shouted), vectors)
-    assert not any(each.is_news for each in model.inputs.surprises(shouted))
+    assert not any(each.is_news for each in model.inputs.novelties(shouted))
     with pytest.raises(CatlabError, match=r'only 3 of the model\'s 8 columns: it lacks "day"'):
-        model.inputs.surprises(as_file(FRAME.iloc[:, :3]))
+        model.inputs.novelties(as_file(FRAME.iloc[:, :3]))
 
 
 def test_each_kind_of_surprise_is_counted_with_an_example(fitted):

@@ -185,7 +185,7 @@ def test_a_missing_column_counts_as_average(model, merchants):
     np.testing.assert_allclose(
         linear.embed(without)[0], shares @ linear.embed(load_table(frame)), atol=1e-4
     )
-    news = [each for each in model.inputs.surprises(without) if each.is_news]
+    news = [each for each in model.inputs.novelties(without) if each.is_news]
     assert [(each.column, each.rows) for each in news] == [("category_4", 2)]
 
 

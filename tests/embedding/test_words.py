@@ -66,7 +66,7 @@ def test_extreme_cells_give_a_few_numbers_in_bounded_memory(role, cells):
     assert np.isfinite(numbers).all()
     assert 1 <= numbers.shape[1] <= 49
     assert peak < 100e6
-    assert not any(each.is_news for each in inputs.surprises(table))
+    assert not any(each.is_news for each in inputs.novelties(table))
 
 
 def test_blank_text_alone_is_refused():

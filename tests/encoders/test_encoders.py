@@ -12,9 +12,9 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from catlab.encoders import means
-from catlab.encoders.arms import fit_arm
+from catlab.encoders.registry import fit_encoding
 from catlab.encoders.scoring import auc, r_squared
-from catlab.encoders.training import Categories, Training
+from catlab.encoders.training import Categories, TrainingData
 
 SEEDS, SIZE = st.integers(0, 10_000), 15
 FOLDS = KFold(5, shuffle=True, random_state=0)
@@ -25,7 +25,9 @@ def case(seed, smoothing=2.0):
     rng = np.random.default_rng(seed)
     codes, y = (12 * rng.random(60) ** 2).astype(int), rng.integers(0, 2, (60, 1)) * 1.0
     column = Categories(codes, pd.Index([f"level {code}" for code in range(SIZE)]))
-    return column, Training({"c": column}, y, list(FOLDS.split(y)), rng.permutation(60), smoothing)
+    return column, TrainingData(
+        {"c": column}, y, list(FOLDS.split(y)), rng.permutation(60), smoothing
+    )
 
 
 class Encoded(NamedTuple):
@@ -33,8 +35,8 @@ class Encoded(NamedTuple):
     lookup: np.ndarray
 
 
-def encode(arm, training):
-    encoder, train = fit_arm(arm, training)
+def encode(encoding, training):
+    encoder, train = fit_encoding(encoding, training)
     every = Categories(np.arange(SIZE), training.columns["c"].labels)
     return Encoded(train, encoder.transform({"c": every}))
 

@@ -9,12 +9,16 @@ from sklearn.base import clone
 
 import catlab
 from catlab import CategoryEncoder, CatlabError
-from catlab.encoders.arms import ARMS
+from catlab.encoders.registry import ENCODINGS
 from tests.encoders.conftest import NEW, OLD, OLD_SHOPS
 from tests.encoders.test_informed import vectors_of
 from tests.support import FIXTURES
 
-QUICK = [name for name, arm in ARMS.items() if arm.compared and arm.deployable and arm.default]
+QUICK = [
+    name
+    for name, encoding in ENCODINGS.items()
+    if encoding.compared and encoding.deployable and encoding.default
+]
 ROWS = OLD[:150].assign(
     day=np.arange(150) // 3,
     stars=np.arange(150) % 5 + 1,
@@ -48,7 +52,7 @@ def test_a_clone_of_a_loaded_encoder_fits_to_the_same_numbers(method, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arms", "asked", "how"),
+    ("encodings", "asked", "how"),
     [
         (QUICK, {"target": "paid", "seed": 3, "learner": "linear"}, {}),
         (["informed"], {"target": "stars", "group": "day"}, {"groups": ROWS["day"]}),
@@ -57,14 +61,16 @@ def test_a_clone_of_a_loaded_encoder_fits_to_the_same_numbers(method, tmp_path):
         (["target"], {"target": "amount", "above": 1, "hold_out": 0.5}, {}),
     ],
 )
-def test_a_comparison_fits_exactly_the_encoder_that_it_hands_out(arms, asked, how):
+def test_a_comparison_fits_exactly_the_encoder_that_it_hands_out(encodings, asked, how):
     columns = ["till", "shop_id"]
-    comparison = catlab.compare(ROWS, columns=columns, arms=arms, folds=2, **SIDES, **asked)
-    for arm in arms:
-        handed = comparison.encoder(arm)
+    comparison = catlab.compare(ROWS, columns=columns, arms=encodings, folds=2, **SIDES, **asked)
+    for encoding in encodings:
+        handed = comparison.encoder(encoding)
         for again in CategoryEncoder(**handed.get_params()), clone(handed):
             encoded = again.fit_transform(ROWS[columns], ROWS[asked["target"]], **how)
-            np.testing.assert_array_equal(encoded, comparison.encode(arm).iloc[:, ROWS.shape[1] :])
+            np.testing.assert_array_equal(
+                encoded, comparison.encode(encoding).iloc[:, ROWS.shape[1] :]
+            )
             assert_same(again, handed)
 
 

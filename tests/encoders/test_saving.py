@@ -11,7 +11,7 @@ from catlab import CategoryEncoder, CatlabError
 from catlab.archive import ENCODER_FILE
 from catlab.cli import main
 from catlab.encoders import saving
-from catlab.encoders.arms import ARMS
+from catlab.encoders.registry import ENCODINGS
 from tests.embedding.test_saving import npy, with_member
 from tests.encoders.conftest import COLUMNS, NEW, NEW_SHOPS, OLD, OLD_SHOPS
 from tests.encoders.test_informed import vectors_of
@@ -20,10 +20,13 @@ from tests.support import FIXTURES
 MIXED = pd.concat([OLD[:20], NEW[:20]], ignore_index=True)
 
 
-@pytest.mark.parametrize("arm", [n for n, arm in ARMS.items() if arm.compared and arm.deployable])
-def test_every_arm_gives_the_same_numbers_after_saving_and_pickling(arm, tmp_path):
+@pytest.mark.parametrize(
+    "encoding",
+    [n for n, encoding in ENCODINGS.items() if encoding.compared and encoding.deployable],
+)
+def test_every_encoding_gives_the_same_numbers_after_saving_and_pickling(encoding, tmp_path):
     sides = {"attributes": OLD_SHOPS, "embedding": vectors_of(OLD_SHOPS), "on": "shop_id"}
-    encoder = CategoryEncoder(arm, ["name"] if arm == "entity" else COLUMNS, **sides)
+    encoder = CategoryEncoder(encoding, ["name"] if encoding == "entity" else COLUMNS, **sides)
     expected = encoder.fit(OLD, OLD["size"]).transform(MIXED)
     assert np.nanstd(expected, axis=0).max() > 0
     encoder.save(tmp_path / "saved")
@@ -61,7 +64,7 @@ def test_a_bad_file_gets_a_message(fitted, tmp_path, monkeypatch, spoil, message
         saving.load_encoder(spoil((tmp_path / "saved").read_bytes()))
 
 
-def test_the_leaky_arm_is_never_the_one_to_save():
+def test_the_leaky_encoding_is_never_the_one_to_save():
     asked = {"target": "paid", "columns": ["name"], "folds": 2}
     comparison = catlab.compare(OLD, **asked, arms=["target_naive", "hashing"])
     assert comparison.scores["score"].idxmax() == "target_naive"

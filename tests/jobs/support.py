@@ -1,6 +1,6 @@
 from benchmarks.server import wait_for
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.runs import Run
+from catlab.runs.run import Run
 
 QUICK = VAESettings(epochs=2, latent_size=4)
 ENDLESS = VAESettings(epochs=1_000, batch_size=16, latent_size=4)

@@ -14,8 +14,8 @@ from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
 from catlab.files import write_json
 from catlab.jobs.progress import read_progress
-from catlab.jobs.runs import Run, usable_runs
 from catlab.jobs.workspace import Workspace
+from catlab.runs.run import Run, usable_runs
 from catlab.tables.sources import ReadOptions
 from tests.jobs.support import ENDLESS, QUICK, ended, points, vectors_of
 

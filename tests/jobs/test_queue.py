@@ -3,12 +3,12 @@ import pytest
 from benchmarks.server import wait_for
 from catlab.errors import CatlabError
 from catlab.jobs import queueing
-from catlab.jobs.kinds.encode import Encoding
+from catlab.jobs.kinds.encode import EncodeJob
 from catlab.jobs.queueing import JobQueue
 
 
 def submit(queue, visitor, number):
-    return queue.submit(visitor, Encoding(comparison=str(number), arm="none"))
+    return queue.submit(visitor, EncodeJob(comparison=str(number), encoding="none"))
 
 
 def test_thirty_identical_jobs_cost_one_fit_even_after_a_restart(store, gated):

@@ -9,14 +9,14 @@ from catlab.jobs.simulator import Simulator
 from catlab.simulation.cells import cells_of
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import (
-    EXTRA_ARMS,
+    EXTRA_ENCODINGS,
     SHARE_STEPS,
     SMOOTHING_STEPS,
+    DataSettings,
     Scenario,
-    WorldSettings,
 )
 
-SMALL = Scenario(world=WorldSettings(rows=500, worlds=3))
+SMALL = Scenario(data=DataSettings(rows=500, datasets=3))
 
 
 def test_curves_are_computed_while_jobs_run_and_guesses_only_afterwards(tmp_path):
@@ -24,10 +24,10 @@ def test_curves_are_computed_while_jobs_run_and_guesses_only_afterwards(tmp_path
     simulator = Simulator(Grid(tmp_path), lambda: not jobs_are_running[0])
     now, dropped, needed, likely = (replace(SMALL, unseen_share=n / 10) for n in range(4))
     try:
-        simulator.wish("visitor", [], [dropped])
+        simulator.request("visitor", [], [dropped])
         assert simulator.get(now) is simulator.get(now)
         assert simulator.get(now).to_dict() == simulate(now).to_dict()
-        simulator.wish("visitor", [needed], [likely])
+        simulator.request("visitor", [needed], [likely])
         assert wait_for(lambda: simulator.peek(needed)).to_dict() == simulate(needed).to_dict()
         assert simulator.peek(likely) is None
         jobs_are_running[0] = False
@@ -37,16 +37,16 @@ def test_curves_are_computed_while_jobs_run_and_guesses_only_afterwards(tmp_path
         simulator.close()
 
 
-def test_the_grid_has_a_cell_for_every_arm_at_every_stop():
+def test_the_grid_has_a_cell_for_every_encoding_at_every_stop():
     planned = {cell for cells in grids.cells_by_model(Scenario()) for cell in cells}
-    stops = [Scenario(share, m, EXTRA_ARMS) for share in SHARE_STEPS for m in SMOOTHING_STEPS]
+    stops = [Scenario(share, m, EXTRA_ENCODINGS) for share in SHARE_STEPS for m in SMOOTHING_STEPS]
     assert planned == {cell for scenario in stops for cell in cells_of(scenario)}
 
 
 def test_the_grid_is_kept_on_disk_under_its_version(tmp_path, monkeypatch):
     monkeypatch.setattr(grids, "SMOOTHING_STEPS", (3.0,))
     monkeypatch.setattr(grids, "SHARE_STEPS", (0.0, 0.5))
-    monkeypatch.setattr(grids, "EXTRA_ARMS", ())
+    monkeypatch.setattr(grids, "EXTRA_ENCODINGS", ())
     grid = Grid(tmp_path, SMALL)
     grid.fill_in_background()
     wait_for(lambda: grid.share_done == 1)
@@ -54,7 +54,7 @@ def test_the_grid_is_kept_on_disk_under_its_version(tmp_path, monkeypatch):
     kept, stop = Grid(tmp_path, SMALL), replace(SMALL, unseen_share=0.5, smoothing=3)
     expected = simulate(stop).scores
     for cell in cells_of(stop):
-        assert kept.cells[cell] == pytest.approx(expected[cell.arm], abs=0)
+        assert kept.cells[cell] == pytest.approx(expected[cell.encoding], abs=0)
 
     min(tmp_path.glob("*.npy")).write_bytes(b"damaged")
     assert Grid(tmp_path, SMALL).share_done == 5 / 6

@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.server import wait_for
 from catlab.jobs.queueing import JobQueue
-from catlab.jobs.runs import usable_runs
 from catlab.jobs.tasks import warm_up
 from catlab.jobs.workers import LocalWorkers
 from catlab.jobs.workspace import Workspace
+from catlab.runs.run import usable_runs
 from tests.jobs.dask import Cluster
 from tests.jobs.support import ENDLESS, QUICK, ended, points, vectors_of
 

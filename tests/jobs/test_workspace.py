@@ -12,12 +12,14 @@ from catlab.comparison.results import Results
 from catlab.comparison.verdict import verdict
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.tsne import Layout
+from catlab.jobs.kinds.tsne import TSNEJob
 from catlab.jobs.queueing import JobQueue
-from catlab.jobs.run_maps import tsne_map
-from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
 from catlab.maps.settings import TSNESettings
+from catlab.runs.labels import run_label
+from catlab.runs.maps import tsne_map
+from catlab.runs.run import Run, usable_runs
+from catlab.stored import unpack
 from catlab.tables.reading import load_table
 from catlab.tables.sources import ReadOptions
 from tests.jobs.support import ENDLESS, QUICK, ended, points, vectors_of
@@ -134,13 +136,13 @@ def test_a_map_is_started_when_training_ends(store, gated):
     assert not workspace.entries("tsne")
     gated.gate.set()
     [layout] = wait_for(lambda: workspace.entries("tsne"))
-    assert workspace.spec(layout, Layout).run == run.job
+    assert workspace.spec(layout, TSNEJob).run == run.job
 
 
 def test_deleting_a_run_takes_its_maps_along(workspace, store):
     entry = workspace.train(workspace.table_ref(), QUICK)
     ended(workspace, entry)
-    layout = workspace.start(Layout(run=entry.job, settings=TSNESettings()), "towns.csv", False)
+    layout = workspace.start(TSNEJob(run=entry.job, settings=TSNESettings()), "towns.csv", False)
     assert ended(workspace, layout).state == "done"
     workspace.delete(entry)
     assert (workspace.record.entries, store.jobs()) == ([], [])
@@ -194,7 +196,9 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
         run.embedding().vectors, pd.read_csv(saved / "vectors.csv").iloc[:, 1:], atol=1e-4
     )
     assert tsne_map(run, layout.job).places.shape == (24, 2)
-    assert "attributes" in " ".join(verdict(Results(**workspace.progress(comparison)["results"])))
+    assert "attributes" in " ".join(
+        verdict(unpack(Results, workspace.progress(comparison)["results"]))
+    )
     workspace.read_again("main", ReadOptions(header_row=0))
     assert len(workspace.table(workspace.table_ref())) == 25
 

@@ -10,7 +10,7 @@ from catlab.errors import CatlabError
 from catlab.maps import lookup
 from catlab.maps.key_columns import key_columns
 from catlab.maps.regions import inside_polygon
-from catlab.maps.traits import Rulebook
+from catlab.maps.rules import Rulebook
 from tests.support import read
 
 

@@ -15,11 +15,11 @@ from catlab.charts.segment_report import segment_report
 from catlab.cli import main
 from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
+from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.segment_names import name_segments
 from catlab.maps.segments import find_segments
-from catlab.maps.traits import Rule, Rulebook
 from catlab.tables.reading import load_table
-from tests.maps.test_traits import holds
+from tests.maps.test_rules import holds
 from tests.support import shared
 
 

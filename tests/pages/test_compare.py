@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.server import wait_for
 from catlab import CatlabError
-from catlab.comparison.question import COMPARE_ARMS
-from catlab.jobs.kinds.compare import Comparing
+from catlab.comparison.question import COMPARE_ENCODINGS
+from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.kinds.encode import ENCODED
-from catlab.jobs.kinds.fit import Fitting
+from catlab.jobs.kinds.fit import FitJob
 from tests.support import FIXTURES
 
 STALE = "The controls now ask something else"
@@ -22,7 +22,7 @@ def csv(**columns):
 
 @pytest.fixture
 def page(workspace, open_page):
-    """Shops on the Data page, and their sales on this one. Few arms and folds, to be quick."""
+    """Shops on the Data page, and their sales on this one. Few encodings and folds, to be quick."""
     rng = np.random.default_rng(0)
     trades = ["Bakery", "Garage"]
     names = np.array([f"{a}{b}ton {trades[b == 'x']}" for a in "ABCDEFGHIJ" for b in "lmnx"])
@@ -37,8 +37,10 @@ def page(workspace, open_page):
     workspace.upload("main", "shops.csv", csv(shop=names, floor=rng.random(40), big=[0, 1] * 20))
     workspace.set_roles("main", {"shop": "id"})
     workspace.upload("second", "sales.csv", sales)
-    arms = {arm: arm in ("target", "informed", "attributes") for arm in COMPARE_ARMS}
-    workspace.remember("compare.settings", {"arms": arms, "folds": 2})
+    encodings = {
+        encoding: encoding in ("target", "informed", "attributes") for encoding in COMPARE_ENCODINGS
+    }
+    workspace.remember("compare.settings", {"arms": encodings, "folds": 2})
     return open_page("compare")
 
 
@@ -64,12 +66,9 @@ def compare(app, workspace):
 
 
 def open_tab(app, workspace, name):
-    """A test has no browser to keep a tab open, so `settle` is told to, on each run."""
-    key = f"tab.{workspace.entries('compare')[0].job}"
-    for _ in range(3):
-        app.session_state[key] = name
+    workspace.remember(f"comparison.{workspace.entries('compare')[0].job}", {"tab": name})
+    for _ in range(3):  # each job that ends may start another
         settle(app, workspace)
-    app.session_state[key] = name
     return app
 
 
@@ -90,7 +89,7 @@ def test_a_visit_stores_nothing_and_reads_in_the_order_of_the_decision(workspace
 
 def test_nothing_is_joined_unasked_and_a_result_names_its_sources(workspace, page):
     compare(page, workspace)
-    assert workspace.spec(workspace.entries("compare")[0], Comparing).sides == []
+    assert workspace.spec(workspace.entries("compare")[0], CompareJob).sides == []
     assert 'Predicting "paid" in sales.csv from "shop" and "town"' in text(page)
     assert "On all test rows" in text(page)
     assert STALE not in text(page)
@@ -182,8 +181,8 @@ def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
 
 def test_comparisons_are_labelled_by_what_they_differ_in(workspace, page):
     compare(page, workspace)
-    spec = workspace.spec(workspace.entries("compare")[0], Comparing)
-    for change in {"seed": 1}, {"arms": ("target",), "columns": ("town",)}:
+    spec = workspace.spec(workspace.entries("compare")[0], CompareJob)
+    for change in {"seed": 1}, {"encodings": ("target",), "columns": ("town",)}:
         workspace.start(replace(spec, question=spec.question.changed(change)), "sales.csv", False)
     third, second, first = widget(settle(page, workspace), "selectbox", "Comparison").options
     assert "seed: 1" in second and "seed: 0" in first
@@ -209,19 +208,19 @@ def test_the_new_rows_of_format_2_stay_with_their_comparison(workspace, open_pag
     shutil.copytree(FIXTURES / "format-2" / "runs", workspace.store.root)
     workspace.__init__(workspace.store, workspace.queue, "format-2")
     [entry], [fit] = workspace.entries("compare"), workspace.entries("fit")
-    workspace.remember(f"take_away.{entry.job}", {"arm": workspace.spec(fit, Fitting).arm})
+    workspace.remember(f"take_away.{entry.job}", {"arm": workspace.spec(fit, FitJob).encoding})
     app = open_page("compare")
     assert "**new_rows.csv**" in text(open_tab(app, workspace, "Export"))
-    spec = workspace.spec(entry, Comparing)
-    question = spec.question.changed({"arms": ("target",), "folds": 2})
+    spec = workspace.spec(entry, CompareJob)
+    question = spec.question.changed({"encodings": ("target",), "folds": 2})
     workspace.start(replace(spec, question=question), entry.table_name, False)
     shown = text(open_tab(app, workspace, "Export"))
     assert "Apply to new rows" in shown and "**new_rows.csv**" not in shown
 
 
 def test_the_encoded_table_says_its_size_its_blanks_and_its_leak(workspace, page):
-    arms = {arm: arm in ("target", "target_naive") for arm in COMPARE_ARMS}
-    workspace.remember("compare.settings", {"arms": arms, "folds": 2})
+    encodings = {encoding: encoding in ("target", "target_naive") for encoding in COMPARE_ENCODINGS}
+    workspace.remember("compare.settings", {"arms": encodings, "folds": 2})
     widget(page.run(), "selectbox", "Split").select("time").run()
     open_tab(compare(page, workspace), workspace, "Export")
     assert "400 rows, with 2 encoded columns added: 800 numbers" in text(page)

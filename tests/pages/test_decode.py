@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from catlab.embedding.saving import dump_model
-from catlab.jobs.kinds.contrast import MODELS, Contrast
-from catlab.jobs.kinds.train import MODEL, Training
+from catlab.jobs.kinds.kl_weights import MODELS, KLWeightsJob
+from catlab.jobs.kinds.train import MODEL, TrainJob
 from tests.jobs.support import ended
 from tests.pages.test_train import FRAME, press, said, upload
 from tests.support import FIXTURES
@@ -42,7 +42,7 @@ def test_a_number_is_a_rows_number(run, open_page, typed):
 
 
 def test_the_walk_starts_and_ends_at_its_rows(run, part):
-    app = part("Walk")
+    app = part("Interpolation")
     for share, end in (0, "From"), (100, "To"):
         rows = app.slider[0].set_value(share).run().dataframe[0].value
         assert rows.loc["Here"].equals(rows.loc[end])
@@ -54,23 +54,23 @@ def test_both_kl_weights_are_shown(workspace, run, part, monkeypatch):
         for name in MODELS:
             shutil.copy(store.job_folder(self.run) / MODEL, folder / name)
 
-    monkeypatch.setattr(Contrast, "work", copy_the_run)
-    app = part("What KL pays for")
+    monkeypatch.setattr(KLWeightsJob, "work", copy_the_run)
+    app = part("The KL weight")
     press(app, "Train both")
     ended(workspace, workspace.entries("contrast")[0])
-    shown = part("What KL pays for").subheader
+    shown = part("The KL weight").subheader
     assert [each.value for each in shown] == ["KL weight 0.02", "KL weight 2"]
 
 
 def test_a_model_of_format_1_gets_a_button_to_train_again(workspace, open_page, monkeypatch):
-    monkeypatch.setattr(Training, "work", lambda self, store, folder: None)
+    monkeypatch.setattr(TrainJob, "work", lambda self, store, folder: None)
     folder = FIXTURES / "format-1"
     workspace.upload("main", "shops.csv", (folder / "shops.csv").read_bytes())
     workspace.apply_model(workspace.table_ref(), (folder / "model.catlab").read_bytes())
     app = open_page("decode")
     assert "kept no decoder" in said(app.info)
     press(app, "Train again")
-    new, old = (workspace.spec(each, Training) for each in workspace.entries("train"))
+    new, old = (workspace.spec(each, TrainJob) for each in workspace.entries("train"))
     assert (new.settings, new.loaded) == (old.settings, False)
 
 

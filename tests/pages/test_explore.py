@@ -11,7 +11,7 @@ from benchmarks.server import wait_for
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import train
-from catlab.jobs.kinds.tsne import Layout
+from catlab.jobs.kinds.tsne import TSNEJob
 from catlab.maps.choices import REGIONS, SEGMENTS
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
@@ -185,8 +185,8 @@ def test_two_tabs_keep_their_own_views_and_lose_no_region(page, refresh):
     assert "A region has this name already" in second.words
 
     reloaded = refresh()
-    reloaded.set("Colour by", REGIONS)
-    assert {each["name"] for each in reloaded.legend} >= {"East", "North", "West"}
+    reloaded.open("panel", "Region")
+    assert all(f"{name} :gray[" in reloaded.words for name in ("East", "North", "West", "Taken"))
     assert (reloaded.window, reloaded.trace("chosen row")["customdata"]) == (second.window, [3])
 
 
@@ -272,7 +272,7 @@ def test_pca_shows_while_t_sne_forms_and_a_stopped_one_is_usable(page, workspace
     monkeypatch.setattr("catlab.jobs.kinds.tsne.fit_tsne", until_stopped)
     page.set("Exaggeration", 4.0)
     [job] = workspace.entries("tsne")
-    assert workspace.spec(job, Layout).settings.exaggeration == 4
+    assert workspace.spec(job, TSNEJob).settings.exaggeration == 4
     wait_for(lambda: workspace.progress(job))
     page.app.run()
     [forming] = page.other_figures
@@ -362,7 +362,7 @@ def test_segments_are_kept_named_and_usable(page, workspace, refresh):
     page.open("panel", "Segments")
     found = pd.read_csv(page.download("Each row's segment"))
     assert set(found["name"][found["segment"] == 2]) == {"Corner shops"}
-    assert page.lit == set(page.trace("Corner shops")["customdata"])
+    assert page.lit == set(page.trace("2. Corner shops")["customdata"])
     assert page.lit == rows_where(found["segment"] == 2)
     assert b"Corner shops" in page.download("Report").read()
 

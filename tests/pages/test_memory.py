@@ -4,8 +4,8 @@ import weakref
 import pytest
 
 from catlab.embedding.saving import dump_model
-from catlab.jobs.exploration import Exploration
-from catlab.jobs.runs import Run
+from catlab.runs.exploration import Exploration
+from catlab.runs.run import Run
 from catlab.tables.example import synthetic_merchants
 from tests.pages.map_page import MapPage
 

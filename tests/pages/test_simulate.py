@@ -10,10 +10,11 @@ from catlab.jobs.grid import Grid
 from catlab.jobs.simulator import Simulator
 from catlab.simulation.links import VIEWS, Screen
 from catlab.simulation.run import simulate
-from catlab.simulation.scenario import Scenario, WorldSettings
+from catlab.simulation.scenario import DataSettings, Scenario
+from catlab.stored import stored_keys
 from catlab.ui.simulate.frames import Book, frames_json
 
-WORLD = WorldSettings(rows=500, worlds=2)
+DATA = DataSettings(rows=500, datasets=2)
 LINK = {"rows": "500", "worlds": "2"}
 
 
@@ -42,8 +43,8 @@ def frame_at(screen, simulator):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator, view):
-    scenario = Scenario(0.33, 5, world=WORLD)
-    frame, _ = frame_at(Screen(scenario, Scenario(world=WORLD), view, "gain"), simulator)
+    scenario = Scenario(0.33, 5, data=DATA)
+    frame, _ = frame_at(Screen(scenario, Scenario(data=DATA), view, "gain"), simulator)
     graph_objects.Figure(frame["data"], frame["layout"] | {"shapes": frame["shapes"]})
     expected = simulate(scenario).to_dict()["auc"].values()
     assert [row[1] for row in frame["table"][1:]] == [f"{auc:.3f}" for auc in expected]
@@ -51,29 +52,31 @@ def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator
 
 
 def test_the_file_holds_every_setting_of_the_result_and_of_the_pin(simulator):
-    shown = Scenario(0.5, 2, ("attributes",), 0.2, WORLD)
-    pinned = Scenario(world=WorldSettings(rows=500, worlds=1, seed=7))
+    shown = Scenario(0.5, 2, ("attributes",), 0.2, DATA)
+    pinned = Scenario(data=DataSettings(rows=500, datasets=1, seed=7))
     frame, pinned_csv = frame_at(Screen(shown, pinned), simulator)
     file = pd.read_csv(io.StringIO(frame["csv"] + pinned_csv))
     for is_pinned, rows in file.groupby("pinned"):
         first = rows.iloc[0]
-        world = WorldSettings(**{name: first[name].item() for name in vars(WORLD)})
+        data = DataSettings(
+            **{name: first[key].item() for name, key in stored_keys(DataSettings).items()}
+        )
         extra = tuple(rows["arm"][6:])
-        read = Scenario(first.unseen_share, first.smoothing, extra, first.attribute_signal, world)
+        read = Scenario(first.unseen_share, first.smoothing, extra, first.attribute_signal, data)
         assert read == (pinned if is_pinned else shown)
         assert list(rows["auc_all"]) == list(simulate(read).to_dict()["auc"].values())
 
 
-def test_a_pin_names_its_world(app):
+def test_a_pin_names_its_data_set(app):
     app.button(key="sim.pin").click().run()
     app.number_input(key="sim.seed").set_value(5).run()
-    assert "Pinned: 25% unseen, M = 10, training rows 500, worlds 2." in app.caption.values
-    assert app.session_state["sim.shown"].screen.scenario.world.seed == 5
+    assert "Pinned: 25% unseen, M = 10, training rows 500, data sets 2." in app.caption.values
+    assert app.session_state["sim.shown"].screen.scenario.data.seed == 5
 
 
-def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_world(app):
-    app.number_input(key="sim.worlds").set_value(None).run()
-    assert app.number_input(key="sim.worlds").value == 2
+def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_data_set(app):
+    app.number_input(key="sim.datasets").set_value(None).run()
+    assert app.number_input(key="sim.datasets").value == 2
     app.number_input(key="sim.rows").set_value(7).run()
     assert "Training rows must be a whole number from 500" in app.error[0].value
-    assert app.session_state["sim.shown"].screen.scenario.world == WORLD
+    assert app.session_state["sim.shown"].screen.scenario.data == DATA

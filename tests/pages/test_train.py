@@ -7,10 +7,11 @@ import pytest
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.train import Training
+from catlab.jobs.kinds.train import TrainJob
 from catlab.jobs.progress import report
 from catlab.jobs.queueing import Status
-from catlab.jobs.runs import Run, run_label
+from catlab.runs.labels import run_label
+from catlab.runs.run import Run
 from catlab.stored import pack
 from catlab.tables.example import synthetic_merchants
 
@@ -44,7 +45,7 @@ def finish(workspace):
 @pytest.fixture
 def untrained(monkeypatch):
     """Runs end at once, with no weights: for tests of what is asked for."""
-    monkeypatch.setattr(Training, "work", lambda self, store, folder: None)
+    monkeypatch.setattr(TrainJob, "work", lambda self, store, folder: None)
 
 
 @pytest.mark.parametrize(

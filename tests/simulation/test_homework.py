@@ -8,13 +8,13 @@ import pytest
 from catlab.simulation.cells import FIGURES, cells_of
 from catlab.simulation.lessons import LESSONS
 from catlab.simulation.run import score_cells
-from catlab.simulation.scenario import WorldSettings
+from catlab.simulation.scenario import DataSettings
 
 
-def auc(scenario, arm, subset="all"):
-    cells = [cell for cell in cells_of(scenario) if cell.arm == arm]
-    worlds = [score_cells(cells, index)[0] for index in range(scenario.world.worlds)]
-    return np.mean(worlds, axis=0)[FIGURES.index(subset)]
+def auc(scenario, encoding, subset="all"):
+    cells = [cell for cell in cells_of(scenario) if cell.encoding == encoding]
+    datasets = [score_cells(cells, index)[0] for index in range(scenario.data.datasets)]
+    return np.mean(datasets, axis=0)[FIGURES.index(subset)]
 
 
 def frequency_is_worthless(scenario):
@@ -32,7 +32,7 @@ def the_cure_is_strong(scenario):
 @pytest.mark.parametrize(
     ("lesson", "is_solved", "solution"),
     [
-        ("labels", frequency_is_worthless, {"world": WorldSettings(rarity=0)}),
+        ("labels", frequency_is_worthless, {"data": DataSettings(rarity=0)}),
         ("smoothing", the_leak_is_wide, {"smoothing": 0}),
         ("cure", the_cure_is_strong, {"attribute_signal": 1}),
     ],

@@ -4,15 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.plain_simulation import one_world
+from benchmarks.plain_simulation import one_dataset
 from catlab.simulation import lessons
 from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.run import simulate
-from catlab.simulation.scenario import EXTRA_ARMS, REFERENCE_ARMS, Scenario, WorldSettings
+from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, DataSettings, Scenario
 from catlab.simulation.shrinkage import shrinkage
 from tests.support import shared
 
-ONE = WorldSettings(worlds=1)
+ONE = DataSettings(datasets=1)
 
 
 def test_every_reference_figure():
@@ -26,30 +26,30 @@ def test_every_reference_figure():
 
 
 def test_it_equals_the_plain_implementation_off_the_grid():
-    plain = one_world(3600, 0.37, 4.5)
-    found = simulate(Scenario(0.37, 4.5, world=ONE)).to_frame().set_index("arm")
+    plain = one_dataset(3600, 0.37, 4.5)
+    found = simulate(Scenario(0.37, 4.5, data=ONE)).to_frame().set_index("arm")
     np.testing.assert_allclose(found[plain.columns], plain, atol=1e-6)
 
 
 def test_share_1_and_m_0():
-    result = simulate(Scenario(1, 0, world=ONE))
+    result = simulate(Scenario(1, 0, data=ONE))
     assert set(result.to_dict()["auc_seen"].values()) == {None}
     assert result.auc("target_prior") == result.auc("target_prior", "unseen") > 0.6
     assert lessons.why_undefined(result) == ["AUC on seen rows is undefined: there are none."]
 
 
-def test_extra_arms_leave_the_reference_arms_alone_and_rank_as_they_should():
-    scenario = Scenario(0.5, extra_arms=EXTRA_ARMS, world=ONE)
-    result, plain = simulate(scenario), simulate(Scenario(0.5, world=ONE))
-    assert all(result.auc(arm) == plain.auc(arm) for arm in REFERENCE_ARMS)
-    assert max(scenario.arms, key=result.auc) == "truth"
+def test_extra_encodings_leave_the_reference_encodings_alone_and_rank_as_they_should():
+    scenario = Scenario(0.5, extra_encodings=EXTRA_ENCODINGS, data=ONE)
+    result, plain = simulate(scenario), simulate(Scenario(0.5, data=ONE))
+    assert all(result.auc(encoding) == plain.auc(encoding) for encoding in REFERENCE_ENCODINGS)
+    assert max(scenario.encodings, key=result.auc) == "truth"
     assert result.auc("attributes", "unseen") > result.auc("target", "unseen")
     assert result.auc("target_naive", "train") > result.auc("target", "train")
     assert simulate(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc("truth")
 
 
 def test_the_cure_needs_an_attribute_with_signal():
-    lesson = replace(lessons.LESSONS["cure"].scenario, world=ONE)
+    lesson = replace(lessons.LESSONS["cure"].scenario, data=ONE)
     cured, blind = simulate(lesson).auc, simulate(replace(lesson, attribute_signal=0)).auc
     plain = cured("target_prior", "unseen")
     assert plain + 0.02 < cured("informed", "unseen") < cured("truth", "unseen")
@@ -58,9 +58,9 @@ def test_the_cure_needs_an_attribute_with_signal():
     assert f"scores {cured('informed', 'unseen'):.3f}" in answer
 
 
-def test_the_edges_of_the_world_settings():
-    world = WorldSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, worlds=1)
-    result = simulate(Scenario(0, extra_arms=EXTRA_ARMS, world=world))
+def test_the_edges_of_the_data_set_settings():
+    data = DataSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, datasets=1)
+    result = simulate(Scenario(0, extra_encodings=EXTRA_ENCODINGS, data=data))
     assert np.isfinite(result.to_frame()["auc_all"]).all()
     assert lessons.why_undefined(result) == ["AUC on unseen rows is undefined: there are none."]
 
@@ -68,14 +68,14 @@ def test_the_edges_of_the_world_settings():
 def test_takeaways_follow_the_result():
     assert lessons.takeaways(simulate(Scenario(0.5)))[:2] == [
         "The label code is 0.073 AUC behind having no category at all, "
-        "and does harm in 5 of 6 worlds.",
+        "and does harm in 5 of 6 data sets.",
         "Giving new categories 0 instead of the prior costs 0.077 AUC.",
     ]
     assert "0.076 AUC ahead of" in lessons.takeaways(simulate(Scenario(0)))[0]
 
 
 @pytest.mark.parametrize(
-    ("name", "arm"),
+    ("name", "encoding"),
     [
         ("labels", "label"),
         ("zero", "target_zero"),
@@ -83,12 +83,12 @@ def test_takeaways_follow_the_result():
         ("leakage", "target_naive"),
     ],
 )
-def test_a_lessons_answer_is_computed(name, arm):
-    def in_one_world(scenario):
-        return simulate(replace(scenario, world=ONE))
+def test_a_lessons_answer_is_computed(name, encoding):
+    def in_one_dataset(scenario):
+        return simulate(replace(scenario, data=ONE))
 
     lesson = lessons.LESSONS[name]
-    assert f"{in_one_world(lesson.scenario).auc(arm):.3f}" in lesson.answer(in_one_world)
+    assert f"{in_one_dataset(lesson.scenario).auc(encoding):.3f}" in lesson.answer(in_one_dataset)
 
 
 def test_the_worked_category_follows_m():
@@ -98,7 +98,7 @@ def test_the_worked_category_follows_m():
 
 
 def test_a_link_reproduces_the_screen():
-    scenario = Scenario(0.33, 7.5, ("truth", "hashing"), 0.2, WorldSettings(rows=2_000, seed=5))
+    scenario = Scenario(0.33, 7.5, ("truth", "hashing"), 0.2, DataSettings(rows=2_000, seed=5))
     for screen in (Screen(), Screen(scenario, Scenario(), "share", "gain", "zero")):
         assert from_link(to_link(screen)) == (screen, [])
 
@@ -106,5 +106,5 @@ def test_a_link_reproduces_the_screen():
 def test_bad_values_in_a_link_fall_back_with_a_notice():
     link = {"unseen_share": "2", "smoothing": "nan", "rows": "1e9", "view": "x", "worlds": "2"}
     screen, notices = from_link(link)
-    assert screen == Screen(Scenario(world=WorldSettings(worlds=2)))
+    assert screen == Screen(Scenario(data=DataSettings(datasets=2)))
     assert len(notices) == 4

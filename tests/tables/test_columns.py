@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from catlab.columns.kinds import KINDS
 from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
 from catlab.tables import merchants
@@ -52,7 +53,7 @@ def test_a_digit_of_another_script_costs_only_its_own_cell(spelling, role):
     table = column_of(texts)
     column = table["x"]
     assert table.roles["x"] == role
-    assert column.texts[column.unreadable(role)].tolist() == texts[-1:]
+    assert column.texts[KINDS[role].unreadable(column)].tolist() == texts[-1:]
 
 
 @pytest.mark.parametrize("codes", [["13", "1３"], ["1.5", "1.٣5"]])

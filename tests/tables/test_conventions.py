@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 from catlab.columns.conventions import Conventions
+from catlab.columns.kinds import KINDS
 from catlab.errors import CatlabError
 from catlab.tables.export import side_by_side
 from catlab.tables.layout import match_names
@@ -56,7 +57,7 @@ def read(column, role):
 def test_a_cell_alone_reads_as_in_its_column(role, texts, expected):
     whole = column_of(texts)
     assert read(whole, role) == expected
-    saved = Conventions(**json.loads(json.dumps(asdict(whole.conventions(role)))))
+    saved = Conventions(**json.loads(json.dumps(asdict(KINDS[role].conventions(whole)))))
     assert [read(column_of([text]).read_by(saved), role)[0] for text in texts] == expected
 
 
@@ -80,7 +81,7 @@ def test_merges_change_the_levels_and_not_the_cells():
     merged = table.with_merges({"x": {"ohio": "Ohio"}, "gone": {"a": "b"}})
     assert list(merged["x"].levels) == ["Ohio", "Ohio", "Iowa"]
     assert merged.cells.equals(table.cells)
-    assert list(column_of(["ohio"]).read_by(merged.conventions("x")).levels) == ["Ohio"]
+    assert list(column_of(["ohio"]).read_by(merged.conventions()).levels) == ["Ohio"]
     assert merged.with_merges({}).merges == {}
 
 

@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catlab import CategoryEncoder, VAEEmbedder
+from catlab.parsing.cell_text import other_spellings
 from catlab.tables.reading import load_table, read_table
-from catlab.tables.spelling import other_spellings
 from tests.tables.test_reading import workbook
 
 MIDNIGHT = dt.datetime(2024, 1, 1)

@@ -14,7 +14,7 @@ from catlab.cli.flags import (
 )
 from catlab.comparison.question import Question
 from catlab.embedding.vectors import load_embedding
-from catlab.encoders.arms import arm_name
+from catlab.encoders.registry import encoding_name
 from catlab.encoders.saving import dump_encoder
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
@@ -32,7 +32,7 @@ def add_flags(parser: ArgumentParser) -> None:
     }
     for flag, about in files.items():
         parser.add_argument(flag, type=Path, metavar="FILE", help=about)
-    parser.add_argument("--save-arm", metavar="ARM", help="Save this arm, and not the winner.")
+    parser.add_argument("--save-arm", metavar="ARM", help="Save this encoding, and not the winner.")
     add_json(parser)
 
 
@@ -54,12 +54,12 @@ def run(options: Namespace) -> None:
     if saved:
         export.check_savable(problem, options.save_arm)
     tell(review(table))
-    with progress("Comparing") as show:
+    with progress("CompareJob") as show:
         results = run_comparison(problem, lambda done, _: show(done))
     tell(results.warnings + remarks(results))
     print_figures(options, summary(results), results.to_frame().reset_index(), verdict(results))
     if saved:
-        arm = options.save_arm or export.winner(results)
-        write_bytes(saved, dump_encoder(export.fit_encoder(problem, arm)))
+        encoding = options.save_arm or export.winner(results)
+        write_bytes(saved, dump_encoder(export.fit_encoder(problem, encoding)))
         rows = f"{len(problem.rows):,} rows"
-        tell([f"Saved “{arm_name(arm)}” ({arm}), fitted on all {rows}, to {saved}."])
+        tell([f"Saved “{encoding_name(encoding)}” ({encoding}), fitted on all {rows}, to {saved}."])

@@ -94,6 +94,6 @@ def _report(model: Model, history: History, table: Table, embedding: Embedding) 
         ],
         "best_epoch": int(history.best.epoch) if history.best else None,
         "quality": quality.to_dict(),
-        "surprises": [asdict(each) for each in model.inputs.surprises(table)],
+        "surprises": [asdict(each) for each in model.inputs.novelties(table)],
         "warnings": diagnose(history, model.active_dimensions),
     }

@@ -28,11 +28,11 @@ def run(options: Namespace) -> None:
     inputs = [options.file, options.encoder, options.attributes, options.embedding]
     check_files(inputs, [options.output])
     check_output(options.output)
-    portable, table = load_encoder(options.encoder), table_from(options)
-    key = portable.encoder.entities.key
+    fitted, table = load_encoder(options.encoder), table_from(options)
+    key = fitted.encoder.entities.key
     attributes = load_table(options.attributes) if options.attributes else None
     embedding = load_embedding(options.embedding, id_name=key) if options.embedding else None
-    encoded, notes = portable.apply(table, attributes, embedding)
+    encoded, notes = fitted.apply(table, attributes, embedding)
     own = table.typed if options.output.suffix.lower() == ".parquet" else table.cells
     write_batches(encoded.batches_beside(own), options.output)
     rows, columns = count(len(table), "row"), count(encoded.width, "encoded column")

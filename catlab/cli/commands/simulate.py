@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from catlab.cli.console import print_figures, progress, tell
 from catlab.cli.flags import add_json, add_settings, settings_from
-from catlab.simulation.scenario import Scenario, WorldSettings
+from catlab.simulation.scenario import DataSettings, Scenario
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add_settings(parser, Scenario)
-    add_settings(parser, WorldSettings)
+    add_settings(parser, DataSettings)
     add_json(parser)
 
 
@@ -17,7 +17,7 @@ def run(options: Namespace) -> None:
     from catlab.simulation.lessons import takeaways, why_undefined
     from catlab.simulation.run import simulate
 
-    scenario = settings_from(Scenario, options, world=settings_from(WorldSettings, options))
+    scenario = settings_from(Scenario, options, data=settings_from(DataSettings, options))
     with progress("Simulating") as show:
         result = simulate(scenario, show)
     tell(why_undefined(result))

@@ -11,7 +11,7 @@ from scipy import sparse
 from catlab.arrays import BoolArray, IntArray
 from catlab.columns.column import Column
 from catlab.columns.features import MAX_LEVELS, Feature, Known
-from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.levels import (
     MISSING_LEVEL,
@@ -123,7 +123,7 @@ class LevelInput(Input):
         step_of_name[moving] = np.arange(len(moving))
         return one_hot(step_of_name[column.levels.codes], len(moving)) @ steps
 
-    def surprises(self, column: Column) -> list[Surprise]:
+    def novelties(self, column: Column) -> list[Novelty]:
         names = level_names(column.levels)
         report = tally(self.column, names, level_counts(column.levels))
         slotless, blank = self._slotless(names), np.asarray(names == MISSING_LEVEL)

@@ -12,7 +12,7 @@ from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, cut_conditions
 from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet, Filter, QuantityFacet
-from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kinds.numeric import NumberInput
 from catlab.columns.levels import UNKNOWN, Levels
@@ -113,8 +113,8 @@ class DateInput(NumberInput):
         bins = self.bins(column)
         return [bins, *(np.where(bins == UNKNOWN, UNKNOWN, codes) for codes in parts)]
 
-    def surprises(self, column: Column) -> list[Surprise]:
-        found = super().surprises(column)
+    def novelties(self, column: Column) -> list[Novelty]:
+        found = super().novelties(column)
         report = tally(self.column, column.texts, column.counts)
         for part, codes in zip(self.parts, self._codes_of_texts(column), strict=True):
             new = (codes[:-1] == UNKNOWN) & ~np.isnan(self.kind.values(column))

@@ -13,7 +13,7 @@ from catlab.columns.bins import QuantileBins, nearest
 from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions, cut_conditions, round_numbers
 from catlab.columns.conventions import Conventions
-from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kind import Kind
 from catlab.columns.levels import UNKNOWN, Levels
@@ -161,7 +161,7 @@ class NumberInput(Input):
     def usual_numbers(self) -> FloatArray:
         return np.array([self.scale.fill])
 
-    def surprises(self, column: Column) -> list[Surprise]:
+    def novelties(self, column: Column) -> list[Novelty]:
         report, values = tally(self.column, column.texts, column.counts), self.kind.values(column)
         beyond = (values < self.scale.knots[0]) | (values > self.scale.knots[-1])
         return report(

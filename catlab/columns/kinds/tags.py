@@ -16,7 +16,7 @@ from catlab.columns.conditions import Condition, Conditions, Relation, Rows
 from catlab.columns.conventions import Conventions
 from catlab.columns.facets import Facet, TagFacet
 from catlab.columns.features import MAX_LEVELS, Feature, Known
-from catlab.columns.inputs import Budget, Input, InputOptions, Surprise
+from catlab.columns.inputs import Budget, Input, InputOptions, Novelty
 from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import categorical
@@ -141,7 +141,7 @@ class TagsInput(Input):
     def numbers(self, column: Column) -> FloatArray:
         return self.components.apply(_unit_rows(column.tags, self.names))[column.tags.cells]
 
-    def surprises(self, column: Column) -> list[Surprise]:
+    def novelties(self, column: Column) -> list[Novelty]:
         tags, found = column.tags, []
         unknown = ~tags.names.isin(self.names)
         rare = np.isin(checksums(tags.names), [] if self.rare is None else self.rare)
@@ -153,7 +153,7 @@ class TagsInput(Input):
             if rows := int(np.count_nonzero((tags.per_cell @ chosen)[tags.cells])):
                 example = tags.names[np.argmax(tags.counts() * chosen)]
                 treatment = "Only the row's other tags count"
-                found.append(Surprise(self.column, what, rows, example, treatment, is_news))
+                found.append(Novelty(self.column, what, rows, example, treatment, is_news))
         return found
 
 

@@ -15,7 +15,7 @@ from catlab.columns.components import BYTES_PER_FEATURE, Components
 from catlab.columns.conditions import Condition, Conditions, Relation, Rows, rows_per_level
 from catlab.columns.facets import Facet, TextFacet
 from catlab.columns.features import Feature, Known
-from catlab.columns.inputs import Budget, Input, InputOptions, Surprise, tally
+from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.levels import commonest_levels, level_names
@@ -117,7 +117,7 @@ class TextInput(Input):
         parts = [self.components.apply(each) for each in self._ngrams_of(column.levels.categories)]
         return np.vstack([*parts, -self.components.centre])[column.levels.codes]  # blank is last
 
-    def surprises(self, column: Column) -> list[Surprise]:
+    def novelties(self, column: Column) -> list[Novelty]:
         report = tally(self.column, column.texts, column.counts)
         known = np.concatenate(
             [[], *(np.diff(each.indptr) for each in self._ngrams_of(column.texts))]

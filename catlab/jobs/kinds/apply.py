@@ -15,7 +15,9 @@ from catlab.tables.batches import write_batches
 
 @stored("apply")
 @dataclass(frozen=True, kw_only=True)
-class Applying(TableSpec, Job):
+class ApplyJob(TableSpec, Job):
+    doing = "Encoding the new rows"
+
     encoder: str  # the job that fitted it
 
     def work(self, store: Store, folder: Path) -> None:

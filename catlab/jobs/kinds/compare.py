@@ -3,30 +3,44 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.comparison.run import run_comparison
+from catlab.comparison.results import Results
+from catlab.comparison.run import FOLDS_AT_ONCE, run_comparison
 from catlab.embedding.vectors import Embedding, load_embedding
-from catlab.encoders.arms import arm_name
+from catlab.encoders.registry import encoding_name
 from catlab.jobs.kinds.train import run_embedding
-from catlab.jobs.progress import report
+from catlab.jobs.progress import Progress, report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
 from catlab.settings import specs
-from catlab.stored import pack, stored
-from catlab.wording import listing, quote
+from catlab.stored import pack, stored, unpack
+from catlab.wording import count, duration, listing, quote
 
 
 @stored("compare")
 @dataclass(frozen=True, kw_only=True)
-class Comparing(TableSpec, Job):
+class CompareJob(TableSpec, Job):
+    doing = "Comparing: the first encoding"
+    useful_if_stopped = True
+
     question: Question
     run: str | None = None  # the embedding is this run's…
     embedding: str | None = None  # …or this upload
     attributes: TableSpec | None = None
     # What the visitor calls the "attributes" and the "embedding".
     names: dict[str, str] = field(default_factory=dict, compare=False)
+
+    def progress(self, reported: dict[str, Any]) -> Progress:
+        done, so_far = reported.get("done", 0.0), results_in(reported)
+        if not so_far or not so_far.encodings:
+            return Progress(done, self.doing)
+        each = so_far.to_frame()["seconds"].mean() / FOLDS_AT_ONCE
+        left = duration(each * len(self.question.encodings or ()) * (1 - done))
+        finished = count(len(so_far.encodings), "encoding")
+        return Progress(done, f"Comparing: {finished} done, roughly {left} left")
 
     def work(self, store: Store, folder: Path) -> None:
         run_comparison(
@@ -65,14 +79,14 @@ class Comparing(TableSpec, Job):
             sentences.append(f"Levels merged in {listing(map(quote, self.merges), at_most=3)}.")
         return " ".join(sentences)
 
-    def differences(self, other: "Comparing") -> list[str]:
+    def differences(self, other: "CompareJob") -> list[str]:
         """What the other would compute differently, in words; nothing if they are equal."""
         if self.table != other.table:
             return ["table"]
         ours, theirs = self._choices(), replace(other, names=self.names)._choices()
         return [name for name in ours if ours[name] != theirs[name]]
 
-    def distinctions(self, others: Sequence["Comparing"]) -> list[str]:
+    def distinctions(self, others: Sequence["CompareJob"]) -> list[str]:
         """Its own choices, wherever one of the others has chosen differently."""
         phrases, theirs = [], [other._choices() for other in others]
         for name, own in self._choices().items():
@@ -97,7 +111,7 @@ class Comparing(TableSpec, Job):
         smoothing = "estimated" if question.smoothing is None else f"{question.smoothing:g}"
         embedding, attributes = self.run or self.embedding, self.attributes
         return choices | {
-            "encodings": [arm_name(arm) for arm in question.arms or ()],
+            "encodings": [encoding_name(encoding) for encoding in question.encodings or ()],
             "smoothing M": [smoothing if question.smoothing_is_given else "the usual"],
             "table": [_version(self.table)],
             "roles": _roles(self),
@@ -116,6 +130,10 @@ class Comparing(TableSpec, Job):
 
     def _source(self, side: str, stored_id: str) -> str:
         return f"{self.names.get(side, '')} {_version(stored_id)}".strip()
+
+
+def results_in(reported: dict[str, Any]) -> Results | None:
+    return unpack(Results, reported["results"]) if "results" in reported else None
 
 
 def _in_words(value: object) -> list[str]:

@@ -1,4 +1,4 @@
-"""Encoding a compared table with one of the arms."""
+"""Encoding a compared table with one of the encodings."""
 
 import codecs
 import io
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from catlab.cache import bounded_cache
 from catlab.comparison.export import encoded_rows
-from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
@@ -25,15 +25,17 @@ ENCODED = "encoded.parquet"
 CSV_BATCH_CELLS = 4_000_000
 
 
-@stored("encode")
+@stored("encode", encoding="arm")
 @dataclass(frozen=True, kw_only=True)
-class TableEncoding(Job):
+class EncodeJob(Job):
+    doing = "Encoding every row"
+
     comparison: str
-    arm: str
+    encoding: str
 
     def work(self, store: Store, folder: Path) -> None:
-        problem = Comparing.load(store, self.comparison).problem(store)
-        encoded = encoded_rows(problem, self.arm)
+        problem = CompareJob.load(store, self.comparison).problem(store)
+        encoded = encoded_rows(problem, self.encoding)
         write_batches(encoded.batches_beside(problem.table.typed), folder / ENCODED)
         report(folder, {"notes": problem.data.note_on_blanks(encoded)})
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from catlab.decoding.checking import odd_cells, with_evidence
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
-from catlab.decoding.trust import validation_scores
+from catlab.decoding.validation import validation_scores
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.split import RowSplit
 from catlab.files import write_bytes
-from catlab.jobs.kinds.train import MODEL, Training
+from catlab.jobs.kinds.train import MODEL, TrainJob
 from catlab.jobs.progress import stage
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
@@ -20,14 +20,14 @@ from catlab.stored import stored
 from catlab.tables.export import to_bytes
 from catlab.tables.table import Table
 
-TRUST, GUESSES, ODD = "trust.parquet", "guesses.parquet", "odd.parquet"
+SCORES, GUESSES, ODD = "trust.parquet", "guesses.parquet", "odd.parquet"
 ODD_CELLS = 500
 TRAINING = 0.8  # of the progress bar
 
 
 @stored("repair")
 @dataclass(frozen=True, kw_only=True)
-class Repairing(TableSpec, Job):
+class RepairJob(TableSpec, Job):
     run: str = ""  # the run whose model is used; with none, it trains its own
 
     def work(self, store: Store, folder: Path) -> None:
@@ -36,7 +36,7 @@ class Repairing(TableSpec, Job):
         imputer = Imputer(model, table)
         show = stage(folder, "Checking every cell", 0 if self.run else TRAINING, 1)
         results = {
-            TRUST: validation_scores(imputer),
+            SCORES: validation_scores(imputer),
             GUESSES: guess_blanks(imputer),
             ODD: with_evidence(imputer, odd_cells(imputer, ODD_CELLS, show)),
         }
@@ -46,7 +46,7 @@ class Repairing(TableSpec, Job):
 
 def _model_of(store: Store, run: str) -> Model:
     """An earlier catlab's model has no record of its rows, but the run that trained it has."""
-    model, spec = load_model(store.job_folder(run) / MODEL), Training.load(store, run)
+    model, spec = load_model(store.job_folder(run) / MODEL), TrainJob.load(store, run)
     if model.split is None and not spec.loaded:
         return replace(model, split=RowSplit.of(spec.open(store), model.inputs, model.settings))
     return model

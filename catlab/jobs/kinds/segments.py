@@ -8,7 +8,7 @@ from typing import Any
 from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.errors import CatlabError
 from catlab.files import write_json
-from catlab.jobs.kinds.train import Training, run_embedding
+from catlab.jobs.kinds.train import TrainJob, run_embedding
 from catlab.jobs.progress import DAMAGED, load_array, save_array
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store, read_record
@@ -20,12 +20,14 @@ NUMBERS, DESCRIBED = "numbers.npy", "segments.json"
 
 @stored("segments")
 @dataclass(frozen=True, kw_only=True)
-class Segmenting(Job):
+class SegmentJob(Job):
+    doing = "Finding segments"
+
     run: str
     wanted: int | None  # None for the suggested number
 
     def work(self, store: Store, folder: Path) -> None:
-        table = Training.load(store, self.run).open(store)
+        table = TrainJob.load(store, self.run).open(store)
         found = find_segments(table, run_embedding(store, self.run).vectors, self.wanted)
         save_array(folder / NUMBERS, found.numbers)
         write_json(folder / DESCRIBED, pack(found, []))

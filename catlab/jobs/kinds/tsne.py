@@ -19,7 +19,10 @@ ROWS, LAYOUT, PLACES = "rows.npy", "layout.npy", "places.npy"
 
 @stored("tsne")
 @dataclass(frozen=True, kw_only=True)
-class Layout(Job):
+class TSNEJob(Job):
+    doing = "t-SNE: the map is forming"
+    useful_if_stopped = True
+
     run: str
     settings: TSNESettings
 
@@ -29,7 +32,8 @@ class Layout(Job):
 
         def watch(done: float, layout: FloatArray) -> None:
             save_array(folder / LAYOUT, layout.astype(np.float32))
-            report(folder, {"done": done})
+            text = self.doing if done < 1 else "t-SNE: placing the other rows"
+            report(folder, {"done": done, "text": text})
 
         save_array(folder / ROWS, plan.rows)
         layout = fit_tsne(vectors, plan, watch)

@@ -6,17 +6,17 @@ from typing import Any
 import streamlit as st
 
 from catlab.columns.kind import Holds
-from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_arms
+from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_encodings
 from catlab.comparison.suggestions import (
     category_columns,
     likely_groups,
     likely_target,
     middle_value,
 )
-from catlab.comparison.targets import MAX_CLASSES, answers
-from catlab.encoders.arms import arm_name
+from catlab.encoders.registry import encoding_name
+from catlab.encoders.targets import MAX_CLASSES, target_levels
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.compare import Comparing
+from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec, specs
@@ -49,7 +49,7 @@ OWN_SMOOTHING: dict[object, str] = {
 SHARES = [step / 20 for step in range(21)]
 
 
-def ask(workspace: Workspace) -> Comparing | None:
+def ask(workspace: Workspace) -> CompareJob | None:
     """Show the controls. Returns the comparison that they stand at, if they stand at one."""
     ref = _choose_table(workspace)
     table, form = workspace.table(ref), Form(workspace, f"compare.{ref.id}")
@@ -70,7 +70,9 @@ def ask(workspace: Workspace) -> Comparing | None:
     spec = None
     try:
         question = Question(**asked, on=joined.key)
-        spec = Comparing(**asdict(workspace.table_spec(ref)), question=question, **joined.to_spec())
+        spec = CompareJob(
+            **asdict(workspace.table_spec(ref)), question=question, **joined.to_spec()
+        )
     except CatlabError as error:
         st.info(literal(error))
     pressed = button.button(
@@ -113,7 +115,7 @@ def _choose_table(workspace: Workspace) -> TableRef:
 
 def _target(form: Form, table: Table) -> dict[str, Any]:
     target = form.select("target", "Target", list(table.columns), default=likely_target(table))
-    levels = answers(table, target)
+    levels = target_levels(table, target)
     if len(levels) <= 2:
         return {"target": target}
     if table.is_quantity(target):
@@ -185,8 +187,10 @@ def _encodings(form: Form, joined: joining.Joined) -> dict[str, Any]:
             format_func=lambda name: LEARNERS[name].capitalize(),
             help=SPECS["learner"].help,
         )
-        offered = offered_arms(joined.sides, learner)
-        arms = form.switches("arms", "Encodings to compare", offered, format_func=arm_name)
+        offered = offered_encodings(joined.sides, learner)
+        encodings = form.switches(
+            "arms", "Encodings to compare", offered, format_func=encoding_name
+        )
         smoothing = form.select(
             "smoothing",
             "Smoothing M",
@@ -197,4 +201,4 @@ def _encodings(form: Form, joined: joining.Joined) -> dict[str, Any]:
             asked = {name: form.number(name, SPECS[name]) for name in ("folds", "seed")}
     if smoothing != "usual":
         asked |= {"smoothing": None if smoothing == "auto" else smoothing, "chose_smoothing": True}
-    return {"learner": learner, "arms": arms, **asked}
+    return {"learner": learner, "encodings": encodings, **asked}

@@ -3,29 +3,29 @@
 import streamlit as st
 
 from catlab.charts.comparison import prior_reasons
-from catlab.comparison.export import savable_arms
+from catlab.comparison.export import savable_encodings
 from catlab.comparison.results import Results
 from catlab.comparison.suggestions import worth_asking
-from catlab.encoders.arms import ARMS, arm_name
 from catlab.encoders.explanation import Explanation, explain
-from catlab.jobs.kinds.fit import fitted_encoder
+from catlab.encoders.registry import ENCODINGS, encoding_name
+from catlab.jobs.kinds.fit import FitJob, fitted_encoder
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
-from catlab.ui.compare.follow_ups import fitted
-from catlab.ui.compare.form import Form
+from catlab.ui.form import Form
+from catlab.ui.jobs import finished
 from catlab.ui.text import literal
 from catlab.wording import count, quote
 
 
 def show_explanation(workspace: Workspace, entry: Entry, results: Results) -> None:
-    able = [name for name, each in ARMS.items() if each.explains]
-    arm = next((name for name in savable_arms(results) if name in able), able[0])
-    if arm not in savable_arms(results):
-        lacking = f"Compare again with “{arm_name(arm)}” among the encodings: it can be explained."
-        st.info(literal(results.unsavable.get(arm, lacking)))
+    able = [name for name, each in ENCODINGS.items() if each.explains]
+    encoding = next((name for name in savable_encodings(results) if name in able), able[0])
+    if encoding not in savable_encodings(results):
+        lacking = f"Compare again with “{encoding_name(encoding)}” ticked: it can be explained."
+        st.info(literal(results.unsavable.get(encoding, lacking)))
         return
-    if not (job := fitted(workspace, entry, arm)):
+    if not (job := finished(workspace, entry, FitJob(comparison=entry.job, encoding=encoding))):
         return
     encoder, form = fitted_encoder(workspace.store, job.job), Form(workspace, f"why.{entry.job}")
     examples = worth_asking(encoder)

@@ -6,22 +6,22 @@ from functools import partial
 import streamlit as st
 
 from catlab.archive import ENCODER_FILE
-from catlab.comparison.export import savable_arms
+from catlab.comparison.export import savable_encodings
 from catlab.comparison.results import Results
 from catlab.comparison.snippet import encoder_snippet, python_snippet
-from catlab.encoders.arms import ARMS, arm_name
-from catlab.jobs.kinds.apply import Applying
-from catlab.jobs.kinds.compare import Comparing
-from catlab.jobs.kinds.encode import ENCODED, TableEncoding, csv_size, encoded_csv, zipped_csv
-from catlab.jobs.kinds.fit import ENCODER, Fitting
+from catlab.encoders.registry import ENCODINGS, encoding_name
+from catlab.jobs.kinds.apply import ApplyJob
+from catlab.jobs.kinds.compare import CompareJob
+from catlab.jobs.kinds.encode import ENCODED, EncodeJob, csv_size, encoded_csv, zipped_csv
+from catlab.jobs.kinds.fit import ENCODER, FitJob
 from catlab.jobs.record import Entry
 from catlab.jobs.spec import TableSpec
 from catlab.jobs.workspace import Workspace
 from catlab.tables.table import Table
-from catlab.ui.compare.follow_ups import finished, fitted
-from catlab.ui.compare.form import Form
 from catlab.ui.data.reading import reading_options
 from catlab.ui.downloads import download, download_table, table_stem
+from catlab.ui.form import Form
+from catlab.ui.jobs import finished
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, file_input
 from catlab.wording import count
@@ -32,26 +32,26 @@ LARGEST_PLAIN_CSV = 25 * 10**6  # bytes; a larger one is zipped
 
 
 def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
-    savable, form = savable_arms(results), Form(workspace, f"take_away.{entry.job}")
-    arms, width = list(dict.fromkeys([*savable, *results.arms])), None
+    savable, form = savable_encodings(results), Form(workspace, f"take_away.{entry.job}")
+    encodings, width = list(dict.fromkeys([*savable, *results.encodings])), None
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        arm = form.select("arm", "Encoding", arms, format_func=arm_name, width=240)
-    stem = f"{download_stem(entry)}_{arm}"
-    if ARMS[arm].leaks:
+        encoding = form.select("arm", "Encoding", encodings, format_func=encoding_name, width=240)
+    stem = f"{download_stem(entry)}_{encoding}"
+    if ENCODINGS[encoding].leaks:
         st.warning(LEAK, icon=":material/warning:")
-    if arm not in savable:
-        st.info(literal(results.unsavable.get(arm, "This one cannot be saved as an encoder.")))
-    elif job := fitted(workspace, entry, arm):
-        name, width = stem + ENCODER_FILE.suffix, (workspace.progress(job) or {}).get("width")
+    if encoding not in savable:
+        st.info(literal(results.unsavable.get(encoding, "This one cannot be saved as an encoder.")))
+    elif job := finished(workspace, entry, FitJob(comparison=entry.job, encoding=encoding)):
+        name, width = stem + ENCODER_FILE.suffix, workspace.progress(job).get("width")
         with row:
             path = workspace.store.job_folder(job.job) / ENCODER
             download("Download the encoder", path.read_bytes, name, type="primary")
         st.code(encoder_snippet(name), wrap_lines=True)
         _new_rows(workspace, form, entry, job, stem)
-    _own_rows(workspace, entry, arm, width, stem)
+    _own_rows(workspace, entry, encoding, width, stem)
     with st.expander("Repeat this comparison in Python"):
-        _snippet(workspace, entry, arm)
+        _snippet(workspace, entry, encoding)
 
 
 def download_stem(comparison: Entry) -> str:
@@ -63,9 +63,9 @@ def _used_shared_slot(workspace: Workspace, form: Form, comparison: Entry) -> bo
     """Format 2 had one slot for all comparisons. It stays with those that it was used in."""
     if (shared := workspace.record.tables.get(NEW_ROWS)) is None:
         return False
-    applied = (workspace.spec(each, Applying) for each in workspace.entries(Applying.kind()))
+    applied = (workspace.spec(each, ApplyJob) for each in workspace.entries(ApplyJob.kind()))
     encoders = (
-        Fitting.load(workspace.store, job.encoder) for job in applied if job.table == shared.id
+        FitJob.load(workspace.store, job.encoder) for job in applied if job.table == shared.id
     )
     was_applied = any(encoder.comparison == comparison.job for encoder in encoders)
     return was_applied or form.saved.get(NEW_ROWS) == shared.name
@@ -80,20 +80,25 @@ def _new_rows(workspace: Workspace, form: Form, entry: Entry, encoder: Entry, st
     reading_options(workspace, slot)
     if (ref := record.tables.get(slot)) is None or own in record.refused:
         return
-    spec = Applying(**asdict(workspace.table_spec(ref)), encoder=encoder.job)
+    spec = ApplyJob(**asdict(workspace.table_spec(ref)), encoder=encoder.job)
     source = replace(encoder, table_name=ref.name, synthetic=False)
-    if job := finished(workspace, source, spec, "Encoding the new rows"):
+    if job := finished(workspace, source, spec):
         added = count(workspace.progress(job)["width"], "encoded column")
         st.markdown(f"**{literal(ref.name)}**: {count(spec.rows, 'row')}, with {added} added.")
         _downloads(workspace, job, spec, "New rows", f"{stem}_{table_stem(ref.name)}")
 
 
-def _own_rows(workspace: Workspace, entry: Entry, arm: str, width: int | None, stem: str) -> None:
+def _own_rows(
+    workspace: Workspace, entry: Entry, encoding: str, width: int | None, stem: str
+) -> None:
     """`width` is the number of encoded columns, where it is known before the table is encoded."""
-    table, spec = workspace.spec(entry, Comparing), TableEncoding(comparison=entry.job, arm=arm)
-    if ARMS[arm].leaks:
+    table, spec = (
+        workspace.spec(entry, CompareJob),
+        EncodeJob(comparison=entry.job, encoding=encoding),
+    )
+    if ENCODINGS[encoding].leaks:
         how = "each encoded **with** its own label"
-    elif ARMS[arm].supervised and table.question.time is not None:
+    elif ENCODINGS[encoding].supervised and table.question.time is not None:
         how = "each encoded from earlier rows only, which leaves blanks in the earliest"
     else:
         how = "each encoded without its label"
@@ -105,7 +110,7 @@ def _own_rows(workspace: Workspace, entry: Entry, arm: str, width: int | None, s
         action(
             "Encode this table", lambda: workspace.start(spec, entry.table_name, entry.synthetic)
         )
-    elif job := finished(workspace, entry, spec, "Encoding every row"):
+    elif job := finished(workspace, entry, spec):
         _downloads(workspace, job, table, "Encoded table", stem)
 
 
@@ -113,7 +118,7 @@ def _downloads(workspace: Workspace, job: Entry, rows: TableSpec, what: str, ste
     """An encoded table's notes and its sizes, and then its files."""
     store, name = workspace.store, f"{stem}.csv"
     parquet = store.job_folder(job.job) / ENCODED
-    if notes := (workspace.progress(job) or {}).get("notes"):
+    if notes := workspace.progress(job).get("notes"):
         st.info(bullets(notes))
     size = csv_size(parquet)
     st.caption(f"About {_size(size)} as CSV, and {_size(parquet.stat().st_size)} as Parquet.")
@@ -130,9 +135,9 @@ def _size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 10**6 else f"{max(1, round(size / 1e3))} kB"
 
 
-def _snippet(workspace: Workspace, entry: Entry, arm: str) -> None:
+def _snippet(workspace: Workspace, entry: Entry, encoding: str) -> None:
     """The code, and the files it reads: exact copies of what the comparison used."""
-    spec, store, stem = workspace.spec(entry, Comparing), workspace.store, download_stem(entry)
+    spec, store, stem = workspace.spec(entry, CompareJob), workspace.store, download_stem(entry)
     table = f"{stem}_table.parquet"
     sources: dict[str, object] = {"roles": spec.changed_roles(store)}
     with st.container(horizontal=True):
@@ -144,7 +149,7 @@ def _snippet(workspace: Workspace, entry: Entry, arm: str) -> None:
             name = sources["attributes"] = f"{stem}_attributes.parquet"
             sources["attribute_roles"] = attributes.changed_roles(store)
             _table_copy(attributes.open(store), name)
-    st.code(python_snippet(spec.question, table, arm, **sources), wrap_lines=True)
+    st.code(python_snippet(spec.question, table, encoding, **sources), wrap_lines=True)
 
 
 def _table_copy(table: Table, name: str) -> None:

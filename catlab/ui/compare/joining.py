@@ -9,10 +9,11 @@ import streamlit as st
 from catlab.comparison.suggestions import possible_keys
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry, TableRef, Upload
-from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.jobs.workspace import Workspace
+from catlab.runs.labels import run_label
+from catlab.runs.run import Run, usable_runs
 from catlab.ui.form import Form
-from catlab.ui.runs import watch_training
+from catlab.ui.jobs import watch
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, file_input
 from catlab.wording import listing, quote
@@ -132,7 +133,7 @@ def _is_fit_to_join(workspace: Workspace, form: Form, entry: Entry, target: str)
     run = Run(workspace.store, entry.job)
     ref = run.table_ref(entry)
     again = partial(_train, workspace, form, ref, run.settings)
-    if not watch_training(workspace, entry, curves=False, again=again):
+    if not watch(workspace, entry, again=again):
         return False
     if target not in run.model().inputs.columns:
         return True

@@ -1,23 +1,24 @@
 """The Compare page's results: which comparison, its verdict, and its scores."""
 
+from functools import partial
+
 import streamlit as st
 
 from catlab.charts.comparison import comparison_scores
 from catlab.comparison.results import METRICS, Results
-from catlab.comparison.run import FOLDS_AT_ONCE
 from catlab.comparison.verdict import remarks, verdict
-from catlab.encoders.arms import ARMS, arm_name
-from catlab.jobs.kinds.compare import Comparing
+from catlab.encoders.registry import ENCODINGS, encoding_name
+from catlab.jobs.kinds.compare import CompareJob, results_in
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
-from catlab.stored import unpack
 from catlab.ui import plot
 from catlab.ui.compare import explain, export
 from catlab.ui.downloads import download_table
-from catlab.ui.jobs import Progress, watch
+from catlab.ui.form import Form
+from catlab.ui.jobs import watch
 from catlab.ui.text import bullets, literal, show_warnings
-from catlab.ui.widgets import confirm, figure_table
-from catlab.wording import count, duration, figure, listing
+from catlab.ui.widgets import bound, confirm, figure_table
+from catlab.wording import figure, listing
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
@@ -30,13 +31,13 @@ encode tomorrow's rows.
 """
 
 
-def show_comparison(workspace: Workspace, asked: Comparing | None) -> None:
+def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
     """The comparison last started or picked. `asked` is the one that the controls stand at."""
     if not (entries := workspace.entries("compare")):
         st.info(INTRODUCTION)
         return
     entry = _pick(workspace, entries)
-    spec = workspace.spec(entry, Comparing)
+    spec = workspace.spec(entry, CompareJob)
     about = literal(spec.describe(workspace.store, entry.table_name))
     if spec != asked:
         changed = f" ({listing(spec.differences(asked), at_most=3)})" if asked else ""
@@ -44,30 +45,30 @@ def show_comparison(workspace: Workspace, asked: Comparing | None) -> None:
     st.markdown(f":small[{about}]")
 
     def draw() -> None:
-        if so_far := _results(workspace, entry):
+        if (so_far := results_in(workspace.progress(entry))) and so_far.encodings:
             plot.show(comparison_scores(so_far, ["all"]), "scores")
 
-    if not watch(workspace, entry, lambda: _progress(workspace, entry, spec), draw):
+    if not watch(workspace, entry, draw):
         return
     if workspace.status(entry).state == "stopped":
         st.markdown(":orange[Stopped early: only the encodings that had finished are shown.]")
-    if results := _results(workspace, entry):
+    if (results := results_in(workspace.progress(entry))) and results.encodings:
         _report(workspace, entry, results)
-    elif saved := workspace.progress(entry):
-        show_warnings(saved["results"]["warnings"])
+    elif results:
+        show_warnings(results.warnings)
 
 
 def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
     """The first of `entries` is the current one. Picking another makes that the current one."""
-    current, key = entries[0], f"comparison.{entries[0].job}.{len(entries)}"
-    labels = _labels(workspace, entries)
+    current, labels = entries[0], _labels(workspace, entries)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.selectbox(
+        bound(
+            st.selectbox,
             "Comparison",
-            list(labels),
-            list(labels.values()).index(current),
-            key=key,
-            on_change=lambda: workspace.choose(labels[st.session_state[key]]),
+            next(label for label, entry in labels.items() if entry == current),
+            lambda label: workspace.choose(labels[label]),
+            "comparison",
+            options=list(labels),
             label_visibility="collapsed",
         )
         confirm(
@@ -81,7 +82,7 @@ def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
 
 def _labels(workspace: Workspace, entries: list[Entry]) -> dict[str, Entry]:
     """The latest first. Those that a summary does not tell apart also say how they differ."""
-    specs = {entry: workspace.spec(entry, Comparing) for entry in entries}
+    specs = {entry: workspace.spec(entry, CompareJob) for entry in entries}
     summaries = {entry: _summary(entry, spec) for entry, spec in specs.items()}
     labels = {}
     for entry in sorted(entries, key=lambda each: -each.number):
@@ -91,23 +92,9 @@ def _labels(workspace: Workspace, entries: list[Entry]) -> dict[str, Entry]:
     return labels
 
 
-def _summary(entry: Entry, spec: Comparing) -> str:
+def _summary(entry: Entry, spec: CompareJob) -> str:
     question = spec.question
     return ", ".join([f"{question.aim} in {entry.table_name}", question.split_words, *spec.sides])
-
-
-def _results(workspace: Workspace, entry: Entry) -> Results | None:
-    saved = workspace.progress(entry)
-    return unpack(Results, saved["results"]) if saved and saved["results"]["arms"] else None
-
-
-def _progress(workspace: Workspace, entry: Entry, spec: Comparing) -> Progress:
-    saved, finished = workspace.progress(entry), _results(workspace, entry)
-    if not saved or not finished:
-        return (saved["done"] if saved else 0.0), "Comparing: the first encoding"
-    work = finished.to_frame()["seconds"].mean() * len(spec.question.arms or ()) / FOLDS_AT_ONCE
-    done, left = count(len(finished.arms), "encoding"), work * (1 - saved["done"])
-    return saved["done"], f"Comparing: {done} done, roughly {duration(left)} left"
 
 
 def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
@@ -115,24 +102,22 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
         first, *rest = verdict(results)
         st.markdown(f"**{literal(first)}**\n{bullets(rest)}")
     show_warnings(results.warnings)
-    scores, explaining, exporting = st.tabs(
-        ["Scores", "Explain", "Export"], key=f"tab.{entry.job}", on_change="rerun"
+    panels = {"Scores": _scores, "Explain": explain.show_explanation, "Export": export.show_exports}
+    Form(workspace, f"comparison.{entry.job}").tabs(
+        "tab", {name: partial(show, workspace, entry, results) for name, show in panels.items()}
     )
-    with scores:
-        _scores(entry, results)
-    if explaining.open:  # each of these starts a job, so it waits until it is looked at
-        with explaining:
-            explain.show_explanation(workspace, entry, results)
-    if exporting.open:
-        with exporting:
-            export.show_exports(workspace, entry, results)
 
 
-def _scores(entry: Entry, results: Results) -> None:
-    view = st.segmented_control(
-        "View", list(VIEWS), default="Overall", required=True, label_visibility="collapsed"
+def _scores(workspace: Workspace, entry: Entry, results: Results) -> None:
+    view = Form(workspace, "compare").select(
+        "view",
+        "View",
+        list(VIEWS),
+        st.segmented_control,
+        required=True,
+        label_visibility="collapsed",
     )
-    plot.show(comparison_scores(results, VIEWS[str(view)]), "scores")
+    plot.show(comparison_scores(results, VIEWS[view]), "scores")
     st.caption(
         f"Bars are ± 1 sd over the folds. {results.unseen_share:.1%} of test rows were unseen: "
         "they have a category that the training rows lack."
@@ -141,18 +126,25 @@ def _scores(entry: Entry, results: Results) -> None:
     figure_table(
         [
             {
-                "Encoding": arm_name(arm),
+                "Encoding": encoding_name(encoding),
                 METRICS[results.metric]: figure(row["score"], row["sd"]),
                 "Seen": figure(row["seen"], row["seen_sd"]),
                 "Unseen": figure(row["unseen"], row["unseen_sd"]),
                 "Training": figure(row["train"]),
                 "Time": f"{row['seconds']:.1f}\u00a0s",
             }
-            for arm, row in frame.iterrows()
+            for encoding, row in frame.iterrows()
         ]
     )
-    caveats = [ARMS[arm].caveat for arm in results.arms if ARMS[arm].caveat]
+    caveats = [
+        ENCODINGS[encoding].caveat for encoding in results.encodings if ENCODINGS[encoding].caveat
+    ]
     st.caption(bullets([*remarks(results), *caveats]))
     with st.expander("What each encoding is"):
-        st.markdown("\n".join(f"- **{ARMS[arm].name}.** {ARMS[arm].about}" for arm in results.arms))
+        st.markdown(
+            "\n".join(
+                f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
+                for encoding in results.encodings
+            )
+        )
     download_table("Results as CSV", frame.reset_index, f"{export.download_stem(entry)}_scores.csv")

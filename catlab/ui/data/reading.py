@@ -14,7 +14,7 @@ from catlab.tables.table import Table
 from catlab.ui.text import deferring_errors, literal
 from catlab.ui.widgets import showing
 
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "euc_kr")
+TEXT_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "shift_jis", "euc_kr")
 FIELDS = ("separator", "header_row", "decimal", "sheet", "encoding")
 
 
@@ -66,7 +66,7 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
         with st.grid(3):
             choice("Separator", "separator", list(SEPARATORS))
             choice("Decimal mark", "decimal", [".", ","])
-            choice("Encoding", "encoding", ENCODINGS, is_open=True)
+            choice("Encoding", "encoding", TEXT_ENCODINGS, is_open=True)
             st.number_input(
                 "Header row (0 for none)",
                 min_value=0,

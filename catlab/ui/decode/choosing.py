@@ -11,21 +11,20 @@ from streamlit.delta_generator import DeltaGenerator
 from catlab.decoding.decoder import NO_DECODER
 from catlab.errors import CatlabError
 from catlab.jobs.record import Entry
-from catlab.jobs.run_decoding import Decoding
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps.lookup import row_names
 from catlab.maps.search import search
+from catlab.runs.decoding import Decoding
+from catlab.runs.run import Run
 from catlab.tables.table import Table
 from catlab.ui.form import Form
-from catlab.ui.jobs import Progress
 from catlab.ui.runs import choose_run, let_go_of_run
 from catlab.ui.text import literal, show_deferred
 from catlab.ui.widgets import action, bound
 from catlab.wording import quote
 
 
-class Part(NamedTuple):
+class Tab(NamedTuple):
     entry: Entry
     decoding: Decoding
     form: Form  # what the visitor has chosen for this run
@@ -33,7 +32,7 @@ class Part(NamedTuple):
     picture: DeltaGenerator
 
 
-def open_part(workspace: Workspace) -> Part:
+def open_tab(workspace: Workspace) -> Tab:
     """Without a run that has a decoder, the page offers to train one and ends here."""
     controls, picture = st.columns([1, 3.4], gap="large")
     entry, run = choose_run(workspace, controls, picture, "Decoding needs a model")
@@ -47,7 +46,7 @@ def open_part(workspace: Workspace) -> Part:
             st.info(NO_DECODER)
             action("Train again", train_again, type="primary")
         st.stop()
-    return Part(
+    return Tab(
         entry, Decoding(run, run.job), Form(workspace, f"decode.{run.job}"), controls, picture
     )
 
@@ -88,8 +87,3 @@ def _row_meant(table: Table, query: str) -> int:
         numbered = f" The rows are numbered from 0 to {len(table) - 1}." if number else ""
         raise CatlabError(f"No row holds {quote(query)}.{numbered}")
     return int(rows[0])
-
-
-def stage_of(workspace: Workspace, entry: Entry) -> Progress:
-    progress = workspace.progress(entry) or {"done": 0.0, "text": "Getting ready"}
-    return progress["done"], progress["text"]

@@ -6,14 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from catlab.charts import palette
-from catlab.charts.repair import surprise_bars, trust_bars
+from catlab.charts.repair import anomaly_bars, validation_bars
 from catlab.decoding.filling import Filled, check_guessable, has_fillable_blanks, no_guesses
-from catlab.decoding.trust import advice, trust_text
-from catlab.jobs.kinds.repair import GUESSES, ODD, TRUST
-from catlab.jobs.run_decoding import repair_result, repairing, start_repair
+from catlab.decoding.validation import advice, scores_text
+from catlab.jobs.kinds.repair import GUESSES, ODD, SCORES
 from catlab.jobs.workspace import Workspace
+from catlab.runs.decoding import repair_result, repairing, start_repair
 from catlab.ui import plot
-from catlab.ui.decode.choosing import stage_of
 from catlab.ui.downloads import download_table, table_stem
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
@@ -33,7 +32,7 @@ def fill(workspace: Workspace) -> None:
     filled = Filled(table, result(GUESSES))
     left, right = st.columns([1, 1.5], gap="large")
     with left:
-        _trust(result(TRUST))
+        _validation_scores(result(SCORES))
     with right:
         st.markdown(literal(" ".join(filled.summary)))
         st.dataframe(_marked(*filled.preview(SHOWN_ROWS)))
@@ -52,16 +51,17 @@ def check(workspace: Workspace) -> None:
     left, right = st.columns([1.2, 1], gap="large")
     with left:
         st.markdown("**The oddest cells**, each with what the model would have written")
-        plot.show(surprise_bars(cells), "odd")
+        plot.show(anomaly_bars(cells), "odd")
         st.caption(
-            "Surprise is log(a value's share of its column / its chance given the rest of the "
-            "row). At 4.6, the row makes it 100 times less likely. Odd is not always wrong."
+            "The anomaly score is log(a value's share of its column / its chance given the "
+            "rest of the row). At 4.6, the row makes it 100 times less likely. Odd is not "
+            "always wrong."
         )
         download_table("Download the odd cells", lambda: cells, f"{stem}_odd_cells.csv")
-        surprise = st.column_config.NumberColumn(format="%.1f")
-        st.dataframe(cells, hide_index=True, column_config={"surprise": surprise})
+        score = st.column_config.NumberColumn("anomaly score", format="%.1f")
+        st.dataframe(cells, hide_index=True, column_config={"surprise": score})
     with right:
-        _trust(result(TRUST))
+        _validation_scores(result(SCORES))
 
 
 def _results(workspace: Workspace, label: str, purpose: str) -> Callable[[str], pd.DataFrame]:
@@ -72,21 +72,23 @@ def _results(workspace: Workspace, label: str, purpose: str) -> Callable[[str], 
     st.caption(f"{count(len(table), 'row')} of **{literal(ref.name)}**, with {model}.")
     if not spec.run:
         check_guessable(table)
-    job = workspace.find(spec)
-    if job and not watch(workspace, job, lambda: stage_of(workspace, job)):
-        st.stop()
-    if not job or workspace.status(job).state == "stopped":
+    if not (job := workspace.find(spec)):
         st.info(f"A masked VAE learns what goes with what, and then {purpose}.")
         action(label, lambda: start_repair(workspace, ref), type="primary")
+        st.stop()
+    if not watch(workspace, job):
         st.stop()
     return lambda name: repair_result(workspace.store, job.job, name)
 
 
-def _trust(report: pd.DataFrame) -> None:
-    st.markdown("**Which columns to trust**, by cells that were hidden from training")
-    plot.show(trust_bars(report), "trust")
+def _validation_scores(report: pd.DataFrame) -> None:
+    st.markdown("**Validation scores**, on cells that were hidden from training")
+    if not report["cells"].any():
+        st.info(literal(" ".join(advice(report))))
+        return
+    plot.show(validation_bars(report), "validation")
     with st.expander("The figures"):
-        st.dataframe(trust_text(report), hide_index=True)
+        st.dataframe(scores_text(report), hide_index=True)
         st.caption(literal(" ".join(advice(report))))
 
 

@@ -11,9 +11,9 @@ import streamlit as st
 from catlab.columns.colours import IN_LEGEND
 from catlab.columns.facets import NO_VALUE, LevelFacet, QuantityFacet, TagFacet, TextFacet
 from catlab.files import fingerprint
-from catlab.jobs.exploration import Exploration
 from catlab.maps.choices import REGIONS, SEGMENTS
 from catlab.maps.settings import TSNESettings
+from catlab.runs.exploration import Exploration
 from catlab.settings import specs
 from catlab.ui.explore.state import open_panel
 from catlab.ui.explore.views import VIEWS
@@ -24,8 +24,8 @@ EPOCH = date(1970, 1, 1)  # Windows has no timestamps before it, so days are cou
 DATES = {"min_value": date(1000, 1, 1), "max_value": date(9999, 12, 31)}
 
 
-def show(seen: Exploration) -> None:
-    choices = seen.choices
+def show(exploration: Exploration) -> None:
+    choices = exploration.choices
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         bound(
             st.segmented_control,
@@ -41,39 +41,42 @@ def show(seen: Exploration) -> None:
         bound(
             st.selectbox,
             "Colour by",
-            seen.colour,
+            exploration.colour,
             choices.colour_by,
             "colour",
-            options=seen.facets,
+            options=exploration.facets,
             format_func=facet_label,
             icon=":material/palette:",
             label_visibility="collapsed",
         )
-        active = len(seen.filtered_on)
+        active = len(exploration.filtered_on)
         with st.popover("Filter", type="primary" if active else "secondary", key="filters"):
-            _filters(seen)
+            _filters(exploration)
         with st.popover("Options", key="options"):
-            _picked_levels(seen)
-            _tsne_settings(seen)
+            _picked_levels(exploration)
+            _tsne_settings(exploration)
 
 
 def facet_label(name: str) -> str:
     return f"◆{name}" if name in (SEGMENTS, REGIONS) else name
 
 
-def _picked_levels(seen: Exploration) -> None:
-    name, facet = seen.colour, seen.facet(seen.colour)
+def _picked_levels(exploration: Exploration) -> None:
+    name, facet = exploration.colour, exploration.facet(exploration.colour)
     if not isinstance(facet, QuantityFacet):
-        picked, pick = seen.choices.picked.get(name, []), partial(seen.choices.colour_by, name)
+        picked, pick = (
+            exploration.choices.picked.get(name, []),
+            partial(exploration.choices.colour_by, name),
+        )
         _levels("Colour only these", facet, picked, pick, f"picked.{name}", IN_LEGEND)
 
 
-def _tsne_settings(seen: Exploration) -> None:
+def _tsne_settings(exploration: Exploration) -> None:
     def change(name: str, value: float) -> None:
-        seen.choices.tsne = seen.choices.tsne.changed({name: value})
-        seen.choices.view = "tsne"
+        exploration.choices.tsne = exploration.choices.tsne.changed({name: value})
+        exploration.choices.view = "tsne"
 
-    chosen, others = seen.choices.tsne, specs(TSNESettings)
+    chosen, others = exploration.choices.tsne, specs(TSNESettings)
     spec = others.pop("exaggeration")
     bound(
         st.slider,
@@ -92,26 +95,26 @@ def _tsne_settings(seen: Exploration) -> None:
             number_input(spec, getattr(chosen, name), partial(change, name), f"tsne.{name}")
 
 
-def _filters(seen: Exploration) -> None:
-    names = [name for name in seen.choices.filters if name in seen.facets]
+def _filters(exploration: Exploration) -> None:
+    names = [name for name in exploration.choices.filters if name in exploration.facets]
     bound(
         st.multiselect,
         "Filter on",
         names,
-        seen.choices.filter_on,
+        exploration.choices.filter_on,
         "filter_on",
-        options=seen.facets,
+        options=exploration.facets,
         format_func=facet_label,
         placeholder="Choose columns",
         select_all=False,
         width=340,
     )
     for name in names:
-        _filter(seen, name)
+        _filter(exploration, name)
 
 
-def _filter(seen: Exploration, name: str) -> None:
-    facet, filters = seen.facet(name), seen.choices.filters
+def _filter(exploration: Exploration, name: str) -> None:
+    facet, filters = exploration.facet(name), exploration.choices.filters
     key = f"filter.{name}"
 
     def change(part: str, value: Any) -> None:

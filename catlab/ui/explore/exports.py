@@ -5,21 +5,21 @@ from dataclasses import replace
 import streamlit as st
 
 from catlab.charts.offline import figure_page
-from catlab.jobs.exploration import Exploration
 from catlab.maps.lookup import source_rows
 from catlab.maps.projection import Map, place_names, with_places
 from catlab.maps.projector import metadata_tsv, vectors_tsv
+from catlab.runs.exploration import Exploration
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
 from catlab.ui.train.downloads import embedding_buttons, model_button
 from catlab.wording import listing
 
 
-def show(seen: Exploration, found: Map) -> None:
-    run, table, stem = seen.run, seen.table, run_stem(seen.entry)
+def show(exploration: Exploration, found: Map) -> None:
+    run, table, stem = exploration.run, exploration.table, run_stem(exploration.entry)
     axes = listing(place_names(list(table.columns), len(found.axes)))
     st.markdown("**The map.** One file that works offline; **Picture**, on the map, gives a PNG.")
-    download("Map as HTML", lambda: _page(seen, found), f"{stem}_map.html")
+    download("Map as HTML", lambda: _page(exploration, found), f"{stem}_map.html")
     st.markdown(f"**The rows.** Every file has all {len(table):,}, in the table's order.")
     with st.container(horizontal=True, gap="xsmall"):
         download_table(
@@ -27,11 +27,11 @@ def show(seen: Exploration, found: Map) -> None:
             lambda: with_places(source_rows(table, typed=True), found.places),
             f"{stem}_map.parquet",
         )
-        embedding_buttons(seen.entry, run)
-        model_button(seen.entry, run)
+        embedding_buttons(exploration.entry, run)
+        model_button(exploration.entry, run)
     st.markdown("**For TensorBoard's Embedding Projector,** load these two together:")
     with st.container(horizontal=True, gap="xsmall"):
-        download("vectors.tsv", lambda: vectors_tsv(seen.vectors), f"{stem}_vectors.tsv")
+        download("vectors.tsv", lambda: vectors_tsv(exploration.vectors), f"{stem}_vectors.tsv")
         download(
             "metadata.tsv",
             lambda: metadata_tsv(source_rows(table, typed=True)),
@@ -39,9 +39,9 @@ def show(seen: Exploration, found: Map) -> None:
         )
 
 
-def _page(seen: Exploration, found: Map) -> bytes:
+def _page(exploration: Exploration, found: Map) -> bytes:
     """The whole map, since the file has no server to fetch other parts from."""
-    overlay = replace(mapview.overlay_of(seen, found, width=1_200), window=None)
-    figure = mapview.figure_of(seen, found, overlay, height=640)
-    title, facts = mapview.caption(seen, found, figure, can_fetch=False)
-    return figure_page(figure, f"{seen.entry.table_name}: {title}", facts)
+    overlay = replace(mapview.overlay_of(exploration, found, width=1_200), window=None)
+    figure = mapview.figure_of(exploration, found, overlay, height=640)
+    title, facts = mapview.caption(exploration, found, figure, can_fetch=False)
+    return figure_page(figure, f"{exploration.entry.table_name}: {title}", facts)

@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 
 from catlab.arrays import BoolArray
-from catlab.jobs.exploration import Exploration
 from catlab.maps.choices import NAME_LENGTH, REGIONS, unpack_rows
 from catlab.maps.lookup import source_rows
-from catlab.maps.traits import Trait
+from catlab.maps.rules import Rule
+from catlab.runs.exploration import Exploration
 from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.explore.rows import LISTED, row_table
 from catlab.ui.explore.state import tab_choices
@@ -18,47 +18,49 @@ from catlab.ui.text import deferring_errors, literal, show_deferred
 from catlab.ui.widgets import action, confirm, figure_table
 from catlab.wording import count, listing
 
-TRAITS_SHOWN = 6
+RULES_SHOWN = 6
 
 
-def show(seen: Exploration) -> None:
-    if seen.region is None:
+def show(exploration: Exploration) -> None:
+    if exploration.region is None:
         st.markdown("Draw on the map with **Lasso** or **Box**, or set a **Filter**.")
     else:
-        _region(seen, seen.region)
-    if seen.choices.regions:
-        _named_regions(seen)
+        _region(exploration, exploration.region)
+    if exploration.choices.regions:
+        _named_regions(exploration)
 
 
-def trait_table(traits: Sequence[Trait]) -> None:
-    rules = [
+def rule_table(rules: Sequence[Rule]) -> None:
+    lines = [
         {
-            "What sets them apart": literal(trait),
-            "Inside": f"{trait.inside:.1%}",
-            "Outside": f"{trait.outside:.1%}",
+            "What sets them apart": literal(rule),
+            "Inside": f"{rule.inside:.1%}",
+            "Outside": f"{rule.outside:.1%}",
         }
-        for trait in traits[:TRAITS_SHOWN]
+        for rule in rules[:RULES_SHOWN]
     ]
-    if rules:
-        figure_table(rules)
+    if lines:
+        figure_table(lines)
 
 
-def _region(seen: Exploration, inside: BoolArray) -> None:
-    table, choices, rows = seen.table, seen.choices, np.flatnonzero(inside)
+def _region(exploration: Exploration, inside: BoolArray) -> None:
+    table, choices, rows = exploration.table, exploration.choices, np.flatnonzero(inside)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         held = f"The region holds **{count(len(rows), 'row')}** of {len(table):,}."
         st.markdown(held, width="stretch")
         action("Clear", choices.clear_region, size="small")
-    if seen.filtered_on:
+    if exploration.filtered_on:
         how = "Selected on the map, and filtered" if choices.selection else "Filtered"
-        st.caption(literal(f"{how} on {listing(seen.filtered_on)}."))
+        st.caption(literal(f"{how} on {listing(exploration.filtered_on)}."))
     if not len(rows):
         return
-    trait_table(seen.region_traits)
+    rule_table(exploration.region_rules)
 
     def keep() -> None:
         with deferring_errors("region"):
-            tab_choices(seen.workspace, seen.entry).save()  # another tab may have taken the name
+            tab_choices(
+                exploration.workspace, exploration.entry
+            ).save()  # another tab may have taken the name
             choices.name_region(st.session_state["region_name"], inside)
 
     with (
@@ -77,20 +79,20 @@ def _region(seen: Exploration, inside: BoolArray) -> None:
     download_table(
         "Download these rows",
         lambda: source_rows(table, rows),
-        f"{run_stem(seen.entry)}_region.csv",
+        f"{run_stem(exploration.entry)}_region.csv",
     )
-    row_table(seen, rows[:LISTED], "region")
+    row_table(exploration, rows[:LISTED], "region")
     if len(rows) > LISTED:
         st.caption(f"The first {LISTED} of {len(rows):,}. The download has them all.")
 
 
-def _named_regions(seen: Exploration) -> None:
-    choices = seen.choices
+def _named_regions(exploration: Exploration) -> None:
+    choices = exploration.choices
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Named regions**", width="stretch")
         action("Colour by them", partial(choices.colour_by, REGIONS), size="small")
     for name, rows in choices.regions.items():
-        size = count(int(unpack_rows(rows, len(seen.table)).sum()), "row")
+        size = count(int(unpack_rows(rows, len(exploration.table)).sum()), "row")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(f"{literal(name)} :gray[{size}]", width="stretch")
             action("Show", partial(choices.recall_region, name), key=f"show.{name}", size="small")

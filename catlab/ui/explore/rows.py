@@ -7,10 +7,10 @@ import streamlit as st
 
 from catlab.arrays import IntArray
 from catlab.columns.facets import LevelFacet
-from catlab.jobs.exploration import Exploration
 from catlab.maps import lookup
 from catlab.maps.key_columns import key_columns
 from catlab.maps.projection import Map
+from catlab.runs.exploration import Exploration
 from catlab.ui.explore.mapview import zoom_to_row
 from catlab.ui.explore.state import open_panel, open_row_panel
 from catlab.ui.text import bullets, literal
@@ -21,12 +21,12 @@ LISTED = 200
 SHARE = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, width=105)
 
 
-def search(seen: Exploration) -> None:
+def search(exploration: Exploration) -> None:
     """It is a form, so that Enter searches also when the text has not changed."""
-    choices, key = seen.choices, f"query.{seen.run.job}"
+    choices, key = exploration.choices, f"query.{exploration.run.job}"
 
     def find() -> None:
-        seen.search(st.session_state[key])
+        exploration.search(st.session_state[key])
         open_row_panel()
 
     with st.form("search", border=False), st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -37,20 +37,22 @@ def search(seen: Exploration) -> None:
         )
         st.form_submit_button("Find", on_click=find)
         if choices.query:
-            st.form_submit_button("✕", help="End the search", on_click=seen.search, args=("",))
+            st.form_submit_button(
+                "✕", help="End the search", on_click=exploration.search, args=("",)
+            )
     with st.container():
         if choices.query:
-            _matches(seen)
+            _matches(exploration)
 
 
-def neighbours(seen: Exploration, found: Map) -> None:
-    if not (near := _chosen_row(seen, found)):
+def neighbours(exploration: Exploration, found: Map) -> None:
+    if not (near := _chosen_row(exploration, found)):
         return
-    edits = {} if seen.moved is None else seen.choices.edits
+    edits = {} if exploration.moved is None else exploration.choices.edits
     if edits:
         st.caption(literal(f"As it would be with another {listing(edits)}."))
-    _neighbour_table(seen, near)
-    shared = lookup.shared_levels(seen.table, near, edits)
+    _neighbour_table(exploration, near)
+    shared = lookup.shared_levels(exploration.table, near, edits)
     if len(everyone := shared[shared["neighbours"] == 1]):
         in_common = listing(everyone["column"] + ": " + everyone["value"], at_most=3)
         st.markdown(literal(f"All {len(near.rows)} neighbours share {in_common}."))
@@ -59,37 +61,37 @@ def neighbours(seen: Exploration, found: Map) -> None:
         st.dataframe(shared, hide_index=True, column_config=shares, row_height=28)
 
 
-def what_if(seen: Exploration, found: Map) -> None:
-    if not (near := _chosen_row(seen, found)):
+def what_if(exploration: Exploration, found: Map) -> None:
+    if not (near := _chosen_row(exploration, found)):
         return
-    choices, editable = seen.choices, seen.editable
+    choices, editable = exploration.choices, exploration.editable
     names = choices.editing
     if names is None:
-        names = [name for name in key_columns(seen.table) if name in editable]
+        names = [name for name in key_columns(exploration.table) if name in editable]
     with st.grid(2, min_column_width=150, gap="xsmall"):
         for name in names:
-            _cell_input(seen, near.row, name)
+            _cell_input(exploration, near.row, name)
     with st.popover("Columns to edit", type="tertiary", key="editing.open"):
         options = {"options": editable, "select_all": False, "width": 340}
         bound(st.multiselect, "Columns to edit", names, choices.edit_only, "editing", **options)
     if not choices.edits:
         st.caption("Change a value, even to one that the model has never seen.")
         return
-    vector, notes = seen.what_if
-    before = seen.neighbours_as_it_is
+    vector, notes = exploration.what_if
+    before = exploration.neighbours_as_it_is
     moved = (
         f"It moves {np.linalg.norm(vector - before.vector):.2f} to the cross (its nearest "
         f"neighbour was {before.distances[0]:.2f} away), and keeps "
         f"{np.isin(near.rows, before.rows).sum()} of its {count(len(before.rows), 'neighbour')}."
     )
     st.markdown(bullets([moved, *notes]) if notes else literal(moved))
-    _neighbour_table(seen, near)
+    _neighbour_table(exploration, near)
 
 
-def row_table(seen: Exploration, rows: IntArray, key: str, frame: object = None) -> None:
+def row_table(exploration: Exploration, rows: IntArray, key: str, frame: object = None) -> None:
     """Rows at a glance. A click on one makes it the chosen row."""
     # Each click makes a new widget, whose callback Streamlit keeps: it must hold nothing large.
-    choices, listed = seen.choices, tuple(rows.tolist())
+    choices, listed = exploration.choices, tuple(rows.tolist())
     key = f"{key}.{choices.row}.{hash(listed)}"
 
     def choose() -> None:
@@ -98,11 +100,11 @@ def row_table(seen: Exploration, rows: IntArray, key: str, frame: object = None)
             open_row_panel()
 
     st.dataframe(
-        lookup.glance(seen.table, rows) if frame is None else frame,
+        lookup.glance(exploration.table, rows) if frame is None else frame,
         height="content" if len(rows) < 12 else 300,
         hide_index=True,
         column_config={"distance": st.column_config.NumberColumn(format="%.2f")}
-        if frame is not None and "distance" not in seen.table.columns
+        if frame is not None and "distance" not in exploration.table.columns
         else None,
         key=key,
         on_select=choose,
@@ -112,19 +114,19 @@ def row_table(seen: Exploration, rows: IntArray, key: str, frame: object = None)
     )
 
 
-def _matches(seen: Exploration) -> None:
-    choices, matches = seen.choices, seen.matches
+def _matches(exploration: Exploration) -> None:
+    choices, matches = exploration.choices, exploration.matches
     if not len(matches.rows):
         st.warning(literal(f"No row contains {quote(choices.query)}."))
     if len(matches.rows) < 2:
         return
 
     def select() -> None:
-        seen.select_matches()
+        exploration.select_matches()
         open_panel("Region")
 
     rows = matches.rows[:LISTED]
-    names = zip(rows.tolist(), lookup.row_names(seen.table, rows), strict=True)
+    names = zip(rows.tolist(), lookup.row_names(exploration.table, rows), strict=True)
     labels = {row: f"{place}. {name}" for place, (row, name) in enumerate(names, 1)}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         bound(
@@ -140,33 +142,35 @@ def _matches(seen: Exploration) -> None:
         action("Select all", select)
 
 
-def _chosen_row(seen: Exploration, found: Map) -> lookup.Neighbourhood | None:
-    if not (near := seen.neighbours):
+def _chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | None:
+    if not (near := exploration.neighbours):
         st.markdown("Click a point, or search for a row.")
         return None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        [name] = lookup.row_names(seen.table, np.array([near.row]))
+        [name] = lookup.row_names(exploration.table, np.array([near.row]))
         st.markdown(f"◆ **{literal(name[:200])}**", width="stretch")
         if found.is_flat:
-            action("Zoom to it", lambda: zoom_to_row(seen, found), size="small")
-        if seen.choices.edits:
-            action("Reset", seen.choices.edits.clear, size="small")
+            action("Zoom to it", lambda: zoom_to_row(exploration, found), size="small")
+        if exploration.choices.edits:
+            action("Reset", exploration.choices.edits.clear, size="small")
         else:
-            action("Let go", partial(setattr, seen.choices, "row", None), size="small")
+            action("Let go", partial(setattr, exploration.choices, "row", None), size="small")
     return near
 
 
-def _neighbour_table(seen: Exploration, near: lookup.Neighbourhood) -> None:
-    frame = near.to_frame(seen.table, {} if seen.moved is None else seen.choices.edits)
-    row_table(seen, np.r_[near.row, near.rows], "neighbours", frame)
+def _neighbour_table(exploration: Exploration, near: lookup.Neighbourhood) -> None:
+    frame = near.to_frame(
+        exploration.table, {} if exploration.moved is None else exploration.choices.edits
+    )
+    row_table(exploration, np.r_[near.row, near.rows], "neighbours", frame)
 
 
-def _cell_input(seen: Exploration, row: int, name: str) -> None:
-    original, facet = lookup.cell(seen.table, name, row), seen.facet(name)
-    text, key = seen.choices.edits.get(name, original), f"edit.{name}"
+def _cell_input(exploration: Exploration, row: int, name: str) -> None:
+    original, facet = lookup.cell(exploration.table, name, row), exploration.facet(name)
+    text, key = exploration.choices.edits.get(name, original), f"edit.{name}"
 
     def take(typed: str | None) -> None:
-        seen.edit(row, name, typed or "")
+        exploration.edit(row, name, typed or "")
 
     if isinstance(facet, LevelFacet):
         levels = dict.fromkeys(filter(None, [original, text, *facet.names[: 10 * LISTED].tolist()]))

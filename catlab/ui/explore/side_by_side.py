@@ -6,25 +6,26 @@ from catlab.charts.losses import loss_curve
 from catlab.charts.maps import plain_map
 from catlab.charts.quality import card_order, quality_card
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.exploration import Exploration
-from catlab.jobs.run_maps import kept, pca_map, ready_map
-from catlab.jobs.runs import Run, run_label, usable_runs
 from catlab.maps.projection import Map
+from catlab.runs.exploration import Exploration
+from catlab.runs.labels import run_label
+from catlab.runs.maps import kept, pca_map, ready_map
+from catlab.runs.run import Run, usable_runs
 from catlab.ui import plot
 from catlab.ui.form import Form
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
 
-def show(seen: Exploration) -> None:
+def show(exploration: Exploration) -> None:
     folded = st.expander("Compare two runs", key="two_runs", on_change="rerun")
     if folded.open:
         with folded:
-            _two_runs(seen)
+            _two_runs(exploration)
 
 
-def _two_runs(seen: Exploration) -> None:
-    workspace, entry, run = seen.workspace, seen.entry, seen.run
+def _two_runs(exploration: Exploration) -> None:
+    workspace, entry, run = exploration.workspace, exploration.entry, exploration.run
     others = {
         run_label(workspace, each): each
         for each in usable_runs(workspace)
@@ -52,13 +53,13 @@ def _two_runs(seen: Exploration) -> None:
     for side, column in enumerate(st.columns(2, gap="large")):
         with column:
             st.markdown(f"**{literal(run_label(workspace, entries[side]))}**")
-            _one_run(seen, runs[side], maps[side], order)
+            _one_run(exploration, runs[side], maps[side], order)
 
 
-def _one_run(seen: Exploration, run: Run, found: Map, order: list[str]) -> None:
-    plot.show(plain_map(found.places, seen.colours, seen.table), f"map.{run.job}")
+def _one_run(exploration: Exploration, run: Run, found: Map, order: list[str]) -> None:
+    plot.show(plain_map(found.places, exploration.colours, exploration.table), f"map.{run.job}")
     st.caption(
-        f"{found.name}, coloured by {literal(seen.colours.title)}. "
+        f"{found.name}, coloured by {literal(exploration.colours.title)}. "
         f"It keeps {kept(run, found):.0%} of true neighbours."
     )
     plot.show(loss_curve(run.history(), height=220), f"loss.{run.job}")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from catlab.jobs.exploration import Exploration, TabChoices
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
+from catlab.runs.exploration import Exploration, TabChoices
 from catlab.ui.text import showing_errors
 
 PANEL = "panel"

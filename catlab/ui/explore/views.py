@@ -7,13 +7,13 @@ import streamlit as st
 
 from catlab.charts.maps import forming_map
 from catlab.errors import CatlabError
-from catlab.jobs.exploration import Exploration
 from catlab.jobs.kinds.tsne import LAYOUT, ROWS
 from catlab.jobs.progress import load_array
-from catlab.jobs.run_maps import lda_map, pca_map, ready_map, tsne_job, tsne_map
 from catlab.maps.projection import Map
+from catlab.runs.exploration import Exploration
+from catlab.runs.maps import lda_map, pca_map, ready_map, tsne_job, tsne_map
 from catlab.ui import plot
-from catlab.ui.jobs import Progress, watch
+from catlab.ui.jobs import watch
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
@@ -26,43 +26,41 @@ class View:
     make: Callable[[Exploration], Map]
 
 
-def current_map(seen: Exploration) -> Map:
+def current_map(exploration: Exploration) -> Map:
     with st.container(gap="xxsmall"):  # always there, so that what follows keeps its place
         try:
-            return VIEWS[seen.choices.view].make(seen)
+            return VIEWS[exploration.choices.view].make(exploration)
         except CatlabError as error:
             st.info(literal(error))
-            return pca_map(seen.run, 2)
+            return pca_map(exploration.run, 2)
 
 
-def _tsne(seen: Exploration) -> Map:
+def _tsne(exploration: Exploration) -> Map:
     """While it forms, in a small picture of its own, the visitor works on the map that is ready."""
-    workspace = seen.workspace
-    job = tsne_job(workspace, seen.entry, seen.choices.tsne)
+    workspace = exploration.workspace
+    job = tsne_job(workspace, exploration.entry, exploration.choices.tsne)
     folder = workspace.store.job_folder(job.job)
-
-    def progress() -> Progress:
-        done = (workspace.progress(job) or {"done": 0.0})["done"]
-        return done, "t-SNE: the map is forming" if done < 1 else "t-SNE: placing the other rows"
 
     def draw() -> None:
         if (folder / LAYOUT).exists():
             layout, rows = load_array(folder / LAYOUT), load_array(folder / ROWS)
-            plot.show(forming_map(layout, rows, seen.colours, FORMING_HEIGHT), "forming")
+            plot.show(forming_map(layout, rows, exploration.colours, FORMING_HEIGHT), "forming")
 
-    has_ended = watch(workspace, job, progress, draw)
+    has_ended = watch(workspace, job, draw)
     if workspace.status(job).state == "stopped":
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(":orange[t-SNE was stopped early.]")
             action("Run it to the end", lambda: workspace.start_again(job), size="small")
     if has_ended and (folder / LAYOUT).exists():
-        return tsne_map(seen.run, job.job)
-    return ready_map(workspace, seen.run)
+        return tsne_map(exploration.run, job.job)
+    return ready_map(workspace, exploration.run)
 
 
 VIEWS = {
     "tsne": View("t-SNE", _tsne),
-    "pca": View("PCA", lambda seen: pca_map(seen.run, 2)),
-    "pca3": View("3-D", lambda seen: pca_map(seen.run, 3)),
-    "lda": View("Best for this column", lambda seen: lda_map(seen.run, seen.colours)),
+    "pca": View("PCA", lambda exploration: pca_map(exploration.run, 2)),
+    "pca3": View("3-D", lambda exploration: pca_map(exploration.run, 3)),
+    "lda": View(
+        "Best for this column", lambda exploration: lda_map(exploration.run, exploration.colours)
+    ),
 }

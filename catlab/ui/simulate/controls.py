@@ -7,13 +7,13 @@ from typing import Any
 
 import streamlit as st
 
-from catlab.encoders.arms import arm_name
-from catlab.settings import specs
-from catlab.simulation.cells import ATTRIBUTE_ARMS
+from catlab.encoders.registry import encoding_name
+from catlab.settings import public_specs, specs
+from catlab.simulation.cells import ATTRIBUTE_ENCODINGS
 from catlab.simulation.lessons import LESSONS
 from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.report import describe
-from catlab.simulation.scenario import SLIDERS, Scenario, Stops, WorldSettings
+from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, Stops
 from catlab.ui.simulate.components import component
 from catlab.ui.text import show_deferred, show_warnings
 from catlab.ui.widgets import action, bound, number_input
@@ -63,8 +63,8 @@ def controls() -> tuple[Screen, Stops]:
     _lessons(screen.lesson)
     with st.expander("More encodings"):
         _more_encodings(screen.scenario)
-    with st.expander("World settings"):
-        _world_settings(screen.scenario.world)
+    with st.expander("Data settings"):
+        _data_settings(screen.scenario.data)
     return screen, shown().stops
 
 
@@ -75,7 +75,10 @@ def _sliders(screen: Screen, stops: Stops) -> None:
         sliders.append(about | {"values": values, "texts": list(map(slider.text, values))})
         at.append(values.index(getattr(screen.scenario, name)))
     data = {"sliders": sliders, "at": at, "turn": shown().turn, "link": to_link(screen)}
-    data["fields"] = {name: getattr(screen.scenario.world, name) for name in specs(WorldSettings)}
+    data["fields"] = [
+        {"name": name, "parameter": key, "known": getattr(screen.scenario.data, name)}
+        for name, key, _ in public_specs(DataSettings)
+    ]
     component("sliders", data, on_moved_change=_follow_sliders)
 
 
@@ -104,17 +107,17 @@ def _lessons(active: str | None) -> None:
 
 
 def _more_encodings(scenario: Scenario) -> None:
-    spec = SPECS["extra_arms"]
+    spec = SPECS["extra_encodings"]
     bound(
         st.pills,
         spec.label,
-        list(scenario.extra_arms),
-        partial(_change_scenario, "extra_arms"),
-        "sim.extra_arms",
+        list(scenario.extra_encodings),
+        partial(_change_scenario, "extra_encodings"),
+        "sim.extra_encodings",
         options=spec.choices,
         selection_mode="multi",
         wrap=True,
-        format_func=arm_name,
+        format_func=encoding_name,
         label_visibility="collapsed",
     )
     spec = SPECS["attribute_signal"]
@@ -128,19 +131,17 @@ def _more_encodings(scenario: Scenario) -> None:
         max_value=1.0,
         step=spec.step,
         help=spec.help,
-        disabled=set(scenario.extra_arms).isdisjoint(ATTRIBUTE_ARMS),
+        disabled=set(scenario.extra_encodings).isdisjoint(ATTRIBUTE_ENCODINGS),
     )
 
 
-def _world_settings(world: WorldSettings) -> None:
+def _data_settings(data: DataSettings) -> None:
     def take(name: str, value: float) -> None:
-        _change_scenario("world", shown().screen.scenario.world.changed({name: value}))
+        _change_scenario("data", shown().screen.scenario.data.changed({name: value}))
 
     show_deferred("sim")
-    for name, spec in specs(WorldSettings).items():
-        number_input(
-            spec, getattr(world, name), partial(take, name), f"sim.{name}", errors_at="sim"
-        )
+    for name, spec in specs(DataSettings).items():
+        number_input(spec, getattr(data, name), partial(take, name), f"sim.{name}", errors_at="sim")
 
 
 def _follow_sliders() -> None:

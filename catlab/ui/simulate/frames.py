@@ -43,7 +43,7 @@ def frames_json(book: Book, simulator: Simulator) -> bytes:
 
     Streamlit passes bytes on as they are, but would encode a text twice on every run.
     """
-    return _frames_json(book, simulator, simulator.version(book.screen.scenario.world))
+    return _frames_json(book, simulator, simulator.version(book.screen.scenario.data))
 
 
 @bounded_cache(100_000_000, size=len)
@@ -88,7 +88,7 @@ def _picture_maker(
     def curves(start: Scenario, name: str) -> tuple[Frame, list[float]]:
         slider, points = SLIDERS[name], start.along(name)
         steps = {slider.text(step): peek(scenario) for step, scenario in points.items()}
-        figure = charts.curves(start.arms, steps, slider.label, screen.scale == "gain")
+        figure = charts.curves(start.encodings, steps, slider.label, screen.scale == "gain")
         return _picture(figure, has_gaps=None in steps.values()), list(points)
 
     def picture(result: Simulation) -> Frame:
@@ -101,7 +101,7 @@ def _picture_maker(
             return shrunk(result.scenario.smoothing)
         if screen.view in SUBSETS:
             return _picture(charts.auc_by_subset(result, SUBSETS[screen.view]))
-        return _picture(charts.auc_by_arm(result, pinned))
+        return _picture(charts.auc_by_encoding(result, pinned))
 
     return picture
 

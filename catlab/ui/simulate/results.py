@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from catlab.encoders.arms import ARMS
+from catlab.encoders.registry import ENCODINGS
 from catlab.jobs.services import start_services
 from catlab.jobs.simulator import neighbouring_steps
 from catlab.simulation.lessons import LESSONS
 from catlab.simulation.links import VIEWS, Screen
-from catlab.simulation.scenario import EXTRA_ARMS, REFERENCE_ARMS, Stops
+from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, Stops
 from catlab.ui.simulate.components import component
 from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
@@ -17,10 +17,10 @@ from catlab.ui.text import literal
 from catlab.ui.widgets import bound
 from catlab.wording import count
 
-SCALES = {"auc": "AUC", "gain": "Gain over no category, ± 1 sd over worlds"}
+SCALES = {"auc": "AUC", "gain": "Gain over no category, ± 1 sd over data sets"}
 POLL_SECONDS = 1
 EXPLANATION = """
-Each **world** has categories with hidden effects on a yes-or-no target. A few categories are
+Each **data set** has categories with hidden effects on a yes-or-no target. A few categories are
 popular and most are rare, and the rare ones are riskier. One gradient-boosted model is trained per
 encoding, on two numeric features plus the encoded category. Some of the test rows then come from
 categories that training never had. **AUC** is the chance that a positive row outscores a negative
@@ -68,7 +68,7 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
     """Send the browser every frame that is known. While a curve has gaps, keep sending more."""
     services, scenario = start_services(), screen.scenario
     simulator = services.simulator
-    with st.container(), st.spinner("Fitting a model for each encoding and world…"):
+    with st.container(), st.spinner("Fitting a model for each encoding and data set…"):
         simulator.get(scenario)
     curve = list(scenario.along(CURVES[screen.view]).values()) if screen.view in CURVES else []
     had_gaps = not all(map(simulator.peek, curve))
@@ -78,7 +78,7 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
         gaps = [point for point in curve[::2] + curve[1::2] if not simulator.peek(point)]
         if had_gaps and not gaps:
             st.rerun()  # to stop polling
-        simulator.wish(visitor, needed=gaps, likely=neighbouring_steps(scenario))
+        simulator.request(visitor, needed=gaps, likely=neighbouring_steps(scenario))
         with st.container():
             if gaps:
                 why = ", in turn with the jobs now running" if services.queue.is_busy else ""
@@ -90,7 +90,8 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
 
 def explanation() -> None:
     with st.expander("How the simulation works"):
-        arms = "\n".join(
-            f"- **{ARMS[arm].name}.** {ARMS[arm].about}" for arm in REFERENCE_ARMS + EXTRA_ARMS
+        encodings = "\n".join(
+            f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
+            for encoding in REFERENCE_ENCODINGS + EXTRA_ENCODINGS
         )
-        st.markdown(f"{EXPLANATION}\n{arms}")
+        st.markdown(f"{EXPLANATION}\n{encodings}")

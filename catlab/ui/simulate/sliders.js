@@ -18,9 +18,9 @@ export default function ({ data, parentElement, setStateValue }) {
   page.link = () => {
     const link = new URLSearchParams(data.link)
     data.sliders.forEach(({ name, values }, i) => link.set(name, values[page.at[i]]))
-    for (const [name, known] of Object.entries(data.fields)) {
+    for (const { name, parameter, known } of data.fields) {
       const typed = document.querySelector(`.st-key-sim-${name} input`)?.valueAsNumber
-      if (Number.isFinite(typed) && typed !== known) link.set(name, typed)
+      if (Number.isFinite(typed) && typed !== known) link.set(parameter, typed)
     }
     return `${location.origin}${location.pathname}?${link}`
   }

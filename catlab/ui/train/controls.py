@@ -6,8 +6,8 @@ from catlab.archive import MODEL_FILE
 from catlab.embedding.architecture import long_run_notice
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import TableRef
-from catlab.jobs.runs import kept_model
 from catlab.jobs.workspace import Workspace, misfit, planned_inputs
+from catlab.runs.run import kept_model
 from catlab.ui.data.table import describe
 from catlab.ui.text import literal, show_warnings, showing_errors
 from catlab.ui.train import form

@@ -2,7 +2,7 @@
 
 from catlab.archive import MODEL_FILE
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
+from catlab.runs.run import Run
 from catlab.ui.downloads import download, download_table, run_stem
 
 

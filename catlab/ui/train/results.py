@@ -9,8 +9,8 @@ from catlab.embedding import architecture
 from catlab.embedding.history import diagnose
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace, planned_inputs
+from catlab.runs.run import Run
 from catlab.ui import plot
 from catlab.ui.runs import loss_curves, run_picker, watch_training
 from catlab.ui.text import literal, show_warnings
@@ -88,7 +88,7 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
     if run.spec.loaded:
         rows = count(run.spec.rows, "row")
         st.success(f"The saved model has embedded {rows} of **{literal(entry.table_name)}**.")
-        source.surprises(run.surprises())
+        source.novelties(run.novelties())
     else:
         stopped = workspace.status(entry).state == "stopped"
         seconds = duration(history.curve[-1].seconds if history.curve else 0)

@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from catlab.columns.inputs import Surprise
+from catlab.columns.inputs import Novelty
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run, changes_since, kept_model, usable_runs
 from catlab.jobs.workspace import Workspace, misfit
+from catlab.runs.labels import changes_since
+from catlab.runs.run import Run, kept_model, usable_runs
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 from catlab.wording import count, shorten
@@ -43,8 +44,8 @@ def offer(workspace: Workspace, entry: Entry | None) -> None:
             )
 
 
-def surprises(found: list[Surprise]) -> None:
-    """A line per column and kind of surprise, with news first."""
+def novelties(found: list[Novelty]) -> None:
+    """A line per column and kind of novelty, with news first."""
     if not found:
         st.caption("Every cell is of a kind that the model met in training.")
         return

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from catlab.columns.conditions import CUT_ROWS
-from catlab.maps.traits import Rule, Rulebook
+from catlab.maps.rules import Rule, Rulebook
 from catlab.tables.reading import load_table
 from tests.support import shared
 

@@ -3,23 +3,23 @@
 import streamlit as st
 
 from catlab.charts.decoding import level_chances, number_misses
-from catlab.decoding.trips import Cell, cells_frame, trip_summary
+from catlab.decoding.reconstruction import ReconstructedCell, cells_frame, reconstruction_summary
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
-from catlab.ui.decode.choosing import open_part, pick_row
+from catlab.ui.decode.choosing import open_tab, pick_row
 
 
 def show(workspace: Workspace) -> None:
-    _, decoding, form, controls, picture = open_part(workspace)
+    _, decoding, form, controls, picture = open_tab(workspace)
     with controls:
-        cells = decoding.there_and_back(pick_row(form, decoding.run, "Row"))
+        cells = decoding.reconstruct(pick_row(form, decoding.run, "Row"))
         st.caption(
             "The encoder squeezes the row into a vector, and the decoder rebuilds it from that "
             "vector alone. What does not come back is what the embedding has forgotten."
         )
     with picture:
-        st.markdown(trip_summary(cells))
-        pictures(cells, "trip", side_by_side=True)
+        st.markdown(reconstruction_summary(cells))
+        pictures(cells, "reconstruction", side_by_side=True)
         chance = st.column_config.ProgressColumn(
             format="percent",
             min_value=0,
@@ -29,7 +29,7 @@ def show(workspace: Workspace) -> None:
         st.dataframe(cells_frame(cells), hide_index=True, column_config={"chance": chance})
 
 
-def pictures(cells: list[Cell], key: str, side_by_side: bool = False) -> None:
+def pictures(cells: list[ReconstructedCell], key: str, side_by_side: bool = False) -> None:
     kinds = {
         level_chances: [cell for cell in cells if not cell.percentiles],
         number_misses: [cell for cell in cells if cell.percentiles],

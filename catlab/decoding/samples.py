@@ -9,7 +9,7 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
-from catlab.decoding.decoder import Decoder, Rows
+from catlab.decoding.decoder import DecodedRows, Decoder
 from catlab.settings import Settings, seed_setting, setting
 from catlab.tables.table import Table
 
@@ -19,12 +19,12 @@ MAX_PAIRED = 40  # columns
 
 
 @dataclass(frozen=True)
-class DreamSettings(Settings):
+class SampleSettings(Settings):
     rows: int = setting(1_000, "Rows to sample", low=1, high=1_000_000, step=500)
     seed: int = seed_setting()
 
 
-def dream(decoder: Decoder, settings: DreamSettings) -> Rows:
+def sample(decoder: Decoder, settings: SampleSettings) -> DecodedRows:
     """Draw z from the prior, N(0, I), and then each cell by the chances that it decodes to."""
     rng = np.random.default_rng(settings.seed)
     z = rng.standard_normal((settings.rows, decoder.model.settings.latent_size), np.float32)
@@ -38,15 +38,15 @@ class GroupedColumn:
     name: str
     labels: list[str]
     real: IntArray
-    dreamt: IntArray
+    sampled: IntArray
 
     @property
     def shares(self) -> tuple[FloatArray, FloatArray]:
-        real, dreamt = (
+        real, sampled = (
             np.bincount(each[each != UNKNOWN], minlength=len(self.labels))
-            for each in (self.real, self.dreamt)
+            for each in (self.real, self.sampled)
         )
-        return real / max(real.sum(), 1), dreamt / max(dreamt.sum(), 1)
+        return real / max(real.sum(), 1), sampled / max(sampled.sum(), 1)
 
     @property
     def overlap(self) -> float:
@@ -66,8 +66,8 @@ class ColumnPair:
         return self._joint(self.first.real, self.second.real)
 
     @property
-    def dreamt(self) -> FloatArray:
-        return self._joint(self.first.dreamt, self.second.dreamt)
+    def sampled(self) -> FloatArray:
+        return self._joint(self.first.sampled, self.second.sampled)
 
     def _joint(self, first: IntArray, second: IntArray) -> FloatArray:
         counts = np.zeros((len(self.first.labels) + 1, len(self.second.labels) + 1))
@@ -89,7 +89,7 @@ class Likeness:
     def ties_kept(self) -> float:
         """The samples' strength of the strongest pairs, as a share of the real rows'."""
         real = sum(strength(pair.real) for pair in self.pairs)
-        return sum(strength(pair.dreamt) for pair in self.pairs) / real if real else np.nan
+        return sum(strength(pair.sampled) for pair in self.pairs) / real if real else np.nan
 
     @property
     def telling_columns(self) -> list[str]:
@@ -104,12 +104,12 @@ class Likeness:
             alike += f" The strongest pairs keep {self.ties_kept:.0%} of their strength."
         return [
             alike,
-            f"Copies of a real row: {self.copies:,} of {len(self.columns[0].dreamt):,}. That is no "
-            "guarantee of privacy: a sample that differs in one cell can still give a row away.",
+            f"Copies of a real row: {self.copies:,} of {len(self.columns[0].sampled):,}. That is "
+            "no guarantee of privacy: a sample that differs in one cell can still give a row away.",
         ]
 
 
-def likeness(decoder: Decoder, samples: Rows, table: Table, pairs: int = 6) -> Likeness:
+def likeness(decoder: Decoder, samples: DecodedRows, table: Table, pairs: int = 6) -> Likeness:
     table = decoder.model.inputs.read(table)
     cells = {each: found for each, found in samples.cells.items() if each.name in table.columns}
     some = sample_rows(len(table), REAL_ROWS)
@@ -130,7 +130,7 @@ def strength(joint: FloatArray) -> float:
     return float(np.sqrt(((joint - expected) ** 2 / expected).sum() / (min(joint.shape) - 1)))
 
 
-def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> GroupedColumn:
+def _grouped(column: Decoded, real: IntArray, sampled: IntArray) -> GroupedColumn:
     """The commonest levels and the rest, or ranges that hold about equally many rows."""
     if isinstance(column, DecodedNumber):
         groups = np.unique((column.quantiles.ranks * GROUPS).astype(int), return_inverse=True)[1]
@@ -141,7 +141,7 @@ def _grouped(column: Decoded, real: IntArray, dreamt: IntArray) -> GroupedColumn
         if len(labels) > GROUPS + 1:
             labels = [*labels[:GROUPS], "(others)"]
     groups = np.append(groups, UNKNOWN)
-    return GroupedColumn(column.name, labels, groups[real], groups[dreamt])
+    return GroupedColumn(column.name, labels, groups[real], groups[sampled])
 
 
 def _fingerprints(cells: dict[Decoded, IntArray]) -> IntArray:

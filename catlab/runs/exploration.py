@@ -14,9 +14,8 @@ from catlab.cache import MB, bounded_cache
 from catlab.columns.colours import Colours
 from catlab.columns.facets import Facet, LevelFacet, TagFacet
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.segments import Segmenting, load_segments
+from catlab.jobs.kinds.segments import SegmentJob, load_segments
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lookup
 from catlab.maps.choices import (
@@ -30,9 +29,10 @@ from catlab.maps.choices import (
 )
 from catlab.maps.key_columns import key_columns
 from catlab.maps.regions import inside_polygon
+from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
-from catlab.maps.traits import Rulebook, Trait
+from catlab.runs.run import Run
 from catlab.stored import pack, unpack
 from catlab.tables.table import Table
 
@@ -58,7 +58,7 @@ class TabChoices:
     def _recall(self) -> Choices:
         choices = unpack(Choices, self._workspace.recall(f"explore.{self._run}"))
         if any(key.isdigit() for key in choices.segment_names):  # format 2 named one set only
-            job = self._workspace.find(Segmenting(run=self._run, wanted=choices.segments or None))
+            job = self._workspace.find(SegmentJob(run=self._run, wanted=choices.segments or None))
             total = len(load_segments(self._workspace.store, job.job).segments) if job else 0
             names = choices.segment_names.items()
             choices.segment_names = {f"{number}/{total}": name for number, name in names}
@@ -94,7 +94,7 @@ class Exploration:
 
     def facet(self, name: str) -> Facet:
         if name == SEGMENTS and self.segments:
-            names = {str(each.number): each.name for each in self.segments.segments}
+            names = {str(each.number): each.label for each in self.segments.segments}
             return LevelFacet(name, pd.Index(list(names)), self.segments.numbers - 1, names)
         if name == REGIONS:
             members = [unpack_rows(rows, len(self.table)) for rows in self.choices.regions.values()]
@@ -127,8 +127,8 @@ class Exploration:
         return np.logical_and.reduce(tests) if tests else None
 
     @property
-    def region_traits(self) -> list[Trait]:
-        return [] if self.region is None else _traits(self.run, pack_rows(self.region))
+    def region_rules(self) -> list[Rule]:
+        return [] if self.region is None else _rules(self.run, pack_rows(self.region))
 
     def select(self, places: FloatArray, map_key: str, outline: Outline, add: bool) -> None:
         """Select the rows within an outline, drawn or not, but for those hidden in the legend."""
@@ -198,11 +198,11 @@ class Exploration:
     def find_segments(self, wanted: int) -> None:
         """Start the job, in place of the run's unfinished ones. 0 asks for the suggested number."""
         workspace, shown = self.workspace, self.segments
-        for entry in workspace.entries(Segmenting.kind()):
-            is_ours = workspace.spec(entry, Segmenting).run == self.run.job
+        for entry in workspace.entries(SegmentJob.kind()):
+            is_ours = workspace.spec(entry, SegmentJob).run == self.run.job
             if is_ours and workspace.status(entry).state != "done":
                 workspace.delete(entry)
-        spec = Segmenting(run=self.run.job, wanted=wanted or None)
+        spec = SegmentJob(run=self.run.job, wanted=wanted or None)
         if not workspace.find(spec):
             workspace.start(spec, self.entry.table_name, self.entry.synthetic)
         are_the_same = shown is not None and len(shown.segments) == (wanted or shown.suggested)
@@ -212,7 +212,7 @@ class Exploration:
     def segments_job(self) -> Entry | None:
         if (wanted := self.choices.segments) is None:
             return None
-        return self.workspace.find(Segmenting(run=self.run.job, wanted=wanted or None))
+        return self.workspace.find(SegmentJob(run=self.run.job, wanted=wanted or None))
 
     @cached_property
     def segments(self) -> Segments | None:
@@ -248,7 +248,7 @@ def _neighbours(run: Run, row: int) -> lookup.Neighbourhood:
 
 
 @bounded_cache(64)
-def _traits(run: Run, packed: str) -> list[Trait]:
+def _rules(run: Run, packed: str) -> list[Rule]:
     return _rulebook(run).profile(unpack_rows(packed, len(run.table())))
 
 

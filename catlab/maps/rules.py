@@ -25,9 +25,6 @@ class Rule:
         return f"{self.column} {self.condition}"
 
 
-Trait = Rule
-
-
 class Rulebook:
     """Every column's conditions. Making it reads the whole table; a profile, only its own rows."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.files import write_bytes
-from catlab.jobs.kinds.train import Training
+from catlab.jobs.kinds.train import TrainJob
 from catlab.jobs.progress import stage
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
@@ -17,7 +17,7 @@ MODELS = ("low.catlab", "high.catlab")
 
 @stored("contrast")
 @dataclass(frozen=True, kw_only=True)
-class Contrast(Job):
+class KLWeightsJob(Job):
     run: str
     low: float
     high: float
@@ -25,7 +25,7 @@ class Contrast(Job):
     def work(self, store: Store, folder: Path) -> None:
         from catlab.embedding.training import train  # loads TensorFlow
 
-        run = Training.load(store, self.run)
+        run = TrainJob.load(store, self.run)
         table = run.open(store)
 
         def fit(settings: VAESettings, half: int) -> None:

@@ -20,7 +20,7 @@ MEASURED_ROWS = 3_000
 
 
 @dataclass(frozen=True)
-class Cell:
+class ReconstructedCell:
     """A cell beside its reconstruction."""
 
     column: str
@@ -32,7 +32,7 @@ class Cell:
     came_back: bool  # whether the value is the likeliest choice
 
 
-def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
+def reconstruct(decoder: Decoder, table: Table, row: int) -> list[ReconstructedCell]:
     """Encode a row with every cell in view, and decode its posterior mean."""
     one = decoder.model.inputs.read(table.edited(row, {}))
     z, cells = decoder.latent(decoder.model.embed(one)), []
@@ -47,7 +47,7 @@ def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
         if isinstance(column, DecodedNumber):
             percentiles = (float(column.percentiles(own)[0]), float(column.quantiles.ranks[best]))
         cells.append(
-            Cell(
+            ReconstructedCell(
                 column=column.name,
                 value="(blank)" if pd.isna(own.cells[0]) else own.cells[0],
                 decoded=column.texts[best] or "(blank)",
@@ -60,7 +60,7 @@ def there_and_back(decoder: Decoder, table: Table, row: int) -> list[Cell]:
     return cells
 
 
-def cells_frame(cells: list[Cell]) -> pd.DataFrame:
+def cells_frame(cells: list[ReconstructedCell]) -> pd.DataFrame:
     records = [
         (cell.column, cell.value, cell.decoded, cell.chance, _with_chances(cell.others))
         for cell in cells
@@ -68,7 +68,7 @@ def cells_frame(cells: list[Cell]) -> pd.DataFrame:
     return pd.DataFrame(records, columns=["column", "value", "decoded", "chance", "runners-up"])
 
 
-def trip_summary(cells: list[Cell]) -> str:
+def reconstruction_summary(cells: list[ReconstructedCell]) -> str:
     levels = [cell.came_back for cell in cells if not cell.percentiles]
     misses = np.array([abs(np.subtract(*cell.percentiles)) for cell in cells if cell.percentiles])
     said = [f"{sum(levels)} of {count(len(levels), 'level')} came back."] if levels else []
@@ -82,13 +82,13 @@ def _with_chances(others: list[tuple[str, float]]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Interpolation:
     vectors: FloatArray  # (STEPS + 1, latent size), on the straight line from start to end
     rows: pd.DataFrame  # what each decodes to, as text
     progress: pd.DataFrame  # of each cell: 0 where it is as at the start, 1 as at the end
 
 
-def walk(decoder: Decoder, start: FloatArray, end: FloatArray) -> Walk:
+def interpolate(decoder: Decoder, start: FloatArray, end: FloatArray) -> Interpolation:
     """Between two of an embedding's vectors. A level that is neither end's has a progress of ½."""
     vectors = np.linspace(start, end, STEPS + 1)
     rows, progress = decoder.rows(decoder.latent(vectors)), {}
@@ -98,7 +98,9 @@ def walk(decoder: Decoder, start: FloatArray, end: FloatArray) -> Walk:
             ranks = column.quantiles.ranks[cells]
             between = np.clip((ranks - ranks[0]) / (ranks[-1] - ranks[0]), 0, 1)
         progress[column.name] = np.select([cells == cells[0], cells == cells[-1]], [0, 1], between)
-    return Walk(vectors, rows.written.astype("str").fillna("(blank)"), pd.DataFrame(progress))
+    return Interpolation(
+        vectors, rows.written.astype("str").fillna("(blank)"), pd.DataFrame(progress)
+    )
 
 
 def far_row(vectors: FloatArray, row: int) -> int:

@@ -3,22 +3,22 @@
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.charts.decoding import walk_on_map, walk_strips
+from catlab.charts.decoding import interpolation_on_map, interpolation_strips
 from catlab.charts.figures import Figure
 from catlab.charts.maps import plain_map
-from catlab.decoding.trips import STEPS, far_row
-from catlab.jobs.run_maps import ready_map
-from catlab.jobs.runs import Run
+from catlab.decoding.reconstruction import STEPS, far_row
 from catlab.jobs.workspace import Workspace
 from catlab.maps.key_columns import key_columns
 from catlab.maps.projection import Map
+from catlab.runs.maps import ready_map
+from catlab.runs.run import Run
 from catlab.ui import plot
-from catlab.ui.decode.choosing import open_part, pick_row
+from catlab.ui.decode.choosing import open_tab, pick_row
 from catlab.ui.text import literal
 
 
 def show(workspace: Workspace) -> None:
-    _, decoding, form, controls, picture = open_part(workspace)
+    _, decoding, form, controls, picture = open_tab(workspace)
     run = decoding.run
     with controls:
         start = pick_row(form, run, "From")
@@ -32,14 +32,14 @@ def show(workspace: Workspace) -> None:
             "share", "Along the way", 50, max_value=100, step=100 // STEPS, format="%d%%"
         )
         step, found = share * STEPS // 100, ready_map(workspace, run)
-        walk, (left, right) = decoding.walk(start, end), st.columns([1, 1.25])
+        line, (left, right) = decoding.interpolate(start, end), st.columns([1, 1.25])
         with left:
             path = decoding.path(start, end, found)
-            plot.show(walk_on_map(_base_map(run, found), path, step), "walk.map")
+            plot.show(interpolation_on_map(_base_map(run, found), path, step), "interpolation.map")
             st.caption(f"{found.name}, coloured by {literal(key_columns(run.table())[0])}.")
         with right:
-            plot.show(walk_strips(walk, step), "walk.strips")
-        rows = walk.rows.iloc[[0, step, -1]].set_axis(["From", "Here", "To"])
+            plot.show(interpolation_strips(line, step), "interpolation.strips")
+        rows = line.rows.iloc[[0, step, -1]].set_axis(["From", "Here", "To"])
         st.dataframe(rows)
 
 

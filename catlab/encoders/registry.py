@@ -1,4 +1,4 @@
-"""The arms: every encoding, defined once for the simulation, the comparison and the API."""
+"""The encodings: every encoding, defined once for the simulation, the comparison and the API."""
 
 import math
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from functools import partial
 
 from scipy import sparse
 
-from catlab.encoders import counting, joined, means
-from catlab.encoders.definition import Arm, each_column
+from catlab.encoders import attributes, counting, means
+from catlab.encoders.definition import Encoding, each_column
+from catlab.encoders.encoder import Encoder, FitResult, beside
 from catlab.encoders.entity_embedding import entity
 from catlab.encoders.features import names
-from catlab.encoders.fitted import Encoder, FitResult, beside
 from catlab.encoders.informed import informed
-from catlab.encoders.parts import Learnt, Matrix, Part
-from catlab.encoders.training import Training
+from catlab.encoders.parts import FittedPart, Matrix, Part
+from catlab.encoders.training import TrainingData
 from catlab.errors import CatlabError
 from catlab.wording import listing, quote
 
@@ -23,15 +23,15 @@ class TooWide(CatlabError):
     pass
 
 
-def _embedding_and_target(training: Training) -> Iterator[Learnt]:
+def _embedding_and_target(training: TrainingData) -> Iterator[FittedPart]:
     yield from each_column(means.target)(training)
-    yield from joined.embedding(training)
+    yield from attributes.embedding(training)
 
 
-_mean_arm = partial(Arm, supervised=True, smoothed=True)
+_mean_encoding = partial(Encoding, supervised=True, smoothed=True)
 
-ARMS = {
-    "none": Arm(
+ENCODINGS = {
+    "none": Encoding(
         "No category",
         "The category column is left out.",
         "#868C96",
@@ -39,38 +39,38 @@ ARMS = {
         baseline="no category",
         deployable=False,
     ),
-    "label": Arm(
+    "label": Encoding(
         "Label code",
         "Levels numbered as they first appear; a new one is −1.",
         "#D55E00",
         each_column(counting.label),
     ),
-    "label_random": Arm(
+    "label_random": Encoding(
         "Label code, shuffled",
         "The same numbers, in random order.",
         "#E69F00",
         each_column(counting.label_random),
         compared=False,
     ),
-    "frequency": Arm(
+    "frequency": Encoding(
         "Frequency",
         "The level's count in training; a new one is 0.",
         "#009E73",
         each_column(counting.frequency),
     ),
-    "one_hot": Arm(
+    "one_hot": Encoding(
         "One-hot",
         "A column for each level; for trees, only the 31 most common and one for the rest.",
         "#E69F00",
         each_column(counting.one_hot),
     ),
-    "hashing": Arm(
+    "hashing": Encoding(
         "Hashing",
         "One-hot of the label's hash, in 32 buckets.",
         "#A6761D",
         each_column(counting.hashing),
     ),
-    "native": Arm(
+    "native": Encoding(
         "Booster's own",
         "The trees split the 254 most common levels as categories; the rest are one level.",
         "#5F8A8B",
@@ -78,54 +78,54 @@ ARMS = {
         deployable=False,
         trees_only=True,
     ),
-    "names": Arm(
+    "names": Encoding(
         "Name n-grams",
         "The main components of the name's character n-grams, with no target.",
         "#F28E8E",
         each_column(names),
     ),
-    "target": _mean_arm(
+    "target": _mean_encoding(
         "Target mean",
         "The smoothed mean of the target, cross-fitted.",
         "#56B4E9",
         each_column(means.target),
         baseline="target mean",
     ),
-    "target_counts": _mean_arm(
+    "target_counts": _mean_encoding(
         "Target + count",
         "The cross-fitted mean and the level's count.",
         "#2B7BD6",
         each_column(means.target_counts),
         baseline="target mean",
     ),
-    "target_prior": _mean_arm(
+    "target_prior": _mean_encoding(
         "Target + count",
         "Cross-fitted mean and count; a new level gets the prior.",
         "#2B7BD6",
         each_column(means.target_counts),
         compared=False,
     ),
-    "target_zero": _mean_arm(
+    "target_zero": _mean_encoding(
         "Target + count, new\u00a0=\u00a00",
         "The same, but a new level's mean is 0.",
         "#CC79A7",
         each_column(means.target_counts),  # the simulation puts in the zeros
         compared=False,
     ),
-    "target_naive": _mean_arm(
+    "target_naive": _mean_encoding(
         "Target mean, leaky",
         "Not cross-fitted: a row's own label is in its mean.",
         "#B5365B",
         each_column(means.target_naive),
         leaky_form_of="target",
     ),
-    "ordered": _mean_arm(
+    "ordered": _mean_encoding(
         "Ordered target",
         "The mean over earlier rows only, as in CatBoost.",
         "#2BB5B0",
         each_column(means.ordered),
     ),
-    "informed": _mean_arm(
+    "informed": _mean_encoding(
         "Informed",
         "Each mean is shrunk toward a prior of its own, learnt from the name or the attributes.",
         "#C03FC0",
@@ -136,7 +136,7 @@ ARMS = {
         phrase="the informed encoding",
         predicts_unseen=True,
     ),
-    "entity": Arm(
+    "entity": Encoding(
         "Entity embedding",
         "A small supervised Keras embedding, cross-fitted.",
         "#CC79A7",
@@ -144,37 +144,37 @@ ARMS = {
         default=False,
         supervised=True,
     ),
-    "embedding": Arm(
+    "embedding": Encoding(
         "VAE embedding",
         "The vector of the row's key, learnt with no target.",
         "#7F62D9",
-        joined.embedding,
+        attributes.embedding,
         needs="embedding",
         phrase="the embedding",
         predicts_unseen=True,
         rival="attributes",
         caveat="The VAE knew the attributes of unseen entities, but never their labels.",
     ),
-    "attributes": _mean_arm(
+    "attributes": _mean_encoding(
         "Attributes",
         "What is known about the category itself, even a new one.",
         "#A3A82B",
-        joined.attributes,
+        attributes.attributes,
         needs="attributes",
         phrase="the plain attributes",
     ),
-    "embedding_target": _mean_arm(
+    "embedding_target": _mean_encoding(
         "Embedding + target",
         "The vector and the cross-fitted means.",
         "#B39DF0",
         _embedding_and_target,
         needs="embedding",
     ),
-    "truth": Arm(
+    "truth": Encoding(
         "True effect",
         "The hidden effect itself: the ceiling.",
         "#AEB4BD",
-        joined.attributes,  # the simulation gives the effect as the one attribute
+        attributes.attributes,  # the simulation gives the effect as the one attribute
         needs="attributes",
         compared=False,
         supervised=True,
@@ -182,32 +182,32 @@ ARMS = {
 }
 
 
-def arm_name(arm: str) -> str:
-    return ARMS[arm].name
+def encoding_name(encoding: str) -> str:
+    return ENCODINGS[encoding].name
 
 
-def check_deployable(arm: str) -> None:
-    offered = [name for name, each in ARMS.items() if each.compared and each.deployable]
-    if arm not in offered:
+def check_deployable(encoding: str) -> None:
+    offered = [name for name, each in ENCODINGS.items() if each.compared and each.deployable]
+    if encoding not in offered:
         raise CatlabError(
-            f"{quote(arm)} cannot be used as an encoder. Choose from {listing(offered, 20)}."
+            f"{quote(encoding)} cannot be used as an encoder. Choose from {listing(offered, 20)}."
         )
 
 
-def fit_parts(arm: str, training: Training) -> tuple[Encoder, dict[Part, Matrix]]:
-    """Fit an arm, and give the training rows' encoding by each part that cross-fits them.
+def fit_parts(encoding: str, training: TrainingData) -> tuple[Encoder, dict[Part, Matrix]]:
+    """Fit an encoding, and give the training rows' encoding by each part that cross-fits them.
 
     It sees, and keeps, only those of the entities' sides that it reads.
     """
-    training = replace(training, entities=training.known.only(ARMS[arm].reads))
-    fitted = list(ARMS[arm].fit(training))
-    encoder = Encoder(arm, [part for part, _ in fitted], training.known)
+    training = replace(training, entities=training.known.only(ENCODINGS[encoding].reads))
+    fitted = list(ENCODINGS[encoding].fit(training))
+    encoder = Encoder(encoding, [part for part, _ in fitted], training.known)
     return encoder, {part: train for part, train in fitted if train is not None}
 
 
-def fit_arm(arm: str, training: Training, max_cells: float = math.inf) -> FitResult:
-    """Fit an arm, and encode its training rows."""
-    encoder, cross_fitted = fit_parts(arm, training)
+def fit_encoding(encoding: str, training: TrainingData, max_cells: float = math.inf) -> FitResult:
+    """Fit an encoding, and encode its training rows."""
+    encoder, cross_fitted = fit_parts(encoding, training)
     blocks, cells = [], 0
     for part in encoder.parts:
         block = cross_fitted.get(part)

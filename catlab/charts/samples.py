@@ -5,7 +5,7 @@ import numpy as np
 from catlab.arrays import FloatArray
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, name_axis, plain
-from catlab.decoding.dreams import ColumnPair, GroupedColumn
+from catlab.decoding.samples import ColumnPair, GroupedColumn
 
 
 def distributions(column: GroupedColumn) -> Figure:

@@ -11,11 +11,13 @@ from catlab.arrays import FloatArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import Lookup, Matrix, Part
 from catlab.encoders.training import Columns
+from catlab.stored import stored
 
 
+@stored(encoding="arm")
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    arm: str
+    encoding: str
     parts: list[Part]
     entities: Entities
 
@@ -48,7 +50,7 @@ class Encoder:
 
 class FitResult(NamedTuple):
     encoder: Encoder
-    train: Matrix  # the training rows, cross-fitted where the arm is
+    train: Matrix  # the training rows, cross-fitted where the encoding is
 
 
 def dense(matrix: Matrix) -> FloatArray:

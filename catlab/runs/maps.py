@@ -5,15 +5,15 @@ from zlib import crc32
 from catlab.cache import MB, bounded_cache
 from catlab.columns.colours import Colours
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.tsne import LAYOUT, PLACES, Layout
+from catlab.jobs.kinds.tsne import LAYOUT, PLACES, TSNEJob
 from catlab.jobs.progress import load_array
 from catlab.jobs.record import Entry
-from catlab.jobs.runs import Run
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lda, pca, tsne
 from catlab.maps.projection import Map
 from catlab.maps.settings import TSNESettings
 from catlab.neighbours import neighbours_kept
+from catlab.runs.run import Run
 
 
 def ready_map(workspace: Workspace, run: Run) -> Map:
@@ -26,7 +26,7 @@ def ready_map(workspace: Workspace, run: Run) -> Map:
 
 def tsne_job(workspace: Workspace, entry: Entry, settings: TSNESettings) -> Entry:
     """The job for these settings. A new one takes the place of any that is still under way."""
-    run, spec = Run(workspace.store, entry.job), Layout(run=entry.job, settings=settings)
+    run, spec = Run(workspace.store, entry.job), TSNEJob(run=entry.job, settings=settings)
     if refusal := _refusal(run, settings):
         raise CatlabError(refusal)
     if job := workspace.find(spec):
@@ -46,7 +46,7 @@ def pca_map(run: Run, dimensions: int) -> Map:
 def tsne_map(run: Run, job: str) -> Map:
     """The map of a t-SNE job that has ended. A stopped one has only its sample's layout."""
     folder, vectors = run.store.job_folder(job), run.embedding().vectors
-    plan = tsne.plan_tsne(vectors, Layout.load(run.store, job).settings)
+    plan = tsne.plan_tsne(vectors, TSNEJob.load(run.store, job).settings)
     if (folder / PLACES).exists():
         return tsne.tsne_map(vectors, plan, load_array(folder / PLACES))
     return tsne.tsne_map(vectors, plan, tsne.place_all(vectors, plan, load_array(folder / LAYOUT)))
@@ -69,7 +69,7 @@ def kept(run: Run, found: Map) -> float:
 
 def _layouts(workspace: Workspace, run: Run) -> list[Entry]:
     entries = workspace.entries("tsne")
-    return [entry for entry in entries if workspace.spec(entry, Layout).run == run.job]
+    return [entry for entry in entries if workspace.spec(entry, TSNEJob).run == run.job]
 
 
 @bounded_cache(256)

@@ -45,7 +45,7 @@ def validation_scores(imputer: Imputer) -> pd.DataFrame:
     return pd.DataFrame(records, columns=FIELDS)
 
 
-def trust_text(report: pd.DataFrame) -> pd.DataFrame:
+def scores_text(report: pd.DataFrame) -> pd.DataFrame:
     """The report in words, for a terminal or a page."""
 
     def scores(name: str) -> list[str]:
@@ -55,7 +55,7 @@ def trust_text(report: pd.DataFrame) -> pd.DataFrame:
         ]
 
     words = {"model": scores("model"), "most common or median": scores("plain")}
-    return report[["column", "cells"]].assign(**words, trust=report["trust"])
+    return report[["column", "cells"]].assign(**words, rating=report["trust"])
 
 
 def advice(report: pd.DataFrame) -> list[str]:
@@ -87,9 +87,9 @@ def _record(column: Decoded, errors: FloatArray, plain: FloatArray) -> tuple[obj
     gain = 1 - losses[0] / losses[1] if losses[1] else np.nan
     saved = plain - errors
     if cells < MIN_CELLS:
-        trust = "too few cells"
+        rating = "too few cells"
     elif saved.mean() <= 2 * saved.std() / np.sqrt(cells):
-        trust = "unproven"
+        rating = "unproven"
     else:
-        trust = "good" if gain >= GOOD else "some"
-    return column.name, is_level, cells, *(1 - losses if is_level else losses), gain, trust
+        rating = "good" if gain >= GOOD else "some"
+    return column.name, is_level, cells, *(1 - losses if is_level else losses), gain, rating

@@ -9,10 +9,10 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.conventions import Conventions
 from catlab.embedding.vectors import Embedding
-from catlab.encoders.arms import ARMS
 from catlab.encoders.encoded import EncodedRows
+from catlab.encoders.encoder import Encoder, dense
 from catlab.encoders.fingerprints import Fingerprints
-from catlab.encoders.fitted import Encoder, dense
+from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.encoders.training import MISSING, Categories, Columns
@@ -33,7 +33,7 @@ class Applied(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Portable:
+class FittedEncoder:
     encoder: Encoder
     conventions: dict[str, Conventions]  # of each column that it reads
     levels: dict[str, pd.Index]  # those that each had in training
@@ -53,7 +53,7 @@ class Portable:
         rows: IntArray,
         target: Target,
         settings: EncoderSettings,
-    ) -> "Portable":
+    ) -> "FittedEncoder":
         """`encoder` was fitted on these `rows` of `table`."""
         if not encoder.parts:
             raise CatlabError("This encoding has no columns: the attributes hold nothing to use.")
@@ -90,7 +90,7 @@ class Portable:
 
     def knowing(
         self, attributes: Table | None, embedding: Embedding | None
-    ) -> tuple["Portable", list[str]]:
+    ) -> tuple["FittedEncoder", list[str]]:
         """The same encoder with more entities, and notes on how they were read."""
         entities, notes = self.encoder.entities.updated(attributes, embedding)
         return replace(self, encoder=replace(self.encoder, entities=entities)), notes
@@ -152,7 +152,7 @@ class Portable:
         }
 
     def _training_rows(self, table: Table) -> list[str]:
-        if not ARMS[self.encoder.arm].supervised:
+        if not ENCODINGS[self.encoder.encoding].supervised:
             return []
         if absent := [quote(name) for name in self.trained_on.columns if name not in table.columns]:
             return [

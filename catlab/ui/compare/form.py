@@ -1,3 +1,0 @@
-from catlab.ui.form import Form
-
-__all__ = ["Form"]
