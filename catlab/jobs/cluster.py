@@ -119,8 +119,9 @@ class ClusterWorkers(Workers):
         """Each worker's state, or None without a scheduler."""
         with suppress(OSError, RuntimeError, CancelledError):
             if self._client.status == "running":
+                # Unlike `scheduler_info`, this lists every worker in every version of Dask.
                 ask = self._client.scheduler.identity
-                found = self._client.sync(ask, n_workers=-1, callback_timeout=CONNECT_SECONDS)
+                found = self._client.sync(ask, callback_timeout=CONNECT_SECONDS)
                 return {worker: about["status"] for worker, about in found["workers"].items()}
         return None
 

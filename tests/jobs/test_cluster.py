@@ -2,13 +2,15 @@
 
 import os
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
-from distributed import Client
+from distributed import Client, LocalCluster
 
 from benchmarks.server import CATLAB, free_port, wait_for
+from catlab.jobs.cluster import ClusterWorkers
 from tests.jobs.dask import Cluster
 
 
@@ -21,6 +23,23 @@ def run_somewhere(cluster, folder):
     folder.mkdir()
     cluster.workers.run(sign, str(folder))
     return int((folder / "pid").read_text())
+
+
+def test_every_worker_counts_with_the_oldest_scheduler_allowed():
+    """In distributed 2025.1 `identity` takes no argument. Later clients list only five workers."""
+    with LocalCluster(
+        n_workers=6,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        workers = ClusterWorkers(cluster.scheduler_address)
+        as_of_old = {"identity": lambda: cluster.scheduler.identity()}
+        with closing(workers), patch.dict(cluster.scheduler.handlers, as_of_old):
+            assert len(wait_for(workers._look)) == 6
 
 
 def test_a_paused_worker_gets_no_job_and_a_job_says_that_it_waits(tmp_path):
@@ -46,11 +65,11 @@ def test_a_paused_worker_gets_no_job_and_a_job_says_that_it_waits(tmp_path):
         assert job.result(120) == pids[first]
 
 
-def test_the_server_finds_a_scheduler_that_was_away_for_half_a_minute(tmp_path):
+def test_the_server_finds_a_scheduler_after_its_client_has_given_up(tmp_path):
     with Cluster(tmp_path, workers=1) as cluster, ThreadPoolExecutor() as pool:
         before = run_somewhere(cluster, tmp_path / "first")
         cluster.kill()
-        time.sleep(30)
+        wait_for(lambda: cluster.workers._client.status == "closed")
         job = pool.submit(run_somewhere, cluster, later := tmp_path / "later")
         assert "does not answer" in wait_for(lambda: cluster.workers.waiting_for(str(later)))
         cluster.start()
