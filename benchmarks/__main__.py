@@ -5,13 +5,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import classroom, embedding, encoder, explore, models, repair, tables, visitor
+from benchmarks import (
+    classic,
+    classroom,
+    embedding,
+    encoder,
+    explore,
+    models,
+    repair,
+    tables,
+    visitor,
+)
 from benchmarks.harness import SAMPLE, Bench
 
 BENCHMARKS = {
     "training": models.training,
     "scale": models.scale,
     "quality": models.quality,
+    "classic": classic.reference,
     "cards": models.cards,
     "words": embedding.embedding,
     "tsne": models.tsne,

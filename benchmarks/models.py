@@ -75,11 +75,8 @@ def quality(bench: Bench) -> None:
 
 
 def cards(bench: Bench) -> None:
-    """The classic recipe's reference loss, and the quality card on every real table."""
+    """The quality card on every real table."""
     out, report = bench.folder / "out.parquet", bench.folder / "report.json"
-    catlab("embed", SAMPLE, "-o", out, "--preset=classic", "--report", report)
-    best = min(each["val_loss"] for each in json.loads(report.read_text())["history"])
-    bench.report("real sample, classic's validation loss", best, str(fidelity(SAMPLE, out)))
     tables = sorted(path for path in (SHARED / "data").iterdir() if path.suffix != ".md")
     for path in tables[: 1 if bench.quick else None]:
         catlab("embed", path, "-o", out, "--report", report)

@@ -1,8 +1,9 @@
-"""The reference figures on Elo's tables. They share two models, which take a while to train."""
+"""The reference figures on Elo's tables. Those of the classic preset are a benchmark."""
 
 import numpy as np
 import pytest
 
+from benchmarks.classic import elo_question
 from benchmarks.harness import fidelity
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
@@ -24,38 +25,21 @@ def elo():
 
 
 @pytest.fixture(scope="module")
-def real_classic(elo):
-    return train(elo[1], VAESettings("classic"))
-
-
-@pytest.fixture(scope="module")
 def real_standard(elo):
     return train(elo[1], VAESettings())[0]
 
 
-def on_elo(elo, model, encodings, **asked):
-    question = Question(
-        columns=["merchant_id"],
-        features=["month_lag"],
-        group="card_id",
-        encodings=encodings,
-        **asked,
-    )
-    return run_comparison(Problem(elo[0], question, Embedding.of(model, elo[1]), elo[1]))
-
-
 @pytest.mark.parametrize(
-    ("asked", "expected"),
+    ("target", "expected"),
     [
-        ({"target": "installments", "above": 1}, [0.70, 0.48, 0.87, 0.85, 0.87, 0.86]),
-        ({"target": "purchase_amount"}, [0.65, 0.52, 0.73, 0.69, 0.72, 0.67]),
-        ({"target": "authorized_flag", "positive": "N"}, [0.57, 0.50, 0.65, 0.59, 0.65, 0.59]),
+        ("installments", [0.70, 0.48, 0.87, 0.86]),
+        ("purchase_amount", [0.65, 0.52, 0.72, 0.67]),
+        ("authorized_flag", [0.57, 0.50, 0.65, 0.59]),
     ],
 )
-def test_the_elo_figures(elo, real_classic, asked, expected):
-    if asked["target"] == "purchase_amount":
-        asked = asked | {"above": np.median(elo[0]["purchase_amount"].numbers())}
-    results = on_elo(elo, real_classic[0], ["target", "embedding", "attributes"], **asked)
+def test_the_elo_figures(elo, target, expected):
+    question = elo_question(target, ["target", "attributes"])
+    results = run_comparison(Problem(elo[0], question, attributes=elo[1]))
     assert results.unseen_share == pytest.approx(0.55, abs=0.03)
     np.testing.assert_allclose(
         results.to_frame()[["score", "unseen"]].to_numpy().ravel(), expected, atol=0.04
@@ -63,7 +47,8 @@ def test_the_elo_figures(elo, real_classic, asked, expected):
 
 
 def test_the_standard_embedding_helps_on_unseen_merchants(elo, real_standard):
-    results = on_elo(elo, real_standard, ["embedding"], target="installments", above=1)
+    question = elo_question("installments", ["embedding"])
+    results = run_comparison(Problem(elo[0], question, Embedding.of(real_standard, elo[1]), elo[1]))
     assert results.mean("embedding", "unseen") >= 0.82
     assert "attributes" in results.encodings
 
@@ -74,10 +59,6 @@ def test_the_real_giveaway(elo):
     )
     [warning] = run_comparison(Problem(elo[0], question)).warnings
     assert warning.startswith('"category_3" all but equals the target')
-
-
-def test_classic_reaches_the_reference_loss(real_classic):
-    assert real_classic[1].best.val_loss == pytest.approx(18.75, rel=0.03)
 
 
 def test_standard_is_faithful_and_its_card_agrees_with_the_independent_scorer(
