@@ -1,19 +1,25 @@
 """A lecture hall on one server. Most students are websockets; one is a real Chromium."""
 
+import io
 import random
+import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
 from benchmarks.harness import Bench
 from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
-from catlab.jobs.kinds.train import run_embedding
+from catlab.jobs.runs import Run
 from catlab.simulation.lessons import LESSONS, takeaways
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
@@ -22,6 +28,7 @@ SEEDS = 3  # the class splits over this many different trainings
 MOVES, THINKING = 10, (0.5, 2.5)  # slider moves before and after Train, and seconds between them
 ARRIVING = 20  # seconds over which the students open the page
 CHECKED = 10, 6  # the stops at which every student's sentences are compared with the command's
+DOWNLOADS = "Embedding as CSV", "Embedding as Parquet", "Model"  # each student takes one
 
 # From the slider's event until the browser has painted the figures of the new stops.
 MOVE = """async ([share, smoothing]) => {
@@ -46,6 +53,7 @@ class Notes:
     other_datasets: list[float] = field(default_factory=list)  # slider moves there
     curves: list[float] = field(default_factory=list)
     trainings: list[float] = field(default_factory=list)
+    downloads: list[float] = field(default_factory=list)
 
 
 def sliders(bench: Bench) -> None:
@@ -71,30 +79,44 @@ def whole_class(bench: Bench) -> None:
     sentences = takeaways(simulate(Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]])))
     notes, waits, peak = Notes(), [], 0.0
 
-    def attend(number: int) -> None:
+    def attend(number: int) -> tuple[Session, bytes]:
         with open_socket(server.port) as socket:
             session = Session(socket)
-            _student(session, number, notes, sentences)
-            notes.faults += session.errors
-        if not np.allclose(_vectors(server, session), alone[number % SEEDS][1], atol=1e-4):
-            notes.faults.append("another embedding")
+            try:
+                return session, _student(session, number, notes, sentences)
+            finally:
+                notes.faults += session.errors
 
-    with (
-        bench.server("class") as server,
-        open_socket(server.port) as socket,
-        chromium() as browser,
-        ThreadPoolExecutor(students) as pool,
-    ):
-        page, lecturer = _open_simulate(browser.new_page(), server), Session(socket)
-        lecturer.open("train", f"token={server.visitor_with(bench.merchants(bench.rows)).token}")
-        lecturer.set("Epochs", double_value=1_000)  # so that it outlasts the class
-        lecturer.click("Train")
-        futures, rng = [pool.submit(attend, number) for number in range(students)], random.Random(0)
-        while not all(future.done() for future in futures) and lecturer.poll():
-            waits.append(_move(page, *_any_stops(rng)))
-            peak = max(peak, server.gigabytes())
-        notes.faults += [repr(error) for future in futures if (error := future.exception())]
-        notes.faults += lecturer.errors + ["the large job ended early"] * (not lecturer.fragment)
+    server = bench.server("class")
+    with keeping_the_log(server, notes.faults):
+        with (
+            server,
+            open_socket(server.port) as socket,
+            chromium() as browser,
+            ThreadPoolExecutor(students) as pool,
+        ):
+            page, lecturer = _open_simulate(browser.new_page(), server), Session(socket)
+            token = server.visitor_with(bench.merchants(bench.rows)).token
+            lecturer.open("train", f"token={token}")
+            lecturer.set("Epochs", double_value=1_000)  # so that it outlasts the class
+            lecturer.click("Train")
+            futures, rng = [pool.submit(attend, each) for each in range(students)], random.Random(0)
+            while not all(future.done() for future in futures) and lecturer.poll():
+                waits.append(_move(page, *_any_stops(rng)))
+                peak = max(peak, server.gigabytes())
+            notes.faults += lecturer.errors
+            notes.faults += ["the large job ended early"] * (not lecturer.fragment)
+
+        for number, future in enumerate(futures):  # only now, as reading the files takes a core
+            if error := future.exception():
+                notes.faults.append(repr(error))
+                continue
+            session, file = future.result()
+            run, label = _run_of(server, session), _download_of(number)
+            if not np.allclose(run.embedding().vectors, alone[number % SEEDS][1], atol=1e-4):
+                notes.faults.append("another embedding")
+            if not is_right_file(label, file, run):
+                notes.faults.append(f'"{label}" gave a wrong file')
 
     def report_waits(name: str, seconds: list[float], at_most: float | None = None) -> None:
         detail = f"median {median(seconds):.2f} s of {len(seconds)}"
@@ -104,15 +126,52 @@ def whole_class(bench: Bench) -> None:
     report_waits("slider moves in Chromium", waits, at_most=1)
     report_waits("slider moves in other data sets", notes.other_datasets)
     report_waits("clicks", notes.clicks)
-    report_waits("curves in other data sets", notes.curves)
+    report_waits("downloads", notes.downloads)
+    report_waits("curves in other worlds", notes.curves)
     slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
     detail = f"the longest wait is {slowest:.1f} s against {idle:.1f} s"
     bench.report("class, trainings, times an idle server's", slowest / idle, detail, at_most=4)
     bench.report("class, all processes, GB", peak, at_most=4)
 
 
-def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> None:
-    """All move the sliders, open a lesson and train. Some change the data set, some explore."""
+@contextmanager
+def keeping_the_log(server: Server, faults: list[str]) -> Iterator[None]:
+    """After a fault or an exception, copy the server's log to a file that outlasts the run."""
+    try:
+        yield
+    except Exception as error:
+        faults.append(repr(error))
+        raise
+    finally:
+        if faults:
+            with tempfile.NamedTemporaryFile(
+                "w", prefix="catlab-class-", suffix=".log", encoding="utf-8", delete=False
+            ) as kept:
+                print("Faults:", *faults, "\nServer:", server.log.read_text(), sep="\n", file=kept)
+            print(f"The faults and the server's log are in {kept.name}", flush=True)
+
+
+def is_right_file(label: str, file: bytes, run: Run) -> bool:
+    """Whether a download holds what is stored of this run."""
+    if label == "Model":
+        return file == run.model_file()
+    expected = run.embedding().to_frame()
+    read_csv = partial(pd.read_csv, dtype=expected.dtypes.to_dict())
+    read = read_csv if label.endswith("CSV") else pd.read_parquet
+    try:
+        pd.testing.assert_frame_equal(
+            read(io.BytesIO(file)), expected, check_dtype=False, check_categorical=False, atol=1e-5
+        )
+    except (AssertionError, ValueError, OSError):
+        return False
+    return True
+
+
+def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> bytes:
+    """All move the sliders, open a lesson, train, and download the file that is returned.
+
+    Some also change the world, and some explore.
+    """
     rng = random.Random(number)
 
     def move_sliders() -> list[float]:
@@ -129,6 +188,10 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     notes.clicks.append(session.click(rng.choice(list(LESSONS.values())).title))
     time.sleep(rng.uniform(*THINKING))
     notes.trainings.append(_train(session, number % SEEDS))
+    time.sleep(rng.uniform(*THINKING))
+    started = time.perf_counter()
+    file = session.download(_download_of(number))
+    notes.downloads.append(time.perf_counter() - started)
 
     if number % 10 == 1:
         notes.clicks.append(session.open("explore"))
@@ -144,6 +207,12 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
         notes.curves.append(time.perf_counter() - started)
     else:
         move_sliders()
+    return file
+
+
+def _download_of(student: int) -> str:
+    """Every file is taken from every one of the trainings."""
+    return DOWNLOADS[student // SEEDS % len(DOWNLOADS)]
 
 
 def _train(session: Session, seed: int) -> float:
@@ -160,12 +229,12 @@ def _train(session: Session, seed: int) -> float:
 def _train_alone(server: Server, seed: int) -> tuple[float, np.ndarray]:
     with open_socket(server.port) as socket:
         session = Session(socket)
-        return _train(session, seed), _vectors(server, session)
+        return _train(session, seed), _run_of(server, session).embedding().vectors
 
 
-def _vectors(server: Server, session: Session) -> np.ndarray:
+def _run_of(server: Server, session: Session) -> Run:
     workspace = server.visitor(session.token)
-    return run_embedding(workspace.store, workspace.entries("train")[0].job).vectors
+    return Run(workspace.store, workspace.entries("train")[0].job)
 
 
 def _open_simulate(page: Page, server: Server) -> Page:

@@ -2,7 +2,10 @@
 
 import json
 import time
+import uuid
+from contextlib import closing
 from functools import lru_cache
+from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -13,6 +16,7 @@ from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 TIMEOUT = 120
+DOWNLOAD_LAG = 0.2  # seconds between hearing a file's address and fetching it, as on a busy network
 
 
 def open_socket(port: int) -> Any:
@@ -26,7 +30,7 @@ _parse_book = lru_cache(maxsize=32)(json.loads)
 class Session:
     def __init__(self, socket: ClientConnection) -> None:
         self.socket = socket
-        self.page = self.page_hash = self.query = self.token = ""
+        self.page = self.page_hash = self.query = self.token = self.id = ""
         self.values: dict[str, WidgetState] = {}
         self.elements: list[tuple[str, Any]] = []  # of the last run
         self.fragment: tuple[str, float] | None = None  # what the server wants polled, how often
@@ -69,6 +73,28 @@ class Session:
     def click(self, label: str) -> float:
         return self._tell() + self._run(WidgetState(id=self._widget(label), trigger_value=True))
 
+    def download(self, label: str) -> bytes:
+        """Ask the server to make a button's file, then fetch it. Raises `OSError` if none comes."""
+        self._tell()
+        request = BackMsg()
+        operation = request.backend_operation_request
+        operation.request_id, operation.session_id = str(uuid.uuid4()), self.id
+        operation.deferred_file.file_id = self._element(label).deferred_file_id
+        self.socket.send(request.SerializeToString())
+        while (message := self._receive()).WhichOneof("type") != "backend_operation_response":
+            self._take(message)
+        answer = message.backend_operation_response
+        if answer.error_msg:
+            raise OSError(f'"{label}" gave no file: {answer.error_msg}')
+        time.sleep(DOWNLOAD_LAG)
+        host, port = self.socket.remote_address
+        with closing(HTTPConnection(host, port, timeout=TIMEOUT)) as connection:
+            connection.request("GET", answer.deferred_file.url)
+            response = connection.getresponse()
+            if response.status != 200:
+                raise OSError(f'"{label}" gave no file: {response.status} {response.reason}')
+            return response.read()
+
     def poll(self) -> bool:
         """Do what the browser does while a job is live. False once there is nothing to poll."""
         if self.fragment is None:
@@ -85,7 +111,13 @@ class Session:
         return self._run()
 
     def _widget(self, label: str) -> str:
-        return next(e.id for _, e in reversed(self.elements) if getattr(e, "label", "") == label)
+        return str(self._element(label).id)
+
+    def _element(self, label: str) -> Any:
+        return next(e for _, e in reversed(self.elements) if getattr(e, "label", "") == label)
+
+    def _receive(self) -> ForwardMsg:
+        return ForwardMsg.FromString(self.socket.recv(TIMEOUT, decode=False))
 
     def _run(self, *triggers: WidgetState, fragment: str = "") -> float:
         request = BackMsg()
@@ -99,7 +131,7 @@ class Session:
             self.elements, self.fragment = [], None
         started = time.perf_counter()
         self.socket.send(request.SerializeToString())
-        while not self._take(ForwardMsg.FromString(self.socket.recv(TIMEOUT, decode=False))):
+        while not self._take(self._receive()):
             pass
         return time.perf_counter() - started
 
@@ -115,6 +147,8 @@ class Session:
         )
         if rerun:
             self.elements, self.fragment = [], None
+        elif kind == "new_session":
+            self.id = message.new_session.initialize.session_id
         elif kind == "navigation":
             self.page_hash = message.navigation.page_script_hash
         elif kind == "page_info_changed":
