@@ -75,6 +75,12 @@ def _films(bench: Bench) -> None:
     bench.report("films, distinct vectors", distinct, f"TF-IDF {plain[0]}", at_least=9_500)
     bench.report("films, Jaccard of genres", jaccard, f"TF-IDF {plain[1]:.3f}", at_least=0.8)
     bench.report("films, gap in years", gap, f"TF-IDF {plain[2]:.1f}", at_most=10)
+    sequel = _vectors(out)[films["title"] == "Toy Story 2 (1999)"]
+    near = films.iloc[np.linalg.norm(_vectors(out) - sequel, axis=1).argsort()[1:11]]
+    first = (near["title"] == "Toy Story (1995)").sum()
+    bench.report("films, Toy Story among its sequel's ten nearest", first, at_least=1)
+    children = near["genres"].str.contains("Children").mean()
+    bench.report("films, children's films among those ten", children, at_least=0.7)
 
     path, times = bench.folder / "films.csv", 2 if bench.quick else 10
     _more_films(films, times).to_csv(path, index=False)

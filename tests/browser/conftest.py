@@ -3,7 +3,12 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.server import Server
+from catlab.jobs.queueing import JobQueue
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
 from tests.browser.visitor import PATIENCE, Visitor, new_context
+from tests.jobs.conftest import InThread
+from tests.jobs.support import ended
 
 
 @pytest.fixture(scope="package")
@@ -20,6 +25,23 @@ def server(browser, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server"), CATLAB_WORKERS="1") as running:
         yield running
     assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="package")
+def stored_run():
+    """Gives the token of a new visitor who has uploaded a table and trained on it.
+
+    The work is done in this process, and a run that the server's folder holds already is reused.
+    """
+
+    def stored_run(server, name, data, settings):
+        store = Store(server.runs)
+        workspace = Workspace(store, JobQueue(store, InThread()))
+        workspace.upload("main", name, data)
+        assert ended(workspace, workspace.train(workspace.table_ref(), settings)).state == "done"
+        return workspace.token
+
+    return stored_run
 
 
 @pytest.fixture

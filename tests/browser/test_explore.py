@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from scipy.spatial import Delaunay
 
 from benchmarks.server import wait_for
+from catlab.embedding.settings import VAESettings
 from catlab.tables.example import synthetic_merchants
 from catlab.ui.text import literal
 from tests.browser.visitor import MAP, Visitor, new_context
@@ -18,19 +19,13 @@ PROJECTOR = {"width": 1366, "height": 768}
 
 
 @pytest.fixture(scope="module")
-def visitor(browser, server):
+def visitor(browser, server, stored_run):
     """On a map with more rows than points. Each test leaves it whole and unselected."""
+    data = SHOPS.to_csv(index=False).encode()
+    token = stored_run(server, "table.csv", data, VAESettings(epochs=3))
     with new_context(browser, PROJECTOR) as context:
-        visitor = Visitor(context.new_page(), f"{server.url}/data")
-        visitor.upload(SHOPS.to_csv(index=False).encode())
-        visitor.sees(f"{len(SHOPS):,} rows")
-        visitor.go("Train")
-        visitor.unfold("Settings")
-        visitor.type("Epochs", "3")
-        visitor.press("Train")
-        visitor.sees("Trained in")
-        visitor.go("Explore")
-        visitor.sees("t-SNE, coloured by")
+        visitor = Visitor(context.new_page(), f"{server.url}/explore?token={token}")
+        visitor.sees("t-SNE, coloured by merchant_category_id")
         visitor.press("PCA", "radio")
         visitor.sees(f"Showing 10,000 of {len(SHOPS):,} rows")
         yield visitor
@@ -187,6 +182,21 @@ def test_a_filter_and_a_segment_agree_with_the_downloads(visitor):
     assert lit_rows(visitor) == set(np.flatnonzero(wanted))
     check_rules(visitor, wanted)
     visitor.press("Clear")
+
+
+def test_a_recolouring_and_a_download_leave_t_sne_as_it_is(visitor, server):
+    jobs = set(server.runs.glob("jobs/*"))
+    visitor.press("t-SNE", "radio")
+    visitor.choose("Colour by", "state_id")
+    visitor.sees("t-SNE, coloured by state_id")
+    wait_for(lambda: visitor.marked("-1"), 30)
+    visitor.press("Export", "tab")
+    name, data = visitor.download("Embedding as CSV")
+    assert name == "merchant_id_embedding.csv"
+    assert pd.read_csv(data).shape == (len(SHOPS), 65)
+    visitor.sees("t-SNE, coloured by state_id")
+    assert set(server.runs.glob("jobs/*")) == jobs
+    visitor.press("PCA", "radio")
 
 
 def test_the_map_downloads_and_fits_a_phone(visitor, browser, tmp_path):

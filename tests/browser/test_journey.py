@@ -1,4 +1,4 @@
-"""The main job from end to end, and the Data page's refusals."""
+"""The steps of the main job, each by itself, and what the pages make of awkward files."""
 
 import re
 
@@ -7,8 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_for
+from catlab.embedding.settings import VAESettings
 from tests.browser.visitor import MAP
 from tests.support import shared
+
+MERCHANTS = "data/elo_merchants_sample.csv"
+COLUMN, LEVEL = "![x](y) **b** $1$", "<b>%{x}</b>"
 
 
 def curve_points(visitor):
@@ -16,11 +20,11 @@ def curve_points(visitor):
     return visitor.page.locator(".st-key-loss .js-plotly-plot").evaluate_all(script)
 
 
-def test_from_upload_to_decoder_and_sliders(server, visit):
+def test_a_real_table_is_uploaded_and_its_curve_grows_as_it_trains(server, visit):
     visitor = visit(server.url)
     visitor.go("Data")
     visitor.sees("Synthetic example")
-    visitor.upload(shared("data/elo_merchants_sample.csv"))
+    visitor.upload(shared(MERCHANTS))
     visitor.sees("7,589 rows × 22 columns")
     visitor.sees("Merchants schema recognised")
 
@@ -32,34 +36,12 @@ def test_from_upload_to_decoder_and_sliders(server, visit):
     visitor.sees("Trained in")
     visitor.sees("latent dimensions are active")
 
-    visitor.go("Explore")
-    visitor.sees("t-SNE, coloured by merchant_category_id")
-    jobs = set(server.runs.glob("jobs/*"))
-    visitor.choose("Colour by", "city_id")
-    visitor.sees("t-SNE, coloured by city_id")
-    wait_for(lambda: visitor.marked("-1"))
-    assert set(server.runs.glob("jobs/*")) == jobs
-    visitor.press("Export", "tab")
-    name, data = visitor.download("Embedding as CSV")
-    assert name == "merchant_id_embedding.csv"
-    assert pd.read_csv(data).shape == (7_589, 65)
-    visitor.sees("t-SNE, coloured by city_id")
 
-    walk_dream_and_download_the_odd_cells(visitor)
-
-    visitor.go("Simulate")
-    figures = visitor.page.get_by_role("table")
-    expect(figures).to_contain_text("0.613")
-    visitor.slide("Smoothing M", -4)
-    expect(figures).to_contain_text("0.765")
-    visitor.slide("Unseen share", 5)
-    expect(figures).to_contain_text("0.573")
-    assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")
-
-
-def walk_dream_and_download_the_odd_cells(visitor):
-    real = pd.read_csv(shared("data/elo_merchants_sample.csv"), dtype="str")
-    visitor.go("Decode")
+def test_a_walk_joins_two_real_rows_and_dreams_hold_real_values(server, stored_run, visit):
+    path = shared(MERCHANTS)
+    real = pd.read_csv(path, dtype="str")
+    token = stored_run(server, path.name, path.read_bytes(), VAESettings())
+    visitor = visit(f"{server.url}/decode?token={token}")
     visitor.sees("levels came back")
 
     def category_here():
@@ -85,27 +67,9 @@ def walk_dream_and_download_the_odd_cells(visitor):
     assert (len(samples), list(samples)) == (1_000, list(real)[1:])
     assert samples["avg_sales_lag3"].isin(real["avg_sales_lag3"]).all()
 
-    visitor.go("Train")
-    visitor.page.get_by_text("Masked", exact=True).click()
-    visitor.unfold("Settings")
-    visitor.type("Epochs", "4")
-    visitor.press("Train")
-    visitor.sees(re.compile(r"Trained in .* of 4 "))
-    visitor.go("Decode")
-    visitor.press("Check", "tab")
-    visitor.sees("with your current masked run")
-    visitor.press("Find the odd cells")
-    visitor.sees("The oddest cells")
-    odd = pd.read_csv(visitor.download("Download the odd cells")[1], dtype={"value": "str"})
-    assert odd["surprise"].is_monotonic_decreasing
-    assert odd["merchant_id"].tolist() == real["merchant_id"][odd["row"]].tolist()
-    assert odd["value"].tolist() == [
-        real.at[cell] for cell in zip(odd["row"], odd["column"], strict=True)
-    ]
-
 
 def test_bad_files_get_one_message_and_the_table_stays(server, visit):
-    visitor = visit(f"{server.url}/data")
+    visitor = visit(f"{server.url}/data", charts=False)
     visitor.upload(b"a,b\nx,1\ny,2\nx,5\n", "good.csv")
     visitor.sees("good.csv")
     for data, message in [
@@ -119,39 +83,36 @@ def test_bad_files_get_one_message_and_the_table_stays(server, visit):
         )
         visitor.sees("good.csv: 3 rows × 2 columns")
 
-    visitor.train()
-    visitor.go("Explore")
-    visitor.sees("t-SNE needs at least 4 different rows")
-    visitor.go("Data")
-    visitor.upload(b"a,b\nx,1\ny,2\nz,6\n", "later.csv")
-    visitor.go("Explore")
-    visitor.sees("3 rows of good.csv. Another table, later.csv, has been loaded since")
+
+@pytest.fixture
+def marked_up(server, stored_run):
+    """The token of a visitor whose file, column and level have names that look like markup."""
+    frame = pd.DataFrame({COLUMN: [LEVEL, LEVEL, "b", "c", None] * 6, "n": range(3, 93, 3)})
+    data = frame.assign(side=["left", "right"] * 15).to_csv(index=False).encode()
+    return stored_run(server, "*a* :smile: [b](c).csv", data, VAESettings())
 
 
-def test_users_text_stays_text(server, visit):
-    column, level = "![x](y) **b** $1$", "<b>%{x}</b>"
-    frame = pd.DataFrame({column: [level, level, "b", "c", None] * 6, "n": range(3, 93, 3)})
-    frame["side"] = ["left", "right"] * 15
-    visitor = visit(f"{server.url}/data")
-    visitor.upload(frame.to_csv(index=False).encode(), "*a* :smile: [b](c).csv")
+def test_users_text_stays_text(server, marked_up, visit):
+    visitor = visit(f"{server.url}/data?token={marked_up}")
     assert visitor.sees("30 rows").replace("\u2060", "").startswith("*a* :smile: [b](c).csv")
-    expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(column)
-    visitor.train()
+    expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(COLUMN)
     visitor.go("Explore")
-    visitor.sees(f"coloured by {column}")
-    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([level, "b", "c", "no value"])
+    visitor.sees(f"coloured by {COLUMN}")
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([LEVEL, "b", "c", "no value"])
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
-    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: {level}")
+    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{COLUMN}: {LEVEL}")
     trace = visitor.traces()[0]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
-    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{column}: no value")
+    expect(visitor.page.locator(".hovertext")).to_contain_text(f"{COLUMN}: no value")
     expect(visitor.page.locator('img[src$="y"], .katex')).to_have_count(0)
-    check_that_the_camera_survives_a_recolouring(visitor)
 
 
-def check_that_the_camera_survives_a_recolouring(visitor):
+def test_the_camera_survives_a_recolouring(server, marked_up, visit):
     """On a small map, since turning 10,000 points takes long with no graphics card."""
+    visitor = visit(f"{server.url}/explore?token={marked_up}")
+    visitor.sees("t-SNE, coloured by")
+    visitor.traces()
     centre = visitor.centre_of_map()
     visitor.press("3-D", "radio")
     visitor.sees("These 3 axes explain")

@@ -13,9 +13,11 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import Server, wait_for
+from catlab.embedding.settings import VAESettings
 from tests.support import ROOT
 
 TABLE = pd.DataFrame({"a": list("xyz") * 400, "b": range(7, 3607, 3)}).to_csv(index=False).encode()
+PLAIN_STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 
 
 def start_endless_training(visitor):
@@ -79,12 +81,9 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     reopened.sees("leads to no stored work")
 
 
-def test_a_cold_link_and_a_restart_from_the_wheel(visit, tmp_path, installed_command):
-    """It starts with plain `streamlit run`, where no launcher has prepared anything, and
-    with a runs folder that cannot be written."""
-    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+def test_a_cold_link_opens_with_no_launcher_and_no_runs_folder(visit, tmp_path):
     (tmp_path / "runs").write_text("a file where the runs folder should be")
-    with Server(tmp_path, command, CATLAB_WORKERS="1") as server:
+    with Server(tmp_path, PLAIN_STREAMLIT, CATLAB_WORKERS="1") as server:
         link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth"
         visitor = visit(f"{server.url}/simulate?{link}&view=share&scale=gain")
         visitor.sees("This link has a bad value")
@@ -101,7 +100,16 @@ def test_a_cold_link_and_a_restart_from_the_wheel(visit, tmp_path, installed_com
 
         visitor.go("Data")
         visitor.upload(TABLE, "mine.csv")
-        visitor.train()
+        visitor.sees("This page's address is private")
+        assert addresses_of(server) == {"127.0.0.1"}
+
+
+def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
+    visit, stored_run, tmp_path, installed_command
+):
+    with Server(tmp_path, PLAIN_STREAMLIT, CATLAB_WORKERS="1") as server:
+        token = stored_run(server, "mine.csv", TABLE, VAESettings())
+        visitor = visit(f"{server.url}/train?token={token}", charts=False)
         vectors = visitor.download("Embedding as CSV")[1].read()
         start_endless_training(visitor)
         assert addresses_of(server) == {"127.0.0.1"}
@@ -117,6 +125,7 @@ def test_a_cold_link_and_a_restart_from_the_wheel(visit, tmp_path, installed_com
         back.sees("The server was restarted")
         back.press("Start again")
         back.sees("Training: ")
+        back.press("Stop")
         back.choose("Run", "Run 1: standard on mine.csv")
         back.sees("Trained in")
         assert back.download("Embedding as CSV")[1].read() == vectors

@@ -42,3 +42,14 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     student.page.go_back()
     student.sees("raw mean is 0.800")
     student.sees("The label code is 0.073 AUC behind")
+
+
+def test_the_figures_and_the_address_follow_the_sliders(server, visit):
+    visitor = visit(f"{server.url}/simulate")
+    figures = visitor.page.get_by_role("table")
+    expect(figures).to_contain_text("0.613")
+    visitor.slide("Smoothing M", -4)
+    expect(figures).to_contain_text("0.765")
+    visitor.slide("Unseen share", 5)
+    expect(figures).to_contain_text("0.573")
+    assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")

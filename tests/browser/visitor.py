@@ -94,11 +94,6 @@ class Visitor:
             self.press(name)
         return waiting.value.suggested_filename, io.BytesIO(Path(waiting.value.path()).read_bytes())
 
-    def train(self):
-        self.go("Train")
-        self.press("Train")
-        self.sees("Trained in")
-
     def traces(self):
         """The map's traces, as the browser has them."""
         expect(self.page.locator(f"{MAP} .legend")).to_be_visible()
