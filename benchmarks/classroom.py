@@ -19,7 +19,7 @@ from benchmarks.browser import chromium
 from benchmarks.harness import Bench
 from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
-from catlab.jobs.runs import Run
+from catlab.runs.run import Run
 from catlab.simulation.lessons import LESSONS, takeaways
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
@@ -127,7 +127,7 @@ def whole_class(bench: Bench) -> None:
     report_waits("slider moves in other data sets", notes.other_datasets)
     report_waits("clicks", notes.clicks)
     report_waits("downloads", notes.downloads)
-    report_waits("curves in other worlds", notes.curves)
+    report_waits("curves in other data sets", notes.curves)
     slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
     detail = f"the longest wait is {slowest:.1f} s against {idle:.1f} s"
     bench.report("class, trainings, times an idle server's", slowest / idle, detail, at_most=4)
@@ -170,7 +170,7 @@ def is_right_file(label: str, file: bytes, run: Run) -> bool:
 def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> bytes:
     """All move the sliders, open a lesson, train, and download the file that is returned.
 
-    Some also change the world, and some explore.
+    Some also change the data settings, and some explore.
     """
     rng = random.Random(number)
 

@@ -8,7 +8,7 @@ from benchmarks.classroom import DOWNLOADS, is_right_file, keeping_the_log
 from benchmarks.server import Server
 from benchmarks.session import Session, open_socket
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.runs import Run
+from catlab.runs.run import Run
 
 TABLE = b"town,kind\n" + b"Oslo,a\nOslo,b\nBergen,a\nMolde,c\n" * 10
 

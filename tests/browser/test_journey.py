@@ -37,7 +37,9 @@ def test_a_real_table_is_uploaded_and_its_curve_grows_as_it_trains(server, visit
     visitor.sees("latent dimensions are active")
 
 
-def test_a_walk_joins_two_real_rows_and_dreams_hold_real_values(server, stored_run, visit):
+def test_an_interpolation_joins_two_real_rows_and_samples_hold_real_values(
+    server, stored_run, visit
+):
     path = shared(MERCHANTS)
     real = pd.read_csv(path, dtype="str")
     token = stored_run(server, path.name, path.read_bytes(), VAESettings())
