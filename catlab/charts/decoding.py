@@ -1,4 +1,4 @@
-"""Pictures of what the decoder gives back: one row, a walk, and the latent space's bits."""
+"""Pictures of what the decoder gives back: one row, an interpolation, and the latent space's bits."""
 
 from collections.abc import Sequence
 
@@ -98,7 +98,7 @@ def number_misses(cells: Sequence[ReconstructedCell]) -> Figure:
 
 
 def interpolation_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
-    """`base`, faded, with the path over it and a mark where the walk now is."""
+    """`base`, faded, with the path over it and a mark at the present step."""
 
     def marks(places: FloatArray, mode: str = "markers", **style: object) -> Trace:
         x, y = places.T.tolist()

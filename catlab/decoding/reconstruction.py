@@ -1,4 +1,4 @@
-"""One row there and back, the walk between two rows, and what the latent space holds."""
+"""One row reconstructed, the line between two rows, and what the latent space holds."""
 
 from dataclasses import dataclass
 

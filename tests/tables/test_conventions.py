@@ -81,7 +81,7 @@ def test_merges_change_the_levels_and_not_the_cells():
     merged = table.with_merges({"x": {"ohio": "Ohio"}, "gone": {"a": "b"}})
     assert list(merged["x"].levels) == ["Ohio", "Ohio", "Iowa"]
     assert merged.cells.equals(table.cells)
-    assert list(column_of(["ohio"]).read_by(merged.conventions()).levels) == ["Ohio"]
+    assert list(column_of(["ohio"]).read_by(merged.conventions("x")).levels) == ["Ohio"]
     assert merged.with_merges({}).merges == {}
 
 
