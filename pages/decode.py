@@ -1,6 +1,6 @@
 from functools import partial
 
-from catlab.ui.decode import interpolation, kl_weight, reconstruction, repair, samples
+from catlab.ui.decode import interpolation, kl_weight, reconstruction, samples
 from catlab.ui.form import Form
 from catlab.ui.frame import open_page
 
@@ -11,8 +11,6 @@ tabs = {
     "Interpolation": interpolation.show,
     "Samples": samples.show,
     "The KL weight": kl_weight.show,
-    "Fill": repair.fill,
-    "Check": repair.check,
 }
 Form(workspace, "decode").tabs(
     "tab", {name: partial(show, workspace) for name, show in tabs.items()}

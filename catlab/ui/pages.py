@@ -29,7 +29,7 @@ PAGES = {
     "decode": Page(
         ":material/sync_alt:",
         "What has the VAE understood?",
-        "Decode rows, interpolate between them, sample new ones, fill blanks and find odd cells.",
+        "Decode rows, interpolate between them and sample new ones.",
     ),
     "simulate": Page(
         ":material/tune:",
@@ -40,5 +40,10 @@ PAGES = {
         ":material/leaderboard:",
         "Which encoding wins on my data?",
         "Cross-validate them all, and export an encoder that copes with new categories.",
+    ),
+    "clean": Page(
+        ":material/cleaning_services:",
+        "Which cells need mending?",
+        "Find the cells that look wrong, fill the blanks, and download the corrected table.",
     ),
 }

@@ -33,7 +33,7 @@ def test_check_uses_the_masked_run_and_lists_the_tables_own_cells(
     ended(workspace, workspace.entries("train")[0])
     assert re.search("Trained in .* of 4 ", said([*app.run().success, *app.markdown]))
 
-    page = MapPage(open_page("decode"), monkeypatch)
+    page = MapPage(open_page("clean"), monkeypatch)
     page.open("part", "Check")
     assert "with your current masked run" in page.words
     page.app.session_state["part"] = "Check"

@@ -72,19 +72,3 @@ def test_a_model_of_format_1_gets_a_button_to_train_again(workspace, open_page, 
     press(app, "Train again")
     new, old = (workspace.spec(each, TrainJob) for each in workspace.entries("train"))
     assert (new.settings, new.loaded) == (old.settings, False)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "answer"),
-    [
-        ("Fill", "a,b\n" + "x,1\ny,2\n" * 20, "no blanks"),
-        ("Fill", "a,b\nx,1\ny,\nx,3\n", "too few to learn"),
-        ("Check", "a\n" + "x\ny\n" * 20, "only column"),
-    ],
-    ids=["no blanks", "few rows", "one column"],
-)
-def test_what_cannot_be_done_gets_a_plain_answer(workspace, part, name, text, answer):
-    workspace.upload("main", "table.csv", text.encode())
-    app = part(name)
-    assert answer in said([*app.info, *app.error])
-    assert not workspace.entries("repair")
