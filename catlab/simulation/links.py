@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from catlab.errors import CatlabError
-from catlab.settings import Settings, public_specs, setting
+from catlab.links import Link, to_parameters
+from catlab.settings import Settings, setting
 from catlab.simulation.lessons import LESSONS
 from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario
 
@@ -31,38 +30,22 @@ class Screen(Settings):
 
 def to_link(screen: Screen) -> dict[str, str]:
     """Settings at their defaults are left out, except the two sliders."""
-    link = _parameters(screen.scenario) | _parameters(screen.scenario.data) | _parameters(screen)
-    if pinned := screen.pinned:
-        link |= {PIN + k: v for k, v in (_parameters(pinned) | _parameters(pinned.data)).items()}
-    return link
+    link = _parameters(screen.scenario) | to_parameters(screen)
+    return link | (_parameters(screen.pinned, PIN) if screen.pinned else {})
 
 
-def from_link(link: Mapping[str, str]) -> tuple[Screen, list[str]]:
+def from_link(parameters: Mapping[str, str]) -> tuple[Screen, list[str]]:
     """The screen, and a notice for each bad value, which falls back to its default."""
-    notices = []
-
-    def values(kind: type, prefix: str = "") -> dict[str, Any]:
-        found = {}
-        for name, key, spec in public_specs(kind):
-            if prefix + key in link:
-                try:
-                    found[name] = spec.parse(link[prefix + key])
-                except CatlabError as error:
-                    notices.append(f"This link has a bad value, so the default is used. {error}")
-        return found
+    link = Link(parameters)
 
     def scenario(prefix: str) -> Scenario:
         return Scenario(
-            **values(Scenario, prefix), data=DataSettings(**values(DataSettings, prefix))
+            **link.values(Scenario, prefix), data=DataSettings(**link.values(DataSettings, prefix))
         )
 
-    pinned = scenario(PIN) if any(name.startswith(PIN) for name in link) else None
-    return Screen(scenario(""), pinned, **values(Screen)), notices
+    pinned = scenario(PIN) if any(name.startswith(PIN) for name in parameters) else None
+    return Screen(scenario(""), pinned, **link.values(Screen)), link.notices
 
 
-def _parameters(settings: Settings) -> dict[str, str]:
-    return {
-        key: spec.format(getattr(settings, name))
-        for name, key, spec in public_specs(type(settings))
-        if name in SLIDERS or getattr(settings, name) != spec.default
-    }
+def _parameters(scenario: Scenario, prefix: str = "") -> dict[str, str]:
+    return to_parameters(scenario, prefix, always=SLIDERS) | to_parameters(scenario.data, prefix)
