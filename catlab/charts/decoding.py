@@ -1,4 +1,4 @@
-"""Pictures of what the decoder gives back: one row, an interpolation, and the latent space's bits."""
+"""Pictures of what the decoder gives back: a row, an interpolation, and each dimension's bits."""
 
 from collections.abc import Sequence
 

@@ -4,7 +4,6 @@ from contextlib import AbstractContextManager
 from typing import TypeAlias
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from threadpoolctl import ThreadpoolController
 
@@ -29,11 +28,12 @@ def auc(positive: BoolArray, scores: FloatArray) -> float:
 
     This is `roc_auc_score` without its checks, which would take most of a slider's time.
     """
-    positives = int(positive.sum())
-    pairs = positives * (len(positive) - positives)
-    if pairs == 0:
+    positives, negatives = np.sort(scores[positive]), np.sort(scores[~positive])
+    if not (pairs := len(positives) * len(negatives)):
         return np.nan
-    return float((rankdata(scores)[positive].sum() - positives * (positives + 1) / 2) / pairs)
+    beaten = np.searchsorted(negatives, positives, side="left").sum()
+    beaten_or_tied = np.searchsorted(negatives, positives, side="right").sum()
+    return float((beaten + beaten_or_tied) / 2 / pairs)
 
 
 def r_squared(y: FloatArray, guesses: FloatArray) -> float:

@@ -11,11 +11,12 @@ from sklearn.model_selection import KFold
 from catlab.arrays import FloatArray
 from catlab.encoders.entities import Entities
 from catlab.encoders.registry import ENCODINGS, fit_encoding
-from catlab.encoders.scoring import Booster, auc, booster, one_thread
+from catlab.encoders.scoring import auc, booster, one_thread
 from catlab.encoders.training import Categories, TrainingData
 from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.data import SimulatedData
 from catlab.simulation.scenario import Scenario
+from catlab.simulation.trees import Trees
 
 COLUMN = "category"
 
@@ -42,7 +43,7 @@ make_data = lru_cache(maxsize=24)(SimulatedData)
 
 
 class Fitted(NamedTuple):
-    model: Booster
+    model: Trees
     lookup: FloatArray
     train_auc: float
 
@@ -71,7 +72,7 @@ def _fit(data: SimulatedData, encoding: str, smoothing: float, signal: float) ->
     labels = training.columns[COLUMN].labels
     lookup = encoder.transform({COLUMN: Categories(np.arange(len(labels)), labels)})
     features = np.hstack([data.train.x, encoded])
-    model = booster().fit(features, data.train.y)
+    model = Trees(booster().fit(features, data.train.y))
     rows = slice(2_000)  # plenty to show a leak, at a fifth of the cost
     train_auc = auc(data.train.y[rows], model.decision_function(features[rows]))
     return Fitted(model, lookup, train_auc)
