@@ -26,6 +26,7 @@ from catlab.encoders.explanation import Explanation, explain
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.registry import ENCODINGS, check_deployable
 from catlab.encoders.saving import dump_encoder, load_encoder
+from catlab.encoders.sentence_model import DEFAULT_MODEL, model_name
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
@@ -73,6 +74,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         positive: object = None,
         above: float | None = None,
         all_levels: bool = False,
+        meaning: bool | str | PathLike[str] = False,
     ) -> None:
         self.method = method
         self.columns = columns
@@ -87,6 +89,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         self.positive = positive
         self.above = above
         self.all_levels = all_levels
+        self.meaning = meaning
 
     def fit(self, X: Rows, y: Any = None, groups: Any = None, times: Any = None) -> Self:
         """Learn from `X`. To encode these same rows, use `fit_transform`."""
@@ -183,6 +186,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         entities, settings = fitted.encoder.entities, fitted.settings
         encoder = cls(**asdict(settings or _evident_settings(fitted)))
         encoder.columns = list(encoder.columns or ())
+        encoder.meaning = encoder.meaning == DEFAULT_MODEL or encoder.meaning or False
         encoder.on = entities.key if entities.sides else None
         if "attributes" in entities.sides:
             encoder.attributes = entities.only(["attributes"])
@@ -249,6 +253,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             above=self.above,
             all_levels=bool(self.all_levels),
             attribute_roles=dict(self.attribute_roles) if self.attribute_roles else None,
+            meaning=model_name(self.meaning),
         )
 
     def _join(self, table: Table, target: str) -> JoinedEntities | None:

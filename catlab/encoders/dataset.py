@@ -132,6 +132,7 @@ class Dataset:
             seed=settings.seed,
             ridge=settings.ridge,
             sparse=settings.all_levels,
+            meaning=settings.meaning,
         )
 
     def encode(self, settings: EncoderSettings) -> EncodedRows:

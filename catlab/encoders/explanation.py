@@ -33,6 +33,7 @@ class Explanation:
     encoding: float
     reasons: pd.DataFrame  # reason, effect: the largest first, then the rest as one
     similar: pd.DataFrame  # category, similarity, rows, mean, encoding
+    by_meaning: bool = False  # whether `similar` are the nearest in meaning
 
     @property
     def formula(self) -> str:

@@ -79,6 +79,10 @@ class FittedEncoder:
     def names(self) -> list[str]:
         return unique_names(self.encoder.names)
 
+    @property
+    def class_key(self) -> list[str]:
+        return class_key(self.encoder.encoding, self.classes)
+
     def apply(
         self, table: Table, attributes: Table | None = None, embedding: Embedding | None = None
     ) -> Applied:
@@ -86,7 +90,7 @@ class FittedEncoder:
         extended, notes = self.knowing(attributes, embedding)
         table = self.adopt(table)
         rows = EncodedRows(extended.encoder, self._columns(table))
-        return Applied(rows, notes + extended.novelties(table))
+        return Applied(rows, notes + extended.novelties(table) + self.class_key)
 
     def knowing(
         self, attributes: Table | None, embedding: Embedding | None
@@ -166,6 +170,14 @@ class FittedEncoder:
             ". A training row's encoding holds its own label, so do not train or score a model "
             "on it: use the cross-fitted table for that."
         ]
+
+
+def class_key(encoding: str, classes: list[str]) -> list[str]:
+    """A note on which class each numbered column stands for, if there are such columns."""
+    if len(classes) <= 2 or not ENCODINGS[encoding].smoothed:
+        return []
+    key = ", ".join(f"_{number} is {quote(name)}" for number, name in enumerate(classes))
+    return [f"Each class has its own column of shares, and the name's ending says which: {key}."]
 
 
 def _examples(column: Categories, labels: pd.Index) -> str:

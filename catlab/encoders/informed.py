@@ -17,10 +17,12 @@ from catlab.encoders.features import (
     fit_name,
     share_ngrams,
 )
+from catlab.encoders.meaning import MeaningFeature
 from catlab.encoders.means import tally
 from catlab.encoders.pairs import pair_means
 from catlab.encoders.parts import FittedPart, Part, numbered
 from catlab.encoders.priors import Prior, Tally, cross_fit
+from catlab.encoders.sentence_model import fetch
 from catlab.encoders.training import Categories, TrainingData
 from catlab.ngrams import main_axes
 from catlab.stored import stored
@@ -65,6 +67,9 @@ def informed(training: TrainingData) -> Iterator[FittedPart]:
 
 def _fit_column(name: str, column: Categories, training: TrainingData) -> FittedPart:
     features, components = _fit_features(name, column.labels, training.known)
+    if training.meaning:
+        meaning = MeaningFeature.fit(None, column.labels, training.known, fetch(training.meaning))
+        features += [meaning] if meaning else []
     known = describe(features, column.labels, training.known)
     axes = (
         main_axes(known, components, training.seed) if components else np.empty((known.shape[1], 0))

@@ -42,6 +42,7 @@ class EncoderSettings(Settings):
     above: float | None = setting(None, "Above", float)
     all_levels: bool = False  # one-hot has a column for every level, not only for the commonest
     attribute_roles: dict[str, str] | None = None
+    meaning: str | None = None  # the sentence model that reads names: on the hub, or a folder
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -71,6 +71,7 @@ class TrainingData:
     seed: int = 0
     ridge: float | None = None  # None estimates it from the data
     sparse: bool = False  # whether the model takes a sparse matrix, however wide
+    meaning: str | None = None  # the name of the sentence model that reads names, if any does
 
     @property
     def inputs(self) -> Columns:
