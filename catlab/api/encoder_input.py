@@ -1,4 +1,4 @@
-"""Reading what scikit-learn hands to `CategoryEncoder`: X, y, groups and times."""
+"""Reading what scikit-learn hands to an encoder: X, y, groups and times."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -27,26 +27,35 @@ Rows: TypeAlias = TableLike | ArrayLike
 
 
 def read_training_table(X: Rows) -> tuple[Table, list[str]]:
-    """The table, and its headers as they are spelt: none, unless they are all texts.
+    """The table, and its headers as they are spelt: none, unless they are all texts."""
+    if isinstance(X, str | PathLike):
+        table = load_table(X)
+        _check_rows(len(table))
+        return table, list(table.columns)
+    frame, headers = training_frame(X)
+    return table_of_categories(frame), headers
+
+
+def training_frame(X: Rows) -> tuple[pd.DataFrame, list[str]]:
+    """As `read_training_table`, for rows in memory, which keep their types.
 
     Columns that are only numbered are called x0, x1, …, as elsewhere in scikit-learn.
     """
-    if isinstance(X, str | PathLike):
-        table = load_table(X)
-        labels = list(table.columns)
-    else:
-        frame = _frame(X, at_least=1)
-        labels = list(frame.columns)
-        names = _positions(len(labels)) if _is_numbered(frame) else names_of(labels)
-        table = table_of_categories(frame.set_axis(names, axis="columns"))
-    if len(table) < 2:
-        raise CatlabError(f"X has {len(table)} sample(s); at least 2 are needed.")
-    return table, labels if all(isinstance(label, str) for label in labels) else []
+    frame = _frame(X, at_least=1)
+    _check_rows(len(frame))
+    labels = list(frame.columns)
+    names = _positions(len(labels)) if _is_numbered(frame) else names_of(labels)
+    are_texts = all(isinstance(label, str) for label in labels)
+    return frame.set_axis(names, axis="columns"), labels if are_texts else []
 
 
 def named_as_in_training(X: Rows, encoder: FittedEncoder) -> pd.DataFrame:
+    return named_by(X, encoder.layout, headers_of(encoder), "CategoryEncoder")
+
+
+def named_by(X: Rows, layout: list[str], headers: list[str], reader: str) -> pd.DataFrame:
     """Columns are matched by their labels wherever those allow it, and else by position."""
-    frame, layout, headers = _frame(X, at_least=0), encoder.layout, headers_of(encoder)
+    frame = _frame(X, at_least=0)
     respelt = dict(zip(headers, layout, strict=False)) if len(set(headers)) == len(layout) else {}
     names = names_of(respelt.get(label, label) for label in frame.columns)
     if hasattr(X, "__arrow_c_stream__"):
@@ -57,8 +66,8 @@ def named_as_in_training(X: Rows, encoder: FittedEncoder) -> pd.DataFrame:
             return frame.set_axis(names, axis="columns")
     if len(names) != len(layout):
         raise CatlabError(
-            f"X has {len(names)} features, but CategoryEncoder is expecting {len(layout)} "
-            "features as input."
+            f"X has {len(names)} features, but {reader} is expecting {len(layout)} features "
+            "as input."
         )
     return frame.set_axis(layout, axis="columns")
 
@@ -138,6 +147,11 @@ def _frame(X: Any, at_least: int) -> pd.DataFrame:
         except ValueError as error:
             raise CatlabError(str(error)) from error
     return as_frame(X)
+
+
+def _check_rows(rows: int) -> None:
+    if rows < 2:
+        raise CatlabError(f"X has {rows} sample(s); at least 2 are needed.")
 
 
 def _is_numbered(frame: pd.DataFrame) -> bool:
