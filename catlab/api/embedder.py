@@ -55,7 +55,7 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         *,
         preset: str = "standard",
         epochs: int | None = None,
-        latent_size: int = 64,
+        latent_size: int | None = None,
         batch_size: int | None = None,
         kl_weight: float | None = None,
         learning_rate: float | None = None,

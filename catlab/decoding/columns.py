@@ -44,6 +44,7 @@ class Decoded(ABC):
     position: int  # among the model's inputs
     outputs: IntArray  # those of the decoder's outputs that are about it
     preset: Preset
+    ends_in_blank: bool = False  # whether `texts` end in a blank, which the position UNKNOWN finds
 
     @property
     def name(self) -> str:
@@ -90,6 +91,10 @@ class Decoded(ABC):
         """A cell for each row, by chance."""
 
     @abstractmethod
+    def cells_in(self, choices: IntArray, rng: np.random.Generator) -> IntArray:
+        """A cell for each choice. A choice beyond the levels or the ranges is a blank."""
+
+    @abstractmethod
     def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
         """The best guess that is fit to go into a table, and the chance that it is right."""
 
@@ -117,7 +122,7 @@ class DecodedLevel(Decoded):
 
     @cached_property
     def labels(self) -> list[str]:
-        return [text or "(blank)" for text in self.texts]
+        return [text or "(blank)" for text in self.texts[: len(self.shares)]]
 
     @cached_property
     def shares(self) -> FloatArray:
@@ -125,12 +130,12 @@ class DecodedLevel(Decoded):
 
     @cached_property
     def texts(self) -> list[str]:
-        return [*self.input.levels.names, RARE][: self.input.levels.size]
+        return [*self.input.levels.names, RARE][: len(self.shares)] + [""] * self.ends_in_blank
 
     @cached_property
     def is_named(self) -> BoolArray:
         """Which choices are a level, and neither a blank nor the pool of rare ones."""
-        return ~np.isin(self.texts, [MISSING_LEVEL, RARE])
+        return ~np.isin(self.texts[: len(self.shares)], [MISSING_LEVEL, RARE])
 
     @property
     def usual(self) -> int:
@@ -156,6 +161,9 @@ class DecodedLevel(Decoded):
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
         return choose(self.predict(outputs).chances, rng)
 
+    def cells_in(self, choices: IntArray, rng: np.random.Generator) -> IntArray:
+        return np.where(choices < len(self.shares), choices, UNKNOWN)
+
     def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
         named = np.where(self.is_named, predicted.chances, -1)
         return named.argmax(axis=1), named.max(axis=1)
@@ -176,7 +184,8 @@ class DecodedNumber(Decoded):
 
     @cached_property
     def labels(self) -> list[str]:
-        return [self.range_label(positions) for positions in self.quantiles.values_by_bin]
+        ranges = [self.range_label(positions) for positions in self.quantiles.values_by_bin]
+        return [*ranges, "(blank)"][: len(self.shares)]
 
     def range_label(self, positions: IntArray) -> str:
         """As in "0.3711 to 0.923": the ends as written, but for a long fraction."""
@@ -190,11 +199,22 @@ class DecodedNumber(Decoded):
 
     @cached_property
     def shares(self) -> FloatArray:
-        return self.quantiles.bin_shares.astype(np.float32)
+        return self.input.bin_shares.astype(np.float32)
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
-        return self.quantiles.texts
+        return self.quantiles.texts + [""] * self.ends_in_blank
+
+    @cached_property
+    def centres(self) -> FloatArray:
+        """The mean scaled number of each bin."""
+        return self.quantiles.bin_means(self.input.scaled_values).astype(np.float32)
+
+    @cached_property
+    def only_values(self) -> IntArray:
+        """For each bin that holds a single value, its position in `texts`; else UNKNOWN."""
+        found = [each[0] if len(each) == 1 else UNKNOWN for each in self.quantiles.values_by_bin]
+        return np.array([*found, UNKNOWN][: len(self.shares)])
 
     @property
     def usual(self) -> int:
@@ -214,42 +234,50 @@ class DecodedNumber(Decoded):
         return np.append(self.quantiles.ranks, np.nan)[self.cells_of(column)]
 
     def predict(self, outputs: FloatArray) -> PredictedDistribution:
-        number, scaled = outputs[:, -1], self.input.scaled_values
-        centres = self.quantiles.bin_means(scaled).astype(np.float32)
+        number = outputs[:, -1]
         if self.preset.likelihood == "bernoulli":  # the output is the logit of the scaled number
-            logits = np.log(self.shares) + number[:, None] * centres
+            chances = softmax(np.log(self.shares) + number[:, None] * self.centres, axis=1)
             number = np.exp(log_expit(number))
         elif self.input.binned:
-            logits = outputs[:, :-1]
-        else:  # a Gaussian around the output
-            misses = centres - number[:, None]
-            logits = np.log(self.shares) - self.preset.number_precision * misses**2 / 2
-        chances, cells = softmax(logits, axis=1), nearest(scaled, number)
+            chances = softmax(outputs[:, :-1], axis=1)
+        else:
+            chances = self.gaussian_chances(number, self.preset.number_precision)
+        cells = nearest(self.input.scaled_values, number)
         if self.input.binned:
-            only_value = np.array(
-                [r[0] if len(r) == 1 else UNKNOWN for r in self.quantiles.values_by_bin]
-            )
-            likeliest = only_value[chances.argmax(axis=1)]
-            cells = np.where(
-                (chances.max(axis=1) > SURE) & (likeliest != UNKNOWN), likeliest, cells
-            )
+            likeliest = self.only_values[chances.argmax(axis=1)]
+            is_sure = (chances.max(axis=1) > SURE) & (likeliest != UNKNOWN)
+            cells = np.where(is_sure, likeliest, cells)
+        if self.input.blank_share:
+            cells[chances[:, -1] > 0.5] = UNKNOWN
         return PredictedDistribution(chances, cells)
+
+    def gaussian_chances(self, number: FloatArray, precision: float) -> FloatArray:
+        """Of each bin, for a model without bins: its share, times a Gaussian around the output."""
+        misses = self.centres - number[:, None]
+        return np.asarray(softmax(np.log(self.shares) - precision * misses**2 / 2, axis=1))
 
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
         """A bin, then a value in it. Without bins, the mean: a Gaussian's noise only blurs it."""
         predicted = self.predict(outputs)
         if not self.input.binned:
             return predicted.cells
-        bins, shares = choose(predicted.chances, rng), self.quantiles.bin_shares
+        return self.cells_in(choose(predicted.chances, rng), rng)
+
+    def cells_in(self, choices: IntArray, rng: np.random.Generator) -> IntArray:
+        shares = self.quantiles.bin_shares
+        bins = np.minimum(choices, len(shares) - 1)
         percentiles = np.cumsum(shares)[bins] - shares[bins] * rng.random(len(bins))
-        return np.searchsorted(np.cumsum(self.quantiles.shares)[:-1], percentiles)
+        cells = np.searchsorted(np.cumsum(self.quantiles.shares)[:-1], percentiles)
+        return np.where(choices == bins, cells, UNKNOWN)
 
     def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
         ranks = self.quantiles.ranks
+        cells = np.where(predicted.cells == UNKNOWN, self.usual, predicted.cells)
         is_close = abs(ranks[:, None] - ranks) <= CLOSE
         # For each value and each bin, the share of the bin's rows that are close to the value.
         close_share = np.array([self.quantiles.bin_means(each) for each in is_close])
-        return predicted.cells, (predicted.chances * close_share[predicted.cells]).sum(axis=1)
+        chances = predicted.chances[:, : len(self.centres)]
+        return cells, (chances * close_share[cells]).sum(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
         return (self.quantiles.ranks[cells] - self.percentiles(column)[rows]) ** 2

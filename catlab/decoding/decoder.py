@@ -129,4 +129,4 @@ def _decoded_columns(model: Model) -> Iterator[Decoded]:
             yield DecodedLevel(each, position, logits, preset)
         elif isinstance(each, NumberInput) and each.quantiles:
             outputs = np.append(logits if each.binned else logits[:0], starts[-1] + numbers.start)
-            yield DecodedNumber(each, position, outputs, preset)
+            yield DecodedNumber(each, position, outputs, preset, each.blank_share > 0)

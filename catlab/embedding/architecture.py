@@ -1,5 +1,7 @@
 """The VAE's shape and cost, worked out without TensorFlow so that a page can show them."""
 
+from dataclasses import replace
+
 from catlab.embedding.inputs import Inputs
 from catlab.embedding.network import Layer as Layer
 from catlab.embedding.settings import VAESettings
@@ -9,8 +11,9 @@ LONG_RUN_SECONDS = 60
 
 
 def layers(inputs: Inputs, settings: VAESettings) -> list[Layer]:
-    hidden = settings.recipe.hidden_size(inputs.width)
-    return list(settings.recipe.network.layers(inputs.width, hidden, settings).values())
+    network, hidden = settings.recipe.network, settings.recipe.hidden_size(inputs.width)
+    first, *others = network.layers(inputs.width, hidden, settings).values()
+    return [replace(first, inputs=int(network.reads(inputs).sum())), *others]
 
 
 def rough_seconds(inputs: Inputs, settings: VAESettings, rows: int) -> float:

@@ -27,9 +27,13 @@ class History:
     epochs: list[Point] = field(default_factory=list)  # one per epoch, on all validation rows
     diverged: bool = False
     stops_early: bool = False  # if so, epochs are judged by their reconstruction alone
+    keeps_last_epoch: bool = False
 
     @property
     def best(self) -> Point | None:
+        """The epoch whose weights the model has."""
+        if self.keeps_last_epoch:
+            return self.epochs[-1] if self.epochs else None
         judged = "val_reconstruction" if self.stops_early else "val_loss"
         return min(self.epochs, key=attrgetter(judged), default=None)
 

@@ -1,6 +1,6 @@
 """A trained VAE: a few arrays, applied in NumPy, so embedding rows needs no TensorFlow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from catlab.columns.inputs import Batch
 from catlab.columns.levels import UNKNOWN
 from catlab.columns.one_hot import one_hot
 from catlab.embedding.inputs import Inputs
+from catlab.embedding.population import Population
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.split import RowSplit
 from catlab.tables.table import Table
@@ -26,10 +27,11 @@ class Model:
     id_name: str
     active_dimensions: int
     headers: tuple[str, ...] = ()  # all the training table's columns; format 1 kept none
-    # Formats 1 and 2 kept none of these three.
+    # Formats 1 and 2 kept none of these four.
     split: RowSplit | None = None
     given_settings: VAESettings | None = None  # with None where the preset chose the value
     given_roles: dict[str, str] | None = None  # those that the user corrected
+    population: Population | None = None
 
     @property
     def hidden_size(self) -> int:
@@ -65,6 +67,10 @@ class Model:
         if self.split is None or self.inputs.check(table):
             return None
         return self.split.held_out_rows(table, self.inputs)
+
+    def with_population(self, table: Table) -> "Model":
+        """The finished model, which also knows enough of its training table to draw samples."""
+        return replace(self, population=Population.fit(self, table))
 
     def mean(self, batch: Batch) -> FloatArray:
         """Of q(z | x)."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import BoolArray, FloatArray, IntArray
 
 if TYPE_CHECKING:
     from catlab.embedding.inputs import Inputs
@@ -47,6 +47,10 @@ class Network:
     def validation_rows(self, held_out: IntArray) -> IntArray:
         """The rows on which epochs are compared, given those that are kept out of training."""
         return held_out
+
+    def reads(self, inputs: Inputs) -> BoolArray:
+        """Which levels and numbers the encoder takes. The others' rows of its kernel are 0."""
+        return np.ones(inputs.width, bool)
 
     def layers(self, width: int, hidden: int, settings: VAESettings) -> dict[str, Layer]:
         """The dense layers in order, under the names that their arrays have in a saved model."""

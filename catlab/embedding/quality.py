@@ -83,9 +83,9 @@ def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
     records, gaps = {}, []
     if len(rows) > 2 * NEIGHBOURS:
         inputs = model.inputs
-        if (
-            not settings.recipe.inputs.pools_rare_levels
-        ):  # PCA always gets the inputs that suit it best
+        # PCA always gets the inputs that suit it best, and none that the encoder did not read.
+        recipe = settings.recipe
+        if not (recipe.inputs.pools_rare_levels and recipe.network.reads(inputs).all()):
             weights = {name: settings.weights.get(name, 1) for name in table.inputs}
             inputs = fit_inputs(table, "standard", weights)
         table = inputs.read(table)

@@ -34,7 +34,12 @@ class VAESettings(Settings):
         None, "Epochs", int, low=1, high=1_000, help="Passes over the training rows."
     )
     latent_size: int = setting(
-        64, "Latent size", low=2, high=256, help="How many numbers describe each row."
+        None,
+        "Latent size",
+        int,
+        low=2,
+        high=256,
+        help="How many numbers describe each row: 2 for the deep preset, and otherwise 64.",
     )
     batch_size: int = setting(
         None, "Batch size", int, low=2, high=8_192, help="Rows behind each update of the weights."
@@ -58,7 +63,7 @@ class VAESettings(Settings):
         low=0.01,
         high=0.9,
         step=0.05,
-        help="Rows kept out of training, on which the best epoch is chosen.",
+        help="Rows kept out of training, on which the validation loss is measured.",
     )
     seed: int = seed_setting()
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)  # by column
@@ -75,15 +80,19 @@ class VAESettings(Settings):
         return PRESETS[self.preset]
 
     def for_rows(self, rows: int) -> "VAESettings":
-        defaults = self.recipe.defaults(rows, self.batch_size)
+        defaults = self._defaults(rows)
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     def without_defaults(self, rows: int) -> "VAESettings":
         """The inverse of `for_rows`: None wherever the preset would choose the same value."""
-        defaults = self.recipe.defaults(rows, self.batch_size)
+        defaults = self._defaults(rows)
         defaults["batch_size"] = self.recipe.defaults(rows, None)["batch_size"]
         automatic: dict[str, Any] = {k: None for k, v in defaults.items() if getattr(self, k) == v}
         return replace(self, **automatic)
+
+    def _defaults(self, rows: int) -> dict[str, Any]:
+        preset = self.recipe
+        return preset.defaults(rows, self.batch_size) | {"latent_size": preset.latent_size}
 
     def validation_rows(self, rows: int) -> int:
         return min(math.ceil(self.validation_share * rows), rows - 1)

@@ -36,7 +36,10 @@ def train(
     watch: Watcher = lambda history, model: None,
     inputs: Inputs | None = None,
 ) -> tuple[Model, History]:
-    """Fit a VAE, and return the weights of the epoch with the lowest validation loss."""
+    """Fit a VAE, and return the weights of the epoch that `History.best` names.
+
+    Only the model that is returned has a `population`: those that `watch` gets on the way do not.
+    """
     started = time.perf_counter()
     table.check_usable()
     given, settings = settings, settings.for_rows(len(table))
@@ -54,7 +57,11 @@ def train(
     glimpse = validation.take(slice(CURVE_ROWS))
     trainer = Trainer(inputs, settings, settings.steps_per_epoch(len(table)))
     shuffler = np.random.default_rng(settings.seed)
-    history = History(settings.epochs, stops_early=settings.recipe.stops_early)
+    history = History(
+        settings.epochs,
+        stops_early=settings.recipe.stops_early,
+        keeps_last_epoch=settings.recipe.keeps_last_epoch,
+    )
     best: Model | None = None
 
     def point(epoch: float, trained: FloatArray, validated: FloatArray) -> Point:
@@ -69,7 +76,7 @@ def train(
                 if not history.epochs or best is None:
                     raise CatlabError(DIVERGED)
                 history.diverged = True
-                return best, history
+                return best.with_population(table), history
             rows_done, loss_sums = rows_done + len(rows), loss_sums + losses * len(rows)
             history.curve.append(point(epoch + rows_done / len(training_rows), losses, glimpsed))
 
@@ -87,7 +94,7 @@ def train(
         if history.has_stalled:
             break
     assert best is not None
-    return best, history
+    return best.with_population(table), history
 
 
 class Trainer:

@@ -35,25 +35,24 @@ class VAE(keras.Model):
         self.likelihood = LIKELIHOODS[settings.recipe.likelihood](inputs, settings.recipe)
         self.leak, self.noise_size = settings.recipe.leak, settings.latent_size
         hidden, latent = settings.recipe.hidden_size(inputs.width), settings.latent_size
-        seeds = np.random.default_rng(settings.seed)
-
-        def dense(fan_in: int, fan_out: int) -> keras.layers.Dense:
-            start = keras.initializers.GlorotUniform(seed=int(seeds.integers(2**31)))
-            layer = keras.layers.Dense(fan_out, kernel_initializer=start)
-            layer.build((None, fan_in))
-            return layer
-
+        self.seeds = np.random.default_rng(settings.seed)
         # The first layer's kernel is held in two parts: a row per level, and a row per number.
-        kernel = dense(inputs.width, hidden).kernel.numpy()
+        kernel = self.new_layer(inputs.width, hidden).kernel.numpy()
         self.level_kernel = keras.Variable(kernel[: self.levels])
         self.number_kernel = keras.Variable(kernel[self.levels :])
         self.hidden_bias = keras.Variable(np.zeros(hidden, np.float32))
-        self.to_mean = dense(hidden, latent)
-        self.to_log_variance = dense(hidden, latent)
-        self.from_latent = dense(latent, hidden)
-        self.to_output = dense(hidden, inputs.width)
+        self.to_mean = self.new_layer(hidden, latent)
+        self.to_log_variance = self.new_layer(hidden, latent)
+        self.from_latent = self.new_layer(latent, hidden)
+        self.to_output = self.new_layer(hidden, inputs.width)
         self.to_output.bias.assign(self.likelihood.first_guess)
         self.built = True
+
+    def new_layer(self, fan_in: int, fan_out: int) -> keras.layers.Dense:
+        start = keras.initializers.GlorotUniform(seed=int(self.seeds.integers(2**31)))
+        layer = keras.layers.Dense(fan_out, kernel_initializer=start)
+        layer.build((None, fan_in))
+        return layer
 
     def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """The mean and log-variance of q(z | x)."""

@@ -96,6 +96,7 @@ class NumberInput(Input):
     scale: Scale
     quantiles: QuantileBins | None = None  # None in format 1, and if the column had no value
     binned: bool = False  # whether the model also takes the number's bin, as a code
+    blank_share: float = 0.0  # of the rows, if blanks have a bin of their own after the others
 
     def __post_init__(self) -> None:
         if self.binned and not self.quantiles:
@@ -103,14 +104,17 @@ class NumberInput(Input):
 
     @classmethod
     def fit(cls, column: Column, options: InputOptions, budget: Budget) -> Self:
-        scale = options.scale(cls.kind.quantity(column))
+        numbers = cls.kind.quantity(column)
         quantiles = QuantileBins.fit(column.texts, cls.kind.values(column), column.counts)
+        binned = options.bins_numbers and quantiles is not None
+        bins_blanks = binned and not options.blank_is_unknown
         return cls(
             column=column.name,
             conventions=cls.kind.conventions(column),
-            scale=scale,
+            scale=options.scale(numbers),
             quantiles=quantiles,
-            binned=options.bins_numbers and quantiles is not None,
+            binned=binned,
+            blank_share=float(np.isnan(numbers).mean()) if bins_blanks else 0.0,
         )
 
     @property
@@ -119,8 +123,18 @@ class NumberInput(Input):
 
     @cached_property
     def _bin_levels(self) -> list[Levels]:
-        shares = self.quantiles.bin_shares.tolist() if self.binned and self.quantiles else []
+        shares = self.bin_shares.tolist() if self.binned else []
         return [Levels(list(map(str, range(len(shares)))), shares)] if shares else []
+
+    @cached_property
+    def bin_shares(self) -> FloatArray:
+        assert self.quantiles
+        shares = self.quantiles.bin_shares * (1 - self.blank_share)
+        return np.append(shares, self.blank_share) if self.blank_share else shares
+
+    @property
+    def blank_bin(self) -> int:
+        return len(self.bin_shares) - 1 if self.blank_share else UNKNOWN
 
     @cached_property
     def scaled_values(self) -> FloatArray:
@@ -143,7 +157,7 @@ class NumberInput(Input):
 
     def bins(self, column: Column) -> IntArray:
         assert self.quantiles
-        return np.append(self.quantiles.bins, UNKNOWN)[self.nearest_values(column)]
+        return np.append(self.quantiles.bins, self.blank_bin)[self.nearest_values(column)]
 
     def codes(self, column: Column) -> list[IntArray]:
         return [self.bins(column)] if self.binned else []

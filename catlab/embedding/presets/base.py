@@ -20,6 +20,7 @@ class Preset:
     if_too_wide: str  # how the advice starts, which ends in "ignore the widest columns"
     # The network
     network: Network = field(default_factory=Network)
+    latent_size: int = 64  # unless the user gives one
     hidden_size: Callable[[int], int]  # given the width of the input
     leak: float  # the activation's slope below zero; 0 is a plain ReLU
     likelihood: str  # a key of `likelihoods.LIKELIHOODS`
@@ -32,4 +33,5 @@ class Preset:
     anneals: bool  # whether the learning rate warms up and then decays
     weight_decay: float | None = None
     stops_early: bool = False  # once the reconstruction of validation rows no longer improves
+    keeps_last_epoch: bool = False  # and not the one with the lowest validation loss
     if_too_slow: str

@@ -55,7 +55,8 @@ class TrainJob(TableSpec, Job):
                 reported = time.monotonic()
 
         table = self.open(store)
-        _, history = train(table, self.settings.without_defaults(len(table)), watch)
+        model, history = train(table, self.settings.without_defaults(len(table)), watch)
+        write_bytes(folder / MODEL, dump_model(model))
         report(folder, pack(history))
 
 
