@@ -52,6 +52,7 @@ class Record:
     kept: dict[str, KeptTable] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)  # the most recently used comes last
     choices: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the pages remember
+    example: str = "penguins"  # the built-in table that is in "main" while no other is
 
     @classmethod
     def from_stored(cls, saved: dict[str, Any]) -> "Record":
@@ -63,6 +64,7 @@ class Record:
                 if upload["table_id"] != in_use:
                     record.refused[slot] = record.uploads.pop(slot)
         if saved["format"] <= 2:
+            record.example = "merchants"  # the only one there was
             for slot in filter(record.tables.__contains__, TABLE_SLOTS):
                 record.keep(record.tables[slot], record.uploads.get(slot))
         return record

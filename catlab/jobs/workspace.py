@@ -16,7 +16,7 @@ from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import read_embedding
 from catlab.errors import CatlabError
 from catlab.files import fingerprint, read_bytes, write_bytes, write_json
-from catlab.jobs.examples import examples
+from catlab.jobs.examples import EXAMPLES, example_named, example_of
 from catlab.jobs.kinds.train import MODEL, TrainJob
 from catlab.jobs.kinds.tsne import TSNEJob
 from catlab.jobs.progress import OUTCOME, read_progress
@@ -70,12 +70,12 @@ class Workspace:
         record = self.record
         if slot in record.tables:
             return record.tables[slot]
-        example = examples()[slot][0]
+        example = example_named(record.example if slot == "main" else "purchases").ref
         return record.kept.get(example.id, KeptTable(example)).table
 
     def table(self, ref: TableRef) -> Table:
-        built_in = {example.id: table for example, table in examples().values()}
-        table = built_in[ref.id] if ref.id in built_in else self.store.table(ref.id)
+        example = example_of(ref.id)
+        table = example.table if example else self.store.table(ref.id)
         return table.with_roles(ref.roles).with_merges(ref.merges)
 
     def upload(self, slot: str, name: str, data: bytes, options: ReadOptions = AUTOMATIC) -> None:
@@ -120,10 +120,10 @@ class Workspace:
         self.keep_file("embedding", name, data)
 
     def tables_on_offer(self, slot: str = "main") -> dict[str, KeptTable]:
-        """The slot's built-in table and all that were uploaded, by their keys in `Record.kept`."""
-        example, kept = examples()[slot][0], self.record.kept
+        """The slot's built-in tables and all that were uploaded, by their keys in `Record.kept`."""
+        kept, refs = self.record.kept, [each.ref for each in EXAMPLES.values() if each.slot == slot]
         uploaded = {key: each for key, each in kept.items() if each.upload}
-        return {example.id: kept.get(example.id, KeptTable(example)), **uploaded}
+        return {ref.id: kept.get(ref.id, KeptTable(ref)) for ref in refs} | uploaded
 
     def table_key(self, slot: str = "main") -> str:
         """Which of `tables_on_offer` is in the slot."""
@@ -135,6 +135,15 @@ class Workspace:
         table = self.table(TableRef(kept.table.id, kept.table.name))
         with self._changing() as record:
             _put_in_slot(record, slot, kept, table)
+            if slot == "main" and (example := example_of(key)):
+                record.example = example.name
+
+    def choose_example(self, name: str) -> TableRef:
+        """Put one of `EXAMPLES` in use. Uploaded tables stay on offer."""
+        example = example_named(name)
+        if self.table_key(example.slot) != example.ref.id:
+            self.switch_table(example.slot, example.ref.id)
+        return self.table_ref(example.slot)
 
     def remove_table(self, key: str) -> None:
         """Remove an uploaded file, with its roles and merges. Its runs are kept."""

@@ -6,12 +6,13 @@ import streamlit as st
 
 from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
-from catlab.ui import visitor
+from catlab.ui import terms, visitor
 from catlab.ui.pages import PAGES
 from catlab.ui.runs import let_go_of_run
-from catlab.ui.text import show_deferred, showing_errors
+from catlab.ui.text import deferring_errors, show_deferred, showing_errors
 
 NAVIGATED, PAGE = "navigated", "page"
+TABLE = "table"  # in any page's address, the name of a built-in table
 
 
 def run_app(folder: Path) -> None:
@@ -33,8 +34,16 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         let_go_of_run()
     header = st.container(horizontal=True, vertical_alignment="bottom")
     header.title(title or PAGES[name].question, anchor=False, width="stretch")
+    with header:
+        terms.listen()
+    private = name != "simulate"
+    workspace = visitor.open_workspace(private)
+    if TABLE in st.query_params:  # obeyed once, so that a refresh does not undo a later choice
+        with deferring_errors():
+            workspace.choose_example(st.query_params.pop(TABLE))
+    visitor.keep_token(workspace, header, private)
     show_deferred()
-    return visitor.recognise(header, private=name != "simulate")
+    return workspace
 
 
 def _navigation(folder: Path) -> st.Page:

@@ -25,8 +25,8 @@ UNKNOWN_TOKEN = (
 )
 
 
-def recognise(header: DeltaGenerator, private: bool) -> Workspace:
-    """The visitor's workspace. Once it is stored, a private page has its token in the address."""
+def open_workspace(private: bool) -> Workspace:
+    """The visitor's workspace. Only a private page's address can name it."""
     in_address = st.query_params.get(TOKEN) if private else None
     if WORKSPACE not in st.session_state:
         services, token = start_services(), in_address or st.context.cookies.get(_cookie())
@@ -36,18 +36,22 @@ def recognise(header: DeltaGenerator, private: bool) -> Workspace:
             st.toast(UNKNOWN_TOKEN, icon=":material/warning:", duration="infinite")
     workspace: Workspace = st.session_state[WORKSPACE]
     workspace.touch()
+    return workspace
+
+
+def keep_token(workspace: Workspace, header: DeltaGenerator, private: bool) -> None:
+    """Once the workspace is stored, the browser has its token, and so has a private address."""
     if workspace.is_stored:
         with header:
             keep = st.components.v2.component("keep_token", js=KEEP_TOKEN)
             keep(data={"name": _cookie(), "token": workspace.token}, key="keep_token", width=1)
     if private and workspace.is_stored:
-        if in_address != workspace.token:
+        if st.query_params.get(TOKEN) != workspace.token:
             st.query_params[TOKEN] = workspace.token
         with header:
             _privacy_note(workspace)
     elif TOKEN in st.query_params:
         del st.query_params[TOKEN]
-    return workspace
 
 
 def _cookie() -> str:

@@ -76,7 +76,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor.page.get_by_text("This page's address is private").click()
     visitor.press("Delete all my tables and runs")
     visitor.press("Yes, go ahead")
-    visitor.sees("synthetic merchants")
+    visitor.sees("Palmer penguins")
     reopened.page.reload()
     reopened.sees("leads to no stored work")
 
@@ -94,7 +94,7 @@ def test_a_cold_link_opens_with_no_launcher_and_no_runs_folder(visit, tmp_path):
         expect(visitor.page.locator(".sim-picture")).to_contain_text("AUC gained")
 
         visitor.go("Explore")
-        visitor.press("Train one on synthetic merchants")
+        visitor.press("Train one on Palmer penguins")
         visitor.sees("cannot write to its runs folder")
         server.runs.unlink()
 

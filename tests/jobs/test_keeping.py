@@ -69,12 +69,12 @@ def test_corrections_outlast_a_wrong_reading_and_another_file(workspace, slot, m
 
 def test_the_examples_corrections_outlast_an_upload(store, queue):
     workspace = Workspace(store, queue)
-    workspace.set_roles("main", {"city_id": "ignored"})
+    workspace.set_roles("main", {"island": "ignored"})
     example = workspace.table_key()
     workspace.upload("main", "towns.csv", TABLE)
-    assert workspace.tables_on_offer()[example].table.roles == {"city_id": "ignored"}
+    assert workspace.tables_on_offer()[example].table.roles == {"island": "ignored"}
     workspace.remove_table(workspace.table_key())
-    assert workspace.table_ref().roles == {"city_id": "ignored"}
+    assert workspace.table_ref().roles == {"island": "ignored"}
 
 
 def test_nobody_waits_while_an_upload_is_written(workspace, store, monkeypatch):

@@ -63,7 +63,7 @@ def test_a_forged_or_path_like_token_gets_a_new_empty_workspace(workspace, store
     ]:
         other = Workspace(store, queue, token)
         assert other.token not in (token, workspace.token)
-        assert other.table_ref().synthetic
+        assert other.table_ref().name == "Palmer penguins"
     assert files(store) == ["tables", "uploads", "visitors"]
 
 
@@ -116,7 +116,7 @@ def test_one_students_stop_is_a_snapshot_and_the_others_go_on(store, queue):
     wait_for(lambda: points(first, entry) >= 2)
     first.stop(entry)
     [stopped] = usable_runs(first)
-    assert run_label(first, stopped).endswith("stopped on synthetic merchants")
+    assert run_label(first, stopped).endswith("stopped on Palmer penguins")
     assert np.isfinite(vectors_of(first, stopped)).all()
     wait_for(lambda: points(second, other) > points(first, stopped) + 2)
     second.stop(other)
@@ -125,7 +125,7 @@ def test_one_students_stop_is_a_snapshot_and_the_others_go_on(store, queue):
 
 def test_a_saved_model_makes_a_run(store, queue, model):
     workspace = Workspace(store, queue)
-    entry = workspace.apply_model(workspace.table_ref(), dump_model(model))
+    entry = workspace.apply_model(workspace.choose_example("merchants"), dump_model(model))
     expected = model.embed(workspace.table(workspace.table_ref()))
     np.testing.assert_array_equal(vectors_of(workspace, entry), expected)
 

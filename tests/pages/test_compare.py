@@ -83,7 +83,7 @@ def test_a_visit_stores_nothing_and_reads_in_the_order_of_the_decision(workspace
     labels = [each.label for each in app.main if each.type in kinds]
     assert labels[:5] == ["Table", "Target", "Category columns", "Other features", "Split"]
     assert labels[-1] == "Compare"
-    assert "merchant_name" in widget(app, "multiselect", "Category columns").value
+    assert "species" in widget(app, "multiselect", "Category columns").value
     assert not workspace.is_stored
 
 

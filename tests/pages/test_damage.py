@@ -34,7 +34,8 @@ def test_the_server_starts_and_others_can_delete_their_work(tmp_path, caplog, na
     records = [record for record in RECORDS if name in record]
     store = damaged_store(tmp_path / "runs", records, DAMAGE[damage])
     queue = JobQueue(store, InThread())
-    assert Workspace(store, queue, "format-2").table_ref().synthetic == (name == "visitors")
+    is_afresh = Workspace(store, queue, "format-2").table_ref().name == "Palmer penguins"
+    assert is_afresh == (name == "visitors")
     assert records[0] in caplog.text
 
     other = Workspace(store, queue)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from catlab.errors import CatlabError
 from catlab.tables.sources import ReadOptions
 
+BUILT_IN = ["Palmer penguins", "Gapminder", "synthetic merchants"]
 TOWNS = "town;n\nŁódź;1\nŁódź;2\nłódź;3\nKraków;4\nKrakow;5\n"
 
 
@@ -59,18 +60,18 @@ def test_the_visitor_switches_between_tables_and_removing_one_asks_first(workspa
     workspace.upload("main", "towns.csv", TOWNS.replace("5", "6").encode())
     app = open_page("data")
     tables = named(app.selectbox, "Your tables")
-    assert tables.options == ["synthetic merchants", "towns.csv", "towns.csv (version 2)"]
-    example, first, _ = workspace.tables_on_offer()
+    assert tables.options == [*BUILT_IN, "towns.csv", "towns.csv (version 2)"]
+    example, *_, first, _ = workspace.tables_on_offer()
 
     tables.select(example).run()
-    assert workspace.table_ref().synthetic
+    assert workspace.table_ref().name == "Palmer penguins"
     named(app.selectbox, "Your tables").select(first).run()
     table = workspace.table(workspace.table_ref())
     assert (table["n"].cells[-1], table.roles["n"]) == ("5", "categorical")
 
     app.button(key=f"yes.table.{first}").click().run()
-    assert workspace.table_ref().synthetic
-    assert named(app.selectbox, "Your tables").options == ["synthetic merchants", "towns.csv"]
+    assert workspace.table_ref().name == "Palmer penguins"
+    assert named(app.selectbox, "Your tables").options == [*BUILT_IN, "towns.csv"]
     assert not workspace.store.upload_path(first).exists()
 
 

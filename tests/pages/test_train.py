@@ -109,10 +109,10 @@ def test_weights_roles_and_merges_reach_the_run_and_its_label(workspace, open_pa
 
 def test_a_negative_weight_starts_nothing(workspace, open_page):
     app = open_page("train")
-    app.multiselect[0].select("city_id").run()
+    app.multiselect[0].select("island").run()
     app.number_input[0].set_value(-1)
     press(app, "Train")
-    assert 'The weight of "city_id" must be a number from 0 to 100' in said(app.error)
+    assert 'The weight of "island" must be a number from 0 to 100' in said(app.error)
     assert workspace.entries("train") == []
 
 
@@ -127,6 +127,7 @@ def test_deleting_asks_first_and_a_second_click_finds_no_button(workspace, open_
 
 
 def test_a_loaded_model_is_offered_to_one_new_row(workspace, open_page, model, vectors):
+    workspace.choose_example("merchants")
     workspace.upload_model("mine.catlab", dump_model(model))
     assert "6,000 rows of **synthetic merchants**" in said(open_page("train").success)
     upload(workspace, FRAME[5:6].rename(columns=str.upper), "one.csv")

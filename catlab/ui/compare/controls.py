@@ -16,6 +16,7 @@ from catlab.comparison.suggestions import (
 from catlab.encoders.registry import encoding_name
 from catlab.encoders.targets import MAX_CLASSES, target_levels
 from catlab.errors import CatlabError
+from catlab.jobs.examples import example_of
 from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
@@ -94,7 +95,7 @@ def _choose_table(workspace: Workspace) -> TableRef:
     main, second = workspace.table_ref("main"), workspace.table_ref("second")
     refs = {"second": second, "main": main}
     if second.synthetic and not main.synthetic:
-        del refs["second"]
+        refs = {"main": main, "second": second} if example_of(main.id) else {"main": main}
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         slot = Form(workspace, "compare").select(

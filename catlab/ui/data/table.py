@@ -11,6 +11,7 @@ from catlab.cache import bounded_cache
 from catlab.charts import columns as charts
 from catlab.columns.kinds import ROLES
 from catlab.files import fingerprint
+from catlab.jobs.examples import example_of
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.tables.review import ColumnSummary, review, summarise
@@ -64,7 +65,7 @@ def heading(workspace: Workspace, slot: str = "main") -> None:
                 label_visibility="collapsed",
                 width=280,
             )
-        if not ref.synthetic:
+        if not example_of(ref.id):
             question = f"Remove {literal(ref.name)}, with its roles and merges? Its runs are kept."
             confirm("Remove", question, partial(workspace.remove_table, key), f"table.{key}")
 
