@@ -15,9 +15,9 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI has all that the tests need, so a test that skips there has failed."""
+    """`.ci/run` provides all that the tests need, so a test that skips there has failed."""
     report = yield
-    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+    if report.skipped and os.environ.get("CATLAB_NO_SKIPS") and not hasattr(report, "wasxfail"):
         report.outcome, report.longrepr = "failed", report.longrepr[-1]
     return report
 

@@ -15,8 +15,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot hold every name
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe's own code page lacks most names
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     collect_seldom()
     atexit.register(gc.freeze)
     try:

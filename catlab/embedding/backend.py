@@ -2,6 +2,12 @@
 
 import os
 
+from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
+from catlab.errors import CatlabError
+
+if not has_tensorflow():
+    raise CatlabError(NO_TENSORFLOW)
+
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # little faster, and it prints a banner
 os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")  # each step reuses the last one's memory

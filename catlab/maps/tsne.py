@@ -93,7 +93,7 @@ def fit_tsne(
     watch(0.0, start)
     if find_spec("openTSNE"):
         return _open_tsne(points, start, plan, watch)
-    # openTSNE has no wheel for Linux on Encoding. This is slower, and shows no steps on the way.
+    # openTSNE has no wheel for Linux on Arm. This is slower, and shows no steps on the way.
     return TSNE(perplexity=plan.perplexity, init=start, random_state=0).fit_transform(points)
 
 

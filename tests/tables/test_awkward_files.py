@@ -73,7 +73,7 @@ def test_inspect_prints_a_name_that_the_pipe_cannot_hold(tmp_path, monkeypatch):
     pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     monkeypatch.setattr(sys, "stdout", pipe)
     assert main(["inspect", str(tmp_path / "t.csv"), "--encoding", "koi8-r"]) == 0
-    assert "город".encode("cp1252", "backslashreplace") in pipe.buffer.getvalue()
+    assert "город".encode() in pipe.buffer.getvalue()
 
 
 def test_sample_refuses_one_name_for_both_files(tmp_path):
