@@ -32,6 +32,16 @@ class Layer:
         return (self.inputs + 1) * self.outputs
 
 
+@dataclass(frozen=True)
+class Step:
+    """A dense layer of the decoder, and what follows it."""
+
+    layer: str
+    activation: str = "leaky"  # max(x, slope · x), or "silu"
+    slope: float = 1.0  # so 1 is no activation, and 0 is a ReLU
+    adds: int = 0  # for a residual block: the input of the layer this far back, counting itself
+
+
 class Network:
     """One hidden layer each way. A preset with another network overrides what differs.
 
@@ -86,3 +96,7 @@ class Network:
     def hidden_layers(self, model: Model, half: str, x: FloatArray) -> FloatArray:
         """All that lies between the first layer of the "encoder" or "decoder" and its last."""
         return np.maximum(x, model.leak * x)
+
+    def decoder_steps(self, model: Model) -> list[Step]:
+        """What `Model.decode` does, as data."""
+        return [Step("decoder", slope=model.leak), Step("output")]

@@ -10,7 +10,7 @@ from scipy.special import expit
 from catlab.arrays import BoolArray, FloatArray
 from catlab.columns.inputs import InputOptions
 from catlab.columns.kinds.numeric import NumberInput
-from catlab.embedding.network import Layer, Network
+from catlab.embedding.network import Layer, Network, Step
 from catlab.embedding.presets.base import Preset
 
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ class DeepNetwork(Network):
 
     def hidden_layers(self, model: Model, half: str, x: FloatArray) -> FloatArray:
         return silu(model.dense(f"{half}_in", silu(x)))
+
+    def decoder_steps(self, model: Model) -> list[Step]:
+        return [Step("decoder", "silu"), Step("decoder_in", "silu"), Step("output")]
 
 
 def silu(x: FloatArray) -> FloatArray:

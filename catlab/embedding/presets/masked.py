@@ -8,7 +8,7 @@ import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.inputs import InputOptions
-from catlab.embedding.network import Layer, Network, Shapes
+from catlab.embedding.network import Layer, Network, Shapes, Step
 from catlab.embedding.presets.base import Preset
 
 if TYPE_CHECKING:
@@ -60,6 +60,10 @@ class MaskedNetwork(Network):
         inner = model.dense(f"{half}_in", x)
         x += model.dense(f"{half}_out", np.maximum(inner, 0, out=inner))
         return x
+
+    def decoder_steps(self, model: Model) -> list[Step]:
+        block = [Step("decoder_in", slope=0), Step("decoder_out", adds=2)]
+        return [Step("decoder"), *block, Step("output")]
 
 
 def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
