@@ -144,8 +144,8 @@ SCORES = {
     "Compare it with always giving the commonest answer, which can score high too.",
     "log loss": "A penalty for giving a low probability to what really happened. "
     "0 is perfect, and on a yes-or-no question, always saying 50% gives 0.69.",
-    "±": "The 95% interval: the range in which the true figure probably lies, given how much it "
-    "varied between folds or repeats. A difference smaller than its ± may be chance.",
+    "±": "One standard deviation: how far a score usually lies from its mean, from one fold or "
+    "repeat to the next. The larger it is, the less the score can be relied on.",
     "gradient boosting": "A model made of many small decision trees, each correcting the errors of "
     "those before it. It is the usual first choice for predicting from a table.",
     "anomaly score": "How unlikely a cell is, given the rest of its row. "
