@@ -31,7 +31,7 @@ def elo_question(target: str, encodings: list[str]) -> Question:
         columns=["merchant_id"],
         features=["month_lag"],
         group="card_id",
-        arms=encodings,
+        encodings=encodings,
     )
 
 
