@@ -26,6 +26,10 @@ class Encoding:
     trees_only: bool = False
     explains: bool = False  # can show the formula behind any category's encoding
 
+    # What the simulation does with it.
+    model_of: str = ""  # an encoding that is the same on training rows, so that one model serves
+    unseen_value: float | None = None  # put in every column of a category never seen
+
     # What a comparison's verdict does with it.
     phrase: str = ""  # what a sentence calls it, if not by its name
     predicts_unseen: bool = False  # claims to know something of a category never seen

@@ -48,7 +48,7 @@ ENCODINGS = {
     "label_random": Encoding(
         "Label code, shuffled",
         "The same numbers, in random order.",
-        "#E69F00",
+        "#F4A582",
         each_column(counting.label_random),
         compared=False,
     ),
@@ -109,8 +109,10 @@ ENCODINGS = {
         "Target + count, new\u00a0=\u00a00",
         "The same, but a new level's mean is 0.",
         "#CC79A7",
-        each_column(means.target_counts),  # the simulation puts in the zeros
+        each_column(means.target_counts),
         compared=False,
+        model_of="target_prior",
+        unseen_value=0,
     ),
     "target_naive": _mean_encoding(
         "Target mean, leaky",

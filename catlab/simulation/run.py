@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
 
-from catlab.arrays import FloatArray
+from catlab.arrays import BoolArray, FloatArray, IntArray
+from catlab.encoders.encoder import dense
 from catlab.encoders.entities import Entities
 from catlab.encoders.registry import ENCODINGS, fit_encoding
 from catlab.encoders.scoring import auc, booster, one_thread
@@ -42,6 +43,12 @@ def score_cells(cells: Sequence[Cell], index: int) -> FloatArray:
 make_data = lru_cache(maxsize=24)(SimulatedData)
 
 
+class Encoded(NamedTuple):
+    training: TrainingData
+    train: FloatArray  # (training rows, columns), cross-fitted where the encoding is
+    lookup: FloatArray  # (categories, columns), for test rows
+
+
 class Fitted(NamedTuple):
     model: Trees
     lookup: FloatArray
@@ -53,13 +60,10 @@ def _score(cell: Cell, index: int) -> tuple[float, ...]:
     data = make_data(cell.data, index)
     test = data.test(cell.unseen_share)
     seen = np.isin(test.categories, data.train.categories)
-    encoding = (
-        "target_prior" if cell.encoding == "target_zero" else cell.encoding
-    )  # the two share a model
-    fitted = _fit(data, encoding, cell.smoothing, cell.signal)
-    encoded = fitted.lookup[test.categories]
-    if cell.encoding == "target_zero":
-        encoded[~seen] = 0
+    fitted = _fit(
+        data, ENCODINGS[cell.encoding].model_of or cell.encoding, cell.smoothing, cell.signal
+    )
+    encoded = encode_test_rows(cell.encoding, fitted.lookup, test.categories, seen)
     scores = fitted.model.decision_function(np.hstack([test.x, encoded]))
     on_test = [auc(test.y[rows], scores[rows]) for rows in (slice(None), seen, ~seen)]
     return (*on_test, fitted.train_auc, float((~seen).mean()))
@@ -67,15 +71,29 @@ def _score(cell: Cell, index: int) -> tuple[float, ...]:
 
 @lru_cache(maxsize=256)
 def _fit(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> Fitted:
-    training = _training(data, encoding, smoothing, signal)
-    encoder, encoded = fit_encoding(encoding, training)
-    labels = training.columns[COLUMN].labels
-    lookup = encoder.transform({COLUMN: Categories(np.arange(len(labels)), labels)})
-    features = np.hstack([data.train.x, encoded])
+    encoded = encode(data, encoding, smoothing, signal)
+    features = np.hstack([data.train.x, encoded.train])
     model = Trees(booster().fit(features, data.train.y))
     rows = slice(2_000)  # plenty to show a leak, at a fifth of the cost
     train_auc = auc(data.train.y[rows], model.decision_function(features[rows]))
-    return Fitted(model, lookup, train_auc)
+    return Fitted(model, encoded.lookup, train_auc)
+
+
+def encode(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> Encoded:
+    training = _training(data, encoding, smoothing, signal)
+    encoder, train = fit_encoding(encoding, training)
+    labels = training.columns[COLUMN].labels
+    lookup = encoder.transform({COLUMN: Categories(np.arange(len(labels)), labels)})
+    return Encoded(training, dense(train), dense(lookup))
+
+
+def encode_test_rows(
+    encoding: str, lookup: FloatArray, categories: IntArray, seen: BoolArray
+) -> FloatArray:
+    encoded = lookup[categories]
+    if (value := ENCODINGS[encoding].unseen_value) is not None:
+        encoded[~seen] = value
+    return encoded
 
 
 def _training(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> TrainingData:

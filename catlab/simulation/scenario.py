@@ -8,6 +8,7 @@ from catlab.stored import stored
 
 REFERENCE_ENCODINGS = ("none", "label", "label_random", "frequency", "target_prior", "target_zero")
 EXTRA_ENCODINGS = (
+    "one_hot",
     "target_naive",
     "target",
     "ordered",
@@ -51,7 +52,12 @@ class DataSettings(Settings):
         help="As many again are held back as new.",
     )
     skew: float = setting(
-        0.9, "Popularity skew", low=0, high=2, step=0.1, help="Popularity falls as rank^−skew."
+        0.9,
+        "Popularity skew",
+        low=0,
+        high=2,
+        step=0.1,
+        help="How much more common the top categories are. At 0, all are equally common.",
     )
     effect: float = setting(
         0.7,
@@ -59,7 +65,7 @@ class DataSettings(Settings):
         low=0,
         high=3,
         step=0.1,
-        help="The sd of a category's effect, in logits.",
+        help="How much categories differ in their chance of a yes, apart from their rarity.",
     )
     rarity: float = setting(
         0.45,
@@ -67,7 +73,7 @@ class DataSettings(Settings):
         low=-1,
         high=1,
         step=0.05,
-        help="How much riskier rare categories are.",
+        help="How much likelier a yes is in a rare category. At 0, rarity says nothing.",
     )
     datasets: int = setting(6, "Data sets", low=1, high=12, help="Repeats, each with its own seed.")
     seed: int = seed_setting(3600)
@@ -96,7 +102,7 @@ class Scenario(Settings):
         low=0,
         high=1,
         step=0.1,
-        help="The share of a category's effect (its variance) that its attribute gives away.",
+        help="How much of a category's effect its attribute gives away: 0 is nothing, and 1 is all.",
     )
     data: DataSettings = field(default_factory=DataSettings)
 
