@@ -1,0 +1,240 @@
+// Plays a training run, live or as a replay, gliding from frame to frame.
+//
+// It needs only player_picture.js, player.css and the data of player.py:
+//
+//   const player = new TrainingPlayer()
+//   document.body.append(player.element)
+//   player.show(scene, { ink, paper, font, accent })
+//   player.feed(feed)   // and again, whenever there are new frames
+
+const REPLAY_SECONDS = 7
+const SLOWEST = 6 // frames a second in a replay
+const FASTEST = 18 // and while catching up with a live run
+const LEAST_REACH = 3 // the axes always hold the prior, so that a collapse looks like one
+const ICONS = { Play: "M8 5v14l11-7z", Pause: "M6 5h4v14H6zm8 0h4v14h-4z" }
+
+// Records of embedding/frames.py's `frame_type`.
+function readFrames(base64, { names, sigmaRows }) {
+  const { buffer } = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))
+  const floats = 3 + 2 * sigmaRows
+  const size = 4 * floats + 4 * names.length
+  return Array.from({ length: buffer.byteLength / size }, (_, at) => {
+    const [epoch, explained, unit, ...sigma] = new Float32Array(buffer, at * size, floats)
+    const places = Float32Array.from(new Int16Array(buffer, at * size + 4 * floats, 2 * names.length), (each) => each * unit)
+    const distances = places.map(Math.abs).sort()
+    const reach = Math.max(LEAST_REACH, 1.12 * distances[Math.floor(0.998 * distances.length)])
+    return { epoch, explained, sigma: sigma.slice(0, 2 * names.length), places, reach }
+  })
+}
+
+class TrainingPlayer {
+  frames = []
+  run = { live: true, best: null, epochs: [], curves: {} } // the last feed
+  position = null // among the frames, with a fraction between two; null until it is decided
+  playing = true
+  speed = 0 // frames a second
+  horizon = 0
+  pointer = null
+  calm = matchMedia("(prefers-reduced-motion: reduce)").matches
+
+  constructor() {
+    this.element = Object.assign(document.createElement("div"), { className: "player" })
+    this.element.innerHTML = `
+      <div class="player-stage" role="img"><div></div><canvas></canvas><div></div></div>
+      <div class="player-controls">
+        <button class="player-play"></button>
+        <input type="range" min="0" step="1" aria-label="Moment of the training">
+      </div>`
+    ;[this.stage, this.controls] = this.element.children
+    ;[this.under, this.canvas, this.over] = this.stage.children
+    ;[this.button, this.slider] = this.controls.children
+
+    this.button.onclick = () => (this.playing ? this.seek(this.position) : this.play())
+    this.slider.oninput = () => this.seek(this.slider.valueAsNumber)
+    this.stage.onpointermove = this.stage.onpointerdown = ({ clientX, clientY }) => {
+      const box = this.stage.getBoundingClientRect()
+      this.point([clientX - box.x, clientY - box.y])
+    }
+    this.stage.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.point(null)
+    new ResizeObserver(() => this.redraw()).observe(this.element)
+  }
+
+  show(scene, theme) {
+    Object.assign(this, { scene, theme })
+    this.element.style.setProperty("--accent", theme.accent)
+    this.stage.ariaLabel = `The rows in the latent space, coloured by ${scene.title}, and the loss curves`
+    this.redraw()
+  }
+
+  // False if frames are missing before the first of these: ask for all from `frames.length` on.
+  feed(run) {
+    if (run.first > this.frames.length) return false
+    const had = this.frames.length
+    this.frames.push(...readFrames(run.frames, this.scene).slice(had - run.first))
+    this.run = run
+    if (this.frames.length > had) {
+      const now = performance.now() / 1000
+      this.wait = now - (this.fedAt ?? now) // how long the new frames may have to last
+      this.fedAt = now
+    }
+    if (this.frames.length) this.position ??= this.last
+    this.redraw()
+    return true
+  }
+
+  // From the first frame, with the curves growing as they did.
+  restart() {
+    Object.assign(this, { position: 0, horizon: 0 })
+    this.play()
+  }
+
+  play() {
+    if (!this.run.live && this.position >= this.last) this.position = 0
+    this.playing = true
+    this.redraw()
+  }
+
+  seek(position) {
+    Object.assign(this, { position, playing: false })
+    this.redraw()
+  }
+
+  point(pointer) {
+    this.pointer = pointer
+    this.redraw()
+  }
+
+  // The present picture as one SVG, with its size.
+  picture() {
+    const { scene, layout, moment, theme } = this
+    const dots = []
+    eachDot(scene, layout, moment, (cx, cy, r, fill, opacity) => dots.push(tag("circle", { cx, cy, r, fill, opacity })))
+    const sheet = tag("rect", { width: layout.width, height: layout.height, fill: theme.paper })
+    const parts = [sheet, ...this.background(), ...dots, ...overlayPicture(scene, layout, moment, theme)]
+    return { svg: svgOf(layout, theme, parts), width: layout.width, height: layout.height }
+  }
+
+  get last() {
+    return Math.max(this.frames.length - 1, 0)
+  }
+
+  redraw() {
+    this.stale = true
+    this.schedule()
+  }
+
+  schedule() {
+    this.request ??= requestAnimationFrame((now) => this.tick(now / 1000))
+  }
+
+  // Nothing runs while nothing moves, or while the player is off the page.
+  tick(now) {
+    this.request = null
+    const seconds = Math.min(now - (this.tickedAt ?? now), 0.25)
+    this.tickedAt = null
+    if (!this.scene || !this.element.clientWidth) return
+    this.advance(seconds)
+    const at = this.calm ? Math.floor(this.position) : (this.position ?? 0)
+    if (this.stale || at !== this.drawnAt) this.draw(at)
+    Object.assign(this, { stale: false, drawnAt: at })
+    if (this.playing && this.position < this.last) {
+      this.tickedAt = now
+      this.schedule()
+    }
+  }
+
+  // Live, it stays a little behind the newest frame, so that it has somewhere to go until the next.
+  advance(seconds) {
+    if (!this.playing || !this.frames.length) return
+    const behind = this.last - this.position
+    const wanted = this.run.live
+      ? Math.min(FASTEST, (behind + 0.3) / Math.max(0.7, 1.2 * this.wait))
+      : Math.max(SLOWEST, this.last / REPLAY_SECONDS)
+    this.speed += (wanted - this.speed) * Math.min(1, seconds / 0.2)
+    this.position = Math.min(this.position + this.speed * seconds, this.last)
+    if (!this.run.live && this.position === this.last) Object.assign(this, { playing: false, stale: true })
+  }
+
+  momentAt(at) {
+    const { frames, scene } = this
+    const idle = { singled: null, pointed: null }
+    if (!frames.length) {
+      const heading = this.run.live ? "Getting ready…" : ""
+      return { ...idle, heading, epoch: 0, horizon: 0, places: [], sigma: [], reach: LEAST_REACH }
+    }
+    const [from, to, share] = [frames[Math.floor(at)], frames[Math.ceil(at)], at % 1]
+    const mix = (one, other) => one + share * (other - one)
+    const epoch = mix(from.epoch, to.epoch)
+    const ended = at === this.last && !this.run.live
+    this.horizon = Math.max(this.horizon, epoch, ended ? (this.run.epochs.at(-1) ?? 0) : 0)
+    const number = epoch.toFixed(scene.epochs < 10 ? 1 : 0)
+    return {
+      ...idle,
+      heading: epoch ? `Epoch ${number}` : frames.length > 1 || this.run.live ? "Before training" : "",
+      epoch,
+      horizon: this.horizon,
+      explained: mix(from.explained, to.explained),
+      places: from.places.map((each, index) => mix(each, to.places[index])),
+      sigma: from.sigma.map((each, index) => mix(each, to.sigma[index])),
+      reach: this.reachAt(at),
+    }
+  }
+
+  // A weighted mean over the nearby frames, so that the axes zoom gently.
+  reachAt(at) {
+    const weights = this.frames.map((_, index) => Math.max(0, 1 - Math.abs(index - at) / 5))
+    const sum = (values) => values.reduce((total, each) => total + each)
+    return sum(weights.map((weight, index) => weight * this.frames[index].reach)) / sum(weights)
+  }
+
+  // The legend's entry or the row under the pointer.
+  pointedAt(at) {
+    if (!this.pointer) return {}
+    const [x, y] = this.pointer
+    const item = this.layout.legend.find((each) => x >= each.x && x <= each.x + each.room && Math.abs(y - each.y + 5) <= LINE / 2)
+    if (item) return { singled: item.entry ?? null }
+    const distances = []
+    eachDot(this.scene, this.layout, this.moment, (dotX, dotY) => distances.push(Math.hypot(dotX - x, dotY - y)))
+    const row = distances.indexOf(Math.min(...distances, 12))
+    if (row < 0) return {}
+    const path = [...this.frames.slice(0, Math.floor(at) + 1), this.moment].map(({ places }) => [places[2 * row], places[2 * row + 1]])
+    return { pointed: row, path }
+  }
+
+  background() {
+    const { scene, layout, moment, run, theme } = this
+    const curves = layout.curves ? curvesPicture(scene, layout, moment, run, theme) : []
+    return [...legendPicture(layout, moment.singled), ...planePicture(scene, layout, moment), ...curves]
+  }
+
+  // The dots go on a canvas, between two layers of SVG: thousands of SVG circles would stutter.
+  draw(at) {
+    const { scene, theme, canvas, run } = this
+    const pen = canvas.getContext("2d")
+    pen.font = `15px ${theme.font}`
+    const tallest = Math.max(400, innerHeight - 290)
+    const measure = (text) => pen.measureText(text).width
+    const layout = (this.layout = pictureLayout(scene, this.element.clientWidth, tallest, run.live || run.epochs.length > 0, measure))
+    const moment = (this.moment = this.momentAt(at))
+    Object.assign(moment, this.pointedAt(at))
+    this.under.innerHTML = svgOf(layout, theme, this.background())
+    this.over.innerHTML = svgOf(layout, theme, overlayPicture(scene, layout, moment, theme))
+
+    const [width, height] = [layout.plane.x + layout.plane.side + 8, layout.plane.y + layout.plane.side + 8]
+    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio }) // which clears it
+    canvas.style.width = `${width}px`
+    pen.scale(devicePixelRatio, devicePixelRatio)
+    eachDot(scene, layout, moment, (x, y, radius, fillStyle, globalAlpha) => {
+      Object.assign(pen, { fillStyle, globalAlpha })
+      pen.beginPath()
+      pen.arc(x, y, radius, 0, 2 * Math.PI)
+      pen.fill()
+    })
+
+    const action = this.playing ? "Pause" : "Play"
+    if (this.button.ariaLabel !== action) // or a click could lose the icon that it began on
+      Object.assign(this.button, { ariaLabel: action, innerHTML: `<svg viewBox="0 0 24 24"><path d="${ICONS[action]}"/></svg>` })
+    Object.assign(this.slider, { max: this.last, value: at, ariaValueText: moment.heading })
+    this.controls.hidden = !run.live && this.frames.length < 2
+  }
+}

@@ -1,0 +1,96 @@
+"""The data of the training player, player.js: a scene that stays, and a feed that grows."""
+
+import base64
+from typing import Any
+
+import numpy as np
+from plotly.colors import convert_colors_to_same_type, sample_colorscale
+
+from catlab.arrays import IntArray
+from catlab.charts import palette
+from catlab.charts.map_colours import group_colour
+from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient
+from catlab.embedding.frames import EARLY, ROWS_WITH_SIGMA, frame_rows
+from catlab.embedding.history import History, Point
+from catlab.embedding.settings import VAESettings
+from catlab.runs.replay import Replay
+from catlab.tables.table import Table
+from catlab.wording import count, shorten
+
+SCRIPTS = ("charts/player_picture.js", "charts/player.js", "charts/player.css")
+CURVE_POINTS, SHADES = 200, 32
+PARTS = ("loss", "reconstruction", "kl")
+GREYS = {OTHER: ("all others", palette.PALE), MISSING: ("no value", palette.GREY)}
+
+
+def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
+    """All that the player shows but for the frames and the curves. Rows are the frames' rows."""
+    rows = frame_rows(len(table))
+    cells = table[colour].cells[rows]
+    return {
+        "dimensions": settings.latent_size,
+        "klWeight": settings.kl_weight,
+        "epochs": settings.epochs,
+        "tableRows": len(table),
+        "sigmaRows": ROWS_WITH_SIGMA,
+        "names": [shorten(str(name), 40) for name in table.ids.iloc[rows]],
+        "nameTitle": "" if table.has_id else "Row ",
+        "title": shorten(colour, 40),
+        "values": [shorten(each, 40) if isinstance(each, str) else "no value" for each in cells],
+        "lines": {"training": palette.BLUE, "validation": palette.ORANGE},
+        **_colouring(table.facet(colour).colours(), rows),
+    }
+
+
+def feed(replay: Replay, first: int, is_live: bool) -> dict[str, Any]:
+    """The frames from the `first` on, and the curves as a whole."""
+    history, points = replay.history, _thinned(replay.history)
+    return {
+        "first": first,
+        "frames": base64.b64encode(replay.frames[first:].tobytes()).decode(),
+        "live": is_live,
+        "best": history.best.epoch if history.best and not is_live else None,
+        "epochs": [round(point.epoch, 4) for point in points],
+        "curves": {
+            key: [round(getattr(point, key), 3) for point in points]
+            for part in PARTS
+            for key in (part, f"val_{part}")
+        },
+    }
+
+
+def _thinned(history: History) -> list[Point]:
+    """The first point in each of some fixed spans of epochs, so that old points stay in place."""
+    shares = np.array([point.epoch for point in history.curve]) / history.planned_epochs
+    _, firsts = np.unique((CURVE_POINTS * shares ** (1 / EARLY)).astype(int), return_index=True)
+    return [history.curve[at] for at in sorted({*firsts, len(shares) - 1}) if at >= 0]
+
+
+def _colouring(colours: Colours, rows: IntArray) -> dict[str, Any]:
+    """Each row's colour as a place in `paints`, and its entry in the `legend`."""
+    entries = colours.entries[rows]
+    legend, scale = dict(GREYS), None
+    if isinstance(colours, Gradient):
+        shades = sample_colorscale(convert_colors_to_same_type(palette.SCALE)[0], SHADES)
+        steps = np.rint(np.nan_to_num(colours.ranks[rows]) * (SHADES - 1)).astype(int)
+        own = [shades[step] for step in steps]
+        scale = {"colours": shades, "ticks": list(colours.ticks.items())}
+    else:
+        own = [group_colour(max(code, 0)) for code in colours.codes[rows]]
+        named = enumerate(colours.labels[:IN_LEGEND])
+        smaller = count(len(colours.labels) - IN_LEGEND, "smaller level")
+        legend = {code: (shorten(label, 24), group_colour(code)) for code, label in named}
+        legend |= {IN_LEGEND: (smaller, "none"), **GREYS}
+    own = [GREYS[entry][1] if entry < 0 else each for entry, each in zip(entries, own, strict=True)]
+    paints, painted = np.unique(own, return_inverse=True)
+    return {
+        "paints": paints.tolist(),
+        "painted": painted.tolist(),
+        "entries": entries.tolist(),
+        "legend": [
+            {"entry": entry, "label": label, "colour": colour}
+            for entry, (label, colour) in legend.items()
+            if entry in entries
+        ],
+        "scale": scale,
+    }
