@@ -1,16 +1,18 @@
 import streamlit as st
 
 from catlab.ui.frame import open_page
-from catlab.ui.train import controls, results
+from catlab.ui.train import controls, link, network, results
 
 workspace = open_page(__file__)
 ref = workspace.table_ref()
-left, right = st.columns([1, 2.4], gap="large")
+link.follow(workspace, ref)
+entry = next(iter(workspace.entries("train")), None)
+left, right = st.columns([1, 3.1], gap="medium")
 
 with left:
     settings = controls.controls(workspace, ref)
     controls.load_saved_model(workspace, ref)
 with right:
-    results.latest_run(workspace, settings)
-
-results.explanation(workspace, settings)
+    with st.container():
+        results.latest_run(workspace, entry, settings)
+    network.show(workspace, entry, settings)

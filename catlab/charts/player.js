@@ -14,16 +14,16 @@ const LEAST_REACH = 3 // the axes always hold the prior, so that a collapse look
 const ICONS = { Play: "M8 5v14l11-7z", Pause: "M6 5h4v14H6zm8 0h4v14h-4z" }
 
 // Records of embedding/frames.py's `frame_type`.
-function readFrames(base64, { names, sigmaRows }) {
-  const { buffer } = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))
+function readFrames({ frames, rows, sigmaRows }) {
+  const { buffer } = Uint8Array.from(atob(frames), (letter) => letter.charCodeAt(0))
   const floats = 3 + 2 * sigmaRows
-  const size = 4 * floats + 4 * names.length
+  const size = 4 * floats + 4 * rows
   return Array.from({ length: buffer.byteLength / size }, (_, at) => {
     const [epoch, explained, unit, ...sigma] = new Float32Array(buffer, at * size, floats)
-    const places = Float32Array.from(new Int16Array(buffer, at * size + 4 * floats, 2 * names.length), (each) => each * unit)
+    const places = Float32Array.from(new Int16Array(buffer, at * size + 4 * floats, 2 * rows), (each) => each * unit)
     const distances = places.map(Math.abs).sort()
     const reach = Math.max(LEAST_REACH, 1.12 * distances[Math.floor(0.998 * distances.length)])
-    return { epoch, explained, sigma: sigma.slice(0, 2 * names.length), places, reach }
+    return { epoch, explained, sigma: sigma.slice(0, 2 * rows), places, reach }
   })
 }
 
@@ -70,7 +70,7 @@ class TrainingPlayer {
   feed(run) {
     if (run.first > this.frames.length) return false
     const had = this.frames.length
-    this.frames.push(...readFrames(run.frames, this.scene).slice(had - run.first))
+    this.frames.push(...readFrames(run).slice(had - run.first))
     this.run = run
     if (this.frames.length > had) {
       const now = performance.now() / 1000

@@ -31,8 +31,6 @@ def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
         "dimensions": settings.latent_size,
         "klWeight": settings.kl_weight,
         "epochs": settings.epochs,
-        "tableRows": len(table),
-        "sigmaRows": ROWS_WITH_SIGMA,
         "names": [shorten(str(name), 40) for name in table.ids.iloc[rows]],
         "nameTitle": "" if table.has_id else "Row ",
         "title": shorten(colour, 40),
@@ -47,6 +45,8 @@ def feed(replay: Replay, first: int, is_live: bool) -> dict[str, Any]:
     history, points = replay.history, _thinned(replay.history)
     return {
         "first": first,
+        "rows": replay.frames["places"].shape[1],
+        "sigmaRows": ROWS_WITH_SIGMA,
         "frames": base64.b64encode(replay.frames[first:].tobytes()).decode(),
         "live": is_live,
         "best": history.best.epoch if history.best and not is_live else None,

@@ -10,28 +10,39 @@ from catlab.jobs.workspace import Workspace, misfit, planned_inputs
 from catlab.runs.run import kept_model
 from catlab.ui.data.table import describe
 from catlab.ui.text import literal, show_warnings, showing_errors
-from catlab.ui.train import form
+from catlab.ui.train import form, link
+from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.ui.widgets import action, file_input
+
+
+BESIDE_THE_BUTTON = ("latent_size", "kl_weight")
 
 
 def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
     """Returns the settings that the form asks for, unless they are refused."""
     table, saved = workspace.table(ref), form.open_form(workspace)
     st.markdown(describe(workspace, ref))
-    preset = form.preset_input(saved)
-    notices, button = st.container(), st.container()
+    with st.container(gap="xsmall"):
+        preset = form.preset_input(saved, ref)
+        numbers = form.number_inputs(saved, BESIDE_THE_BUTTON, table, preset)
+    button, notices = st.container(), st.container()
+    with (more := st.expander("Settings")):
+        others = [name for name in form.NUMBERS if name not in numbers]
+        numbers |= form.number_inputs(saved, others, table, preset)
     with st.expander("What counts as similar"):
         weights = form.weight_inputs(saved, table, preset)
-    with st.expander("Settings"):
-        numbers = form.number_inputs(saved, table, preset)
 
     settings, is_usable = None, False
     with notices, showing_errors():
         table.check_usable()
-        is_usable = True
-        asked = VAESettings(preset, **numbers, weights=weights).for_rows(len(table))
-        show_warnings(long_run_notice(planned_inputs(ref, table, asked), asked, len(table)))
+        is_usable = has_tensorflow()
+        given = VAESettings(preset, **numbers, weights=weights)
+        asked = given.for_rows(len(table))
+        slow = long_run_notice(planned_inputs(ref, table, asked), asked, len(table))
+        show_warnings(slow if is_usable else [NO_TENSORFLOW])
         settings = asked
+        more.caption("A link that trains with these settings:")
+        more.code(link.address(ref, given), language=None, wrap_lines=True)
     with button:
         # It stays enabled under a bad value, as the click that follows a correction sends that too.
         pressed = st.button("Train", type="primary", width="stretch", disabled=not is_usable)

@@ -1,5 +1,6 @@
 """The Train page's form. A run starts from what the form holds at the moment of the click."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,11 +12,15 @@ from catlab.embedding.presets import PRESETS
 from catlab.embedding.settings import WEIGHT, VAESettings
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
+from catlab.jobs.examples import default_preset, example_of
+from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.settings import specs
 from catlab.tables.table import Table
 from catlab.ui.form import Form
+from catlab.ui.terms import meaning
 from catlab.ui.text import defer_notice
+from catlab.ui.train.player import play_from_the_start
 
 NUMBERS = {name: spec for name, spec in specs(VAESettings).items() if name != "preset"}
 FIRST_WEIGHT = 2.0
@@ -25,11 +30,17 @@ def open_form(workspace: Workspace) -> Form:
     return Form(workspace, "train.form")
 
 
-def preset_input(form: Form) -> str:
-    captions = [each.summary for each in PRESETS.values()]
-    return form.select(
-        "vae.preset", "Preset", list(PRESETS), st.radio, format_func=str.title, captions=captions
+def preset_input(form: Form, ref: TableRef) -> str:
+    preset = form.select(
+        _preset_name(ref),
+        "Preset",
+        list(PRESETS),
+        default=default_preset(ref.id),
+        format_func=str.title,
+        help=meaning("preset"),
     )
+    st.caption(PRESETS[preset].summary)
+    return preset
 
 
 def weight_inputs(form: Form, table: Table, preset: str) -> dict[str, float]:
@@ -52,21 +63,42 @@ def weight_inputs(form: Form, table: Table, preset: str) -> dict[str, float]:
     return {name: weight for name, weight in weights.items() if weight != 1}
 
 
-def number_inputs(form: Form, table: Table, preset: str) -> dict[str, Any]:
+def number_inputs(form: Form, names: Iterable[str], table: Table, preset: str) -> dict[str, Any]:
     automatic = VAESettings(preset)
     with suppress(CatlabError):  # a batch size out of range is refused beside the button
         automatic = automatic.changed({"batch_size": form.saved.get("vae.batch_size")})
     automatic = automatic.for_rows(len(table))
     return {
-        name: form.number(f"vae.{name}", spec, automatic=getattr(automatic, name))
-        for name, spec in NUMBERS.items()
+        name: form.number(f"vae.{name}", NUMBERS[name], automatic=getattr(automatic, name))
+        for name in names
     }
+
+
+def fill(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:
+    """Make the form show these settings, with no column weighed."""
+    form = open_form(workspace)
+    form.set(
+        {name: [] for name in form.saved if name.startswith("vae.weighed.")}
+        | {f"vae.{name}": getattr(settings, name) for name in NUMBERS}
+        | {_preset_name(ref): settings.preset}
+    )
+
+
+def start(workspace: Workspace, ref: TableRef, settings: VAESettings) -> Entry:
+    entry = workspace.train(ref, settings)
+    play_from_the_start(entry)
+    return entry
 
 
 def train(workspace: Workspace, settings: VAESettings) -> None:
     earlier = workspace.entries("train")
-    if (entry := workspace.train(workspace.table_ref(), settings)) in earlier:
+    if (entry := start(workspace, workspace.table_ref(), settings)) in earlier:
         defer_notice(
             f"Run {entry.number} has this table and these settings, and training again would give "
             "the same result. For a different one, change the seed or another setting."
         )
+
+
+def _preset_name(ref: TableRef) -> str:
+    """Kept apart, so that an upload does not inherit the preset of a built-in table."""
+    return "vae.example_preset" if example_of(ref.id) else "vae.preset"

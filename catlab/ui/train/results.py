@@ -1,53 +1,35 @@
-"""The Train page's curves, quality card and explanation."""
+"""The Train page's run: the player, how the training ended, and the quality card."""
 
-import pandas as pd
 import streamlit as st
 
 from catlab.charts.columns import MAX_BARS
 from catlab.charts.quality import quality_card
-from catlab.embedding import architecture
+from catlab.embedding.frames import ROWS
 from catlab.embedding.history import diagnose
+from catlab.embedding.quality import TELLING_RUN, why_not_ahead
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.support import has_tensorflow
 from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace, planned_inputs
+from catlab.jobs.workspace import Workspace
 from catlab.runs.run import Run
 from catlab.ui import plot
-from catlab.ui.runs import loss_curves, run_picker, watch_training
+from catlab.ui.runs import run_picker
+from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.train import downloads, form, source
-from catlab.ui.widgets import confirm
+from catlab.ui.train.player import first_colour, watch_training
+from catlab.ui.widgets import action, confirm
 from catlab.wording import count, duration
 
-EXPLANATION = r"""
-An **embedding** gives each row a short list of numbers, such that similar rows get similar lists.
-The *encoder* squeezes a row $x$ into those numbers, and the *decoder* must rebuild the row.
-
-**Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a
-noisy draw, $z = \mu + \sigma\,\varepsilon$. Rows whose clouds overlap get mixed up, so the encoder
-learns to put only similar rows side by side. The embedding is $\mu$; the standard preset also
-stretches the axes where $\sigma$ is small, since those hold the most.
-
-**KL** is the price of moving a row's cloud away from the standard normal, or of shrinking it:
-$\tfrac12\sum(\mu^2 + \sigma^2 - 1 - \log\sigma^2)$. With too high a KL weight no information is
-worth its price, and the latent space *collapses*.
-"""
+TERMS = ("latent space", "prior", "PCA", "epoch", "loss", "reconstruction", "KL", "validation")
 
 
-def latest_run(workspace: Workspace, asked: VAESettings | None) -> None:
-    if not (entries := workspace.entries("train")):
+def latest_run(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -> None:
+    if entry is None:
         source.offer(workspace, None)
-        st.info("Press **Train**, and the loss curves will be drawn here as it learns.")
         return
-    entry = entries[0]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        run_picker(workspace, entries, entry)
-        confirm(
-            "Delete this run",
-            f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
-            lambda: workspace.delete(entry),
-            key=entry.job,
-            icon=":material/delete:",
-        )
+    run = Run(workspace.store, entry.job)
+    colour = _bar(workspace, entry, run)
     with st.container():
         source.notice(workspace, entry)
         source.offer(workspace, entry)
@@ -57,70 +39,118 @@ def latest_run(workspace: Workspace, asked: VAESettings | None) -> None:
             form.train(workspace, asked)
             workspace.delete(entry)
 
-    run = Run(workspace.store, entry.job)
-    if watch_training(workspace, entry, again=again):
+    if watch_training(workspace, entry, colour, again):
         _ended(workspace, entry, run)
-    elif not workspace.status(entry).is_live:
+    elif workspace.status(entry).is_live:
+        _how_to_read(run)
+    else:
         st.caption("It starts on the present table, with what the form shows now.")
-        if run.history().curve:
-            loss_curves(run.history())
 
 
-def explanation(workspace: Workspace, asked: VAESettings | None) -> None:
-    with st.expander("How a VAE works, and this one's layers"):
-        st.markdown(EXPLANATION)
-        if asked:
-            ref = workspace.table_ref()
-            layers = architecture.layers(planned_inputs(ref, workspace.table(ref), asked), asked)
-            rows = [
-                (each.name, each.inputs, each.outputs, f"{each.parameters:,}") for each in layers
-            ]
-            frame = pd.DataFrame(rows, columns=["Layer", "In", "Out", "Parameters"])
-            st.table(frame, border="horizontal", hide_index=True)
-            st.markdown(f"**{sum(each.parameters for each in layers):,} parameters** in all.")
+def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
+    """Which run is shown, and in which column's colours. Returns that column."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        run_picker(workspace, workspace.entries("train"), entry)
+        colour = form.open_form(workspace).select(
+            "colour",
+            "Colour by",
+            list(run.table().columns),
+            default=first_colour(run),
+            icon=":material/palette:",
+            label_visibility="collapsed",
+            width=230,
+        )
+        confirm(
+            "Delete this run",
+            f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
+            lambda: workspace.delete(entry),
+            key=entry.job,
+            icon=":material/delete:",
+        )
+    return colour
+
+
+def _how_to_read(run: Run) -> None:
+    rows = run.spec.rows
+    text = "Each dot is a row" if rows <= ROWS else f"The dots are {ROWS:,} of the {rows:,} rows"
+    if run.settings.latent_size == 2:
+        text += " in the latent space. The dashed circles hold 39% and 86% of the prior."
+    else:
+        text += " in the latent space, flattened to two dimensions by PCA."
+    if not run.spec.loaded:
+        text += (
+            " Point at a dot to see its path. The loss should fall with each epoch. Reconstruction "
+            "is what the decoder gets wrong, and KL is how much z tells it: near 0, z tells "
+            "nothing. The validation rows are never trained on."
+        )
+    st.caption(explained(text, *TERMS))
 
 
 def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
     if not run.has_model:
         st.info("This run was stopped before it had any weights to keep.")
         return
-    history, model = run.history(), run.model()
     if run.spec.loaded:
         rows = count(run.spec.rows, "row")
         st.success(f"The saved model has embedded {rows} of **{literal(entry.table_name)}**.")
         source.novelties(run.novelties())
     else:
-        stopped = workspace.status(entry).state == "stopped"
-        seconds = duration(history.curve[-1].seconds if history.curve else 0)
-        kept = "its latest weights"
-        if best := history.best:
-            kept = f"the best epoch, {best.epoch:.0f} of {history.planned_epochs}"
-            kept += f" (validation loss {best.val_loss:.2f})"
-        problems = diagnose(history, model.active_dimensions)
-        summary = (
-            f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
-        )
-        (st.markdown if problems else st.success)(summary)
-        show_warnings(problems)
-
+        _summary(run, stopped=workspace.status(entry).state == "stopped")
+    _how_to_read(run)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
-        downloads.embedding_buttons(entry, run)
+        st.page_link(
+            "pages/explore.py",
+            label="Explore the map, and export the embedding",
+            icon=":material/arrow_forward:",
+        )
         downloads.model_button(entry, run)
-    if history.curve:
-        loss_curves(history)
+    _quality(workspace, entry, run)
 
-    st.subheader("Is it any good?")
+
+def _summary(run: Run, stopped: bool) -> None:
+    history = run.history()
+    seconds = duration(history.curve[-1].seconds if history.curve else 0)
+    kept = "its latest weights"
+    if best := history.best:
+        kept = "" if history.keeps_last_epoch else "the best "
+        kept += f"epoch{',' if kept else ''} {best.epoch:.0f} of {history.planned_epochs}"
+        kept += f" (validation loss {best.val_loss:.2f})"
+    problems = diagnose(history, run.model().active_dimensions)
+    summary = f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
+    (st.markdown if problems else st.success)(explained(summary, "embedding"))
+    show_warnings(problems)
+
+
+def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
+    st.subheader("Is it any good?", anchor=False)
     with st.spinner("Scoring the embedding against plain PCA…"):
         quality = run.quality()
-    st.markdown(literal(quality.verdict))
+    st.markdown(explained(literal(quality.verdict), "PCA"))
     if quality.scores.empty:
         return
+    if quality.winner != "vae":
+        st.markdown(why_not_ahead(quality, run.model()))
+        _offer_the_telling_run(workspace, entry, run)
     plot.show(quality_card(quality), "quality")
     shown = f" The {MAX_BARS} widest gaps are shown." if len(quality.scores) > MAX_BARS else ""
-    st.caption(
+    about = (
         "How well each column of a row can be guessed from its ten nearest neighbours, among "
         f"{count(quality.rows, 'row')} of {len(run.table()):,}. A line marks a gap beyond the "
-        f"sampling error. PCA has the same inputs and weights. {quality.active_dimensions} of "
-        f"{quality.latent_size} latent dimensions are active.{shown}"
+        "sampling error. PCA has the same inputs, weights and number of dimensions. "
+        f"{quality.active_dimensions} of {quality.latent_size} are active dimensions, which the "
+        f"VAE really uses.{shown}"
     )
+    st.caption(explained(about, "neighbour", "active dimension"))
+
+
+def _offer_the_telling_run(workspace: Workspace, entry: Entry, run: Run) -> None:
+    def start() -> None:
+        form.fill(workspace, ref, TELLING_RUN)
+        form.start(workspace, ref, TELLING_RUN)
+
+    ref = run.table_ref(entry)
+    is_that_run = run.settings == TELLING_RUN.for_rows(run.spec.rows)
+    is_done = workspace.status(entry).state == "done"
+    if has_tensorflow() and not (is_that_run and is_done):
+        label = f"Train {TELLING_RUN.preset} with {TELLING_RUN.latent_size} dimensions"
+        action(label, start, icon=":material/play_arrow:")

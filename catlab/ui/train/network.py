@@ -1,0 +1,87 @@
+"""The diagram of a run's network, and how a VAE works."""
+
+import streamlit as st
+
+from catlab.charts.network import network_diagram
+from catlab.embedding import architecture
+from catlab.embedding.inputs import Inputs
+from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry, TableRef
+from catlab.jobs.workspace import Workspace, planned_inputs
+from catlab.runs.run import Run
+from catlab.ui import plot
+from catlab.ui.terms import explained
+from catlab.ui.widgets import figure_table
+from catlab.wording import count
+
+Plan = tuple[Inputs, VAESettings]
+
+EXPLANATION = r"""
+**Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a
+noisy draw, $z = \mu + \sigma\,\varepsilon$. Rows whose clouds overlap get mixed up, so the encoder
+learns to put only similar rows side by side. A row's embedding is its $\mu$. The standard and
+masked presets also stretch the axes where $\sigma$ is small, since those hold the most.
+
+**The loss** has two parts. Reconstruction is how badly the decoder rebuilds the row. KL is the
+price of moving the row's cloud away from the prior, or of shrinking it:
+$\tfrac12\sum(\mu^2 + \sigma^2 - 1 - \log\sigma^2)$. With too high a KL weight no information is
+worth its price, and the latent space collapses.
+"""
+
+
+def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -> None:
+    """The network of the run on screen, and the one that the form asks for if that is another."""
+    planned = _plan(workspace, workspace.table_ref(), asked) if asked else None
+    if entry is None:
+        if planned:
+            _diagram(planned, "planned", height=340)
+            st.info("Press **Train**, and watch the rows find their places in the latent space.")
+    else:
+        own = _plan_of(workspace, entry)
+        st.subheader("This run's network", anchor=False)
+        _diagram(own, "own")
+        if planned and architecture.shape(*planned) != architecture.shape(*own):
+            st.subheader("The network that Train will build next", anchor=False)
+            _diagram(planned, "planned")
+        planned = own
+    with st.expander("How a VAE works, and this one's layers"):
+        terms = ("embedding", "loss", "reconstruction", "KL", "KL weight", "prior", "collapse")
+        st.markdown(explained(EXPLANATION, *terms))
+        if planned:
+            figure_table(
+                [
+                    {"Layer": each.name, "In": f"{each.inputs:,}", "Out": f"{each.outputs:,}"}
+                    | {"Parameters": f"{each.parameters:,}"}
+                    for each in architecture.layers(*planned)
+                ]
+            )
+
+
+def _plan(workspace: Workspace, ref: TableRef, settings: VAESettings) -> Plan:
+    return planned_inputs(ref, workspace.table(ref), settings), settings
+
+
+def _plan_of(workspace: Workspace, entry: Entry) -> Plan:
+    run = Run(workspace.store, entry.job)
+    if run.has_model and not workspace.status(entry).is_live:
+        return run.model().inputs, run.settings
+    return _plan(workspace, run.table_ref(entry), run.settings)
+
+
+def _diagram(plan: Plan, key: str, height: int = 280) -> None:
+    shape = architecture.shape(*plan)
+    parameters = sum(each.parameters for each in architecture.layers(*plan))
+    sentences = (
+        f"A VAE squeezes each row through a narrow middle. This one reads "
+        f"{count(len(plan[0].columns), 'column')} as {count(shape.inputs, 'number')}. Its encoder "
+        f"turns them into a mean μ and a spread σ in a latent space of {shape.latent} dimensions. "
+        "A point z is drawn from there, and the decoder must rebuild the row from z alone."
+    )
+    st.markdown(explained(sentences, "VAE", "encoder", "latent space", "decoder"))
+    plot.show(network_diagram(shape, height), f"network.{key}")
+    outputs = " The decoder has more outputs than that, as it also picks a range for each number."
+    st.caption(
+        f"Under each layer is its size, and training sets the {parameters:,} parameters between "
+        "them. A category column takes one input for each of its values."
+        + outputs * (shape.outputs > shape.inputs)
+    )

@@ -1,0 +1,80 @@
+"""The training player on a page. Its script is charts/player.js.
+
+It is two components. The scene stays in place for as long as its run is shown. The feed is
+invisible, is all that a poll redraws, and carries only the frames that the browser has not had.
+"""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from catlab.cache import bounded_cache
+from catlab.charts import player
+from catlab.jobs.examples import example_of
+from catlab.jobs.record import Entry
+from catlab.jobs.workspace import Workspace
+from catlab.maps.key_columns import key_columns
+from catlab.runs.replay import replay
+from catlab.runs.run import Run
+from catlab.ui import plot
+from catlab.ui.downloads import run_stem
+from catlab.ui.jobs import watch
+
+SENT, RESTART = "player.sent", "player.restart"
+FEED = """
+export default function ({ data, setTriggerValue }) {
+  const training = (window.catlabTraining ??= { feeds: [] })
+  training.feeds.push({ ...data, askForAll: () => setTriggerValue("missing", true) })
+  training.takeFeeds?.()
+}
+"""
+
+
+def watch_training(
+    workspace: Workspace,
+    entry: Entry,
+    colour: str | None = None,
+    again: Callable[[], object] | None = None,
+) -> bool:
+    """As `watch`, under the player. That is left out if the run has ended with nothing to show."""
+    run, is_live = Run(workspace.store, entry.job), workspace.status(entry).is_live
+    is_shown = is_live or len(replay(run, is_live).frames) > 0
+    with st.container():
+        if is_shown:
+            data = {"run": run.job, "scene": _scene(run, colour or first_colour(run))}
+            data |= {"restart": st.session_state.get(RESTART, {}).get(run.job)}
+            data |= {"file": f"{run_stem(entry)}_training"}
+            needs = (*player.SCRIPTS, "ui/train/player.css")
+            plot.mount("ui/train/player.js", data, "player", needs)
+        if is_shown and not is_live:
+            _feed(run, is_live)
+    return watch(workspace, entry, lambda: _feed(run, is_live), again)
+
+
+def play_from_the_start(entry: Entry) -> None:
+    """Also a run that has ended, as one has that another visitor trained first."""
+    st.session_state[RESTART] = {entry.job: secrets.token_hex(4)}
+
+
+def first_colour(run: Run) -> str:
+    example = example_of(run.spec.table)
+    return example.colour if example else key_columns(run.table())[0]
+
+
+@bounded_cache(64)
+def _scene(run: Run, colour: str) -> dict[str, Any]:
+    return player.scene(run.table(), run.settings, colour)
+
+
+def _feed(run: Run, is_live: bool) -> None:
+    """A browser that finds frames missing says so, and is then sent them all."""
+    found = replay(run, is_live)
+    first = min(st.session_state.get(SENT, {}).get(run.job, 0), len(found.frames))
+    st.session_state[SENT] = {run.job: len(found.frames)}
+    st.components.v2.component("player_feed", js=FEED)(
+        data={"run": run.job, **player.feed(found, first, is_live)},
+        key="player_feed",
+        on_missing_change=lambda: st.session_state.pop(SENT, None),
+    )
