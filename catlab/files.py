@@ -81,6 +81,15 @@ def write_bytes(path: Path, data: bytes, patience: float = PATIENCE) -> None:
         draft.write_bytes(data)
 
 
+def append_bytes(path: Path, data: bytes) -> None:
+    """For a file of records of one size, whose reader leaves out an unfinished one at the end."""
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+    except OSError as error:
+        raise CatlabError(f"Cannot write {path.name}: {error.strerror or error}.") from error
+
+
 def write_json(path: Path, value: Any, patience: float = PATIENCE) -> None:
     write_bytes(path, json.dumps(value, allow_nan=False).encode(), patience)
 

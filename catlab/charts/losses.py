@@ -1,36 +1,30 @@
-"""The live loss curves."""
+"""A finished run's loss curve. The curves that move are drawn by player.js."""
 
 from catlab.charts import palette
 from catlab.charts.figures import Figure, figure, guide
 from catlab.embedding.history import History
 
-MAX_POINTS = 400
+LINES = {"training": palette.GREY, "validation": palette.VIOLET}  # unlike the first groups of dots
 
 
-def loss_curve(history: History, part: str = "loss", height: int = 250) -> Figure:
-    """Training and validation values of "loss", "reconstruction" or "kl"."""
-    points = history.curve[:: -(len(history.curve) // MAX_POINTS + 1)][::-1]
+def loss_curve(history: History, height: int = 250) -> Figure:
+    points = history.thinned_curve()
     lines = [
         {
             "name": name,
             "x": [round(point.epoch, 3) for point in points],
-            "y": [getattr(point, prefix + part) for point in points],
+            "y": [getattr(point, field) for point in points],
             "mode": "lines+markers" if len(points) < 40 else "lines",
-            "line": {"color": colour, "width": 2.5, "dash": dash},
+            "line": {"color": colour, "width": 2.5},
             "hovertemplate": "%{y:.3f}",
         }
-        for name, prefix, colour, dash in [
-            ("Training", "", palette.BLUE, "dash"),
-            ("Validation", "val_", palette.ORANGE, "solid"),
-        ]
+        for (name, colour), field in zip(LINES.items(), ["loss", "val_loss"], strict=True)
     ]
-    best = [guide("best", x=history.best.epoch)] if part == "loss" and history.best else []
     return figure(
         lines,
         height,
-        xaxis={"title": {"text": "Epoch"}, "range": [0, 1.02 * history.planned_epochs]},
-        yaxis={"nticks": 4},
-        shapes=best,
-        showlegend=part == "loss",
+        xaxis={"title": {"text": "Epoch"}, "rangemode": "tozero"},
+        yaxis={"title": {"text": "Loss"}, "nticks": 4},
+        shapes=[guide("best epoch", x=history.chosen.epoch)] if history.chosen else [],
         hovermode="x unified",
     )

@@ -41,12 +41,14 @@ def network_diagram(shape: Shape, height: int = 300) -> Figure:
         Stack(x, shape.latent, palette.VIOLET, y, MOST_LATENT_DOTS)
         for x, y in [(middle, apart), (middle, -apart), (middle + 1, 0)]
     )
-    decoder = [
-        Stack(x, units, palette.GREEN) for x, units in enumerate(shape.decoder, middle + 2)
-    ]
+    decoder = [Stack(x, units, palette.GREEN) for x, units in enumerate(shape.decoder, middle + 2)]
     output = Stack(decoder[-1].x + 1, shape.outputs, palette.GREY)
 
-    dense = [*pairwise([row, *encoder, mean]), (encoder[-1], sigma), *pairwise([z, *decoder, output])]
+    dense = [
+        *pairwise([row, *encoder, mean]),
+        (encoder[-1], sigma),
+        *pairwise([z, *decoder, output]),
+    ]
     weights = [
         ((one.x, start), (other.x, end))
         for one, other in dense
@@ -66,7 +68,9 @@ def network_diagram(shape: Shape, height: int = 300) -> Figure:
         ("Row", [output]),
     ]
     stacks = [sigma, *(stack for _, stage in stages for stack in stage)]
-    texts = [_text(float(np.mean([s.x for s in stage])), 7, f"<b>{name}</b>") for name, stage in stages]
+    texts = [
+        _text(float(np.mean([s.x for s in stage])), 7, f"<b>{name}</b>") for name, stage in stages
+    ]
     texts += [_text(each.x, -7, f"{each.units:,}") for each in stacks if each.x != middle]
     texts += [_text(middle, -7, f"{shape.latent}+{shape.latent}")]
     texts += [_text(each.x, each.middle, "⋮") for each in stacks if each.units > each.most]
@@ -98,7 +102,12 @@ def _lines(ends: Sequence[Any], line: dict[str, Any], **rest: Any) -> Trace:
 
 def _dots(stack: Stack, size: float) -> Trace:
     marker = {"size": size, "color": stack.colour}
-    return {"x": [stack.x] * len(stack.heights), "y": stack.heights, "mode": "markers", "marker": marker}
+    return {
+        "x": [stack.x] * len(stack.heights),
+        "y": stack.heights,
+        "mode": "markers",
+        "marker": marker,
+    }
 
 
 def _text(x: float, y: float, text: str, **rest: Any) -> dict[str, Any]:

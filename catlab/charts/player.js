@@ -95,7 +95,7 @@ class TrainingPlayer {
   }
 
   seek(position) {
-    Object.assign(this, { position, playing: false })
+    Object.assign(this, { position: Math.min(position, this.last), playing: false })
     this.redraw()
   }
 
@@ -234,7 +234,7 @@ class TrainingPlayer {
     const action = this.playing ? "Pause" : "Play"
     if (this.button.ariaLabel !== action) // or a click could lose the icon that it began on
       Object.assign(this.button, { ariaLabel: action, innerHTML: `<svg viewBox="0 0 24 24"><path d="${ICONS[action]}"/></svg>` })
-    Object.assign(this.slider, { max: this.last, value: at, ariaValueText: moment.heading })
+    Object.assign(this.slider, { max: run.live ? scene.lastFrame : this.last, value: at, ariaValueText: moment.heading })
     this.controls.hidden = !run.live && this.frames.length < 2
   }
 }

@@ -8,17 +8,17 @@ from plotly.colors import convert_colors_to_same_type, sample_colorscale
 
 from catlab.arrays import IntArray
 from catlab.charts import palette
+from catlab.charts.losses import LINES
 from catlab.charts.map_colours import group_colour
 from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient
-from catlab.embedding.frames import EARLY, ROWS_WITH_SIGMA, frame_rows
-from catlab.embedding.history import History, Point
+from catlab.embedding.frames import ROWS_WITH_SIGMA, frame_rows, frame_steps
 from catlab.embedding.settings import VAESettings
 from catlab.runs.replay import Replay
 from catlab.tables.table import Table
 from catlab.wording import count, shorten
 
 SCRIPTS = ("charts/player_picture.js", "charts/player.js", "charts/player.css")
-CURVE_POINTS, SHADES = 200, 32
+SHADES = 32
 PARTS = ("loss", "reconstruction", "kl")
 GREYS = {OTHER: ("all others", palette.PALE), MISSING: ("no value", palette.GREY)}
 
@@ -29,27 +29,27 @@ def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
     cells = table[colour].cells[rows]
     return {
         "dimensions": settings.latent_size,
-        "klWeight": settings.kl_weight,
         "epochs": settings.epochs,
+        "lastFrame": len(frame_steps(settings.epochs * settings.steps_per_epoch(len(table)))),
         "names": [shorten(str(name), 40) for name in table.ids.iloc[rows]],
         "nameTitle": "" if table.has_id else "Row ",
         "title": shorten(colour, 40),
         "values": [shorten(each, 40) if isinstance(each, str) else "no value" for each in cells],
-        "lines": {"training": palette.BLUE, "validation": palette.ORANGE},
+        "lines": LINES,
         **_colouring(table.facet(colour).colours(), rows),
     }
 
 
 def feed(replay: Replay, first: int, is_live: bool) -> dict[str, Any]:
     """The frames from the `first` on, and the curves as a whole."""
-    history, points = replay.history, _thinned(replay.history)
+    history, points = replay.history, replay.history.thinned_curve()
     return {
         "first": first,
         "rows": replay.frames["places"].shape[1],
         "sigmaRows": ROWS_WITH_SIGMA,
         "frames": base64.b64encode(replay.frames[first:].tobytes()).decode(),
         "live": is_live,
-        "best": history.best.epoch if history.best and not is_live else None,
+        "best": history.chosen.epoch if history.chosen and not is_live else None,
         "epochs": [round(point.epoch, 4) for point in points],
         "curves": {
             key: [round(getattr(point, key), 3) for point in points]
@@ -57,13 +57,6 @@ def feed(replay: Replay, first: int, is_live: bool) -> dict[str, Any]:
             for key in (part, f"val_{part}")
         },
     }
-
-
-def _thinned(history: History) -> list[Point]:
-    """The first point in each of some fixed spans of epochs, so that old points stay in place."""
-    shares = np.array([point.epoch for point in history.curve]) / history.planned_epochs
-    _, firsts = np.unique((CURVE_POINTS * shares ** (1 / EARLY)).astype(int), return_index=True)
-    return [history.curve[at] for at in sorted({*firsts, len(shares) - 1}) if at >= 0]
 
 
 def _colouring(colours: Colours, rows: IntArray) -> dict[str, Any]:

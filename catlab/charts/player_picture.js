@@ -126,7 +126,8 @@ function overlayPicture(scene, { plane }, moment, { ink, paper }) {
   const clouds = []
   for (let row = 0; 2 * row < sigma.length && sigma[2 * row]; row++) {
     const size = { rx: sigma[2 * row] * to.per, ry: sigma[2 * row + 1] * to.per }
-    clouds.push(tag("ellipse", { ...centre(row), ...size, fill: "none", stroke: ink, "stroke-opacity": 0.6, "stroke-width": 1.3 }))
+    const tint = { fill: scene.paints[scene.painted[row]], "fill-opacity": 0.14 }
+    clouds.push(tag("ellipse", { ...centre(row), ...size, ...tint, stroke: ink, "stroke-opacity": 0.55, "stroke-width": 1.2 }))
   }
   const box = { x: plane.x, y: plane.y, width: plane.side, height: plane.side }
   const parts = [
@@ -165,7 +166,7 @@ function curveUntil(epochs, values, epoch) {
 
 // Three charts on one axis of epochs, which ends at the `horizon`: the latest epoch shown so far.
 function curvesPicture(scene, { curves: area }, moment, { epochs, curves, best }, { ink, paper }) {
-  const titles = { loss: "Loss", reconstruction: "= Reconstruction", kl: `+ ${short(scene.klWeight)} × KL` }
+  const titles = { loss: "Loss", reconstruction: "Reconstruction", kl: "KL" }
   const { x, width } = area
   const horizon = Math.max(moment.horizon, epochs[0] ?? 1)
   const toX = (epoch) => x + (width * epoch) / horizon
@@ -202,11 +203,11 @@ function curvesPicture(scene, { curves: area }, moment, { epochs, curves, best }
       if (!past.length) return ""
       const [cx, cy] = pixels(past).at(-1)
       parts.push(tag("circle", { cx, cy, r: 4.5, fill: stroke, stroke: paper, "stroke-width": 1.5 }))
-      return tag("tspan", { fill: stroke }, " ●") + ` ${past.at(-1)[1].toFixed(2)}`
+      return tag("tspan", { fill: stroke, dx: 6 }, " ●") + ` ${past.at(-1)[1].toFixed(2)}`
     })
     return [...parts, tag("text", { x: x + width, y: top - 8, "text-anchor": "end" }, figures.join(""))]
   })
-  const key = Object.entries(scene.lines).map(([name, fill]) => tag("tspan", { fill }, " ●") + ` ${name}`)
+  const key = Object.entries(scene.lines).map(([name, fill]) => tag("tspan", { fill, dx: 6 }, " ●") + ` ${name}`)
   return [
     ...charts,
     ...roundTicks(0, horizon, 5).map((epoch) => label(toX(epoch), bottom + 17, short(epoch), { ...small, "text-anchor": "middle" })),

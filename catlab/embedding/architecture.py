@@ -1,6 +1,6 @@
 """The VAE's shape and cost, worked out without TensorFlow so that a page can show them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from catlab.embedding.inputs import Inputs
 from catlab.embedding.network import Layer as Layer
@@ -14,6 +14,30 @@ def layers(inputs: Inputs, settings: VAESettings) -> list[Layer]:
     network, hidden = settings.recipe.network, settings.recipe.hidden_size(inputs.width)
     first, *others = network.layers(inputs.width, hidden, settings).values()
     return [replace(first, inputs=int(network.reads(inputs).sum())), *others]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How many units each layer has."""
+
+    inputs: int
+    encoder: tuple[int, ...]
+    latent: int
+    decoder: tuple[int, ...]
+    outputs: int
+
+
+def shape(inputs: Inputs, settings: VAESettings) -> Shape:
+    network, hidden = settings.recipe.network, settings.recipe.hidden_size(inputs.width)
+    named = network.layers(inputs.width, hidden, settings)
+    sizes, place = tuple(layer.outputs for layer in named.values()), list(named).index
+    return Shape(
+        inputs=int(network.reads(inputs).sum()),
+        encoder=sizes[: place("mean")],
+        latent=settings.latent_size,
+        decoder=sizes[place("decoder") : place("output")],
+        outputs=sizes[place("output")],
+    )
 
 
 def rough_seconds(inputs: Inputs, settings: VAESettings, rows: int) -> float:

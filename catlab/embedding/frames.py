@@ -8,7 +8,7 @@ import numpy as np
 from catlab.arrays import FloatArray, IntArray
 
 ROWS, MAX_FRAMES = 2_000, 100  # so that a run's frames take 0.8 MB at most
-ROWS_WITH_SIGMA = 12
+ROWS_WITH_SIGMA = 6
 STEPS_PER_FRAME = 14  # on average, at least: a frame costs about as much as one step
 EARLY = 1.5  # the higher, the more of the frames come early, when the points move most
 FULL_SCALE = 32_767
@@ -45,7 +45,7 @@ def frame_steps(steps: int) -> IntArray:
 def make_frame(
     epoch: float,
     vectors: FloatArray,
-    sigma: FloatArray | None = None,
+    log_variance: FloatArray | None = None,
     previous: np.ndarray | None = None,
 ) -> np.ndarray:
     """Two dimensions are shown as they are. More are shown by PCA, turned to match `previous`."""
@@ -55,8 +55,9 @@ def make_frame(
         places, explained = principal_plane(vectors)
         if previous is not None:
             places = aligned(places, previous["places"].astype(float))
-    elif sigma is not None:
-        frame["sigma"][: len(sigma)] = sigma[:ROWS_WITH_SIGMA]
+    elif log_variance is not None:
+        sigma = np.exp(np.clip(log_variance[:ROWS_WITH_SIGMA], -20, 20) / 2)
+        frame["sigma"][: len(sigma)] = sigma
     unit = np.abs(places).max() / FULL_SCALE or 1.0
     frame["epoch"], frame["explained"], frame["unit"] = epoch, explained, unit
     frame["places"] = np.rint(places / unit)

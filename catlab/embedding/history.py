@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 PATIENCE = 0.35  # of the planned epochs
+SPANS = 150
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,21 @@ class History:
         return min(self.epochs, key=attrgetter(judged), default=None)
 
     @property
+    def chosen(self) -> Point | None:
+        """The best epoch, if it was picked by its validation loss and is not simply the last."""
+        return None if self.keeps_last_epoch else self.best
+
+    def thinned_curve(self) -> list[Point]:
+        """Enough points to draw: the last, and the first in each of some fixed spans of epochs.
+
+        So a point that has been drawn stays in the curve as that grows. Early spans are shorter.
+        """
+        firsts: dict[int, Point] = {}
+        for point in self.curve[:-1]:
+            firsts.setdefault(int(SPANS * (point.epoch / self.planned_epochs) ** 0.7), point)
+        return [*firsts.values(), *self.curve[-1:]]
+
+    @property
     def has_stalled(self) -> bool:
         """Whether to stop early: the best epoch lies too far back."""
         if not self.stops_early or not self.best:
@@ -51,7 +67,7 @@ class History:
     @property
     def seconds_left(self) -> float | None:
         """From the pace since the first point, which also paid for compiling."""
-        if len(self.curve) < 2:
+        if not self.curve or self.curve[0].epoch == self.curve[-1].epoch:
             return None
         first, last = self.curve[0], self.curve[-1]
         pace = (last.seconds - first.seconds) / (last.epoch - first.epoch)

@@ -13,6 +13,7 @@ from catlab.columns.levels import UNKNOWN
 from catlab.columns.one_hot import one_hot
 from catlab.embedding.inputs import Inputs, fit_inputs
 from catlab.embedding.model import Model
+from catlab.embedding.settings import VAESettings
 from catlab.neighbours import NEIGHBOURS, nearest_others
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
@@ -21,6 +22,7 @@ ROWS, QUERIES = 10_000, 2_000
 RANK_WEIGHT = 0.7  # of a scaled number against a one-hot level; about the best for PCA
 STANDARD_ERRORS = 2  # a gap within this many is a tie…
 SMALLEST_GAP = 0.01  # …and so is one that two decimals would not show
+TELLING_RUN = VAESettings("deep", latent_size=2)  # where a VAE differs most from PCA
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,33 @@ class Quality:
             "better": None if self.scores.empty else self.winner,
             "verdict": self.verdict,
         }
+
+
+def why_not_ahead(quality: Quality, model: Model) -> str:
+    """Why PCA does as well as this VAE or better, as far as the run can tell."""
+    settings, size = model.settings, quality.latent_size
+    width = int(settings.recipe.network.reads(model.inputs).sum())
+    if quality.active_dimensions < min(size, 2):
+        return (
+            f"The VAE uses {quality.active_dimensions} of its {size} dimensions, and PCA uses all. "
+            "A lower KL weight or more epochs would bring more of them into use."
+        )
+    if size >= width:
+        cause = (
+            f"A row has only {count(width, 'input')}, and there are {size} dimensions to hold "
+            "them. Nothing has to be left out, so PCA loses nothing."
+        )
+    elif size > 2 * TELLING_RUN.latent_size:
+        cause = f"With {size} dimensions there is room for most of a row, also in a linear map."
+    elif settings.preset != TELLING_RUN.preset:
+        cause = f"The {settings.preset} network bends little, so it finds much what PCA finds."
+    else:
+        return (
+            "This network can bend its few dimensions to follow the rows, which PCA cannot, but "
+            "here that has not paid. Too few rows or epochs, a high KL weight, or columns that "
+            "are related only linearly or not at all can each cause that."
+        )
+    return f"{cause} A VAE gains when it has few dimensions and its network is not linear."
 
 
 def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:

@@ -1,8 +1,10 @@
-"""The training loop: compiled steps, a live curve, and the best epoch's weights."""
+"""The training loop: compiled steps, a live curve, frames, and the best epoch's weights."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from catlab.columns.inputs import Batch
 from catlab.columns.judgement import Judgement
 from catlab.embedding.adam import Adam
 from catlab.embedding.backend import tf
+from catlab.embedding.frames import frame_rows, frame_steps, make_frame
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Inputs, fit_inputs
 from catlab.embedding.model import Model
@@ -28,6 +31,7 @@ ACTIVE_VARIANCE = 0.01  # a dimension whose mean varies less than this over the 
 Step = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
 # Called at each point of the curve, with a model when there is a new best one. Raise to stop.
 Watcher = Callable[[History, Model | None], object]
+FrameKeeper = Callable[[np.ndarray], object]
 
 
 def train(
@@ -35,10 +39,12 @@ def train(
     settings: VAESettings,
     watch: Watcher = lambda history, model: None,
     inputs: Inputs | None = None,
+    keep_frame: FrameKeeper | None = None,
 ) -> tuple[Model, History]:
     """Fit a VAE, and return the weights of the epoch that `History.best` names.
 
     Only the model that is returned has a `population`: those that `watch` gets on the way do not.
+    With `keep_frame`, frames are recorded too, which changes nothing in the model.
     """
     started = time.perf_counter()
     table.check_usable()
@@ -56,6 +62,8 @@ def train(
     validation = data.take(validation_rows)
     glimpse = validation.take(slice(CURVE_ROWS))
     trainer = Trainer(inputs, settings, settings.steps_per_epoch(len(table)))
+    recorder = keep_frame and Recorder(trainer, data.take(frame_rows(len(table))), keep_frame)
+    fit = recorder.fit if recorder else trainer.fit
     shuffler = np.random.default_rng(settings.seed)
     history = History(
         settings.epochs,
@@ -71,7 +79,7 @@ def train(
     for epoch in range(settings.epochs):
         rows_done, loss_sums = 0, np.zeros(2)
         for rows in _stretches(shuffler.permutation(training_rows), settings.batch_size):
-            losses, glimpsed = trainer.fit(data.take(rows)), trainer.evaluate(glimpse)
+            losses, glimpsed = fit(data.take(rows)), trainer.evaluate(glimpse)
             if not np.isfinite([losses, glimpsed]).all():
                 if not history.epochs or best is None:
                     raise CatlabError(DIVERGED)
@@ -93,6 +101,8 @@ def train(
             watch(history, best if improved else None)
         if history.has_stalled:
             break
+    if recorder:
+        recorder.record()  # where a run that stopped early has ended
     assert best is not None
     return best.with_population(table), history
 
@@ -101,7 +111,7 @@ class Trainer:
     """A VAE with its optimiser. All randomness comes from the seed and the step's number."""
 
     def __init__(self, inputs: Inputs, settings: VAESettings, steps_per_epoch: int) -> None:
-        self.inputs, self.settings = inputs, settings
+        self.inputs, self.settings, self.steps_per_epoch = inputs, settings, steps_per_epoch
         self.vae = settings.recipe.network.trainable(inputs, settings)
         steps = settings.epochs * steps_per_epoch
         self.optimiser = Adam(self.vae.trainable_variables, settings, steps)
@@ -115,14 +125,25 @@ class Trainer:
     def evaluate(self, rows: Batch) -> FloatArray:
         return self._evaluate(*map(tf.constant, rows)).numpy() / len(rows.codes)
 
+    def encode(self, rows: Batch) -> tuple[FloatArray, FloatArray]:
+        """Each row's mean and log-variance."""
+        mean, log_variance = self.vae.encode(*map(tf.constant, rows))
+        return mean.numpy(), log_variance.numpy()
+
+    def axis_scale(self, log_variance: FloatArray) -> FloatArray:
+        """What the embedding multiplies each axis by.
+
+        The prior gives every axis the same spread, whatever it holds. Stretching an axis by
+        1 / √(its posterior sd) lets the axes that the decoder relies on count for more.
+        """
+        scale = np.exp(-np.clip(log_variance.mean(axis=0), -20, 20) / 4)
+        return scale if self.settings.recipe.stretches_axes else np.ones_like(scale)
+
     def snapshot(self, rows: Batch, table: Table) -> Model:
         """The model as it is now, with its axes measured on `rows`."""
-        mean, log_variance = (part.numpy() for part in self.vae.encode(*map(tf.constant, rows)))
-        # The prior gives every axis the same spread, whatever it holds. Stretching an axis by
-        # 1 / √(its posterior sd) lets the axes that the decoder relies on count for more.
-        scale = np.exp(-np.clip(log_variance.mean(axis=0), -20, 20) / 4)
+        mean, log_variance = self.encode(rows)
         recipe, arrays = self.settings.recipe, self.vae.arrays()
-        arrays["axis_scale"] = scale if recipe.stretches_axes else np.ones_like(scale)
+        arrays["axis_scale"] = self.axis_scale(log_variance)
         active = int((mean.var(axis=0, dtype=float) > ACTIVE_VARIANCE).sum())
         headers = tuple(table.columns)
         return Model(
@@ -164,6 +185,42 @@ class Trainer:
             )[1]
 
         return tf.function(loop, input_signature=signature, autograph=False)
+
+
+class Recorder:
+    """Takes a frame of some rows before the first update, and after each of `frame_steps`."""
+
+    def __init__(self, trainer: Trainer, rows: Batch, keep: FrameKeeper) -> None:
+        self.trainer, self.rows, self.keep = trainer, rows, keep
+        self.due = frame_steps(trainer.settings.epochs * trainer.steps_per_epoch)
+        self.steps_done, self.recorded_at = 0, -1
+        self.last: np.ndarray | None = None
+        self.record()
+
+    def fit(self, rows: Batch) -> FloatArray:
+        """As `Trainer.fit`, with a pause for each frame that falls due."""
+        size, total = self.trainer.settings.batch_size, len(rows.codes)
+        pauses = [end for end in (self.due - self.steps_done) * size if 0 < end < total]
+        losses = np.zeros(2)
+        for start, end in pairwise([0, *pauses, total]):
+            losses += self.trainer.fit(rows.take(slice(start, end))) * (end - start) / total
+            self.steps_done += math.ceil((end - start) / size)
+            if self.steps_done in self.due:
+                self.record()
+        return losses
+
+    def record(self) -> None:
+        """A plane shows μ itself, to compare with the prior. More dimensions show the embedding."""
+        if self.recorded_at == self.steps_done:
+            return
+        self.recorded_at = self.steps_done
+        mean, log_variance = self.trainer.encode(self.rows)
+        if mean.shape[1] > 2:
+            mean = mean * self.trainer.axis_scale(log_variance)
+        if np.isfinite(mean).all():  # or else it has diverged
+            epoch = self.steps_done / self.trainer.steps_per_epoch
+            self.last = make_frame(epoch, mean, log_variance, self.last)
+            self.keep(self.last)
 
 
 def _stretches(rows: IntArray, batch_size: int) -> list[IntArray]:

@@ -1,20 +1,17 @@
-"""Choosing a run, and the parts of it that both Train and Explore show."""
-
-from collections.abc import Callable
+"""Choosing a run, on the pages that need one."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.charts.losses import loss_curve
-from catlab.embedding.history import History, diagnose
+from catlab.embedding.history import diagnose
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.runs.labels import changes_since, run_label
 from catlab.runs.run import Run, usable_runs
-from catlab.ui import plot
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal, show_warnings
+from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, bound
 from catlab.wording import count
 
@@ -81,21 +78,3 @@ def choose_run(
     with picture:
         show_warnings(diagnose(run.history(), run.model().active_dimensions))
     return entry, run
-
-
-def watch_training(
-    workspace: Workspace, entry: Entry, again: Callable[[], object] | None = None
-) -> bool:
-    """As `watch`, with the loss curves."""
-    run = Run(workspace.store, entry.job)
-    return watch(workspace, entry, lambda: loss_curves(run.history()), again)
-
-
-def loss_curves(history: History) -> None:
-    st.markdown("**Loss per row** = reconstruction + KL weight × KL")
-    plot.show(loss_curve(history), "loss")
-    parts = {"reconstruction": "Reconstruction: what is lost", "kl": "KL: what the vectors hold"}
-    for column, (part, title) in zip(st.columns(2), parts.items(), strict=True):
-        column.caption(title)
-        with column:
-            plot.show(loss_curve(history, part, height=150), part)

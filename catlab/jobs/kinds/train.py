@@ -1,16 +1,19 @@
 """Training a VAE."""
 
+import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from catlab.embedding.history import History
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
-from catlab.files import write_bytes
+from catlab.files import append_bytes, write_bytes
 from catlab.jobs.progress import Progress, report
 from catlab.jobs.spec import Job, TableSpec
 from catlab.jobs.store import Store
@@ -18,6 +21,8 @@ from catlab.stored import pack, stored, unpack
 from catlab.wording import duration
 
 MODEL = "model.catlab"
+FRAMES = "frames.bin"  # records of `frames.frame_type`, one after another
+REPORT_SECONDS = 0.25
 
 
 @stored("train")
@@ -33,7 +38,8 @@ class TrainJob(TableSpec, Job):
     def progress(self, reported: dict[str, Any]) -> Progress:
         if not reported.get("curve"):
             return Progress(0.0, self.doing)
-        history = unpack(History, reported)
+        ends = {"curve": [reported["curve"][0], reported["curve"][-1]], "epochs": []}
+        history = unpack(History, reported | ends)  # every watcher's every poll comes here
         last = history.curve[-1]
         text = f"Training: epoch {last.epoch:.1f} of {history.planned_epochs}"
         text += f", validation loss {last.val_loss:.2f}"
@@ -44,18 +50,26 @@ class TrainJob(TableSpec, Job):
     def work(self, store: Store, folder: Path) -> None:
         from catlab.embedding.training import train  # loads TensorFlow
 
-        reported = 0.0
+        reported_at = -math.inf
+        unsaved: Model | None = None
 
         def watch(history: History, best: Model | None) -> None:
-            nonlocal reported
-            if best is not None:
-                write_bytes(folder / MODEL, dump_model(best))
-            if best is not None or time.monotonic() - reported > 0.2:
+            """Stopping keeps the folder as it is, so the model is saved along with its history."""
+            nonlocal reported_at, unsaved
+            unsaved = best or unsaved
+            if time.monotonic() - reported_at > REPORT_SECONDS:
+                if unsaved:
+                    write_bytes(folder / MODEL, dump_model(unsaved))
                 report(folder, pack(history))
-                reported = time.monotonic()
+                reported_at, unsaved = time.monotonic(), None
+
+        def keep_frame(frame: np.ndarray) -> None:
+            append_bytes(folder / FRAMES, frame.tobytes())
 
         table = self.open(store)
-        model, history = train(table, self.settings.without_defaults(len(table)), watch)
+        settings = self.settings.without_defaults(len(table))
+        write_bytes(folder / FRAMES, b"")  # a cluster may run a job a second time
+        model, history = train(table, settings, watch, keep_frame=keep_frame)
         write_bytes(folder / MODEL, dump_model(model))
         report(folder, pack(history))
 

@@ -5,15 +5,14 @@ import streamlit as st
 from catlab.archive import MODEL_FILE
 from catlab.embedding.architecture import long_run_notice
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace, misfit, planned_inputs
 from catlab.runs.run import kept_model
 from catlab.ui.data.table import describe
 from catlab.ui.text import literal, show_warnings, showing_errors
 from catlab.ui.train import form, link
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.ui.widgets import action, file_input
-
 
 BESIDE_THE_BUTTON = ("latent_size", "kl_weight")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -21,13 +22,15 @@ from catlab.ui.form import Form
 from catlab.ui.terms import meaning
 from catlab.ui.text import defer_notice
 from catlab.ui.train.player import play_from_the_start
+from catlab.ui.widgets import number_input
 
 NUMBERS = {name: spec for name, spec in specs(VAESettings).items() if name != "preset"}
 FIRST_WEIGHT = 2.0
+FORM = "train.form"
 
 
 def open_form(workspace: Workspace) -> Form:
-    return Form(workspace, "train.form")
+    return Form(workspace, FORM)
 
 
 def preset_input(form: Form, ref: TableRef) -> str:
@@ -64,14 +67,22 @@ def weight_inputs(form: Form, table: Table, preset: str) -> dict[str, float]:
 
 
 def number_inputs(form: Form, names: Iterable[str], table: Table, preset: str) -> dict[str, Any]:
+    """A box that was left alone, or cleared, shows the preset's value and follows the preset."""
     automatic = VAESettings(preset)
     with suppress(CatlabError):  # a batch size out of range is refused beside the button
         automatic = automatic.changed({"batch_size": form.saved.get("vae.batch_size")})
     automatic = automatic.for_rows(len(table))
-    return {
-        name: form.number(f"vae.{name}", NUMBERS[name], automatic=getattr(automatic, name))
-        for name in names
-    }
+
+    def take(name: str, typed: float | None) -> None:
+        form.set({f"vae.{name}": typed})
+
+    numbers = {}
+    for name in names:
+        typed = form.saved.get(f"vae.{name}")
+        shows = getattr(automatic, name) if typed is None else typed
+        number_input(NUMBERS[name], shows, partial(take, name), f"{FORM}.vae.{name}")
+        numbers[name] = NUMBERS[name].default if typed is None else typed
+    return numbers
 
 
 def fill(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:

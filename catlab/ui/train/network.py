@@ -83,5 +83,6 @@ def _diagram(plan: Plan, key: str, height: int = 280) -> None:
     st.caption(
         f"Under each layer is its size, and training sets the {parameters:,} parameters between "
         "them. A category column takes one input for each of its values."
-        + outputs * (shape.outputs > shape.inputs)
+        + outputs
+        * (shape.outputs > shape.inputs)
     )

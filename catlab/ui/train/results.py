@@ -79,9 +79,10 @@ def _how_to_read(run: Run) -> None:
         text += " in the latent space, flattened to two dimensions by PCA."
     if not run.spec.loaded:
         text += (
-            " Point at a dot to see its path. The loss should fall with each epoch. Reconstruction "
-            "is what the decoder gets wrong, and KL is how much z tells it: near 0, z tells "
-            "nothing. The validation rows are never trained on."
+            f" Point at a dot to see its path. The loss, which is reconstruction + "
+            f"{run.settings.kl_weight:g} × KL, should fall from epoch to epoch. Reconstruction is "
+            "what the decoder gets wrong, and KL is how much z tells it: near 0, z tells nothing. "
+            "Validation rows are never trained on, so their loss is the fairer one."
         )
     st.caption(explained(text, *TERMS))
 
@@ -112,11 +113,13 @@ def _summary(run: Run, stopped: bool) -> None:
     seconds = duration(history.curve[-1].seconds if history.curve else 0)
     kept = "its latest weights"
     if best := history.best:
-        kept = "" if history.keeps_last_epoch else "the best "
-        kept += f"epoch{',' if kept else ''} {best.epoch:.0f} of {history.planned_epochs}"
+        kept = f"the {'best' if history.chosen else 'last'} epoch, "
+        kept += f"{best.epoch:.0f} of {history.planned_epochs}"
         kept += f" (validation loss {best.val_loss:.2f})"
     problems = diagnose(history, run.model().active_dimensions)
-    summary = f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
+    summary = (
+        f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
+    )
     (st.markdown if problems else st.success)(explained(summary, "embedding"))
     show_warnings(problems)
 
