@@ -38,7 +38,7 @@ class KeptTable:
     """A file as it was last read, with all its corrections, also those that do not now apply."""
 
     table: TableRef
-    upload: Upload | None = None  # None for a built-in table
+    upload: Upload | None = None  # None for a built-in table, or a copy of a shared one
 
 
 @dataclass
@@ -68,6 +68,14 @@ class Record:
             for slot in filter(record.tables.__contains__, TABLE_SLOTS):
                 record.keep(record.tables[slot], record.uploads.get(slot))
         return record
+
+    def enter(self, job: str, kind: str, table_name: str, synthetic: bool) -> Entry:
+        """Make the job the most recently used. If it is here already, it keeps its number."""
+        numbers = {each.job: each.number for each in self.entries if each.kind == kind}
+        number = numbers.get(job, max(numbers.values(), default=0) + 1)
+        entry = Entry(job, kind, table_name, synthetic, number)
+        self.entries = [each for each in self.entries if each.job != job] + [entry]
+        return entry
 
     def keep(self, table: TableRef, upload: Upload | None) -> None:
         self.kept[(upload or table).id] = KeptTable(table, upload)

@@ -57,6 +57,13 @@ class Job:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RunJob(Job):
+    """A job that needs nothing but a training run, and shows it in another way."""
+
+    run: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class TableSpec:
     """How a job names a stored table, and how it is to be seen."""
 
@@ -94,4 +101,5 @@ def _known_kinds() -> set[str]:
     """Importing a kind's module declares its stored name."""
     for module in iter_modules(kinds.__path__):
         import_module(f"{kinds.__name__}.{module.name}")
-    return {each.kind() for each in Job.__subclasses__()}
+    every = [*Job.__subclasses__(), *RunJob.__subclasses__()]
+    return {each.kind() for each in every if each is not RunJob}

@@ -122,7 +122,7 @@ class Workspace:
     def tables_on_offer(self, slot: str = "main") -> dict[str, KeptTable]:
         """The slot's built-in tables and all that were uploaded, by their keys in `Record.kept`."""
         kept, refs = self.record.kept, [each.ref for each in EXAMPLES.values() if each.slot == slot]
-        uploaded = {key: each for key, each in kept.items() if each.upload}
+        uploaded = {key: each for key, each in kept.items() if not example_of(key)}
         return {ref.id: kept.get(ref.id, KeptTable(ref)) for ref in refs} | uploaded
 
     def table_key(self, slot: str = "main") -> str:
@@ -218,10 +218,29 @@ class Workspace:
         roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
         source = replace(self.keep(ref), roles=roles)
         spec = TrainJob(**asdict(source), settings=model.settings, loaded=True, model_name=name)
+        return self.add_finished(spec, ref.name, ref.synthetic, {MODEL: data})
+
+    def add_finished(
+        self, spec: Job, table_name: str, synthetic: bool, files: Mapping[str, bytes] | None = None
+    ) -> Entry:
+        """A job that needs no work, as its `files` are at hand. Nobody else's is the same."""
         job = self.store.new_job(spec.to_dict() | {"key": ""})
-        write_bytes(self.store.job_folder(job) / MODEL, data)
+        for name, data in (files or {}).items():
+            write_bytes(self.store.job_folder(job) / name, data)
         write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})
-        return self._enter(job, "train", ref.name, ref.synthetic)
+        return self._enter(job, spec.kind(), table_name, synthetic)
+
+    def take_copy(
+        self, ref: TableRef, entries: list[Entry], choices: Mapping[str, dict[str, Any]]
+    ) -> None:
+        """Add another visitor's table and jobs. A table that is here keeps its corrections."""
+        table = self.table(TableRef(ref.id, ref.name))
+        with self._changing() as record:
+            own = (kept for kept in record.kept.values() if kept.table.id == ref.id)
+            _put_in_slot(record, "main", next(own, KeptTable(ref)), table)
+            for each in entries:
+                record.enter(each.job, each.kind, each.table_name, each.synthetic)
+            record.choices |= choices
 
     def start(self, spec: Job, table_name: str, synthetic: bool, spare: bool = False) -> Entry:
         def start_map(run: str) -> None:
@@ -310,11 +329,7 @@ class Workspace:
 
     def _enter(self, job: str, kind: str, table_name: str, synthetic: bool) -> Entry:
         with self._changing() as record:
-            numbers = {each.job: each.number for each in record.entries if each.kind == kind}
-            number = numbers.get(job, max(numbers.values(), default=0) + 1)
-            entry = Entry(job, kind, table_name, synthetic, number)
-            record.entries = [each for each in record.entries if each.job != job] + [entry]
-        return entry
+            return record.enter(job, kind, table_name, synthetic)
 
     def _correct(self, slot: str, correct: Callable[[TableRef], TableRef]) -> None:
         with self._changing() as record:

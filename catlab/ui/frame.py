@@ -6,7 +6,7 @@ import streamlit as st
 
 from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
-from catlab.ui import terms, visitor
+from catlab.ui import sharing, terms, visitor
 from catlab.ui.pages import PAGES
 from catlab.ui.runs import let_go_of_run
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
@@ -41,6 +41,9 @@ def open_page(script: str, title: str | None = None) -> Workspace:
     if TABLE in st.query_params:  # obeyed once, so that a refresh does not undo a later choice
         with deferring_errors():
             workspace.choose_example(st.query_params.pop(TABLE))
+    sharing.take_copy(workspace)
+    with header:
+        sharing.share_button(workspace, name)
     visitor.keep_token(workspace, header, private)
     show_deferred()
     return workspace

@@ -8,7 +8,7 @@ from catlab.embedding.settings import VAESettings
 from catlab.files import write_bytes
 from catlab.jobs.kinds.train import TrainJob
 from catlab.jobs.progress import stage
-from catlab.jobs.spec import Job
+from catlab.jobs.spec import RunJob
 from catlab.jobs.store import Store
 from catlab.stored import stored
 
@@ -17,8 +17,7 @@ MODELS = ("low.catlab", "high.catlab")
 
 @stored("contrast")
 @dataclass(frozen=True, kw_only=True)
-class KLWeightsJob(Job):
-    run: str
+class KLWeightsJob(RunJob):
     low: float
     high: float
 

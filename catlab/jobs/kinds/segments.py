@@ -10,7 +10,7 @@ from catlab.errors import CatlabError
 from catlab.files import write_json
 from catlab.jobs.kinds.train import TrainJob, run_embedding
 from catlab.jobs.progress import DAMAGED, load_array, save_array
-from catlab.jobs.spec import Job
+from catlab.jobs.spec import RunJob
 from catlab.jobs.store import Store, read_record
 from catlab.maps.segments import Segments, find_segments
 from catlab.stored import pack, stored, unpack
@@ -20,10 +20,9 @@ NUMBERS, DESCRIBED = "numbers.npy", "segments.json"
 
 @stored("segments")
 @dataclass(frozen=True, kw_only=True)
-class SegmentJob(Job):
+class SegmentJob(RunJob):
     doing = "Finding segments"
 
-    run: str
     wanted: int | None  # None for the suggested number
 
     def work(self, store: Store, folder: Path) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from catlab.arrays import FloatArray
 from catlab.jobs.kinds.train import run_embedding
 from catlab.jobs.progress import report, save_array
-from catlab.jobs.spec import Job
+from catlab.jobs.spec import RunJob
 from catlab.jobs.store import Store
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
@@ -19,11 +19,10 @@ ROWS, LAYOUT, PLACES = "rows.npy", "layout.npy", "places.npy"
 
 @stored("tsne")
 @dataclass(frozen=True, kw_only=True)
-class TSNEJob(Job):
+class TSNEJob(RunJob):
     doing = "t-SNE: the map is forming"
     useful_if_stopped = True
 
-    run: str
     settings: TSNESettings
 
     def work(self, store: Store, folder: Path) -> None:
