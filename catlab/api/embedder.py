@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from catlab.arrays import FloatArray
 from catlab.decoding.decoder import Decoder
-from catlab.decoding.samples import SampleSettings, sample
+from catlab.decoding.sampler import SampleSettings, sample
 from catlab.embedding.history import diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import dump_model, load_model
@@ -45,7 +45,7 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     `X` is a DataFrame or the path of a table. Columns get their roles as in the app; `roles`
     corrects them, as in `{"zip": "categorical", "label": "ignored"}`. `weights` says how much a
     column counts toward nearness, as in `{"genres": 3}`; 1 by default. A setting left at None takes
-    the preset's value for the table's size.
+    the preset's value for the table's size; `latent_size` is then 64, or 2 for `preset="deep"`.
 
     After `fit`, `history_` is a DataFrame with the losses of each epoch.
     """
@@ -115,14 +115,17 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
             raise CatlabError(f"Z has {vectors.shape[1]} columns, but a vector has {size} numbers.")
         return decoder.rows(decoder.latent(vectors)).typed
 
-    def sample(self, n: int, seed: int | None = None) -> pd.DataFrame:
+    def sample(self, n: int, seed: int | None = None, *, source: str = "rows") -> pd.DataFrame:
         """`n` new rows drawn from the model, with the columns of `inverse_transform`.
+
+        Each is decoded from a point drawn from where the training rows lie, or with
+        `source="prior"` from N(0, I). A model saved by an earlier catlab knows only the prior.
 
         The same seed gives the same rows; by default it is the embedder's. They are not private:
         some may be copies of real rows.
         """
         check_is_fitted(self)
-        settings = SampleSettings(n, self.seed if seed is None else seed)
+        settings = SampleSettings(n, self.seed if seed is None else seed, source)
         return sample(Decoder(self._model), settings).typed
 
     def surprises(self, X: TableLike) -> pd.DataFrame:

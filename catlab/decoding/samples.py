@@ -1,34 +1,26 @@
-"""New rows drawn from a model, and how they compare with real ones."""
+"""How samples compare with real rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
 from catlab.decoding.decoder import DecodedRows, Decoder
-from catlab.settings import Settings, seed_setting, setting
 from catlab.tables.table import Table
+from catlab.wording import quote
 
-GROUPS = 8  # a column's choices are shown in at most this many, and one for all the others
+GROUPS = 8  # a column's commonest levels, or a number's ranges
+PILE = 0.1  # a number that this share of the rows have is a group of its own
+JUDGED_ROWS, FEWEST_JUDGED = 1_500, 30  # real ones, and as many samples, for the classifier
+GOOD_AUC, POOR_AUC = 0.65, 0.8
 REAL_ROWS = 20_000
 MAX_PAIRED = 40  # columns
-
-
-@dataclass(frozen=True)
-class SampleSettings(Settings):
-    rows: int = setting(1_000, "Rows to sample", low=1, high=1_000_000, step=500)
-    seed: int = seed_setting()
-
-
-def sample(decoder: Decoder, settings: SampleSettings) -> DecodedRows:
-    """Draw z from the prior, N(0, I), and then each cell by the chances that it decodes to."""
-    rng = np.random.default_rng(settings.seed)
-    z = rng.standard_normal((settings.rows, decoder.model.settings.latent_size), np.float32)
-    return decoder.rows(z, rng)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +72,8 @@ class Likeness:
     columns: list[GroupedColumn]
     pairs: list[ColumnPair]  # the strongest among the real rows first
     copies: int  # samples that equal a real row in every decoded column
+    real: IntArray  # (rows, columns) of positions in each column's `texts`
+    sampled: IntArray
 
     @property
     def overlap(self) -> float:
@@ -91,21 +85,47 @@ class Likeness:
         real = sum(strength(pair.real) for pair in self.pairs)
         return sum(strength(pair.sampled) for pair in self.pairs) / real if real else np.nan
 
+    @cached_property
+    def auc(self) -> float:
+        """Of a classifier that tells samples from real rows: 0.5 if it cannot, and 1 at worst."""
+        return told_apart(self.real, self.sampled)
+
+    @cached_property
+    def shuffled_auc(self) -> float:
+        """The same for real rows with each column shuffled, which takes no model at all."""
+        return told_apart(self.real, np.random.default_rng(0).permuted(self.real, axis=0))
+
+    @property
+    def is_poor(self) -> bool:
+        return self.auc > POOR_AUC
+
+    @property
+    def verdict(self) -> str:
+        if self.is_poor:
+            return "These samples are poor: they are easy to tell from real rows."
+        if self.auc > GOOD_AUC:
+            return "These samples can often be told from real rows."
+        return "These samples are hard to tell from real rows."
+
     @property
     def telling_columns(self) -> list[str]:
-        """Those that vary most come first."""
-        return [each.name for each in sorted(self.columns, key=lambda each: each.shares[0].max())]
+        """Those whose samples differ most come first."""
+        return [each.name for each in sorted(self.columns, key=lambda each: each.overlap)]
 
     @property
     def summary(self) -> list[str]:
         """How alike the two are, and then what that means for privacy."""
-        alike = f"Column by column, samples and real rows overlap by {self.overlap:.0%}."
+        worst = min(self.columns, key=lambda each: each.overlap)
+        alike = (
+            f"The column that differs most is {quote(worst.name)}, where the bars overlap by "
+            f"{worst.overlap:.0%}."
+        )
         if not np.isnan(self.ties_kept):
             alike += f" The strongest pairs keep {self.ties_kept:.0%} of their strength."
         return [
             alike,
-            f"Copies of a real row: {self.copies:,} of {len(self.columns[0].sampled):,}. That is "
-            "no guarantee of privacy: a sample that differs in one cell can still give a row away.",
+            f"Copies of a real row: {self.copies:,} of {len(self.sampled):,}. That is no "
+            "guarantee of privacy: a sample that differs in one cell can still give a row away.",
         ]
 
 
@@ -117,8 +137,11 @@ def likeness(decoder: Decoder, samples: DecodedRows, table: Table, pairs: int = 
     columns = [_grouped(each, real[each][some], cells[each]) for each in cells]
     paired = [ColumnPair(*two) for two in combinations(columns[:MAX_PAIRED], 2)]
     strongest = sorted(paired, key=lambda pair: -strength(pair.real))[:pairs]
-    copies = np.isin(_fingerprints(cells), _fingerprints(real))
-    return Likeness(columns, strongest, int(copies.sum()))
+    real_rows, sampled_rows = (
+        np.stack(list(each.values()), axis=1, dtype=np.int32) for each in (real, cells)
+    )
+    copies = np.isin(_fingerprints(sampled_rows), _fingerprints(real_rows))
+    return Likeness(columns, strongest, int(copies.sum()), real_rows[some], sampled_rows)
 
 
 def strength(joint: FloatArray) -> float:
@@ -130,20 +153,46 @@ def strength(joint: FloatArray) -> float:
     return float(np.sqrt(((joint - expected) ** 2 / expected).sum() / (min(joint.shape) - 1)))
 
 
+def told_apart(real: IntArray, made: IntArray) -> float:
+    """The cross-validated AUC of boosted trees, on equally many of each. NaN for too few rows."""
+    from sklearn.ensemble import HistGradientBoostingClassifier  # `catlab --help` does without
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+    if (rows := min(len(real), len(made), JUDGED_ROWS)) < FEWEST_JUDGED:
+        return np.nan
+    both = np.vstack([each[sample_rows(len(each), rows)] for each in (real, made)])
+    trees = HistGradientBoostingClassifier(learning_rate=0.25, max_iter=30, max_leaf_nodes=15)
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    is_real = np.arange(len(both)) < rows
+    with threadpool_limits(1, "openmp"):  # the web server shares its cores with training
+        return float(cross_val_score(trees, both, is_real, cv=folds, scoring="roc_auc").mean())
+
+
 def _grouped(column: Decoded, real: IntArray, sampled: IntArray) -> GroupedColumn:
-    """The commonest levels and the rest, or ranges that hold about equally many rows."""
+    """The commonest levels and the rest, or a number's piles and ranges; and then any blanks."""
     if isinstance(column, DecodedNumber):
-        groups = np.unique((column.quantiles.ranks * GROUPS).astype(int), return_inverse=True)[1]
+        groups = _piles_and_ranges(np.array(column.quantiles.shares))
         labels = [column.range_label(np.flatnonzero(groups == each)) for each in np.unique(groups)]
     else:
-        assert isinstance(column, DecodedLevel)
         groups, labels = np.minimum(np.arange(len(column.labels)), GROUPS), column.labels
         if len(labels) > GROUPS + 1:
             labels = [*labels[:GROUPS], "(others)"]
-    groups = np.append(groups, UNKNOWN)
+    # Where blanks are a level, an UNKNOWN cell is not a blank but a level that the model lacks.
+    is_level = isinstance(column, DecodedLevel) and not column.input.blank_is_unknown
+    has_blanks = not is_level and (UNKNOWN in real or UNKNOWN in sampled)
+    groups = np.append(groups, len(labels) if has_blanks else UNKNOWN)
+    labels = labels + ["(blank)"] * has_blanks
     return GroupedColumn(column.name, labels, groups[real], groups[sampled])
 
 
-def _fingerprints(cells: dict[Decoded, IntArray]) -> IntArray:
-    frame = pd.DataFrame(dict(enumerate(cells.values())), dtype=np.int64)
-    return np.asarray(pd.util.hash_pandas_object(frame, index=False))
+def _piles_and_ranges(shares: FloatArray) -> IntArray:
+    """A group for each value. Those that are not piles make ranges of about equally many rows."""
+    is_pile = shares >= PILE
+    rest = np.where(is_pile, 0, shares)
+    ranges = max(round(GROUPS * rest.sum()), GROUPS // 2)
+    by_rank = ((np.cumsum(rest) - rest / 2) / (rest.sum() or 1) * ranges).astype(int)
+    return np.cumsum(np.r_[0, (np.diff(by_rank) > 0) | is_pile[1:] | is_pile[:-1]])
+
+
+def _fingerprints(cells: IntArray) -> IntArray:
+    return np.asarray(pd.util.hash_pandas_object(pd.DataFrame(cells, dtype=np.int64), index=False))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -33,6 +34,10 @@ class Mixture:
     shares: FloatArray  # (Gaussians,)
     means: FloatArray  # (Gaussians, latent size)
     roots: FloatArray  # (Gaussians, latent size, latent size)
+
+    def __post_init__(self) -> None:
+        if not (self.shares.min() > 0 and abs(self.shares.sum() - 1) < 1e-9):
+            raise ValueError("the shares do not add up")
 
     @classmethod
     def fit(cls, z: FloatArray, gaussians: int) -> Self:
@@ -69,16 +74,25 @@ class Crosstab:
     pairs: IntArray  # those that occurred, as positions in that shape
     rows: IntArray  # of each pair
 
+    def __post_init__(self) -> None:
+        np.unravel_index(self.pairs, self.shape)  # refuses a pair that is out of range
+        if self.pairs.ndim != 1 or self.rows.shape != self.pairs.shape or self.rows.min() < 1:
+            raise ValueError("each pair needs its rows")
+
     @property
     def counts(self) -> FloatArray:
         counts = np.zeros(self.shape)
         counts.flat[self.pairs] = self.rows
         return counts
 
+    @cached_property
+    def shares(self) -> FloatArray:
+        """Of the column's own choices."""
+        return np.asarray(self.counts.sum(axis=0) / self.rows.sum())
+
     @property
     def has_blanks(self) -> bool:
-        """Whether any row has the last choice."""
-        return bool((self.pairs % self.shape[1] == self.shape[1] - 1).any())
+        return bool(self.shares[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +118,22 @@ class Population:
             Mixture.fit(z, gaussians),
             [_crosstab(choices, *pair) for pair in _family_tree(choices, len(table))],
             ((numbers - rows.numbers) ** 2).mean(axis=0),
+        )
+
+    def suits(self, model: Model) -> bool:
+        """Whether its shapes are those of the model, as in a file that is not damaged."""
+        sizes = {each.column: size for each in model.inputs.each if (size := count_choices(each))}
+        earlier: dict[str | None, int] = {None: 1}
+        for each in self.crosstabs:
+            if each.shape != [earlier.get(each.parent), sizes.pop(each.column, None)]:
+                return False
+            earlier[each.column] = each.shape[1]
+        gaussians, latent = len(self.mixture.shares), model.settings.latent_size
+        return (
+            not sizes
+            and self.mixture.means.shape == (gaussians, latent)
+            and self.mixture.roots.shape == (gaussians, latent, latent)
+            and self.number_errors.shape == (model.inputs.n_numbers,)
         )
 
 

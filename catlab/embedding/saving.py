@@ -46,4 +46,5 @@ def _fits_together(model: Model) -> bool:
         0 <= model.leak <= 1
         and all(model.arrays[name].shape == shape for name, shape in shapes.items())
         and all(np.isfinite(each).all() for each in model.arrays.values())
+        and (model.population is None or model.population.suits(model))
     )

@@ -10,7 +10,8 @@ from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.decoding import reconstruction
 from catlab.decoding.decoder import DecodedRows, Decoder
 from catlab.decoding.filling import check_guessable
-from catlab.decoding.samples import Likeness, SampleSettings, likeness, sample
+from catlab.decoding.sampler import SampleSettings, sample
+from catlab.decoding.samples import Likeness, likeness
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import load_model
 from catlab.jobs.kinds.kl_weights import KLWeightsJob

@@ -7,7 +7,8 @@ from catlab.columns.bins import MAX_VALUES, QuantileBins
 from catlab.decoding import reconstruction
 from catlab.decoding.columns import RARE
 from catlab.decoding.decoder import DecodedRows, Decoder
-from catlab.decoding.samples import SampleSettings, likeness, sample, strength
+from catlab.decoding.sampler import SampleSettings, sample
+from catlab.decoding.samples import likeness, strength
 from catlab.embedding.backend import tf
 from catlab.embedding.history import History, Point
 from catlab.embedding.inputs import fit_inputs
@@ -33,7 +34,7 @@ def untrained(table, preset):
     return trainer
 
 
-@pytest.mark.parametrize("preset", ["standard", "classic", "masked"])
+@pytest.mark.parametrize("preset", ["standard", "deep", "classic", "masked"])
 def test_a_saved_model_decodes_as_keras_does(shops, preset):
     trainer = untrained(shops, preset)
     batch = trainer.inputs.encode(shops)

@@ -8,7 +8,7 @@ from catlab.charts import palette
 from catlab.charts.decoding import bits_per_dimension
 from catlab.charts.samples import pair_grid
 from catlab.decoding.reconstruction import bits_summary, reconstruction_summary
-from catlab.decoding.samples import SampleSettings
+from catlab.decoding.sampler import SampleSettings
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.kinds.kl_weights import MODELS, KLWeightsJob
 from catlab.jobs.record import Entry
