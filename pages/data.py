@@ -1,23 +1,26 @@
 import streamlit as st
 
-from catlab.ui.data import merging, reading, table
+from catlab.ui.data import columns, merging, reading, table
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)
-table.uploader(workspace, "main", "Upload merchants.csv, or any other table")
+left, right = st.columns(2, gap="large")
+with right:
+    table.uploader(workspace, "main", "Or upload a table of your own")
 ref = workspace.table_ref()
-
-table.heading(workspace)
+with left:
+    table.heading(workspace)
 reading.reading_options(workspace, "main")
 table.notes(workspace, ref)
+table.role_editor(workspace, "main")
 table.preview(workspace, ref)
 
-st.subheader("Missing values")
-table.missing_values(workspace, ref)
+columns.related_pairs(workspace, ref)
+left, right = st.columns(2, gap="large")
+with left:
+    columns.one_column(workspace, ref)
+with right:
+    columns.missing_values(workspace, ref)
 
-st.subheader("Column roles")
-table.role_editor(workspace, "main")
-
-st.subheader("Merge look-alikes")
 merging.look_alikes(workspace, "main")
-st.page_link("pages/train.py", label="Next: train a VAE on it", icon=":material/arrow_forward:")
+st.page_link("pages/train.py", label="Next: train a model on it", icon=":material/arrow_forward:")

@@ -26,7 +26,7 @@ def test_each_term_has_two_sentences_and_an_address_of_its_own():
         ("Epochs, epochs", ["epoch", "AUC"], "[Epochs](#term-epoch), epochs"),
         ("KL weight × KL", ["KL", "KL weight"], "[KL weight](#term-kl-weight) × [KL](#term-kl)"),
         (literal("A t-SNE map"), ["t-SNE"], r"A [t\-SNE](#term-t-sne) map"),
-        ("0.7±0.1", ["±"], "0.7[±](#term-interval)0.1"),
+        ("0.7±0.1", ["±"], "0.7[±](#term-plus-minus)0.1"),
         ("is cross-fitted", ["cross-fitting"], "is [cross-fitted](#term-cross-fitting)"),
         ("unfolded `fold` $fold$", ["fold"], "unfolded `fold` $fold$"),
         (literal('"level" or sea_level'), ["level"], literal('"level" or sea_level')),

@@ -3,16 +3,18 @@
 const GRID = "rgba(134, 140, 150, 0.22)"
 // Plotly's own toolbar can send a chart, rows and all, to a cloud service. Only these are allowed.
 const BUTTONS = {
-  flat: ["toImage", "pan2d", "zoom2d", "zoomIn2d", "zoomOut2d", "resetScale2d"],
-  spatial: ["toImage", "pan3d", "tableRotation", "zoom3d", "resetCameraDefault3d"],
+  flat: ["pan2d", "zoom2d", "zoomIn2d", "zoomOut2d", "resetScale2d"],
+  spatial: ["pan3d", "tableRotation", "zoom3d", "resetCameraDefault3d"],
 }
+// A saved picture is at least 1920 × 1080. Its font is one that any computer has, or the labels would not fit.
+const SLIDE = { width: 800, height: 450, scale: 2.4, font: "Arial, Helvetica, sans-serif", shapes: 20_000 }
 
-function template({ ink, paper, font }) {
+function template({ ink, paper, font }, size = 13) {
   const axis = { gridcolor: GRID, linecolor: GRID, zeroline: false, automargin: true, title: { standoff: 8 } }
   const wall = { gridcolor: GRID, showbackground: false, zeroline: false }
   return {
     layout: {
-      font: { color: ink, family: font, size: 13 },
+      font: { color: ink, family: font, size },
       paper_bgcolor: paper,
       plot_bgcolor: paper,
       margin: { l: 8, r: 12, t: 8, b: 8 },
@@ -48,8 +50,47 @@ function addHoverTexts(traces, { rows, names, lines }) {
 
 // Plotly.react changes only what differs, so nothing flickers and the zoom stays.
 function draw(element, { data, layout }, theme, config = {}) {
+  element.saving ??= element.appendChild(saveButtons(element))
+  element.theme = theme
   const quiet = { displayModeBar: false, displaylogo: false, showTips: false, responsive: true }
   const modeBarButtons = [[...(layout.scene ? BUTTONS.spatial : BUTTONS.flat)]] // a copy, which Plotly changes
   element.drawing = Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config, modeBarButtons })
   return element.drawing
+}
+
+// Under every chart, in a margin of their own.
+function saveButtons(plot) {
+  Object.assign(plot.style, { position: "relative", marginBottom: "24px" })
+  const row = Object.assign(document.createElement("div"), { className: "save-chart" })
+  row.style.cssText = "position: absolute; top: 100%; right: 0; display: flex; font-size: 12px; opacity: 0.7"
+  for (const format of ["PNG", "SVG"]) {
+    const title = `Save this chart as ${format}`
+    const button = row.appendChild(Object.assign(document.createElement("button"), { title, ariaLabel: title }))
+    button.style.cssText = "height: 24px; padding: 0 6px; border: 0; background: none; color: inherit; font: inherit; cursor: pointer"
+    button.textContent = `↓ ${format}`
+    button.onclick = () => savePicture(plot, format.toLowerCase())
+  }
+  return row
+}
+
+// The chart as it stands, zoom and theme included, but laid out afresh for a slide: it has the same
+// size on a phone as on a wide screen, larger letters, and the title that the page gave it in words.
+function savePicture(plot, format) {
+  const { title, file } = plot.layout.meta ?? {}
+  const height = Math.max(SLIDE.height, plot._fullLayout.height + (title ? 60 : 0))
+  const width = Math.min(Math.max(SLIDE.width, 1.5 * height), 1.4 * SLIDE.width)
+  const size = Math.min(Math.round(height / 30), 18)
+  const look = template({ ...plot.theme, font: SLIDE.font }, size)
+  look.layout.margin = { l: 24, r: 32, t: 24, b: 24 }
+  const layout = { ...plot.layout, template: look }
+  if (title) {
+    const place = { x: 0.02, xref: "container", y: 1, yref: "container", yanchor: "top", automargin: true, pad: { t: 16, b: 8 } }
+    layout.title = { text: title, font: { size: Math.min(1.3 * size, (1.8 * width) / title.length), weight: "bold" }, ...place }
+  }
+  // WebGL's points would be one bitmap inside the SVG.
+  const points = plot._fullData.reduce((sum, trace) => sum + (trace._length ?? 0), 0)
+  const asShapes = (trace) => (trace.type === "scattergl" && points <= SLIDE.shapes ? { ...trace, type: "scatter" } : trace)
+  const name = title ?? layout.yaxis?.title?.text ?? layout.xaxis?.title?.text ?? "chart"
+  const filename = file ?? name.toLowerCase().replace(/&#?\w+;|<.*?>/g, " ").match(/[\p{L}\p{N}]+/gu)?.join("_").slice(0, 80)
+  return Plotly.downloadImage({ data: plot.data.map(asShapes), layout }, { format, width, height, scale: SLIDE.scale, filename })
 }

@@ -33,7 +33,10 @@ def plain(text: object, at_most: int = 60) -> str:
 
 
 def figure(traces: Sequence[Trace], height: int, **layout: Any) -> Figure:
-    """Zoom and hidden traces last through redraws, for as long as `uirevision` stays the same."""
+    """Zoom and hidden traces last through redraws, for as long as `uirevision` stays the same.
+
+    `meta` may hold a "title", which heads and names the saved picture, and a "file" name for it.
+    """
     return {"data": list(traces), "layout": {"height": height, "uirevision": True} | layout}
 
 

@@ -11,11 +11,13 @@ from streamlit.components.v1 import declare_component
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
 
 SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
+SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
 
 
 def show(figure: Figure, key: str) -> None:
     """Draw a figure. One drawn earlier under the same key is changed into it."""
-    mount("ui/figure.js", {"figure": to_json(figure)}, key, height=figure["layout"]["height"])
+    height = figure["layout"]["height"] + SAVE_BUTTONS
+    mount("ui/figure.js", {"figure": to_json(figure)}, key, height=height)
 
 
 def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:

@@ -52,7 +52,7 @@ def listen() -> None:
 def address(name: str) -> str:
     if name not in GLOSSARY:
         raise KeyError(f"The glossary has no term {name!r}.")
-    return "#term-" + re.sub(r"[^a-z]+", "-", name.lower().replace("±", "interval")).strip("-")
+    return "#term-" + re.sub(r"[^a-z]+", "-", name.lower().replace("±", "plus-minus")).strip("-")
 
 
 @cache

@@ -83,7 +83,7 @@ def test_a_saved_figure_has_no_button_that_sends_it_away(page, axes, turning):
     expect(buttons.first).to_be_attached()
     titles = buttons.evaluate_all("all => all.map(each => each.dataset.title)")
     zooming = ["Reset camera to default"] if turning else ["Zoom in", "Zoom out", "Reset axes"]
-    assert titles == ["Download plot as a PNG", "Pan", *turning, "Zoom", *zooming]
+    assert titles == ["Pan", *turning, "Zoom", *zooming]
 
 
 @pytest.mark.parametrize("length", [12, 24])

@@ -10,8 +10,8 @@ from catlab.files import fingerprint
 from catlab.jobs.workspace import Workspace
 from catlab.tables.lookalikes import LookAlikes, Merges, decide, level_counts, propose, regroup
 from catlab.tables.table import Table
-from catlab.ui.text import deferring_errors, literal
-from catlab.ui.widgets import action
+from catlab.ui.text import deferring_errors
+from catlab.ui.widgets import action, bound
 from catlab.wording import count, listing, shorten
 
 GROUPS_PER_PAGE, SPELLINGS_SHOWN = 40, 30
@@ -23,13 +23,13 @@ def look_alikes(workspace: Workspace, slot: str) -> None:
     ref = workspace.table_ref(slot)
     table = workspace.table(ref)
     if not (proposed := _proposed(f"{ref.id}.{fingerprint(ref.roles)}", table)):
-        st.markdown("No levels look alike.")
         return
 
     def change(changed: Callable[[Merges], Merges]) -> None:
         with deferring_errors():
             workspace.set_merges(slot, changed(workspace.table_ref(slot).merges))
 
+    st.subheader("Merge look-alikes", anchor=False)
     st.caption(
         "Tick a group to count it as one level. The cells stay as written, and a run or a model "
         "keeps your choice."
@@ -89,17 +89,15 @@ def _added(
 
 
 def _tick_boxes(groups: list[LookAlikes], merges: Merges, change: Change, key: str) -> None:
+    def tick(group: LookAlikes, accept: bool) -> None:
+        change(partial(decide, groups=[group], accept=accept))
+
     shown = _page(len(groups), key)
     with st.container(height=240 if len(shown) > 5 else "content", border=True):
         for at in shown:
             merged = groups[at].merged(merges)
-            st.checkbox(
-                _label(groups[at], merged),
-                bool(merged),
-                # With this key, the box shows what is stored.
-                key=f"{key}.{fingerprint([groups[at].counts, merged])}",
-                on_change=partial(change, partial(decide, groups=[groups[at]], accept=not merged)),
-            )
+            label, take = _label(groups[at], merged), partial(tick, groups[at])
+            bound(st.checkbox, label, bool(merged), take, f"{key}.{fingerprint(groups[at].counts)}")
 
 
 def _edit_group(
@@ -142,11 +140,11 @@ def _page(groups: int, key: str) -> range:
 
 
 def _label(group: LookAlikes, merged: list[str]) -> str:
-    def spelt(level: str, emphasis: str = "") -> str:
-        return f"{emphasis}{literal(shorten(level, 60))}{emphasis} :gray[({group.counts[level]:,})]"
+    def spelt(level: str) -> str:
+        return f"{shorten(level, 60)} ({group.counts[level]:,})"
 
     taken = merged or group.others
-    label = f"{spelt(group.level, '**')} ← {listing(map(spelt, taken), SPELLINGS_SHOWN)}"
+    label = f"{spelt(group.level)} ← {listing(map(spelt, taken), SPELLINGS_SHOWN)}"
     if left_out := [other for other in group.others if other not in taken]:
         return f"{label}, but not {listing(map(spelt, left_out), SPELLINGS_SHOWN)}"
     return label

@@ -2,32 +2,22 @@
 
 from collections import Counter
 from functools import partial
-from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-from catlab.cache import bounded_cache
-from catlab.charts import columns as charts
 from catlab.columns.kinds import ROLES
-from catlab.files import fingerprint
 from catlab.jobs.examples import example_of
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
-from catlab.tables.review import ColumnSummary, review, summarise
-from catlab.tables.table import Table
-from catlab.ui import plot
+from catlab.ui.data.columns import overview
+from catlab.ui.terms import explained, term
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
 from catlab.ui.widgets import bound, confirm, file_input
 from catlab.wording import count
 
 PREVIEW_ROWS = 100
-NOTES_SHOWN = 6
-
-
-class Overview(NamedTuple):
-    columns: list[ColumnSummary]
-    notes: list[str]
+NOTES_SHOWN = 3
 
 
 def uploader(workspace: Workspace, slot: str, label: str) -> None:
@@ -43,16 +33,11 @@ def describe(workspace: Workspace, ref: TableRef) -> str:
 
 
 def heading(workspace: Workspace, slot: str = "main") -> None:
-    """Which table is in use, with a way to the visitor's others."""
+    """Which table is in use and what it is, with a way to the visitor's others."""
     ref, key = workspace.table_ref(slot), workspace.table_key(slot)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(describe(workspace, ref))
-        if ref.synthetic:
-            st.badge("Synthetic example: no row is real", color="orange")
-        elif workspace.table(ref).schema:
-            st.badge("Merchants schema recognised", color="green")
+    example = example_of(ref.id)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         if len(names := _table_names(workspace, slot)) > 1:
-            st.space("stretch")
             bound(
                 st.selectbox,
                 "Your tables",
@@ -61,13 +46,18 @@ def heading(workspace: Workspace, slot: str = "main") -> None:
                 f"tables.{slot}",
                 options=list(names),
                 format_func=names.get,
-                icon=":material/swap_horiz:",
-                label_visibility="collapsed",
-                width=280,
             )
-        if not example_of(ref.id):
+        if not example:
             question = f"Remove {literal(ref.name)}, with its roles and merges? Its runs are kept."
             confirm("Remove", question, partial(workspace.remove_table, key), f"table.{key}")
+    about = f"{describe(workspace, ref)}."
+    if example:
+        about += f" {example.about} :small[:gray[{example.credit}]]"
+    if ref.synthetic:
+        about += " :orange-badge[Synthetic example: no row is real]"
+    elif workspace.table(ref).schema:
+        about += " :green-badge[Merchants schema recognised]"
+    st.markdown(about)
 
 
 def _table_names(workspace: Workspace, slot: str) -> dict[str, str]:
@@ -80,48 +70,40 @@ def _table_names(workspace: Workspace, slot: str) -> dict[str, str]:
 
 
 def notes(workspace: Workspace, ref: TableRef) -> None:
-    found = _overview(workspace, ref).notes
+    found = overview(ref, workspace.table(ref)).notes
     if found:
-        st.info(bullets(found[:NOTES_SHOWN]))
+        st.info(explained(bullets(found[:NOTES_SHOWN]), "level", "pooled", "role"))
     if more := found[NOTES_SHOWN:]:
-        st.expander(f"{len(more)} more notes").markdown(bullets(more))
+        st.expander(count(len(more), "more note")).markdown(bullets(more))
 
 
 def preview(workspace: Workspace, ref: TableRef) -> None:
     cells = workspace.table(ref).cells.head(PREVIEW_ROWS)
+    st.subheader(f"The first {count(len(cells), 'row')}, as written", anchor=False)
     st.dataframe(
         cells.astype("str"),
         height=245 if len(cells) > 6 else "auto",
         hide_index=True,
         placeholder="",
     )
-    st.caption(f"The first {count(len(cells), 'row')}, as written in the file.")
-
-
-def missing_values(workspace: Workspace, ref: TableRef) -> None:
-    columns = _overview(workspace, ref).columns
-    holed = sum(column.missing > 0 for column in columns)
-    if not holed:
-        st.markdown("No value is missing.")
-        return
-    plot.show(charts.missing_values(columns, len(workspace.table(ref))), "missing")
-    shown = f" The {charts.MAX_BARS} with the most are shown." if holed > charts.MAX_BARS else ""
-    st.caption(f"{holed} of {len(columns)} columns have missing values. No row is dropped.{shown}")
 
 
 def role_editor(workspace: Workspace, slot: str) -> None:
     ref = workspace.table_ref(slot)
     table = workspace.table(ref)
+    found = overview(ref, table)
     frame = pd.DataFrame(
         {
             "Column": each.name,
             "Role": each.role,
-            "Why": each.reason,
+            "Distribution": [rows / max(bars.counts) for rows in bars.counts],
+            "Values": bars.summary,
             "Distinct": each.levels,
             "Missing": each.missing,
+            "Why this role": each.reason,
             "What happens to it": table.kinds[each.name].treatment,
         }
-        for each in _overview(workspace, ref).columns
+        for each, bars in zip(found.columns, found.distributions.values(), strict=True)
     )
     # A new key after each edit drops the editor's own memory, so it shows what was really stored.
     key = f"roles.{slot}.{ref.id}.{st.session_state.setdefault('role_edits', 0)}"
@@ -134,8 +116,9 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             workspace.set_roles(slot, changes)
 
     st.caption(
-        "Double-click a role to change it. The classic preset differs: it keeps every level, "
-        "scales numbers from minimum to maximum, and takes a merchant's group for a number."
+        f"Each column has a {term('role')}, which a double click changes, and a "
+        f"{term('distribution')}. A column of {term('category', 'categories')} has a bar for each "
+        f"{term('level')}, and a model may take the rare ones {term('pooled')}."
     )
     show_deferred("roles")
     st.data_editor(
@@ -145,14 +128,8 @@ def role_editor(workspace: Workspace, slot: str) -> None:
         hide_index=True,
         height="content" if len(frame) <= 25 else 600,
         disabled=[name for name in frame if name != "Role"],
-        column_config={"Role": st.column_config.SelectboxColumn(options=ROLES, required=True)},
+        column_config={
+            "Role": st.column_config.SelectboxColumn(options=ROLES, required=True),
+            "Distribution": st.column_config.BarChartColumn(width=130, y_min=0, y_max=1),
+        },
     )
-
-
-def _overview(workspace: Workspace, ref: TableRef) -> Overview:
-    return _cached_overview(f"{ref.id}.{fingerprint(ref.roles, ref.merges)}", workspace.table(ref))
-
-
-@bounded_cache(128, key=lambda key, table: key)
-def _cached_overview(key: str, table: Table) -> Overview:
-    return Overview(summarise(table), review(table))
