@@ -15,6 +15,7 @@ from benchmarks import (
     repair,
     tables,
     visitor,
+    watching,
 )
 from benchmarks.harness import SAMPLE, Bench
 
@@ -34,6 +35,8 @@ BENCHMARKS = {
     "names": encoder.scale,
     "repair": repair.quality,
     "repair-cost": repair.cost,
+    "watching": watching.penguins,
+    "frames": watching.frames,
     "visitor": visitor.retraining,
     "uploads": visitor.uploads,
     "journey": visitor.journey,

@@ -117,6 +117,7 @@ class Trainer:
         self.optimiser = Adam(self.vae.trainable_variables, settings, steps)
         self._fit = self._over_batches(self._update, settings.batch_size)
         self._evaluate = self._over_batches(self._sums, VALIDATION_BATCH)
+        self._encode = self._compiled(self.vae.encode)
 
     def fit(self, rows: Batch) -> FloatArray:
         """One update per batch. Returns the mean reconstruction loss and KL met on the way."""
@@ -127,7 +128,7 @@ class Trainer:
 
     def encode(self, rows: Batch) -> tuple[FloatArray, FloatArray]:
         """Each row's mean and log-variance."""
-        mean, log_variance = self.vae.encode(*map(tf.constant, rows))
+        mean, log_variance = self._encode(*map(tf.constant, rows))
         return mean.numpy(), log_variance.numpy()
 
     def axis_scale(self, log_variance: FloatArray) -> FloatArray:
@@ -166,10 +167,6 @@ class Trainer:
 
     def _over_batches(self, step: Step, batch_size: int) -> Step:
         """Compile a loop that adds up `step` over batches, without returning to Python between."""
-        signature = [
-            tf.TensorSpec([None, len(self.inputs.categories)], tf.int32),
-            tf.TensorSpec([None, self.inputs.n_numbers], tf.float32),
-        ]
 
         def loop(codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
             def add_batch(start: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -184,7 +181,15 @@ class Trainer:
                 parallel_iterations=1,
             )[1]
 
-        return tf.function(loop, input_signature=signature, autograph=False)
+        return self._compiled(loop)
+
+    def _compiled(self, function: Step) -> Step:
+        """A function of codes and numbers, traced once for any number of rows."""
+        signature = [
+            tf.TensorSpec([None, len(self.inputs.categories)], tf.int32),
+            tf.TensorSpec([None, self.inputs.n_numbers], tf.float32),
+        ]
+        return tf.function(function, input_signature=signature, autograph=False)
 
 
 class Recorder:

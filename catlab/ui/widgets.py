@@ -52,10 +52,9 @@ def number_input(
     shows: Any,
     take: Callable[[Any], object],
     key: str,
-    automatic: object = None,
     **rest: Any,
 ) -> None:
-    """A setting's input. With a default of None it may be blank, hinting at the `automatic` value.
+    """A setting's input. With a default of None it may be cleared, which `take`s None.
 
     Any other goes back to its last value when it is cleared. The browser is not told the bounds,
     as it would show a value beyond them and yet send the last one within. Settings check them.
@@ -70,7 +69,6 @@ def number_input(
         step=spec.kind(spec.step or 1),
         format="%g" if spec.kind is float else None,
         help=spec.help or None,
-        placeholder=None if automatic is None else f"{automatic} (automatic)",
         **rest,
     )
 

@@ -15,26 +15,38 @@ MERCHANTS = "data/elo_merchants_sample.csv"
 COLUMN, LEVEL = "![x](y) **b** $1$", "<b>%{x}</b>"
 
 
-def curve_points(visitor):
-    script = "plots => plots[0]?.data?.[1].x.length ?? 0"
-    return visitor.page.locator(".st-key-loss .js-plotly-plot").evaluate_all(script)
+def dots(visitor):
+    """The picture of the rows in the training player."""
+    return visitor.page.locator(".player canvas").evaluate("canvas => canvas.toDataURL()")
 
 
-def test_a_real_table_is_uploaded_and_its_curve_grows_as_it_trains(server, visit):
+def test_a_real_table_is_uploaded_and_its_points_move_as_it_trains(server, visit):
     visitor = visit(server.url)
     visitor.go("Data")
-    visitor.sees("Synthetic example")
+    visitor.sees("Palmer penguins")
     visitor.upload(shared(MERCHANTS))
     visitor.sees("7,589 rows × 22 columns")
     visitor.sees("Merchants schema recognised")
 
     visitor.go("Train")
     visitor.press("Train")
-    early = wait_for(lambda: (points := curve_points(visitor)) > 2 and points)
-    wait_for(lambda: curve_points(visitor) > early)
-    assert visitor.page.get_by_text("Training: epoch").is_visible()
+    visitor.sees("Training: epoch")
+    visitor.sees(re.compile(r"PCA of 64 dimensions: \d+%"))
+    early = dots(visitor)
+    wait_for(lambda: dots(visitor) != early)
     visitor.sees("Trained in")
-    visitor.sees("latent dimensions are active")
+    visitor.sees("which the VAE really uses")
+
+    slider = visitor.page.get_by_role("slider", name="Moment of the training")
+    slider.press("End")
+    last = visitor.sees(re.compile(r"^Epoch 2\d$"))
+    end = dots(visitor)
+    slider.press("Home")
+    visitor.sees("Before training")
+    assert dots(visitor) != end
+    visitor.press("Play")
+    visitor.sees(last)
+    wait_for(lambda: dots(visitor) == end, 30)
 
 
 def test_an_interpolation_joins_two_real_rows_and_samples_hold_real_values(

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +8,8 @@ import pytest
 from catlab.charts.quality import card_order, quality_card
 from catlab.columns.kinds import KINDS
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.quality import Quality, judge_quality, pca_baseline
+from catlab.embedding.quality import Quality, judge_quality, pca_baseline, why_not_ahead
+from catlab.embedding.settings import VAESettings
 from catlab.tables.reading import load_table
 
 
@@ -28,7 +32,32 @@ def test_the_verdict_gives_the_trade_and_the_weighted_balance():
     assert card_order(plain) == ["town", "kind", "size"]
     card = quality_card(weighed, ["size", "absent", "town"])
     assert card["layout"]["yaxis"]["ticktext"] == ["size", "absent", "town ×4"]
-    assert [line["y"] for line in card["data"][:2]] == [[2, 2, None], [0, 0, None]]
+    size, _, town = card["layout"]["yaxis"]["tickvals"]
+    assert [line["y"] for line in card["data"][:2]] == [[town, town, None], [size, size, None]]
+
+
+def test_the_card_shows_long_names_whole():
+    names = ["How much do you personally identify as a Midwesterner, all in all?", "x" * 70, "age"]
+    card = quality_card(quality_of(**dict.fromkeys(names, (0.9, 0.7, 0.02, 1))), names)
+    lines = [each.split("<br>") for each in card["layout"]["yaxis"]["ticktext"]]
+    assert [" ".join(lines[0]), "".join(lines[1]), *lines[2]] == names
+    needed = [(len(one) + len(other)) / 2 for one, other in pairwise(lines)]
+    assert (np.diff(card["layout"]["yaxis"]["tickvals"]) >= needed).all()
+
+
+@pytest.mark.parametrize(
+    ("preset", "size", "active", "cause"),
+    [
+        ("standard", 256, 9, "PCA loses nothing"),
+        ("standard", 16, 9, "room for most of a row"),
+        ("standard", 2, 2, "bends little"),
+        ("deep", 2, 1, "uses 1 of its 2 dimensions"),
+        ("deep", 2, 2, "has not paid"),
+    ],
+)
+def test_a_tie_is_put_down_to_its_cause(model, preset, size, active, cause):
+    quality = replace(quality_of(a=(0.5, 0.5, 0.1, 1)), latent_size=size, active_dimensions=active)
+    assert cause in why_not_ahead(quality, replace(model, settings=VAESettings(preset)))
 
 
 def test_pca_with_a_little_noise_ties_with_pca(model, merchants):

@@ -1,19 +1,29 @@
+import base64
 import itertools
+import json
+import shutil
 import time
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
 
+from catlab.embedding.frames import frame_rows, frame_type, make_frame
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.train import TrainJob
+from catlab.jobs.kinds.train import FRAMES, TrainJob
 from catlab.jobs.progress import report
-from catlab.jobs.queueing import Status
+from catlab.jobs.queueing import JobQueue, Status
+from catlab.jobs.store import Store
+from catlab.jobs.workspace import Workspace
 from catlab.runs.labels import run_label
+from catlab.runs.replay import replay
 from catlab.runs.run import Run
 from catlab.stored import pack
 from catlab.tables.example import synthetic_merchants
+from tests.jobs.conftest import InThread
+from tests.support import FIXTURES
 
 FRAME = synthetic_merchants(600)
 SHOPS = b"town,kind,price\n" + b"".join(
@@ -85,6 +95,9 @@ def test_start_again_takes_what_the_form_shows(workspace, open_page):
     assert "Trained in" in said(app.run().success)
     assert "Counting every column alike" in said(app.markdown)
 
+    assert "PCA loses nothing" in said(app.markdown)
+    assert "Train deep with 2 dimensions" in [each.label for each in app.button]
+
     workspace.upload("main", "more.csv", SHOPS + b"Bodo,a,3.5\n")
     assert "**shops.csv** (40 rows). Another table, more.csv" in said(app.run().warning)
     press(app, "Apply this run's model to more.csv")
@@ -110,7 +123,7 @@ def test_weights_roles_and_merges_reach_the_run_and_its_label(workspace, open_pa
 def test_a_negative_weight_starts_nothing(workspace, open_page):
     app = open_page("train")
     app.multiselect[0].select("island").run()
-    app.number_input[0].set_value(-1)
+    next(each for each in app.number_input if "Weight of" in each.label).set_value(-1)
     press(app, "Train")
     assert 'The weight of "island" must be a number from 0 to 100' in said(app.error)
     assert workspace.entries("train") == []
@@ -174,10 +187,80 @@ def test_a_setting_survives_a_refresh_before_any_run(open_page):
 
 @pytest.mark.parametrize("page", ["train", "explore"])
 def test_a_page_reads_a_jobs_status_once(workspace, open_page, trained, page):
-    entry = workspace.apply_model(workspace.table_ref(), dump_model(trained[0]))
+    entry = workspace.apply_model(workspace.choose_example("merchants"), dump_model(trained[0]))
     workspace.remember(f"explore.{entry.job}", {"view": "pca"})
     report(workspace.store.job_folder(entry.job), pack(trained[1]))
     looks = itertools.count()
     workspace.queue.status = lambda job, visitor: Status("running" if next(looks) == 0 else "done")
     app = open_page(page)
     assert (len(app.get("progress")), next(looks)) == (1, 1)
+
+
+def sent(app, key):
+    """The data of one of the page's components."""
+    found = [each.proto for each in app.get("bidi_component") if each.proto.id.endswith(key)]
+    return json.loads(found[0].json)
+
+
+def test_the_network_is_drawn_before_training_with_the_sizes_of_the_form(workspace, open_page):
+    workspace.upload("main", "shops.csv", SHOPS)
+    app = open_page("train", latent_size="5")
+    figure = json.loads(sent(app, "network.planned")["figure"])
+    sizes = sorted(
+        (each["x"], each["text"]) for each in figure["layout"]["annotations"] if each["y"] == -7
+    )
+    assert [text for _, text in sizes] == ["6", "128", "5+5", "5", "128", "6"]  # 3 + 2 + 1 inputs
+
+
+def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrained):
+    open_page("train").number_input("train.form.vae.batch_size").set_value(9).run()
+    link = {"table": "gapminder", "kl_weight": "2", "seed": "x", "colour": "year", "start": "1"}
+    app = open_page("train", **link)
+    assert "Seed must be a whole number" in said(app.warning)
+    assert finish(workspace).settings == VAESettings("deep", kl_weight=2).for_rows(1_704)
+    assert (app.selectbox("train.form.colour").value, list(app.query_params)) == ("year", ["token"])
+
+    shared = dict(parse_qsl(urlsplit(app.code[0].value).query))
+    assert shared == {"table": "gapminder", "preset": "deep", "kl_weight": "2", "start": "1"}
+    open_page("train", **shared)
+    assert len(workspace.entries("train")) == 1
+
+    workspace.upload("main", "shops.csv", SHOPS)
+    press(app.run(), "Train")
+    assert finish(workspace).settings.preset == "standard"
+
+
+def test_without_tensorflow_nothing_starts(workspace, open_page, monkeypatch):
+    for module in ("controls", "link"):
+        monkeypatch.setattr(f"catlab.ui.train.{module}.has_tensorflow", lambda: False)
+    app = open_page("train", start="1")
+    assert "TensorFlow" in said(app.warning)
+    assert next(each for each in app.button if each.label == "Train").disabled
+    assert workspace.entries("train") == []
+
+
+def test_each_frame_is_sent_once_and_an_unfinished_one_waits(workspace, open_page, untrained):
+    workspace.upload("main", "shops.csv", SHOPS)
+    workspace.train(workspace.table_ref(), VAESettings())
+    path = finish(workspace).folder / FRAMES
+    workspace.queue.status = lambda job, visitor: Status("running")
+    places = np.random.default_rng(0).normal(size=(40, 2))
+    data = b"".join(make_frame(epoch, places).tobytes() for epoch in range(5))
+    app, batches = open_page("train"), []
+    for share in (0.5, 0.5, 1):
+        path.write_bytes(data[: int(share * len(data))])
+        feed = sent(app.run(), "player_feed")
+        frames = np.frombuffer(base64.b64decode(feed["frames"]), frame_type(40))
+        batches.append((feed["first"], frames["epoch"].tolist()))
+    assert batches == [(0, [0, 1]), (2, []), (2, [2, 3, 4])]
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_a_run_without_frames_shows_where_it_ended(tmp_path, name):
+    store = Store(shutil.copytree(FIXTURES / name / "runs", tmp_path / "runs"))
+    workspace = Workspace(store, JobQueue(store, InThread()), name)
+    run = Run(store, workspace.entries("train")[0].job)
+    [frame] = replay(run, is_live=False).frames
+    vectors = run.embedding().vectors[frame_rows(run.spec.rows)]
+    spread = np.var(frame["places"] * frame["unit"], axis=0).sum()
+    assert spread == pytest.approx(frame["explained"] * vectors.var(axis=0).sum(), rel=1e-3)
