@@ -77,7 +77,8 @@ class Model:
         return self.dense("mean", self._hidden_layers("encoder", self._first_layer(batch)))
 
     def log_variance(self, batch: Batch) -> FloatArray:
-        return self.dense("log_variance", self._hidden_layers("encoder", self._first_layer(batch)))
+        hidden = self._hidden_layers("encoder", self._first_layer(batch))
+        return self.settings.recipe.network.log_variance(self.dense("log_variance", hidden))
 
     def decode(self, z: FloatArray, wanted: IntArray | slice = slice(None)) -> FloatArray:
         """The `wanted` outputs, of a logit for each level and then one output for each number."""

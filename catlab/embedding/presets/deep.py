@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, log_expit
 
 from catlab.arrays import BoolArray, FloatArray
 from catlab.columns.inputs import InputOptions
@@ -53,6 +53,9 @@ class DeepNetwork(Network):
 
     def hidden_layers(self, model: Model, half: str, x: FloatArray) -> FloatArray:
         return silu(model.dense(f"{half}_in", silu(x)))
+
+    def log_variance(self, output: FloatArray) -> FloatArray:
+        return np.asarray(log_expit(output))
 
     def decoder_steps(self, model: Model) -> list[Step]:
         return [Step("decoder", "silu"), Step("decoder_in", "silu"), Step("output")]
