@@ -50,7 +50,7 @@ function addHoverTexts(traces, { rows, names, lines }) {
 
 // Plotly.react changes only what differs, so nothing flickers and the zoom stays.
 function draw(element, { data, layout }, theme, config = {}) {
-  element.saving ??= element.appendChild(saveButtons(element))
+  element.saving ??= addSaveButtons(element)
   element.theme = theme
   const quiet = { displayModeBar: false, displaylogo: false, showTips: false, responsive: true }
   const modeBarButtons = [[...(layout.scene ? BUTTONS.spatial : BUTTONS.flat)]] // a copy, which Plotly changes
@@ -59,16 +59,22 @@ function draw(element, { data, layout }, theme, config = {}) {
 }
 
 // Under every chart, in a margin of their own.
-function saveButtons(plot) {
+function addSaveButtons(plot) {
   Object.assign(plot.style, { position: "relative", marginBottom: "24px" })
+  const row = plot.appendChild(saveButtons((format) => savePicture(plot, format)))
+  Object.assign(row.style, { position: "absolute", top: "100%", right: 0 })
+  return row
+}
+
+function saveButtons(save) {
   const row = Object.assign(document.createElement("div"), { className: "save-chart" })
-  row.style.cssText = "position: absolute; top: 100%; right: 0; display: flex; font-size: 12px; opacity: 0.7"
+  row.style.cssText = "display: flex; font-size: 12px; opacity: 0.7"
   for (const format of ["PNG", "SVG"]) {
     const title = `Save this chart as ${format}`
     const button = row.appendChild(Object.assign(document.createElement("button"), { title, ariaLabel: title }))
     button.style.cssText = "height: 24px; padding: 0 6px; border: 0; background: none; color: inherit; font: inherit; cursor: pointer"
     button.textContent = `↓ ${format}`
-    button.onclick = () => savePicture(plot, format.toLowerCase())
+    button.onclick = () => save(format.toLowerCase())
   }
   return row
 }

@@ -92,6 +92,7 @@ def network_diagram(shape: Shape, height: int = 300) -> Figure:
         annotations=texts,
         showlegend=False,
         hovermode=False,
+        meta={"title": "The VAE's network, with the size of each layer"},
     )
 
 

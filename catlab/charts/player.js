@@ -1,6 +1,6 @@
 // Plays a training run, live or as a replay, gliding from frame to frame.
 //
-// It needs only player_picture.js, player.css and the data of player.py:
+// It needs only draw.js, player_picture.js, player.css and the data of player.py:
 //
 //   const player = new TrainingPlayer()
 //   document.body.append(player.element)
@@ -11,6 +11,7 @@ const REPLAY_SECONDS = 7
 const SLOWEST = 6 // frames a second in a replay
 const FASTEST = 18 // and while catching up with a live run
 const LEAST_REACH = 3 // the axes always hold the prior, so that a collapse looks like one
+const MARGIN = 16 // round a saved picture
 const ICONS = { Play: "M8 5v14l11-7z", Pause: "M6 5h4v14H6zm8 0h4v14h-4z" }
 
 // Records of embedding/frames.py's `frame_type`.
@@ -25,6 +26,14 @@ function readFrames({ frames, rows, sigmaRows }) {
     const reach = Math.max(LEAST_REACH, 1.12 * distances[Math.floor(0.998 * distances.length)])
     return { epoch, explained, sigma: sigma.slice(0, 2 * rows), places, reach }
   })
+}
+
+async function pngOf(src, scale) {
+  const image = Object.assign(new Image(), { src })
+  await image.decode()
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width * scale, height: image.height * scale })
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height)
+  return canvas.toDataURL()
 }
 
 class TrainingPlayer {
@@ -49,6 +58,8 @@ class TrainingPlayer {
     ;[this.under, this.canvas, this.over] = this.stage.children
     ;[this.button, this.slider] = this.controls.children
 
+    this.controls.append(saveButtons((format) => this.save(format)))
+
     this.button.onclick = () => (this.playing ? this.seek(this.position) : this.play())
     this.slider.oninput = () => this.seek(this.slider.valueAsNumber)
     this.stage.onpointermove = this.stage.onpointerdown = ({ clientX, clientY }) => {
@@ -59,8 +70,8 @@ class TrainingPlayer {
     new ResizeObserver(() => this.redraw()).observe(this.element)
   }
 
-  show(scene, theme) {
-    Object.assign(this, { scene, theme })
+  show(scene, theme, file = "training") {
+    Object.assign(this, { scene, theme, file })
     this.element.style.setProperty("--accent", theme.accent)
     this.stage.ariaLabel = `The rows in the latent space, coloured by ${scene.title}, and the loss curves`
     this.redraw()
@@ -104,14 +115,20 @@ class TrainingPlayer {
     this.redraw()
   }
 
-  // The present picture as one SVG, with its size.
-  picture() {
-    const { scene, layout, moment, theme } = this
+  // The present moment, laid out afresh for a slide.
+  async save(format) {
+    const { scene, file } = this
+    const theme = { ...this.theme, font: SLIDE.font }
+    const layout = this.layoutFor(SLIDE.width, SLIDE.height, theme)
+    const moment = { ...this.moment, singled: null }
     const dots = []
     eachDot(scene, layout, moment, (cx, cy, r, fill, opacity) => dots.push(tag("circle", { cx, cy, r, fill, opacity })))
-    const sheet = tag("rect", { width: layout.width, height: layout.height, fill: theme.paper })
-    const parts = [sheet, ...this.background(), ...dots, ...overlayPicture(scene, layout, moment, theme)]
-    return { svg: svgOf(layout, theme, parts), width: layout.width, height: layout.height }
+    const parts = [...underlayPicture(scene, layout, moment, this.run, theme), ...dots, ...overlayPicture(scene, layout, moment, theme)]
+    const sheet = { width: layout.width + 2 * MARGIN, height: layout.height + 2 * MARGIN }
+    const framed = [tag("rect", { ...sheet, fill: theme.paper }), tag("g", { transform: `translate(${MARGIN} ${MARGIN})` }, parts.join(""))]
+    const svg = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svgOf(sheet, theme, framed))}`
+    const href = format === "png" ? await pngOf(svg, SLIDE.scale) : svg
+    Object.assign(document.createElement("a"), { href, download: `${file}.${format}` }).click()
   }
 
   get last() {
@@ -201,28 +218,25 @@ class TrainingPlayer {
     return { pointed: row, path }
   }
 
-  background() {
-    const { scene, layout, moment, run, theme } = this
-    const curves = layout.curves ? curvesPicture(scene, layout, moment, run, theme) : []
-    return [...legendPicture(layout, moment.singled), ...planePicture(scene, layout, moment), ...curves]
+  layoutFor(width, tallest, { font }) {
+    const pen = Object.assign(this.canvas.getContext("2d"), { font: `15px ${font}` })
+    const hasCurves = this.run.live || this.run.epochs.length > 0
+    return pictureLayout(this.scene, width, tallest, hasCurves, (text) => pen.measureText(text).width)
   }
 
   // The dots go on a canvas, between two layers of SVG: thousands of SVG circles would stutter.
   draw(at) {
     const { scene, theme, canvas, run } = this
-    const pen = canvas.getContext("2d")
-    pen.font = `15px ${theme.font}`
-    const tallest = Math.max(400, innerHeight - 290)
-    const measure = (text) => pen.measureText(text).width
-    const layout = (this.layout = pictureLayout(scene, this.element.clientWidth, tallest, run.live || run.epochs.length > 0, measure))
+    const layout = (this.layout = this.layoutFor(this.element.clientWidth, Math.max(400, innerHeight - 300), theme))
     const moment = (this.moment = this.momentAt(at))
     Object.assign(moment, this.pointedAt(at))
-    this.under.innerHTML = svgOf(layout, theme, this.background())
+    this.under.innerHTML = svgOf(layout, theme, underlayPicture(scene, layout, moment, run, theme))
     this.over.innerHTML = svgOf(layout, theme, overlayPicture(scene, layout, moment, theme))
 
     const [width, height] = [layout.plane.x + layout.plane.side + 8, layout.plane.y + layout.plane.side + 8]
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio }) // which clears it
     canvas.style.width = `${width}px`
+    const pen = canvas.getContext("2d")
     pen.scale(devicePixelRatio, devicePixelRatio)
     eachDot(scene, layout, moment, (x, y, radius, fillStyle, globalAlpha) => {
       Object.assign(pen, { fillStyle, globalAlpha })
@@ -235,6 +249,6 @@ class TrainingPlayer {
     if (this.button.ariaLabel !== action) // or a click could lose the icon that it began on
       Object.assign(this.button, { ariaLabel: action, innerHTML: `<svg viewBox="0 0 24 24"><path d="${ICONS[action]}"/></svg>` })
     Object.assign(this.slider, { max: run.live ? scene.lastFrame : this.last, value: at, ariaValueText: moment.heading })
-    this.controls.hidden = !run.live && this.frames.length < 2
+    this.button.hidden = this.slider.hidden = !run.live && this.frames.length < 2
   }
 }

@@ -216,6 +216,12 @@ function curvesPicture(scene, { curves: area }, moment, { epochs, curves, best }
   ]
 }
 
+// What lies under the dots.
+function underlayPicture(scene, layout, moment, run, theme) {
+  const curves = layout.curves ? curvesPicture(scene, layout, moment, run, theme) : []
+  return [...legendPicture(layout, moment.singled), ...planePicture(scene, layout, moment), ...curves]
+}
+
 function svgOf({ width, height }, { ink, font }, parts) {
   const style = { fill: ink, "font-family": font, "font-size": 15, style: "font-variant-numeric: tabular-nums" }
   return tag("svg", { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}`, ...style }, parts.join(""))

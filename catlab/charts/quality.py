@@ -52,6 +52,7 @@ def quality_card(quality: Quality, order: Sequence[str] | None = None) -> Figure
         yaxis=y_axis,
         legend={"traceorder": "reversed"},
         dragmode=False,
+        meta={"title": "How well a row's neighbours tell each of its columns"},
     )
 
 

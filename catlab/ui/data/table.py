@@ -37,7 +37,7 @@ def heading(workspace: Workspace, slot: str = "main") -> None:
     ref, key = workspace.table_ref(slot), workspace.table_key(slot)
     example = example_of(ref.id)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        if len(names := _table_names(workspace, slot)) > 1:
+        if len(names := table_names(workspace, slot)) > 1:
             bound(
                 st.selectbox,
                 "Your tables",
@@ -60,7 +60,7 @@ def heading(workspace: Workspace, slot: str = "main") -> None:
     st.markdown(about)
 
 
-def _table_names(workspace: Workspace, slot: str) -> dict[str, str]:
+def table_names(workspace: Workspace, slot: str) -> dict[str, str]:
     """Files that share a name are numbered in the order of their upload."""
     names, versions = {}, Counter[str]()
     for key, kept in workspace.tables_on_offer(slot).items():

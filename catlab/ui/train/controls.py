@@ -1,5 +1,7 @@
 """The Train page's left side: the form, its button, and saved models."""
 
+from functools import partial
+
 import streamlit as st
 
 from catlab.archive import MODEL_FILE
@@ -9,10 +11,11 @@ from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace, misfit, planned_inputs
 from catlab.runs.run import kept_model
-from catlab.ui.data.table import describe
+from catlab.ui.data.table import table_names
 from catlab.ui.text import literal, show_warnings, showing_errors
 from catlab.ui.train import form, link
-from catlab.ui.widgets import action, file_input
+from catlab.ui.widgets import action, bound, file_input
+from catlab.wording import count
 
 BESIDE_THE_BUTTON = ("latent_size", "kl_weight")
 
@@ -20,8 +23,8 @@ BESIDE_THE_BUTTON = ("latent_size", "kl_weight")
 def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
     """Returns the settings that the form asks for, unless they are refused."""
     table, saved = workspace.table(ref), form.open_form(workspace)
-    st.markdown(describe(workspace, ref))
     with st.container(gap="xsmall"):
+        _table_input(workspace, len(table))
         preset = form.preset_input(saved, ref)
         numbers = form.number_inputs(saved, BESIDE_THE_BUTTON, table, preset)
     button, notices = st.container(), st.container()
@@ -50,6 +53,13 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
                 form.train(workspace, settings)
                 st.rerun()  # from the top, where the token goes into the address
     return settings
+
+
+def _table_input(workspace: Workspace, rows: int) -> None:
+    names, switch = table_names(workspace, "main"), partial(workspace.switch_table, "main")
+    options = {"options": list(names), "format_func": names.get}
+    label = f"Table ({count(rows, 'row')})"
+    bound(st.selectbox, label, workspace.table_key(), switch, "train.table", **options)
 
 
 def load_saved_model(workspace: Workspace, ref: TableRef) -> None:

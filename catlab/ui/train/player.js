@@ -9,7 +9,7 @@ export default function ({ data, parentElement }) {
   const { player } = training
   if (player.element.parentNode !== parentElement) parentElement.append(player.element)
   const accent = getComputedStyle(player.element).getPropertyValue("--st-primary-color")
-  player.show(data.scene, { ...themeOf(player.element), accent })
+  player.show(data.scene, { ...themeOf(player.element), accent }, data.file)
   if (data.restart && data.restart !== training.restart) player.restart()
   training.restart = data.restart ?? training.restart
 
