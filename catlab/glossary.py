@@ -101,6 +101,8 @@ MAPS = {
 ENCODINGS = {
     "encoding": "A rule that turns each category into one or more numbers, for a model to use. "
     "Encodings differ most in what they do with rare and unseen categories.",
+    "feature": "A column that a model is given to predict from. "
+    "A column of categories becomes one or more features once it is encoded.",
     "target": "The column that a model is to predict. Its value in one row is that row's label.",
     "unseen category": "A category that turns up when the model is used, but was in no training "
     "row. Counting and averaging know nothing about it, though its name or attributes may.",
@@ -146,6 +148,8 @@ SCORES = {
     "0 is perfect, and on a yes-or-no question, always saying 50% gives 0.69.",
     "±": "One standard deviation: how far a score usually lies from its mean, from one fold or "
     "repeat to the next. The larger it is, the less the score can be relied on.",
+    "95% interval": "The range in which the true figure probably lies. "
+    "If the interval of a difference includes 0, the difference may be chance.",
     "gradient boosting": "A model made of many small decision trees, each correcting the errors of "
     "those before it. It is the usual first choice for predicting from a table.",
     "anomaly score": "How unlikely a cell is, given the rest of its row. "

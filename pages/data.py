@@ -13,6 +13,7 @@ with left:
 reading.reading_options(workspace, "main")
 table.notes(workspace, ref)
 table.role_editor(workspace, "main")
+table.treatments(workspace, ref)
 table.preview(workspace, ref)
 
 columns.related_pairs(workspace, ref)

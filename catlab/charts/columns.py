@@ -36,7 +36,7 @@ def missing_values(columns: Sequence[ColumnSummary], rows: int) -> Figure:
 def pair_strengths(pairs: Sequence[Pair], chosen: Pair) -> Figure:
     bars = _bars([pair.strength for pair in pairs], [f"{pair.strength:.2f}" for pair in pairs])
     bars["marker"]["color"] = [palette.BLUE if pair == chosen else palette.PALE for pair in pairs]
-    labels = [f"{plain(pair.first, 28)}<br>{plain(pair.second, 28)}" for pair in pairs]
+    labels = [f"{plain(pair.first, 28)} and<br>{plain(pair.second, 28)}" for pair in pairs]
     x_axis = {"title": {"text": "Association"}, "range": [0, 1.15], "tickvals": [0, 0.5, 1]}
     names = name_axis(labels) | {"ticktext": labels}
     return _ranking("The most strongly related pairs", bars, names, x_axis, per_bar=42)
@@ -44,18 +44,19 @@ def pair_strengths(pairs: Sequence[Pair], chosen: Pair) -> Figure:
 
 def column_distribution(name: str, found: Distribution) -> Figure:
     title, rows = f"Distribution of {plain(name)}", {"title": {"text": "Rows"}}
-    if not found.is_ordered:
+    if not found.ticks:
         bars = _bars(found.counts, [f"{each:,}" for each in found.counts])
         rows_axis = rows | {"range": [0, 1.2 * max(found.counts)]}
         return _ranking(title, bars, name_axis(found.labels), rows_axis, per_bar=24)
     bars = {
         "type": "bar",
-        "x": [plain(label) for label in found.labels],
+        "hovertext": [plain(label) for label in found.labels],
         "y": found.counts,
         "marker": {"color": palette.BLUE},
-        "hovertemplate": "%{x}: %{y:,} rows<extra></extra>",
+        "hovertemplate": "%{hovertext}: %{y:,} rows<extra></extra>",
     }
-    x_axis = {"title": {"text": plain(name)}, "type": "category", "nticks": 6}
+    ticks = {"tickvals": list(found.ticks), "ticktext": list(map(plain, found.ticks.values()))}
+    x_axis = ticks | {"title": {"text": plain(name)}, "ticks": "outside"}
     layout = {"bargap": 0.05, "dragmode": False, "meta": {"title": title}, "uirevision": name}
     return figure([bars], HEIGHT, xaxis=x_axis, yaxis=rows, **layout)
 

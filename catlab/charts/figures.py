@@ -46,6 +46,7 @@ def name_axis(names: Sequence[str], at_most: int = 30) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [plain(name, at_most) for name in names],
         "range": [len(names) - 0.5, -0.5],
+        "ticklabelstandoff": 4,
     }
 
 

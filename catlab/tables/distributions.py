@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -25,7 +25,8 @@ class Distribution:
     labels: list[str]
     counts: list[int]  # the rows in each bar; a missing cell is in none
     summary: str
-    is_ordered: bool = False  # a histogram; otherwise the commonest come first
+    # A histogram's axis, with bar i at i. Without one, the commonest values come first.
+    ticks: dict[float, str] = field(default_factory=dict)
     left_out: int = 0  # rarer values that have no bar
 
 
@@ -64,16 +65,20 @@ def _histogram(values: FloatArray, text: Callable[[float], str]) -> Distribution
     if len(np.unique(sample)) <= BARS:
         distinct, counts = np.unique(values, return_counts=True)
         if len(distinct) <= BARS:
-            return Distribution(list(map(text, distinct)), counts.tolist(), summary, True)
+            labels = list(map(text, distinct))
+            return Distribution(labels, counts.tolist(), summary, dict(enumerate(labels)))
 
     edges = _round_edges(*_usual_range(sample, lowest, highest))
     counts = np.histogram(values, np.r_[-np.inf, edges[1:-1], np.inf])[0]
     labels = [f"{text(low)} to {text(high)}" for low, high in pairwise(edges)]
+    ticks = {at - 0.5: text(edge) for at, edge in enumerate(edges) if at % 4 == 2}
     if lowest < edges[0]:
         labels[0] = f"below {text(edges[1])}"
+        ticks = {at: tick for at, tick in ticks.items() if at > 3} | {0: labels[0]}
     if highest >= edges[-1]:
-        labels[-1] = f"{text(edges[-2])} or more"
-    return Distribution(labels, counts.tolist(), summary, True)
+        last, labels[-1] = len(labels) - 1, f"{text(edges[-2])} or more"
+        ticks = {at: tick for at, tick in ticks.items() if at < last - 3} | {last: labels[-1]}
+    return Distribution(labels, counts.tolist(), summary, ticks)
 
 
 def _usual_range(sample: FloatArray, lowest: float, highest: float) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
-from catlab.ui import sharing, terms, visitor
+from catlab.ui import plot, sharing, terms, visitor
 from catlab.ui.pages import PAGES
 from catlab.ui.runs import let_go_of_run
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
@@ -32,10 +32,12 @@ def open_page(script: str, title: str | None = None) -> Workspace:
     if st.session_state.get(PAGE) != name:
         st.session_state[PAGE] = name
         let_go_of_run()
+    st.html(Path(__file__).with_suffix(".css"))
     header = st.container(horizontal=True, vertical_alignment="bottom")
     header.title(title or PAGES[name].question, anchor=False, width="stretch")
     with header:
         terms.listen()
+        plot.mount("ui/frame.js", None, "frame", width=1)
     private = name != "simulate"
     workspace = visitor.open_workspace(private)
     if TABLE in st.query_params:  # obeyed once, so that a refresh does not undo a later choice

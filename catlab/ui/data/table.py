@@ -18,6 +18,7 @@ from catlab.wording import count
 
 PREVIEW_ROWS = 100
 NOTES_SHOWN = 3
+TERMS = ("level", "pooled", "role", "preset", "embedding", "Parquet")  # that a note may use
 
 
 def uploader(workspace: Workspace, slot: str, label: str) -> None:
@@ -72,9 +73,9 @@ def table_names(workspace: Workspace, slot: str) -> dict[str, str]:
 def notes(workspace: Workspace, ref: TableRef) -> None:
     found = overview(ref, workspace.table(ref)).notes
     if found:
-        st.info(explained(bullets(found[:NOTES_SHOWN]), "level", "pooled", "role"))
+        st.info(explained(bullets(found[:NOTES_SHOWN]), *TERMS))
     if more := found[NOTES_SHOWN:]:
-        st.expander(count(len(more), "more note")).markdown(bullets(more))
+        st.expander(count(len(more), "more note")).markdown(explained(bullets(more), *TERMS))
 
 
 def preview(workspace: Workspace, ref: TableRef) -> None:
@@ -86,6 +87,17 @@ def preview(workspace: Workspace, ref: TableRef) -> None:
         hide_index=True,
         placeholder="",
     )
+
+
+def treatments(workspace: Workspace, ref: TableRef) -> None:
+    kinds = {kind.role: kind for kind in workspace.table(ref).kinds.values()}
+    lines = "\n".join(f"- **{role}:** {kind.treatment}." for role, kind in kinds.items())
+    about = (
+        f"This is how the standard preset treats them.\n{lines}\n\nThe classic preset differs: it "
+        "keeps every level, and scales numbers from their minimum to their maximum."
+    )
+    with st.expander("What a model does with each role"):
+        st.markdown(explained(about, "preset", "pooled"))
 
 
 def role_editor(workspace: Workspace, slot: str) -> None:
@@ -101,7 +113,6 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             "Distinct": each.levels,
             "Missing": each.missing,
             "Why this role": each.reason,
-            "What happens to it": table.kinds[each.name].treatment,
         }
         for each, bars in zip(found.columns, found.distributions.values(), strict=True)
     )
@@ -118,7 +129,7 @@ def role_editor(workspace: Workspace, slot: str) -> None:
     st.caption(
         f"Each column has a {term('role')}, which a double click changes, and a "
         f"{term('distribution')}. A column of {term('category', 'categories')} has a bar for each "
-        f"{term('level')}, and a model may take the rare ones {term('pooled')}."
+        f"{term('level')}."
     )
     show_deferred("roles")
     st.data_editor(
@@ -130,6 +141,6 @@ def role_editor(workspace: Workspace, slot: str) -> None:
         disabled=[name for name in frame if name != "Role"],
         column_config={
             "Role": st.column_config.SelectboxColumn(options=ROLES, required=True),
-            "Distribution": st.column_config.BarChartColumn(width=130, y_min=0, y_max=1),
+            "Distribution": st.column_config.BarChartColumn(width=110, y_min=0, y_max=1),
         },
     )
