@@ -1,9 +1,13 @@
+import streamlit as st
+
 from catlab.runs.run import usable_runs
 from catlab.ui.explore import (
     controls,
     exports,
     layout,
+    link,
     mapview,
+    reconstruction,
     region,
     rows,
     segments,
@@ -22,19 +26,24 @@ with picture:
 
 with side:
     exploration = explore(workspace, entry)
+    with st.container():
+        if link.follow(exploration):
+            exploration = explore(workspace, entry)
     found = current_map(exploration)
 with picture:
-    controls.show(exploration)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        controls.show(exploration)
+        exports.show(exploration, found)
     mapview.show(exploration, found)
 with side:
     rows.search(exploration)
     layout.tabs(
         {
             "Neighbours": lambda: rows.neighbours(exploration, found),
+            "Row": lambda: reconstruction.show(exploration, found),
             "What if": lambda: rows.what_if(exploration, found),
             "Region": lambda: region.show(exploration),
             "Segments": lambda: segments.show(exploration, found),
-            "Export": lambda: exports.show(exploration, found),
         }
     )
 side_by_side.show(exploration)

@@ -11,13 +11,12 @@ from catlab.comparison.results import Results
 from catlab.comparison.verdict import verdict
 from catlab.jobs.kinds.encode import ENCODED
 from catlab.jobs.kinds.fit import fitted_encoder
-from catlab.jobs.kinds.kl_weights import MODELS
 from catlab.jobs.kinds.repair import GUESSES
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
-from catlab.runs.decoding import Decoding, repair_result
+from catlab.runs.decoding import kl_planes, repair_result
 from catlab.runs.exploration import Exploration, TabChoices
 from catlab.runs.maps import ready_map
 from catlab.runs.run import Run
@@ -58,8 +57,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     assert list(seen.choices.regions) == ["First ten"]
     assert seen.region.tolist() == (SHOPS["town"].str.lower() == "bergen").tolist()
 
-    for name in MODELS:
-        assert Decoding(run, entries["contrast"].job, name).bits().shape == (3,)
+    assert [each.bits().shape for _, each in kl_planes(workspace, run)] == [(3,), (3,)]
     guesses = repair_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
     assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
 

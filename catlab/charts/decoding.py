@@ -1,124 +1,13 @@
-"""Pictures of what the decoder gives back: a row, an interpolation, and each dimension's bits."""
-
-from collections.abc import Sequence
+"""Pictures of what the decoder gives back: an interpolation, and each dimension's bits."""
 
 import numpy as np
 
 from catlab.arrays import FloatArray
 from catlab.charts import palette
-from catlab.charts.figures import INK, PAPER, Figure, Trace, figure, name_axis, plain
-from catlab.decoding.reconstruction import RUNNERS_UP, STEPS, Interpolation, ReconstructedCell
+from catlab.charts.figures import INK, Figure, figure, name_axis, plain
+from catlab.decoding.reconstruction import STEPS, Interpolation
 
 START, END = palette.BLUE, palette.ORANGE
-LINE_HEIGHT = 27
-
-
-def level_chances(cells: Sequence[ReconstructedCell]) -> Figure:
-    """A bar for each column, shared out between its true value and the runners-up."""
-
-    def bars(
-        name: str, parts: list[tuple[str, float]], colour: str, ink: str, **rest: object
-    ) -> Trace:
-        return {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "x": [chance for _, chance in parts],
-            "text": [f"{plain(label, 28)} · {chance:.0%}" for label, chance in parts],
-            "textposition": "inside",
-            "insidetextanchor": "start",
-            "textangle": 0,
-            "textfont": {"color": ink},
-            "hoverinfo": "text",
-            "marker": {"color": colour, "line": {"color": PAPER, "width": 1.5}},
-            **rest,
-        }
-
-    truth = [(cell.value, float(np.nan_to_num(cell.chance))) for cell in cells]
-    traces = [bars("The true value", truth, palette.BLUE, "#FFFFFF")]
-    for place in range(RUNNERS_UP):
-        others = [cell.others[place] if place < len(cell.others) else ("", 0.0) for cell in cells]
-        traces.append(bars("Runners-up", others, palette.ORANGE, "#111111", showlegend=not place))
-    return figure(
-        traces,
-        95 + LINE_HEIGHT * len(cells),
-        barmode="stack",
-        bargap=0.15,
-        uniformtext={"mode": "hide", "minsize": 11},
-        legend={"traceorder": "normal"},
-        xaxis={"title": {"text": "The decoder's chances"}, "tickformat": ".0%", "range": [0, 1]},
-        yaxis=name_axis([cell.column for cell in cells]) | {"showgrid": False},
-        dragmode=False,
-    )
-
-
-def number_misses(cells: Sequence[ReconstructedCell]) -> Figure:
-    """Each number and its reconstruction, by their place among the column's values."""
-    places = 100 * np.array([cell.percentiles for cell in cells], float)
-    links = {
-        "x": [x for pair in places.tolist() for x in (*pair, None)],
-        "y": np.repeat(np.arange(len(cells)), 3).tolist(),
-        "mode": "lines",
-        "line": {"color": palette.PALE, "width": 3},
-        "showlegend": False,
-        "hoverinfo": "skip",
-    }
-    dots = [
-        {
-            "x": x.tolist(),
-            "y": list(range(len(cells))),
-            "name": name,
-            "mode": "markers",
-            "marker": marker,
-            "text": [plain(text) for text in texts],
-            "hoverinfo": "text",
-        }
-        for x, name, texts, marker in [
-            (
-                places[:, 0],
-                "The true value",
-                [c.value for c in cells],
-                {"color": START, "size": 14},
-            ),
-            (
-                places[:, 1],
-                "Decoded",
-                [c.decoded for c in cells],
-                {"color": END, "size": 10, "symbol": "diamond"},
-            ),
-        ]
-    ]
-    return figure(
-        [links, *dots],
-        95 + LINE_HEIGHT * len(cells),
-        xaxis={"title": {"text": "Percentile in the column"}, "range": [-4, 104]},
-        yaxis=name_axis([cell.column for cell in cells]),
-        dragmode=False,
-    )
-
-
-def interpolation_on_map(base: Figure, path: FloatArray, step: int) -> Figure:
-    """`base`, faded, with the path over it and a mark at the present step."""
-
-    def marks(places: FloatArray, mode: str = "markers", **style: object) -> Trace:
-        x, y = places.T.tolist()
-        quiet = {"showlegend": False, "hoverinfo": "skip"}
-        return {"type": "scattergl", "x": x, "y": y, "mode": mode, **quiet, **style}
-
-    edge = {"line": {"color": INK, "width": 2}}
-    here = {"color": INK, "size": 15, "symbol": "diamond", "line": {"color": PAPER, "width": 2}}
-    traces = [
-        marks(path, "lines", name="path", line={"color": INK, "width": 2.5}),
-        marks(path[[0, -1]], name="ends", marker={"color": [START, END], "size": 19} | edge),
-        marks(path[[step]], name="here", marker=here),
-    ]
-    faded = [trace | {"opacity": 0.3} for trace in base["data"]]
-    ends = [
-        {"text": f"<b>{name}</b>", "x": x, "y": y, "yshift": 22, "showarrow": False}
-        for name, (x, y) in zip(["From", "To"], path[[0, -1]].tolist(), strict=True)
-    ]
-    bare = {"annotations": ends, "showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
-    return {"data": faded + traces, "layout": base["layout"] | bare}
 
 
 def interpolation_strips(line: Interpolation, step: int) -> Figure:
@@ -161,8 +50,8 @@ def interpolation_strips(line: Interpolation, step: int) -> Figure:
     )
 
 
-def bits_per_dimension(bits: FloatArray, top: float | None = None, height: int = 230) -> Figure:
-    """The fullest dimension first. Figures with the same `top` can be compared."""
+def bits_per_dimension(bits: FloatArray) -> Figure:
+    """The fullest dimension first."""
     order = np.argsort(-bits)
     bars = {
         "type": "bar",
@@ -174,8 +63,8 @@ def bits_per_dimension(bits: FloatArray, top: float | None = None, height: int =
     }
     return figure(
         [bars],
-        height,
+        280,
         xaxis={"title": {"text": "Latent dimensions, the fullest first"}},
-        yaxis={"title": {"text": "Bits"}, "range": [0, 1.05 * max(top or bits.max(), 0.1)]},
+        yaxis={"title": {"text": "Bits"}, "range": [0, 1.05 * max(bits.max(), 0.1)]},
         dragmode=False,
     )

@@ -1,5 +1,6 @@
 """A map's legend, and the colour of each group."""
 
+import re
 from collections.abc import Sequence
 from colorsys import hls_to_rgb
 from dataclasses import dataclass
@@ -7,12 +8,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from plotly.colors import hex_to_rgb
 
 from catlab.arrays import BoolArray, IntArray
 from catlab.charts import palette
 from catlab.charts.figures import plain
 from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient, Groups
-from catlab.wording import count
+from catlab.wording import count, shorten
+
+CODE_COLUMN = re.compile(r"([^\W\d_]+)[\W_](?:id|code)$", re.IGNORECASE)
 
 # For the groups beyond the legend. Steps of the golden angle keep successive hues far apart.
 WHEEL = [
@@ -43,6 +47,28 @@ def group_colour(code: int) -> str:
     return palette.GROUPS[code] if code < IN_LEGEND else WHEEL[code % len(WHEEL)]
 
 
+def row_colours(colours: Colours, rows: IntArray) -> list[tuple[int, ...]]:
+    """The red, green and blue that each of these rows is drawn in."""
+    if isinstance(colours, Groups):
+        codes = colours.codes[rows].tolist()
+        return [hex_to_rgb(group_colour(code) if code >= 0 else palette.PALE) for code in codes]
+    ranks, steps = colours.ranks[rows], np.linspace(0, 1, len(palette.SCALE))
+    channels = [
+        np.interp(ranks, steps, each) for each in zip(*map(hex_to_rgb, palette.SCALE), strict=True)
+    ]
+    mixed = np.where(np.isnan(ranks)[:, None], hex_to_rgb(palette.PALE), np.transpose(channels))
+    return list(map(tuple, mixed.round().astype(int).tolist()))
+
+
+def group_name(column: str, level: str) -> str:
+    """A level that is a bare code says what it is a code of: "city 69", or "grade: B"."""
+    if len(level) > 1 and any(map(str.isalpha, level)):
+        return level
+    if coded := CODE_COLUMN.search(column):
+        return f"{coded[1]} {level}"
+    return f"{shorten(column, 16)}: {level}"
+
+
 def legend_entries(
     colours: Colours, rows: IntArray, marked: BoolArray | None = None, hidden: Sequence[int] = ()
 ) -> list[LegendEntry]:
@@ -61,9 +87,10 @@ def legend_entries(
     ]
     if isinstance(colours, Gradient):
         return [*greys, _scale(colours, rows[own == 0])]
+    names = [group_name(colours.title, label) for label in colours.labels[:IN_LEGEND]]
     largest = [
-        LegendEntry(code, plain(label, 24), rows[own == code], {"color": group_colour(code)})
-        for code, label in enumerate(colours.labels[:IN_LEGEND])
+        LegendEntry(code, plain(name, 24), rows[own == code], {"color": group_colour(code)})
+        for code, name in enumerate(names)
         if code in listed
     ]
     if IN_LEGEND not in listed:

@@ -1,6 +1,7 @@
 """The words on a map: names that stand on it, and what a point says on hover."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.charts.figures import INK, PAPER, plain
-from catlab.charts.map_colours import group_colour
+from catlab.charts.map_colours import group_colour, group_name
 from catlab.columns.colours import Colours, Groups
 from catlab.maps.detail import LETTER, Label, Window, group_labels, without_overlap
 from catlab.maps.key_columns import key_columns
@@ -56,7 +57,10 @@ def map_labels(
     if has_names and len(rows) <= FEW_ROWS:
         labels += names([*named[1:], *rows])
     if isinstance(colours, Groups):
-        labels += group_labels(places, colours, rows, window)
+        labels += [
+            replace(label, text=group_name(colours.title, label.text))
+            for label in group_labels(places, colours, rows, window)
+        ]
     in_view = [
         Label(shorten(label.text, LABEL_LENGTH), label.row, label.group)
         for label in labels

@@ -53,10 +53,14 @@ class Overlay:
 
 
 def plain_map(
-    places: FloatArray, colours: Colours, table: Table | None = None, height: int = 380
+    places: FloatArray,
+    colours: Colours,
+    table: Table | None = None,
+    height: int = 380,
+    window: Window | None = None,
 ) -> Figure:
     """A map to look at. Its points have hover texts if there is a table."""
-    return map_figure(places, colours, table, Overlay(width=3 * height // 2), height=height)
+    return map_figure(places, colours, table, Overlay(window, width=3 * height // 2), height=height)
 
 
 def map_figure(
@@ -94,7 +98,8 @@ def map_figure(
         in_legend = {"legendrank": entry.rank, "legendgroup": str(entry.code)}
         traces.append(trace | in_legend | {"meta": entry.code, "visible": shown})
     for name, members in _marked_rows(overlay):
-        traces.append(points(members, MARKS[name] | {"color": INK, "opacity": 1}, name=name))
+        marker = MARKS[name] | {"color": INK, "opacity": 1}
+        traces.append(points(members, marker, name=name, uid=name.split()[0]))
     if overlay.moved_to is not None:
         traces += _move(places[overlay.row], overlay.moved_to)
 
@@ -102,7 +107,7 @@ def map_figure(
     labels = map_labels(
         places, colours, table, rows[lit & in_view[rows]], named, window, (overlay.width, height)
     )
-    layout = _plane(window, overlay, labels) if flat else _space(axes, labels)
+    layout = _flat(window, overlay, labels) if flat else _space(axes, labels)
     spoken = np.concatenate([rows, *(each for _, each in _marked_rows(overlay))])
     hover = None if table is None else hover_facts(table, spoken, colours)
     return {"hover": hover} | figure(
@@ -115,6 +120,29 @@ def map_figure(
         meta={"drawn": drawn, "in_view": wanted},
         **layout,
     )
+
+
+def with_path(base: Figure, path: FloatArray, step: int | None = None) -> Figure:
+    """A flat map with an interpolation's path over it, and perhaps a mark at one step."""
+    ends = {"color": [palette.BLUE, palette.ORANGE], "size": 13, "line": {"color": INK, "width": 2}}
+    traces = [
+        _scatter(path, {"size": 0}, mode="lines", line={"color": INK, "width": 2.5}, name="path"),
+        _scatter(path[[0, -1]], ends, name="ends"),
+    ]
+    if step is not None:
+        traces.append(_scatter(path[[step]], MARKS["chosen row"] | {"color": INK}, name="here"))
+    style = {"yshift": -20, "showarrow": False, "bgcolor": PAPER, "opacity": 0.88}
+    names = [
+        {"text": f"<b>{name}</b>", "x": x, "y": y, **style}
+        for name, (x, y) in zip(["From", "To"], path[[0, -1]].tolist(), strict=True)
+    ]
+    layout = base["layout"] | {"annotations": [*base["layout"]["annotations"], *names]}
+    return base | {"data": [*base["data"], *traces], "layout": layout}
+
+
+def without_names(base: Figure) -> Figure:
+    """For a map that is small, or only a background."""
+    return base | {"layout": base["layout"] | {"annotations": []}}
 
 
 def forming_map(layout: FloatArray, rows: IntArray, colours: Colours, height: int) -> Figure:
@@ -173,7 +201,7 @@ def _density(places: FloatArray, wanted: BoolArray, window: Window) -> Trace:
     }
 
 
-def _plane(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dict[str, Any]:
+def _flat(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dict[str, Any]:
     line = {"color": INK, "width": 1.5, "dash": "dot"}
     paths = ["M" + "L".join(f"{x},{y}" for x, y in corners) + "Z" for corners in overlay.outlines]
     return {

@@ -32,11 +32,11 @@ class Selection:
 
 @dataclass
 class Choices:
-    view: str = "tsne"
+    view: str = ""  # blank for the first on offer
     tsne: TSNESettings = field(default_factory=TSNESettings)
     zooms: dict[str, Window] = field(default_factory=dict)  # by map
     camera: dict[str, dict[str, object]] | None = None  # of the 3-D map, as Plotly writes it
-    colour: str = ""  # blank for the first of the key columns
+    colour: str = ""  # blank for the table's usual colour
     picked: dict[str, list[str]] = field(default_factory=dict)  # the levels to colour, by facet
     hidden: list[int] = field(default_factory=list)  # entries of the legend
     filters: dict[str, Filter] = field(default_factory=dict)
@@ -44,6 +44,7 @@ class Choices:
     regions: dict[str, str] = field(default_factory=dict)  # each name's rows, packed
     query: str = ""
     row: int | None = None
+    line_from: int | None = None  # a straight line runs from this row to the chosen one
     editing: list[str] | None = None  # the columns on the what-if form; None for the key columns
     edits: dict[str, str] = field(default_factory=dict)
     segments: int | None = None  # how many were asked for; 0 leaves it to catlab
@@ -65,6 +66,9 @@ class Choices:
     def look_at(self, row: int) -> None:
         if row != self.row:
             self.row, self.edits = row, {}
+
+    def let_go(self) -> None:
+        self.row, self.line_from, self.edits = None, None, {}
 
     def colour_by(self, facet: str, picked: list[str] | None = None) -> None:
         self.colour, self.hidden = facet, []

@@ -37,6 +37,14 @@ class Window:
             edges += [low - room, high + room]
         return cls(*edges)
 
+    def shaped(self, shape: float) -> "Window":
+        """The smallest window round this one whose width is `shape` times its height."""
+        width, height = self.right - self.left, self.top - self.bottom
+        wider, higher = max(shape * height - width, 0) / 2, max(width / shape - height, 0) / 2
+        return Window(
+            self.left - wider, self.right + wider, self.bottom - higher, self.top + higher
+        )
+
     def closer(self, centre: FloatArray, others: FloatArray) -> "Window":
         """A part of this window, of the same shape, round `centre` and most of the `others`."""
         size = np.array([self.right - self.left, self.top - self.bottom])

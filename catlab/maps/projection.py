@@ -9,6 +9,7 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, sample_rows
 from catlab.files import fingerprint
+from catlab.maps.detail import Window
 from catlab.tables.export import side_by_side
 
 
@@ -31,6 +32,10 @@ class Map(ABC):
     @property
     def is_flat(self) -> bool:
         return len(self.axes) == 2
+
+    def whole(self, shape: float) -> Window:
+        """The window before any zoom, in a frame whose width is `shape` times its height."""
+        return Window.around(self.places)
 
     @abstractmethod
     def locate(self, vector: FloatArray, vectors: FloatArray, row: int | None = None) -> FloatArray:

@@ -7,7 +7,9 @@ import numpy as np
 
 from catlab.arrays import IntArray
 from catlab.columns.containing import MAX_QUERY, per_row, texts_containing
+from catlab.errors import CatlabError
 from catlab.tables.table import Table
+from catlab.wording import quote
 
 MAX_WORDS = 6
 
@@ -44,3 +46,15 @@ def search(table: Table, query: str) -> Matches:
     rows = np.flatnonzero(found.all(axis=0))
     columns = [name for name, holds in holds_any.items() if holds[rows].any()]
     return Matches(rows[np.argsort(-fit[rows], kind="stable")], columns)
+
+
+def row_meant(table: Table, query: str) -> int:
+    """A whole number is a row's id if one has it, and else a row's number. Words are searched."""
+    number = re.fullmatch(r"(?:row )?([0-9]{1,18})", query, re.IGNORECASE)
+    is_an_id = table.has_id and query in table[table.id_name].texts
+    if number and not is_an_id and int(number[1]) < len(table):
+        return int(number[1])
+    if not len(rows := search(table, query).rows):
+        numbered = f" The rows are numbered from 0 to {len(table) - 1}." if number else ""
+        raise CatlabError(f"No row holds {quote(query)}.{numbered}")
+    return int(rows[0])

@@ -1,17 +1,20 @@
-"""What the Decode page reads of a run and of its jobs. What is slow is cached, within bounds."""
+"""What the pages read of a run's decoder and jobs. What is slow is cached, within bounds."""
 
+import json
 from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.decoding import reconstruction
 from catlab.decoding.decoder import DecodedRows, Decoder
 from catlab.decoding.filling import check_guessable
+from catlab.decoding.latent_use import LatentUse, Posteriors, latent_use
 from catlab.decoding.sampler import SampleSettings, sample
 from catlab.decoding.samples import Likeness, likeness
+from catlab.decoding.steps import decoder_steps
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import load_model
 from catlab.jobs.kinds.kl_weights import KLWeightsJob
@@ -20,6 +23,8 @@ from catlab.jobs.kinds.train import MODEL
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
+from catlab.maps.pca import pca_map
+from catlab.maps.plane import latent_plane
 from catlab.maps.projection import Map
 from catlab.runs.run import Run, usable_runs
 
@@ -36,13 +41,53 @@ class Decoding:
     def decoder(self) -> Decoder:
         return Decoder(load_model(self.run.store.job_folder(self.job) / self.file))
 
+    @bounded_cache(100 * MB, len)
+    def steps(self) -> str:
+        """The decoder as JSON, for the browser."""
+        return json.dumps(decoder_steps(self.decoder()), separators=(",", ":"))
+
     @bounded_cache(256)
     def reconstruct(self, row: int) -> list[reconstruction.ReconstructedCell]:
         return reconstruction.reconstruct(self.decoder(), self.run.table(), row)
 
-    @bounded_cache(64)
+    @bounded_cache(256)
+    def posterior(self, row: int) -> tuple[FloatArray, FloatArray]:
+        """The row's μ and σ."""
+        decoder, one = self.decoder(), self.run.table().edited(row, {})
+        mu = decoder.latent(decoder.model.embed(one))  # as embedded, which heeds spellings too
+        return mu[0], Posteriors.of(decoder.model, one).sigma[0]
+
+    @bounded_cache(100 * MB, lambda found: bytes_in(found) + MB)
+    def posteriors(self) -> Posteriors:
+        return Posteriors.of(self.decoder().model, self.run.table())
+
     def bits(self) -> FloatArray:
-        return reconstruction.information(self.decoder().model, self.run.table())
+        return np.asarray(self.posteriors().kl / np.log(2))
+
+    @bounded_cache(64)
+    def latent_use(self) -> LatentUse:
+        return latent_use(self.decoder(), self.run.table(), self.posteriors())
+
+    @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
+    def map(self) -> Map:
+        """The model's latent plane, or with more dimensions its PCA."""
+        model = self.decoder().model
+        vectors = model.embed(self.run.table())
+        if vectors.shape[1] > 2:
+            return pca_map(vectors)
+        return latent_plane(vectors, model.arrays["axis_scale"])
+
+    @bounded_cache(256)
+    def examples(self, name: str) -> IntArray | None:
+        """For each cell that a column can decode to, a row that has it or -1. None if no cell."""
+        decoder = self.decoder()
+        column = next((each for each in decoder.columns if each.name == name), None)
+        if column is None:
+            return None
+        cells = column.cells_of(decoder.model.inputs.read(self.run.table())[name])
+        rows = np.full(len(column.texts), -1)
+        rows[cells[cells >= 0]] = np.flatnonzero(cells >= 0)
+        return rows
 
     @bounded_cache(100 * MB, lambda rows: sum(each.nbytes for each in rows.cells.values()) + MB)
     def samples(self, settings: SampleSettings) -> DecodedRows:
@@ -68,15 +113,33 @@ class Decoding:
 
 
 def kl_weights_job(workspace: Workspace, run: Run) -> Entry | None:
-    """The latest of the visitor's jobs that train this run under two KL weights."""
+    """The latest of the visitor's jobs that train this run's table under several KL weights."""
     entries = workspace.entries(KLWeightsJob.kind())
     return next(
         (each for each in entries if workspace.spec(each, KLWeightsJob).run == run.job), None
     )
 
 
+def kl_planes(workspace: Workspace, run: Run) -> list[tuple[float, Decoding]]:
+    """The models of that job that have been trained so far, each after its KL weight."""
+    if not (job := kl_weights_job(workspace, run)):
+        return []
+    folder, weights = workspace.store.job_folder(job.job), workspace.spec(job, KLWeightsJob).weights
+    return [
+        (weight, Decoding(run, job.job, file))
+        for file, weight in weights.items()
+        if (folder / file).exists()
+    ]
+
+
 def start_kl_weights(workspace: Workspace, entry: Entry, spec: KLWeightsJob) -> None:
+    """It takes the place of the run's earlier job, unless that gives the same result."""
     if earlier := kl_weights_job(workspace, Run(workspace.store, entry.job)):
+        status = workspace.status(earlier)
+        if workspace.spec(earlier, KLWeightsJob) == spec and (
+            status.is_live or status.state == "done"
+        ):
+            return
         workspace.delete(earlier)
     workspace.start(spec, entry.table_name, entry.synthetic)
 

@@ -27,11 +27,11 @@ from catlab.maps.choices import (
     pack_rows,
     unpack_rows,
 )
-from catlab.maps.key_columns import key_columns
 from catlab.maps.regions import inside_polygon
 from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.search import Matches, search
 from catlab.maps.segments import Segments
+from catlab.runs.decoding import Decoding
 from catlab.runs.run import Run
 from catlab.stored import pack, unpack
 from catlab.tables.table import Table
@@ -85,6 +85,15 @@ class Exploration:
     def vectors(self) -> FloatArray:
         return self.run.embedding().vectors
 
+    @cached_property
+    def decoding(self) -> Decoding | None:
+        """None for a model that kept no decoder, or that has no column to decode."""
+        decoding = Decoding(self.run, self.run.job)
+        with suppress(CatlabError):
+            decoding.decoder()
+            return decoding
+        return None
+
     # Colours
 
     @property
@@ -100,12 +109,12 @@ class Exploration:
             members = [unpack_rows(rows, len(self.table)) for rows in self.choices.regions.values()]
             matrix = sparse.csr_array(np.array(members)).T
             return TagFacet(name, pd.Index(list(self.choices.regions)), matrix)
-        return _column_facet(self.run, name)
+        return self.run.facet(name)
 
     @cached_property
     def colour(self) -> str:
         wanted = self.choices.colour
-        return wanted if wanted in self.facets else key_columns(self.table)[0]
+        return wanted if wanted in self.facets else self.run.usual_colour
 
     @cached_property
     def colours(self) -> Colours:
@@ -193,6 +202,12 @@ class Exploration:
         assert self.choices.row is not None
         return _neighbours(self.run, self.choices.row)
 
+    @property
+    def line(self) -> tuple[int, int] | None:
+        """The rows at the two ends of the interpolation, once both are chosen."""
+        start, end = self.choices.line_from, self.choices.row
+        return None if start is None or end is None or start == end else (start, end)
+
     # Segments
 
     def find_segments(self, wanted: int) -> None:
@@ -234,11 +249,6 @@ class Exploration:
 def _named(found: Segments, names: dict[str, str]) -> Segments:
     keys = {each.number: f"{each.number}/{len(found.segments)}" for each in found.segments}
     return found.renamed({number: names[key] for number, key in keys.items() if key in names})
-
-
-@bounded_cache(48)
-def _column_facet(run: Run, name: str) -> Facet:
-    return run.table().facet(name)
 
 
 @bounded_cache(256)

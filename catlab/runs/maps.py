@@ -10,6 +10,7 @@ from catlab.jobs.progress import load_array
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.maps import lda, pca, tsne
+from catlab.maps.plane import Plane, latent_plane
 from catlab.maps.projection import Map
 from catlab.maps.settings import TSNESettings
 from catlab.neighbours import neighbours_kept
@@ -17,7 +18,9 @@ from catlab.runs.run import Run
 
 
 def ready_map(workspace: Workspace, run: Run) -> Map:
-    """The run's latest finished t-SNE if there is one, or else its PCA. It starts no job."""
+    """The run's latent plane, or else its latest finished t-SNE, or its PCA. It starts no job."""
+    if run.has_plane:
+        return plane_map(run)
     for entry in _layouts(workspace, run):
         if workspace.status(entry).state == "done":
             return tsne_map(run, entry.job)
@@ -35,6 +38,11 @@ def tsne_job(workspace: Workspace, entry: Entry, settings: TSNESettings) -> Entr
         if workspace.status(outdated).is_live:
             workspace.delete(outdated)
     return workspace.start(spec, entry.table_name, entry.synthetic)
+
+
+@bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
+def plane_map(run: Run) -> Plane:
+    return latent_plane(run.embedding().vectors, run.model().arrays["axis_scale"])
 
 
 @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)

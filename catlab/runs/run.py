@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from catlab.cache import MB, bounded_cache, bytes_in
+from catlab.columns.facets import Facet
 from catlab.columns.inputs import Novelty
 from catlab.embedding.history import History
 from catlab.embedding.model import Model
@@ -12,11 +13,13 @@ from catlab.embedding.quality import Quality, judge_quality
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
+from catlab.jobs.examples import example_of
 from catlab.jobs.kinds.train import MODEL, TrainJob
 from catlab.jobs.progress import PROGRESS
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.store import Store, read_record
 from catlab.jobs.workspace import Workspace
+from catlab.maps.key_columns import key_columns
 from catlab.stored import unpack
 from catlab.tables.table import Table
 
@@ -44,12 +47,26 @@ class Run:
     def has_model(self) -> bool:
         return (self.folder / MODEL).exists()
 
+    @property
+    def has_plane(self) -> bool:
+        return self.settings.latent_size == 2
+
     def history(self) -> History:
         saved = read_record(self.folder / PROGRESS, partial(unpack, History))
         return saved or History(self.settings.epochs)
 
     def table(self) -> Table:
         return self.spec.open(self.store)
+
+    @bounded_cache(48)
+    def facet(self, name: str) -> Facet:
+        return self.table().facet(name)
+
+    @property
+    def usual_colour(self) -> str:
+        """A built-in table names its own."""
+        example = example_of(self.spec.table)
+        return example.colour if example else key_columns(self.table())[0]
 
     def table_ref(self, entry: Entry) -> TableRef:
         changed = self.spec.changed_roles(self.store)

@@ -8,10 +8,9 @@ from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
 from catlab.ui import plot, sharing, terms, visitor
 from catlab.ui.pages import PAGES
-from catlab.ui.runs import let_go_of_run
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
 
-NAVIGATED, PAGE = "navigated", "page"
+NAVIGATED = "navigated"
 TABLE = "table"  # in any page's address, the name of a built-in table
 
 
@@ -29,9 +28,6 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         _navigation(Path(script).parent)
         st.rerun()
     name = Path(script).stem
-    if st.session_state.get(PAGE) != name:
-        st.session_state[PAGE] = name
-        let_go_of_run()
     st.html(Path(__file__).with_suffix(".css"))
     header = st.container(horizontal=True, vertical_alignment="bottom")
     header.title(title or PAGES[name].question, anchor=False, width="stretch")

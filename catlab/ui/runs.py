@@ -5,17 +5,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from catlab.embedding.history import diagnose
 from catlab.embedding.settings import VAESettings
+from catlab.jobs.examples import default_preset
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.runs.labels import changes_since, run_label
 from catlab.runs.run import Run, usable_runs
 from catlab.ui.jobs import watch
+from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, bound
 from catlab.wording import count
 
-SHOWN = "run.shown"
+SHOWN = "run"  # in the address, which a reload keeps and a link to another page does not
 
 
 def run_picker(
@@ -36,7 +38,7 @@ def run_picker(
 
 def let_go_of_run() -> None:
     """From here on, `choose_run` gives the most recently used run again."""
-    st.session_state.pop(SHOWN, None)
+    st.query_params.pop(SHOWN, None)
 
 
 def choose_run(
@@ -59,13 +61,15 @@ def choose_run(
         if everything:
             watch_training(workspace, everything[0])
         ref = workspace.table_ref()
-        st.info(f"{why}, and you have not trained one yet.")
-        label = f"Train one on {ref.name}"
-        action(label, lambda: workspace.train(ref, VAESettings()), type="primary")
+        st.info(explained(f"{why}, and you have not trained one yet.", "embedding"))
+        label, settings = f"Train one on {ref.name}", VAESettings(default_preset(ref.id))
+        action(label, lambda: workspace.train(ref, settings), type="primary")
         st.stop()
 
-    entry = next((each for each in usable if each.job == st.session_state.get(SHOWN)), usable[0])
-    st.session_state[SHOWN] = entry.job
+    shown = st.query_params.get(SHOWN)
+    entry = next((each for each in usable if str(each.number) == shown), usable[0])
+    if str(entry.number) != shown:
+        st.query_params[SHOWN] = str(entry.number)
     with controls:
         run_picker(workspace, usable, entry, brief=True)
         run = Run(workspace.store, entry.job)

@@ -1,27 +1,27 @@
 """What the parts share: choosing a run that has a decoder, and choosing a row of it."""
 
-import re
 import secrets
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from catlab.decoding.decoder import NO_DECODER
-from catlab.errors import CatlabError
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.maps.lookup import row_names
-from catlab.maps.search import search
+from catlab.maps.search import row_meant
 from catlab.runs.decoding import Decoding
 from catlab.runs.run import Run
-from catlab.tables.table import Table
+from catlab.settings import Spec
 from catlab.ui.form import Form
+from catlab.ui.links import take_link
 from catlab.ui.runs import choose_run, let_go_of_run
-from catlab.ui.text import literal, show_deferred
+from catlab.ui.text import literal, show_deferred, show_warnings, showing_errors
 from catlab.ui.widgets import action, bound
-from catlab.wording import quote
+
+TABS = {"interpolation": "Interpolation", "samples": "Samples", "kl": "The KL weight"}
 
 
 class Tab(NamedTuple):
@@ -46,9 +46,41 @@ def open_tab(workspace: Workspace) -> Tab:
             st.info(NO_DECODER)
             action("Train again", train_again, type="primary")
         st.stop()
+    with picture, st.container():
+        _follow_link(Form(workspace, f"decode.{run.job}"), run)
     return Tab(
         entry, Decoding(run, run.job), Form(workspace, f"decode.{run.job}"), controls, picture
     )
+
+
+def follow_tab_link(workspace: Workspace) -> None:
+    link = take_link(["tab"])
+    if tab := link.value("tab", Spec("tab", str, None, choices=tuple(TABS))):
+        Form(workspace, "decode").set({"tab": TABS[tab]})
+    with st.container():
+        show_warnings(link.notices)
+
+
+def _follow_link(form: Form, run: Run) -> None:
+    """As in /decode?from=3&to=Norway&share=25&colour=continent."""
+    link = take_link(["from", "to", "share", "colour"])
+    specs = [
+        Spec("share", int, None, low=0, high=100),
+        Spec("colour", str, None, choices=tuple(run.table().columns)),
+    ]
+    for spec in specs:
+        if (value := link.value(spec.label, spec)) is not None:
+            form.set({spec.label: value})
+    for key in ("from", "to"):
+        if query := link.parameters.get(key, "").strip():
+            with showing_errors():
+                form.set({key.title(): row_meant(run.table(), query)})
+    show_warnings(link.notices)
+
+
+def pick_colour(form: Form, run: Run, **rest: Any) -> str:
+    columns = list(run.table().columns)
+    return form.select("colour", "Colour by", columns, default=run.usual_colour, **rest)
 
 
 def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
@@ -57,7 +89,7 @@ def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
 
     def find(query: str) -> None:
         if query := query.strip():
-            form.set({label: _row_meant(run.table(), query)})
+            form.set({label: row_meant(run.table(), query)})
 
     row = int(form.saved.get(label, default))
     with st.container(gap="xsmall"):
@@ -75,15 +107,3 @@ def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
         st.markdown(f"**{literal(row_names(run.table(), np.array([row]))[0])}**")
         show_deferred(key)
     return row
-
-
-def _row_meant(table: Table, query: str) -> int:
-    """A whole number is a row's id if one has it, and else a row's number. Words are searched."""
-    number = re.fullmatch(r"(?:row )?([0-9]{1,18})", query, re.IGNORECASE)
-    is_an_id = table.has_id and query in table[table.id_name].texts
-    if number and not is_an_id and int(number[1]) < len(table):
-        return int(number[1])
-    if not len(rows := search(table, query).rows):
-        numbered = f" The rows are numbered from 0 to {len(table) - 1}." if number else ""
-        raise CatlabError(f"No row holds {quote(query)}.{numbered}")
-    return int(rows[0])

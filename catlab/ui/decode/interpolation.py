@@ -1,20 +1,24 @@
-"""The straight line from one row's vector to another's, decoded step by step."""
+"""Two rows, their reconstructions, and the straight line between them, decoded step by step."""
 
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.charts.decoding import interpolation_on_map, interpolation_strips
+from catlab.charts.decoding import interpolation_strips
 from catlab.charts.figures import Figure
-from catlab.charts.maps import plain_map
-from catlab.decoding.reconstruction import STEPS, far_row
+from catlab.charts.maps import plain_map, with_path, without_names
+from catlab.charts.plane import on_plane
+from catlab.decoding.reconstruction import STEPS, far_row, reconstruction_summary
 from catlab.jobs.workspace import Workspace
-from catlab.maps.key_columns import key_columns
+from catlab.maps.plane import Plane
 from catlab.maps.projection import Map
+from catlab.runs.decoding import Decoding
 from catlab.runs.maps import ready_map
-from catlab.runs.run import Run
-from catlab.ui import plot
-from catlab.ui.decode.choosing import open_tab, pick_row
+from catlab.ui import plane, plot
+from catlab.ui.decode.choosing import open_tab, pick_colour, pick_row
+from catlab.ui.terms import explained
 from catlab.ui.text import literal
+
+HEIGHT = 460
 
 
 def show(workspace: Workspace) -> None:
@@ -23,27 +27,49 @@ def show(workspace: Workspace) -> None:
     with controls:
         start = pick_row(form, run, "From")
         end = pick_row(form, run, "To", far_row(run.embedding().vectors, 0))
-        st.caption(
-            "The rows on the way are in no table. A strip is blue while its cell is as at the "
-            "start, orange once it is as at the end, and grey between. Changed cells are bold."
-        )
-    with picture:
         share = form.slider(
             "share", "Along the way", 50, max_value=100, step=100 // STEPS, format="%d%%"
         )
-        step, found = share * STEPS // 100, ready_map(workspace, run)
-        line, (left, right) = decoding.interpolate(start, end), st.columns([1, 1.25])
-        with left:
-            path = decoding.path(start, end, found)
-            plot.show(interpolation_on_map(_base_map(run, found), path, step), "interpolation.map")
-            st.caption(f"{found.name}, coloured by {literal(key_columns(run.table())[0])}.")
-        with right:
-            plot.show(interpolation_strips(line, step), "interpolation.strips")
-        rows = line.rows.iloc[[0, step, -1]].set_axis(["From", "Here", "To"])
-        st.dataframe(rows)
+        colour = pick_colour(form, run)
+    step, line = round(share * STEPS / 100), decoding.interpolate(start, end)
+    ends = decoding.reconstruct(start), decoding.reconstruct(end)
+    with picture:
+        _path(decoding, ready_map(workspace, run), colour, start, end, step)
+        about = (
+            "**The rows themselves** are on the outside. Beside each is its reconstruction, which "
+            f"is where the line starts or ends. From: {reconstruction_summary(ends[0])} "
+            f"To: {reconstruction_summary(ends[1])}"
+        )
+        st.markdown(explained(about, "reconstruction", "level"))
+        st.dataframe(line.beside(*ends, step), height="content", row_height=28)
+        folded = st.expander("Where each column changes", key="strips", on_change="rerun")
+        if folded.open:
+            with folded:
+                plot.show(interpolation_strips(line, step), "interpolation.strips")
+                st.caption(
+                    "A strip is blue while its cell decodes as at the start, orange once it "
+                    "decodes as at the end, and grey between. Changed cells are bold."
+                )
 
 
-@bounded_cache(16, key=lambda run, found: (run, found.key))
-def _base_map(run: Run, found: Map) -> Figure:
-    table = run.table()
-    return plain_map(found.places, table.facet(key_columns(table)[0]).colours(), height=420)
+def _path(decoding: Decoding, found: Map, colour: str, start: int, end: int, step: int) -> None:
+    figure = with_path(_base_map(decoding, found, colour), decoding.path(start, end, found), step)
+    about = "An interpolation follows the straight line between two rows in the latent space."
+    if isinstance(found, Plane):
+        here = decoding.path(start, end, found)[step].tolist()
+        plane.show(figure | {"rest": here}, decoding, "interpolation.map")
+    else:
+        plot.show(figure, "interpolation.map")
+        about += (
+            f" It has {decoding.run.settings.latent_size} dimensions, seen here by {found.name}."
+        )
+    terms = "interpolation", "latent space", "PCA", "t-SNE"
+    st.caption(f"{explained(about, *terms)} Coloured by {literal(colour)}.")
+
+
+@bounded_cache(16, key=lambda decoding, found, colour: (decoding, found.key, colour))
+def _base_map(decoding: Decoding, found: Map, colour: str) -> Figure:
+    colours = decoding.run.facet(colour).colours()
+    base = without_names(plain_map(found.places, colours, None, HEIGHT, found.whole(1.4)))
+    base["data"] = [trace | {"opacity": 0.55} for trace in base["data"]]
+    return on_plane(base, plane.paint_of(decoding, colours)) if isinstance(found, Plane) else base

@@ -1,68 +1,107 @@
-"""What the KL term buys, and what it costs: one run under a low and a high weight."""
+"""What the KL weight does: one table's latent plane under a low, a middling and a high weight."""
 
 from dataclasses import replace
 
 import streamlit as st
 
-from catlab.charts import palette
+from catlab.cache import bounded_cache
 from catlab.charts.decoding import bits_per_dimension
-from catlab.charts.samples import pair_grid
-from catlab.decoding.reconstruction import bits_summary, reconstruction_summary
-from catlab.decoding.sampler import SampleSettings
+from catlab.charts.figures import Figure
+from catlab.charts.maps import plain_map, without_names
+from catlab.charts.plane import on_plane, with_ellipses
+from catlab.decoding.latent_use import bits_summary
 from catlab.embedding.settings import VAESettings
-from catlab.jobs.kinds.kl_weights import MODELS, KLWeightsJob
-from catlab.jobs.record import Entry
+from catlab.jobs.kinds.kl_weights import KLWeightsJob
 from catlab.jobs.workspace import Workspace
-from catlab.runs.decoding import Decoding, kl_weights_job, start_kl_weights
+from catlab.maps.plane import Plane
+from catlab.runs.decoding import Decoding, kl_planes, kl_weights_job, start_kl_weights
 from catlab.settings import specs
-from catlab.ui import plot
-from catlab.ui.decode.choosing import open_tab, pick_row
-from catlab.ui.decode.reconstruction import pictures
+from catlab.ui import plane, plot
+from catlab.ui.decode.choosing import open_tab, pick_colour
+from catlab.ui.form import Form
 from catlab.ui.jobs import watch
+from catlab.ui.links import take_link
+from catlab.ui.terms import explained
+from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
-WEIGHTS = {"Low KL weight": 0.02, "High KL weight": 2.0}
-SHOWN_SAMPLES = 5
+WEIGHTS = {"low": 0.01, "middling": 0.3, "high": 30.0}
+HEIGHT, ELLIPSES = 390, 60
+ABOUT = (
+    "A VAE's loss is its reconstruction error plus the KL weight × KL. The first rewards giving "
+    "each row a place of its own, and KL pulls every row toward the prior. The weight decides "
+    "which wins."
+)
 
 
 def show(workspace: Workspace) -> None:
-    entry, decoding, form, controls, picture = open_tab(workspace)
-    run, kl_weight = decoding.run, specs(VAESettings)["kl_weight"]
-    with controls:
-        chosen = [replace(kl_weight, label=name, default=each) for name, each in WEIGHTS.items()]
-        low, high = (each.check(form.number(each.label, each)) for each in chosen)
-        spec = KLWeightsJob(run=run.job, low=low, high=high)
-        action("Train both", lambda: start_kl_weights(workspace, entry, spec), type="primary")
-        row = pick_row(form, run, "Row")
+    entry, decoding, form, _, picture = open_tab(workspace)
+    run = decoding.run
+    with picture, st.container(gap="xsmall"):
+        terms = "VAE", "loss", "reconstruction", "KL weight", "KL", "prior"
+        st.markdown(explained(ABOUT, *terms))
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            spec = KLWeightsJob(run=run.job, **_weights(form))
+            action(
+                "Train three planes",
+                lambda: start_kl_weights(workspace, entry, spec),
+                type="primary",
+            )
+            colour = pick_colour(form, run, width=240)
+    if take_link(["train"]).parameters.get("train") == "1":
+        start_kl_weights(workspace, entry, spec)
+
+    def planes() -> None:
+        trained = kl_planes(workspace, run)
+        for place, (weight, each) in zip(st.columns(len(WEIGHTS)), trained, strict=False):
+            with place, st.container(gap="xxsmall"):
+                _plane(each, weight, colour)
+
+    if not (job := kl_weights_job(workspace, run)):
+        st.caption(f"This trains a small VAE on {literal(entry.table_name)} once for each weight.")
+    elif watch(workspace, job, planes):
+        planes()
         st.caption(
-            "KL is the price of each bit that a vector holds. When bits are cheap, rows come back "
-            "well, but a random point is unlike any row's vector and decodes to nonsense. When "
-            "they are dear, the vectors fill the prior, and detail is forgotten."
+            "The dashed circles are the prior, at 1 and 2 standard deviations. The thin ellipses "
+            f"are the σ of up to {ELLIPSES} rows. Each plane has its own scale."
         )
-    with picture:
-        job = kl_weights_job(workspace, run)
-        if job and watch(workspace, job):
-            _both(workspace, job, decoding, row)
-        st.markdown(
-            f"**This run, KL weight {run.settings.kl_weight:g}.** " + bits_summary(decoding.bits())
-        )
-        plot.show(bits_per_dimension(decoding.bits(), height=340), "bits")
+    if not run.has_plane:
+        _own_dimensions(decoding)
 
 
-def _both(workspace: Workspace, job: Entry, own: Decoding, row: int) -> None:
-    spec, settings = workspace.spec(job, KLWeightsJob), SampleSettings()
-    sides = [Decoding(own.run, job.job, file) for file in MODELS]
-    top = max(float(each.bits().max()) for each in sides)
-    places = st.columns(2, gap="large")
-    for place, side, weight in zip(places, sides, [spec.low, spec.high], strict=True):
-        cells, likeness = side.reconstruct(row), side.likeness(settings)
-        with place:
-            st.subheader(f"KL weight {weight:g}", anchor=False)
-            st.markdown(bits_summary(side.bits()))
-            plot.show(bits_per_dimension(side.bits(), top, height=190), f"bits.{side.file}")
-            st.markdown(f"**The same row.** {reconstruction_summary(cells)}")
-            pictures(cells, f"reconstruction.{side.file}")
-            st.markdown(f"**The same samples.** {likeness.summary[0]}")
-            for pair in likeness.pairs[:1]:
-                plot.show(pair_grid(pair, pair.sampled, palette.ORANGE), f"pair.{side.file}")
-            st.dataframe(side.samples(settings).written.head(SHOWN_SAMPLES), hide_index=True)
+def _weights(form: Form) -> dict[str, float]:
+    weights = {}
+    for name, default in WEIGHTS.items():
+        label = f"{name.title()} KL weight"
+        spec = replace(specs(VAESettings)["kl_weight"], label=label, default=default, help="")
+        weights[name] = spec.check(form.number(label, spec, width=135))
+    return weights
+
+
+def _plane(decoding: Decoding, weight: float, colour: str) -> None:
+    use, key = decoding.latent_use(), f"kl.{decoding.file}"
+    st.markdown(explained(f"**Weight {weight:g}: {use.name.lower()}**", "collapse"))
+    if isinstance(decoding.map(), Plane):
+        plane.show(_figure(decoding, colour), decoding, key, has_readout=False)
+    else:
+        plot.show(_figure(decoding, colour), key)
+    st.markdown(explained(f"{use.summary} {use.reconstruction}", "level"))
+
+
+@bounded_cache(12)
+def _figure(decoding: Decoding, colour: str) -> Figure:
+    found, colours = decoding.map(), decoding.run.facet(colour).colours()
+    base = without_names(plain_map(found.places, colours, None, HEIGHT, found.whole(1.2)))
+    if not isinstance(found, Plane):
+        return base
+    painted = on_plane(base, plane.paint_of(decoding, colours))
+    return with_ellipses(painted, decoding.posteriors().some(ELLIPSES))
+
+
+def _own_dimensions(decoding: Decoding) -> None:
+    title = f"This run's own dimensions, at a KL weight of {decoding.run.settings.kl_weight:g}"
+    folded = st.expander(title, key="bits.open", on_change="rerun")
+    if folded.open:
+        with folded:
+            st.markdown(bits_summary(decoding.bits()))
+            plot.show(bits_per_dimension(decoding.bits()), "bits")

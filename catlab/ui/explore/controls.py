@@ -16,7 +16,8 @@ from catlab.maps.settings import TSNESettings
 from catlab.runs.exploration import Exploration
 from catlab.settings import specs
 from catlab.ui.explore.state import open_panel
-from catlab.ui.explore.views import VIEWS
+from catlab.ui.explore.views import VIEWS, current_view, views_of
+from catlab.ui.terms import term
 from catlab.ui.widgets import bound, number_input
 
 MAX_LISTED = 2_000  # of a column's levels; any other can be typed
@@ -26,35 +27,34 @@ DATES = {"min_value": date(1000, 1, 1), "max_value": date(9999, 12, 31)}
 
 def show(exploration: Exploration) -> None:
     choices = exploration.choices
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        bound(
-            st.segmented_control,
-            "View",
-            choices.view,
-            partial(setattr, choices, "view"),
-            "view",
-            options=list(VIEWS),
-            format_func=lambda view: VIEWS[view].label,
-            required=True,
-            label_visibility="collapsed",
-        )
-        bound(
-            st.selectbox,
-            "Colour by",
-            exploration.colour,
-            choices.colour_by,
-            "colour",
-            options=exploration.facets,
-            format_func=facet_label,
-            icon=":material/palette:",
-            label_visibility="collapsed",
-        )
-        active = len(exploration.filtered_on)
-        with st.popover("Filter", type="primary" if active else "secondary", key="filters"):
-            _filters(exploration)
-        with st.popover("Options", key="options"):
-            _picked_levels(exploration)
-            _tsne_settings(exploration)
+    bound(
+        st.segmented_control,
+        "View",
+        current_view(exploration),
+        partial(setattr, choices, "view"),
+        "view",
+        options=list(views_of(exploration.run)),
+        format_func=lambda view: VIEWS[view].label,
+        required=True,
+        label_visibility="collapsed",
+    )
+    bound(
+        st.selectbox,
+        "Colour by",
+        exploration.colour,
+        choices.colour_by,
+        "colour",
+        options=exploration.facets,
+        format_func=facet_label,
+        icon=":material/palette:",
+        label_visibility="collapsed",
+    )
+    active = len(exploration.filtered_on)
+    with st.popover("Filter", type="primary" if active else "secondary", key="filters"):
+        _filters(exploration)
+    with st.popover("Options", key="options"):
+        _picked_levels(exploration)
+        _tsne_settings(exploration)
 
 
 def facet_label(name: str) -> str:
@@ -78,6 +78,7 @@ def _tsne_settings(exploration: Exploration) -> None:
 
     chosen, others = exploration.choices.tsne, specs(TSNESettings)
     spec = others.pop("exaggeration")
+    st.markdown(f"**{term('t-SNE')}**")
     bound(
         st.slider,
         spec.label,

@@ -4,31 +4,66 @@ from dataclasses import replace
 
 import streamlit as st
 
+from catlab.archive import MODEL_FILE
 from catlab.charts.offline import figure_page
 from catlab.maps.lookup import source_rows
+from catlab.maps.plane import Plane
 from catlab.maps.projection import Map, place_names, with_places
 from catlab.maps.projector import metadata_tsv, vectors_tsv
 from catlab.runs.exploration import Exploration
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
-from catlab.ui.train.downloads import embedding_buttons, model_button
-from catlab.wording import listing
+from catlab.ui.explore.state import EXPORT
+from catlab.ui.terms import explained
+from catlab.wording import count, listing
 
 
 def show(exploration: Exploration, found: Map) -> None:
-    run, table, stem = exploration.run, exploration.table, run_stem(exploration.entry)
-    axes = listing(place_names(list(table.columns), len(found.axes)))
-    st.markdown("**The map.** One file that works offline; **Picture**, on the map, gives a PNG.")
-    download("Map as HTML", lambda: _page(exploration, found), f"{stem}_map.html")
-    st.markdown(f"**The rows.** Every file has all {len(table):,}, in the table's order.")
+    menu = st.popover("Export", icon=":material/download:", key=EXPORT, on_change="rerun")
+    if menu.open:
+        with menu, st.container(gap="xsmall", width=430):
+            _embedding(exploration)
+            _map(exploration, found)
+            _projector(exploration)
+
+
+def _embedding(exploration: Exploration) -> None:
+    run, stem = exploration.run, run_stem(exploration.entry)
+    rows, size = exploration.vectors.shape
+    about = (
+        f"**The embedding:** {size} numbers for each of {count(rows, 'row')}, "
+        "in the table's order, as CSV or Parquet."
+    )
+    st.markdown(explained(about, "embedding", "Parquet"))
+    metadata = run.embedding().metadata
     with st.container(horizontal=True, gap="xsmall"):
+        for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:
+            download_table(
+                label,
+                lambda: run.embedding().to_frame(),
+                f"{stem}_embedding{suffix}",
+                metadata,
+                type="primary",
+            )
+    st.markdown("**The model** embeds new rows later. It holds the names of the table's levels.")
+    download("Model", run.model_file, f"{stem}_model{MODEL_FILE.suffix}")
+
+
+def _map(exploration: Exploration, found: Map) -> None:
+    table, stem = exploration.table, run_stem(exploration.entry)
+    axes = listing(place_names(list(table.columns), len(found.axes)))
+    st.markdown("**The map,** as one file that works offline, or as a table.")
+    with st.container(horizontal=True, gap="xsmall"):
+        download("Map as HTML", lambda: _page(exploration, found), f"{stem}_map.html")
         download_table(
             f"Rows with {found.name} {axes}",
             lambda: with_places(source_rows(table, typed=True), found.places),
             f"{stem}_map.parquet",
         )
-        embedding_buttons(exploration.entry, run)
-        model_button(exploration.entry, run)
+
+
+def _projector(exploration: Exploration) -> None:
+    table, stem = exploration.table, run_stem(exploration.entry)
     st.markdown("**For TensorBoard's Embedding Projector,** load these two together:")
     with st.container(horizontal=True, gap="xsmall"):
         download("vectors.tsv", lambda: vectors_tsv(exploration.vectors), f"{stem}_vectors.tsv")
@@ -41,7 +76,9 @@ def show(exploration: Exploration, found: Map) -> None:
 
 def _page(exploration: Exploration, found: Map) -> bytes:
     """The whole map, since the file has no server to fetch other parts from."""
-    overlay = replace(mapview.overlay_of(exploration, found, width=1_200), window=None)
-    figure = mapview.figure_of(exploration, found, overlay, height=640)
+    overlay = mapview.overlay_of(exploration, found, (1_200, 640))
+    figure = mapview.figure_of(exploration, found, replace(overlay, window=found.whole(2)), 640)
     title, facts = mapview.caption(exploration, found, figure, can_fetch=False)
-    return figure_page(figure, f"{exploration.entry.table_name}: {title}", facts)
+    decoding = exploration.decoding if isinstance(found, Plane) else None
+    title = f"{exploration.entry.table_name}: {title}"
+    return figure_page(figure, title, facts, decoding.steps() if decoding else None)

@@ -16,7 +16,6 @@ class LatentMap {
     this.button("+", "Zoom in", () => this.zoom(0.5)).dataset.flat = ""
     this.button("−", "Zoom out", () => this.zoom(2)).dataset.flat = ""
     this.button("Whole map", "Undo the zoom", () => this.send(this.flat ? { window: null } : { camera: (this.camera = null) }))
-    this.button("Picture", "Download this view as PNG", () => this.picture())
   }
 
   button(textContent, title, onclick) {
@@ -30,12 +29,13 @@ class LatentMap {
   // An answer is drawn only if it knows all that the visitor has done, or it would undo some of it.
   async update(data = this.data) {
     this.data = data
-    await loadPlotly()
+    await Promise.all([loadPlotly(), data.decoder && weightsNamed(data.decoder).steps])
+    if (data === this.data) await planeIn(this.plot, data.decoder)
     if (this.plot.released) return
     this.actions = this.actions.filter((action) => action.number > data.answered)
     if (data !== this.data || this.actions.length || this.pressed || this.timer) return
     const theme = themeOf(this.plot)
-    const wanted = JSON.stringify([theme, data.camera]) + data.figure
+    const wanted = JSON.stringify([theme, data.camera, data.decoder]) + data.figure
     if (wanted !== this.drawn) {
       const figure = themed(data.figure, theme)
       delete figure.layout.height // the style sheet fits it to the window
@@ -56,8 +56,9 @@ class LatentMap {
       button.hidden = !this.flat && ("tool" in button.dataset || "flat" in button.dataset)
       if (button.dataset.tool) button.ariaPressed = button.dataset.tool === this.tool
     }
-    await draw(this.plot, this.figure, this.theme, { scrollZoom: true, doubleClick: false })
-    if (isFirst) this.listen()
+    const drawing = [this.figure, this.theme, { scrollZoom: true, doubleClick: false }]
+    await (this.plot.plane ? this.plot.plane.draw(...drawing) : draw(this.plot, ...drawing))
+    if (isFirst && !this.plot.released) this.listen()
   }
 
   send(action) {
@@ -127,11 +128,6 @@ class LatentMap {
     this.drawn = null // the answer replaces Plotly's own outline and dimming
     this.send({ outline: x.map((across, corner) => [across, y[corner]]), add: this.adding })
   }
-
-  picture() {
-    const { clientWidth: width, clientHeight: height } = this.plot
-    Plotly.downloadImage(this.plot, { format: "png", width, height, scale: 2, filename: this.data.file })
-  }
 }
 
 export default function ({ data, parentElement, setStateValue }) {
@@ -141,6 +137,7 @@ export default function ({ data, parentElement, setStateValue }) {
   return () => {
     clearTimeout(map.timer)
     map.toolbar.remove()
+    map.plot.plane?.remove()
     delete parentElement.map
     release(parentElement)
   }

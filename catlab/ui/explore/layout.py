@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.ui.explore.state import PANEL
+from catlab.ui.explore.state import FIRST_PANEL, PANEL
 from catlab.ui.text import showing_errors
 
 
@@ -18,8 +18,8 @@ def map_and_side() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def tabs(panels: Mapping[str, Callable[[], None]]) -> None:
     """Only the open one is worked out."""
-    opened = st.tabs(list(panels), key=PANEL, on_change="rerun")
-    for tab, panel in zip(opened, panels.values(), strict=True):
+    names = sorted(panels, key=lambda name: name != st.session_state[FIRST_PANEL])
+    for tab, name in zip(st.tabs(names, key=PANEL, on_change="rerun"), names, strict=True):
         if tab.open:
             with tab, st.container(gap="xsmall"), showing_errors():
-                panel()
+                panels[name]()

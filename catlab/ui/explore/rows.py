@@ -1,7 +1,5 @@
 """The panels about one row: finding it, its neighbours, and what if it were different."""
 
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
@@ -13,6 +11,7 @@ from catlab.maps.projection import Map
 from catlab.runs.exploration import Exploration
 from catlab.ui.explore.mapview import zoom_to_row
 from catlab.ui.explore.state import open_panel, open_row_panel
+from catlab.ui.terms import explained
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, bound
 from catlab.wording import count, listing, quote
@@ -46,11 +45,16 @@ def search(exploration: Exploration) -> None:
 
 
 def neighbours(exploration: Exploration, found: Map) -> None:
-    if not (near := _chosen_row(exploration, found)):
+    if not (near := chosen_row(exploration, found)):
         return
     edits = {} if exploration.moved is None else exploration.choices.edits
     if edits:
         st.caption(literal(f"As it would be with another {listing(edits)}."))
+    st.caption(
+        explained(
+            "The row, then its nearest neighbours in the embedding.", "neighbour", "embedding"
+        )
+    )
     _neighbour_table(exploration, near)
     shared = lookup.shared_levels(exploration.table, near, edits)
     if len(everyone := shared[shared["neighbours"] == 1]):
@@ -62,7 +66,7 @@ def neighbours(exploration: Exploration, found: Map) -> None:
 
 
 def what_if(exploration: Exploration, found: Map) -> None:
-    if not (near := _chosen_row(exploration, found)):
+    if not (near := chosen_row(exploration, found)):
         return
     choices, editable = exploration.choices, exploration.editable
     names = choices.editing
@@ -142,7 +146,7 @@ def _matches(exploration: Exploration) -> None:
         action("Select all", select)
 
 
-def _chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | None:
+def chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | None:
     if not (near := exploration.neighbours):
         st.markdown("Click a point, or search for a row.")
         return None
@@ -154,7 +158,7 @@ def _chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | 
         if exploration.choices.edits:
             action("Reset", exploration.choices.edits.clear, size="small")
         else:
-            action("Let go", partial(setattr, exploration.choices, "row", None), size="small")
+            action("Let go", exploration.choices.let_go, size="small")
     return near
 
 

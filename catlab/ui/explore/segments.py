@@ -17,6 +17,7 @@ from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore.region import rule_table
 from catlab.ui.explore.rows import row_table
 from catlab.ui.jobs import watch
+from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, bound
 from catlab.wording import count
@@ -24,7 +25,11 @@ from catlab.wording import count
 
 def show(exploration: Exploration, found: Map) -> None:
     if (job := exploration.segments_job) is None:
-        st.markdown("Split the rows into a few groups, each with a name and a profile.")
+        st.markdown(
+            explained(
+                "Split the rows into a few segments, each with a name and a profile.", "segment"
+            )
+        )
         action("Find segments", partial(exploration.find_segments, 0), type="primary")
         return
     _how_many(exploration)

@@ -5,7 +5,7 @@ import streamlit as st
 from catlab.charts.losses import loss_curve
 from catlab.charts.maps import plain_map
 from catlab.charts.quality import card_order, quality_card
-from catlab.embedding.settings import VAESettings
+from catlab.jobs.record import Entry
 from catlab.maps.projection import Map
 from catlab.runs.exploration import Exploration
 from catlab.runs.labels import run_label
@@ -13,38 +13,38 @@ from catlab.runs.maps import kept, pca_map, ready_map
 from catlab.runs.run import Run, usable_runs
 from catlab.ui import plot
 from catlab.ui.form import Form
+from catlab.ui.terms import explained
 from catlab.ui.text import literal
-from catlab.ui.widgets import action
 
 
 def show(exploration: Exploration) -> None:
+    if not (others := _other_runs(exploration)):
+        return
     folded = st.expander("Compare two runs", key="two_runs", on_change="rerun")
     if folded.open:
         with folded:
-            _two_runs(exploration)
+            _two_runs(exploration, others)
 
 
-def _two_runs(exploration: Exploration) -> None:
+def _other_runs(exploration: Exploration) -> dict[str, Entry]:
+    """Those on the same table, by their labels."""
     workspace, entry, run = exploration.workspace, exploration.entry, exploration.run
-    others = {
+    return {
         run_label(workspace, each): each
         for each in usable_runs(workspace)
         if each != entry and Run(workspace.store, each.job).spec.table == run.spec.table
     }
-    if not others:
-        preset = "classic" if run.settings.preset == "standard" else "standard"
-        st.markdown("This needs a second run on the same table.")
-        action(
-            f"Train {preset} on the same table",
-            lambda: workspace.train(run.table_ref(entry), VAESettings(preset)),
-        )
-        return
+
+
+def _two_runs(exploration: Exploration, others: dict[str, Entry]) -> None:
+    workspace, entry = exploration.workspace, exploration.entry
     form = Form(workspace, f"beside.{entry.job}")
     entries = entry, others[form.select("run", "Set it beside", list(others), width=420)]
-    st.caption(
+    about = (
         "Each loss has its own axis: losses under different presets or KL weights measure "
         "different things. Quality can always be compared."
     )
+    st.caption(explained(about, "loss", "preset", "KL weight"))
     runs = [Run(workspace.store, each.job) for each in entries]
     maps = [ready_map(workspace, each) for each in runs]
     if maps[0].name != maps[1].name:

@@ -11,7 +11,8 @@ from catlab.jobs.kinds.tsne import LAYOUT, ROWS
 from catlab.jobs.progress import load_array
 from catlab.maps.projection import Map
 from catlab.runs.exploration import Exploration
-from catlab.runs.maps import lda_map, pca_map, ready_map, tsne_job, tsne_map
+from catlab.runs.maps import lda_map, pca_map, plane_map, ready_map, tsne_job, tsne_map
+from catlab.runs.run import Run
 from catlab.ui import plot
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
@@ -24,12 +25,23 @@ FORMING_HEIGHT = 170
 class View:
     label: str
     make: Callable[[Exploration], Map]
+    suits: Callable[[Run], bool] = lambda run: True
+
+
+def views_of(run: Run) -> dict[str, View]:
+    """Those on offer. The page opens on the first."""
+    return {name: view for name, view in VIEWS.items() if view.suits(run)}
+
+
+def current_view(exploration: Exploration) -> str:
+    views, wanted = views_of(exploration.run), exploration.choices.view
+    return wanted if wanted in views else next(iter(views))
 
 
 def current_map(exploration: Exploration) -> Map:
     with st.container(gap="xxsmall"):  # always there, so that what follows keeps its place
         try:
-            return VIEWS[exploration.choices.view].make(exploration)
+            return VIEWS[current_view(exploration)].make(exploration)
         except CatlabError as error:
             st.info(literal(error))
             return pca_map(exploration.run, 2)
@@ -57,10 +69,13 @@ def _tsne(exploration: Exploration) -> Map:
 
 
 VIEWS = {
+    "plane": View("Latent plane", lambda shown: plane_map(shown.run), lambda run: run.has_plane),
     "tsne": View("t-SNE", _tsne),
-    "pca": View("PCA", lambda exploration: pca_map(exploration.run, 2)),
-    "pca3": View("3-D", lambda exploration: pca_map(exploration.run, 3)),
+    "pca": View("PCA", lambda shown: pca_map(shown.run, 2)),
+    "pca3": View("3-D", lambda shown: pca_map(shown.run, 3), lambda run: not run.has_plane),
     "lda": View(
-        "Best for this column", lambda exploration: lda_map(exploration.run, exploration.colours)
+        "Best for this column",
+        lambda shown: lda_map(shown.run, shown.colours),
+        lambda run: not run.has_plane,
     ),
 }

@@ -1,0 +1,84 @@
+"""What a map gains when it is the latent plane: a scale, the prior, ellipses and paint."""
+
+from typing import Any
+
+import numpy as np
+
+from catlab.arrays import FloatArray, IntArray
+from catlab.charts import palette
+from catlab.charts.figures import INK, Figure
+from catlab.charts.map_colours import row_colours
+from catlab.columns.colours import Colours
+from catlab.decoding.latent_use import Posteriors
+
+AXIS_ROOM = 38  # pixels, for the ticks and the title
+AT_THE_FOOT = {"yref": "container", "y": 0, "yanchor": "bottom"}
+
+
+def on_plane(base: Figure, paint: dict[str, Any] | None = None) -> Figure:
+    """A map of the rows' μ, with axes, and the prior's circles at one and two standard deviations.
+
+    `plane.js` paints the background as `paint` says.
+    """
+    layout = base["layout"]
+    axis = {"visible": True, "showgrid": False, "showline": True, "ticks": "outside", "ticklen": 3}
+    axis |= {"automargin": False, "mirror": True, "constrain": "domain"}
+    across, up = (axis | {"title": {"text": name, "standoff": 2}} for name in ("z1", "z2"))
+    dashed = {"color": palette.GREY, "width": 1.2, "dash": "dash"}
+    prior = [_ellipse(np.zeros(2), np.full(2, radius), "prior", line=dashed) for radius in (1, 2)]
+    changes = {
+        "xaxis": layout["xaxis"] | across,
+        "yaxis": layout["yaxis"] | up | {"scaleanchor": "x"},
+        "shapes": [*prior, *layout["shapes"]],
+        "legend": layout["legend"] | AT_THE_FOOT,
+        "margin": layout["margin"] | {"l": AXIS_ROOM, "r": 1, "t": 1},
+    }
+    changes["margin"]["b"] += AXIS_ROOM
+    traces = [_with_bar_at_the_foot(trace) for trace in base["data"]]
+    return base | {"data": traces, "layout": layout | changes, "paint": paint}
+
+
+def paint(column: str, examples: IntArray, colours: Colours) -> dict[str, Any]:
+    """Each cell that a column can be decoded to takes the colour of a row that has that cell.
+
+    `examples` gives such a row for each cell, or -1, which leaves the place unpainted.
+    """
+    found = zip(row_colours(colours, examples), examples >= 0, strict=True)
+    return {"column": column, "colours": [colour if is_met else None for colour, is_met in found]}
+
+
+def with_posterior(base: Figure, mu: FloatArray, sigma: FloatArray) -> Figure:
+    """One row's ellipses, at one and two σ. The pointer's readout rests at its μ."""
+    inner = {"line": {"color": INK, "width": 2}}
+    outer = {"line": {"color": INK, "width": 1, "dash": "dot"}}
+    shapes = [_ellipse(mu, sigma, "σ", **inner), _ellipse(mu, 2 * sigma, "2σ", **outer)]
+    layout = base["layout"] | {"shapes": [*base["layout"]["shapes"], *shapes]}
+    small = {"size": 7, "line": {"width": 0}}  # the usual mark would hide a small ellipse
+    traces = [
+        trace | {"marker": trace["marker"] | small} if trace.get("uid") == "chosen" else trace
+        for trace in base["data"]
+    ]
+    return base | {"data": traces, "layout": layout, "rest": mu.tolist()}
+
+
+def with_ellipses(base: Figure, posteriors: Posteriors) -> Figure:
+    """Many rows' ellipses at one σ, as a single broken line."""
+    angles = np.append(np.linspace(0, 2 * np.pi, 33), np.nan)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    outlines = posteriors.mu[:, :, None] + posteriors.sigma[:, :, None] * circle
+    x, y = (outlines[:, axis].ravel().astype(np.float32) for axis in (0, 1))
+    style = {"mode": "lines", "line": {"color": INK, "width": 0.8}, "opacity": 0.4}
+    quiet = {"showlegend": False, "hoverinfo": "skip"}
+    trace = {"type": "scatter", "name": "ellipses", "x": x, "y": y, **style, **quiet}
+    return base | {"data": [*base["data"], trace]}
+
+
+def _ellipse(centre: FloatArray, radii: FloatArray, name: str, **style: Any) -> dict[str, Any]:
+    (x0, y0), (x1, y1) = (centre - radii).tolist(), (centre + radii).tolist()
+    return {"type": "circle", "name": name, "x0": x0, "x1": x1, "y0": y0, "y1": y1, **style}
+
+
+def _with_bar_at_the_foot(trace: dict[str, Any]) -> dict[str, Any]:
+    if "colorbar" not in (marker := trace.get("marker", {})):
+        return trace
+    return trace | {"marker": marker | {"colorbar": marker["colorbar"] | AT_THE_FOOT}}
