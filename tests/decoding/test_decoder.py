@@ -7,6 +7,7 @@ from catlab.columns.bins import MAX_VALUES, QuantileBins
 from catlab.decoding import reconstruction
 from catlab.decoding.columns import RARE
 from catlab.decoding.decoder import DecodedRows, Decoder
+from catlab.decoding.latent_use import Posteriors
 from catlab.decoding.sampler import SampleSettings, sample
 from catlab.decoding.samples import likeness, strength
 from catlab.embedding.backend import tf
@@ -131,24 +132,43 @@ def test_copies_and_pairs_are_counted_as_pandas_counts_them(masked, shops):
     assert strength(np.outer([0.2, 0.8], [0.5, 0.5])) == pytest.approx(0)
 
 
-def test_a_row_goes_there_and_back_and_a_walk_joins_two(masked, shops):
+def test_a_row_comes_back_and_an_interpolation_joins_two(masked, shops):
     decoder, vectors = Decoder(masked), masked.embed(shops)
     state = next(
         cell for cell in reconstruction.reconstruct(decoder, shops, 0) if cell.column == "state"
     )
     assert state.value == state.decoded == shops.cells["state"][0]
-    assert state.chance + sum(chance for _, chance in state.others) == pytest.approx(1, abs=1e-5)
 
     other = int(np.argmax(shops.cells["state"] != state.value))
-    walk = reconstruction.interpolate(decoder, vectors[0], vectors[other])
-    assert walk.rows["state"].iloc[[0, -1]].tolist() == shops.cells["state"][[0, other]].tolist()
-    assert walk.progress["state"].iloc[[0, -1]].tolist() == [0, 1]
+    line = reconstruction.interpolate(decoder, vectors[0], vectors[other])
+    assert line.rows["state"].iloc[[0, -1]].tolist() == shops.cells["state"][[0, other]].tolist()
+    assert line.progress["state"].iloc[[0, -1]].tolist() == [0, 1]
 
 
-def test_the_bits_add_up_to_the_kl_of_training(trained, merchants):
+def test_a_runner_up_is_never_likelier_than_the_reconstruction(model, merchants):
+    decoder, missed = Decoder(model), 0
+    for row in range(8):
+        cells = reconstruction.reconstruct(decoder, merchants, row)
+        for cell, shown in zip(cells, reconstruction.cells_frame(cells)["runner-up"], strict=True):
+            if merchants.is_quantity(cell.column):
+                assert shown == ""
+            else:
+                level, probability = cell.runner_up
+                assert level != cell.decoded
+                assert probability <= cell.probability
+                missed += not cell.came_back
+    assert missed
+
+
+def test_the_dimensions_add_up_to_the_kl_of_training(trained, merchants):
     model, history = trained
-    nats = reconstruction.information(model, merchants).sum() * np.log(2)
-    assert nats == pytest.approx(history.best.kl, rel=0.1)
+    assert Posteriors.of(model, merchants).kl.sum() == pytest.approx(history.best.kl, rel=0.1)
+
+
+@pytest.mark.parametrize("sigma", [0.3, 1])
+def test_one_row_at_the_centre_covers_what_the_chi_squared_law_says(sigma):
+    one = Posteriors(np.zeros((1, 2)), np.full((1, 2), sigma))
+    assert one.covered == pytest.approx(1 - np.exp(-((2 * sigma) ** 2) / 2), abs=0.03)
 
 
 def test_a_format_1_model_embeds_but_says_that_it_cannot_decode():

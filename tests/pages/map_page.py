@@ -3,10 +3,13 @@
 import base64
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
 from streamlit.runtime.media_file_manager import MediaFileManager
+
+TERM = re.compile(r"\[([^]]*)]\(#term-[^)]*\)")
 
 
 def unpacked(value):
@@ -65,7 +68,12 @@ class MapPage:
     def words(self):
         kinds = ("markdown", "caption", "info", "warning", "error")
         texts = [each.value for kind in kinds for each in self.app.get(kind)]
-        return " ".join(texts).replace("\\", "").replace("\u2060", "").replace("*", "")
+        return (
+            TERM.sub(r"\1", " ".join(texts))
+            .replace("\\", "")
+            .replace("\u2060", "")
+            .replace("*", "")
+        )
 
     def trace(self, name):
         return next((each for each in self.figure["data"] if each.get("name") == name), None)
@@ -112,7 +120,7 @@ class MapPage:
         return io.BytesIO(self.files[button.proto.deferred_file_id]())
 
     def places(self, label="Rows with PCA x and y"):
-        self.open("panel", "Export")
+        self.open("export")
         return pd.read_parquet(self.download(label))
 
     def _check(self, app):

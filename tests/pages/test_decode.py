@@ -1,22 +1,9 @@
-import shutil
-
 import pytest
 
 from catlab.embedding.saving import dump_model
-from catlab.jobs.kinds.kl_weights import MODELS, KLWeightsJob
-from catlab.jobs.kinds.train import MODEL, TrainJob
-from tests.jobs.support import ended
+from catlab.jobs.kinds.train import TrainJob
 from tests.pages.test_train import FRAME, press, said, upload
 from tests.support import FIXTURES
-
-
-@pytest.fixture
-def part(workspace, open_page):
-    def part(name):
-        workspace.remember("decode", {"tab": name})
-        return open_page("decode")
-
-    return part
 
 
 @pytest.fixture
@@ -28,8 +15,7 @@ def run(workspace, model):
 def test_a_row_is_found_and_kept(run, open_page):
     app, row = open_page("decode"), FRAME.iloc[17]
     app.text_input[0].set_value(row["merchant_id"]).run()
-    cells = open_page("decode").dataframe[0].value.set_index("column")
-    assert cells.loc["city_id", "value"] == str(row["city_id"])
+    assert open_page("decode").dataframe[0].value.loc["city_id", "From"] == str(row["city_id"])
     app.text_input[0].set_value("nowhere").run()
     assert 'No row holds "nowhere"' in said(app.error)
 
@@ -41,25 +27,22 @@ def test_a_number_is_a_rows_number(run, open_page, typed):
     assert FRAME["merchant_id"][100] in said(app.markdown)
 
 
-def test_the_walk_starts_and_ends_at_its_rows(run, part):
-    app = part("Interpolation")
-    for share, end in (0, "From"), (100, "To"):
-        rows = app.slider[0].set_value(share).run().dataframe[0].value
-        assert rows.loc["Here"].equals(rows.loc[end])
-    assert not rows.loc["From"].equals(rows.loc["To"])
+def test_an_interpolation_shows_its_rows_beside_their_reconstructions(run, open_page):
+    largest = FRAME["numerical_1"].idxmax()
+    app = open_page("decode", **{"from": "3", "to": FRAME["merchant_id"][largest], "along": "0"})
+    rows = app.dataframe[0].value
+    assert float(rows.loc["numerical_1", "To"]) == FRAME["numerical_1"].max()
+    assert rows.loc["city_id", "From"] == str(FRAME["city_id"][3])
+    assert rows["Here"].equals(rows["From, reconstructed"])
+    rows = app.slider[0].set_value(100).run().dataframe[0].value
+    assert rows["Here"].equals(rows["To, reconstructed"])
+    assert not rows["To"].equals(rows["To, reconstructed"])
 
 
-def test_both_kl_weights_are_shown(workspace, run, part, monkeypatch):
-    def copy_the_run(self, store, folder):
-        for name in MODELS:
-            shutil.copy(store.job_folder(self.run) / MODEL, folder / name)
-
-    monkeypatch.setattr(KLWeightsJob, "work", copy_the_run)
-    app = part("The KL weight")
-    press(app, "Train both")
-    ended(workspace, workspace.entries("contrast")[0])
-    shown = part("The KL weight").subheader
-    assert [each.value for each in shown] == ["KL weight 0.02", "KL weight 2"]
+def test_a_link_chooses_the_tab_and_a_reload_keeps_it(run, open_page):
+    assert open_page("decode", tab="kl").button[-1].label == "Train three planes"
+    assert open_page("decode").button[-1].label == "Train three planes"
+    assert "is not one of" in said(open_page("decode", tab="walk").warning)
 
 
 def test_a_model_of_format_1_gets_a_button_to_train_again(workspace, open_page, monkeypatch):

@@ -58,7 +58,7 @@ def add_run(workspace):
 
 @pytest.fixture
 def refresh(open_page, monkeypatch):
-    return lambda: MapPage(open_page("explore"), monkeypatch)
+    return lambda **link: MapPage(open_page("explore", **link), monkeypatch)
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_box_leaves_out_the_levels_hidden_in_the_legend(page):
     everything = [[-99, -99], [99, -99], [99, 99], [-99, 99]]
     page.act({"hidden": hidden}, {"outline": everything, "add": False})
     found = pd.read_csv(page.download("Download these rows"))
-    wanted = SHOPS[SHOPS[CATEGORY].astype(str) == kept["name"]]
+    wanted = SHOPS[SHOPS[CATEGORY].astype(str) == kept["name"].removeprefix("category ")]
     assert found["merchant_id"].tolist() == wanted["merchant_id"].tolist()
     page.set("Colour by", "city_id")
     assert all(trace["visible"] is True for trace in page.legend)
@@ -157,6 +157,7 @@ def test_choices_are_kept_per_run(page, workspace, add_run, refresh, film_model)
     page.act({"pixels": page.data["pixels"]})
     assert shown(page) == before  # a run that ends meanwhile does not take over
     assert "Run 2 is ready too" in page.words
+    assert shown(refresh(**page.app.query_params)) == before  # nor at a reload
     page.set("Run", workspace.entries("train")[0].job)
     assert (len(page.lit), page.trace("chosen row")) == (len(FILMS), None)
     page.set("Run", first.job)
@@ -213,7 +214,7 @@ def test_labels_hold_no_escapes_and_downloads_name_the_table_and_run(page):
     page.set("Filter on", ["city_id", "avg_sales_lag3"])
     labels = [each.label for kind in ("multiselect", "number_input") for each in page.app.get(kind)]
     assert {"city_id is any of", "avg_sales_lag3 from"} <= set(labels)
-    page.open("panel", "Export")
+    page.open("export")
     assert page.download("Embedding as CSV").read().startswith(codecs.BOM_UTF8 + b"merchant_id,")
     assert "table_run_1_embedding.csv" in page.file_names
     assert all(name.startswith("table_run_1_") for name in page.file_names)
@@ -397,5 +398,8 @@ def test_two_runs_share_table_levels_and_order(workspace, add_run, refresh, mode
     assert len(page.widget("Set it beside").options) == 1
     figures = page.other_figures
     for one_map in figures[::3]:
-        assert [trace["name"] for trace in one_map["data"]] == ["<i>all others</i>", level]
+        assert [trace["name"] for trace in one_map["data"]] == [
+            "<i>all others</i>",
+            f"category {level}",
+        ]
     assert figures[2]["layout"]["yaxis"] == figures[5]["layout"]["yaxis"]

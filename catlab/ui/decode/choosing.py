@@ -62,15 +62,12 @@ def follow_tab_link(workspace: Workspace) -> None:
 
 
 def _follow_link(form: Form, run: Run) -> None:
-    """As in /decode?from=3&to=Norway&share=25&colour=continent."""
-    link = take_link(["from", "to", "share", "colour"])
-    specs = [
-        Spec("share", int, None, low=0, high=100),
-        Spec("colour", str, None, choices=tuple(run.table().columns)),
-    ]
-    for spec in specs:
-        if (value := link.value(spec.label, spec)) is not None:
-            form.set({spec.label: value})
+    """As in /decode?from=3&to=Norway&along=25&colour=continent."""
+    link = take_link(["from", "to", "along", "colour"])
+    if (share := link.value("along", Spec("along", int, None, low=0, high=100))) is not None:
+        form.set({"share": share})
+    if colour := link.value("colour", Spec("colour", str, choices=tuple(run.table().columns))):
+        form.set({"colour": colour})
     for key in ("from", "to"):
         if query := link.parameters.get(key, "").strip():
             with showing_errors():

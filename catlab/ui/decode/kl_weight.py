@@ -25,7 +25,7 @@ from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
-WEIGHTS = {"low": 0.01, "middling": 0.3, "high": 30.0}
+WEIGHTS = {"low": 0.01, "middling": 1.0, "high": 30.0}
 HEIGHT, ELLIPSES = 390, 60
 ABOUT = (
     "A VAE's loss is its reconstruction error plus the KL weight × KL. The first rewards giving "

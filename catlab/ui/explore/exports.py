@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from catlab.archive import MODEL_FILE
 from catlab.charts.offline import figure_page
 from catlab.maps.lookup import source_rows
 from catlab.maps.plane import Plane
@@ -45,8 +44,7 @@ def _embedding(exploration: Exploration) -> None:
                 metadata,
                 type="primary",
             )
-    st.markdown("**The model** embeds new rows later. It holds the names of the table's levels.")
-    download("Model", run.model_file, f"{stem}_model{MODEL_FILE.suffix}")
+    st.caption("The model itself, which embeds new rows, is saved from the Train page.")
 
 
 def _map(exploration: Exploration, found: Map) -> None:
