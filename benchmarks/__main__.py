@@ -16,6 +16,7 @@ from benchmarks import (
     tables,
     visitor,
     watching,
+    whole_table,
 )
 from benchmarks.harness import SAMPLE, Bench
 
@@ -33,6 +34,7 @@ BENCHMARKS = {
     "comparison": models.comparison,
     "encoder": encoder.tasks,
     "names": encoder.scale,
+    "table": whole_table.against_skrub,
     "repair": repair.quality,
     "repair-cost": repair.cost,
     "watching": watching.penguins,

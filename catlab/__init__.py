@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from catlab.errors import CatlabError
 
 if TYPE_CHECKING:
-    from catlab.api import CategoryEncoder, VAEEmbedder, compare
+    from catlab.api import CategoryEncoder, TableEncoder, VAEEmbedder, compare
 
 __version__ = "1.2.0"
-__all__ = ["CategoryEncoder", "CatlabError", "VAEEmbedder", "compare"]
+__all__ = ["CategoryEncoder", "CatlabError", "TableEncoder", "VAEEmbedder", "compare"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,7 +8,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,7 +37,7 @@ class FileType:
 
     @property
     def member(self) -> str:
-        return f"{self.noun}.json"
+        return f"{self.noun.replace(' ', '_')}.json"
 
     def dump(self, description: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
         buffer = io.BytesIO()
@@ -69,7 +69,7 @@ class FileType:
             ) from error
 
     def _check_type(self, archive: zipfile.ZipFile) -> None:
-        for other in (MODEL_FILE, ENCODER_FILE):
+        for other in (MODEL_FILE, ENCODER_FILE, TABLE_ENCODER_FILE):
             if other.noun != self.noun and other.member in archive.namelist():
                 raise CatlabError(f"This is {other.title}, not {self.title}. {other.use}")
 
@@ -98,6 +98,12 @@ ENCODER_FILE = FileType(
     max_bytes=1_000 * 10**6,
     compression=zipfile.ZIP_DEFLATED,
     growth=100,
+)
+TABLE_ENCODER_FILE = replace(
+    ENCODER_FILE,
+    noun="table encoder",
+    title="a saved TableEncoder",
+    use="Open it with TableEncoder.load.",
 )
 
 

@@ -1,6 +1,5 @@
 """The category encoders as one scikit-learn transformer."""
 
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -112,11 +111,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         for message in fitted.absences(table):
             warnings.warn(message, stacklevel=3)
         if ENCODINGS[fitted.encoder.encoding].supervised and fitted.trained_on.are_all_of(table):
-            warnings.warn(
-                "These rows were in training, so their encoding holds their own labels. "
-                "To train a model on them, use what fit_transform returns.",
-                stacklevel=3,
-            )
+            warnings.warn(encoder_input.WERE_IN_TRAINING, stacklevel=3)
         return fitted.transform(table)
 
     def notes(self, X: Rows) -> list[str]:
@@ -155,20 +150,8 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
-        names, layout = self._fitted.names, self._fitted.layout
-        if input_features is not None:
-            given = [str(name) for name in input_features]
-            if len(given) != self.n_features_in_:
-                raise CatlabError(
-                    f"input_features should have length equal to {self.n_features_in_}."
-                )
-            if not hasattr(self, "feature_names_in_"):
-                renamed = dict(zip(layout, given, strict=True))
-                column = rf"(?:^|(?<=_and_))(?:{'|'.join(map(re.escape, layout))})(?=_)"
-                names = [re.sub(column, lambda found: renamed[found[0]], name) for name in names]
-            elif encoder_input.names_of(given) != layout:
-                raise CatlabError("input_features is not equal to feature_names_in_.")
-        return np.array(names, dtype=object)
+        fitted, headers = self._fitted, encoder_input.headers_of(self._fitted)
+        return encoder_input.names_out(fitted.names, fitted.layout, headers, input_features)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the encoder as one file, with its entities. `catlab encode` also reads it."""

@@ -1,5 +1,6 @@
 """Reading what scikit-learn hands to an encoder: X, y, groups and times."""
 
+import re
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any, TypeAlias
@@ -24,6 +25,10 @@ from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
 Rows: TypeAlias = TableLike | ArrayLike
+WERE_IN_TRAINING = (
+    "These rows were in training, so their encoding holds their own labels. "
+    "To train a model on them, use what fit_transform returns."
+)
 
 
 def read_training_table(X: Rows) -> tuple[Table, list[str]]:
@@ -82,6 +87,23 @@ def headers_of(encoder: FittedEncoder) -> list[str]:
 def names_of(labels: Iterable[object]) -> list[str]:
     """What a table calls the columns that have these labels."""
     return unique_names(str(label).strip() for label in labels)
+
+
+def names_out(
+    names: list[str], layout: list[str], headers: list[str], input_features: Any
+) -> np.ndarray:
+    """For `get_feature_names_out`: columns that had no names take those of `input_features`."""
+    if input_features is not None:
+        given = [str(name) for name in input_features]
+        if len(given) != len(layout):
+            raise CatlabError(f"input_features should have length equal to {len(layout)}.")
+        if not headers:
+            renamed = dict(zip(layout, given, strict=True))
+            column = rf"(?:^|(?<=_and_))(?:{'|'.join(map(re.escape, layout))})(?=_|$)"
+            names = [re.sub(column, lambda found: renamed[found[0]], name) for name in names]
+        elif names_of(given) != layout:
+            raise CatlabError("input_features is not equal to feature_names_in_.")
+    return np.array(names, dtype=object)
 
 
 def column_name(column: str | int, layout: list[str]) -> str:

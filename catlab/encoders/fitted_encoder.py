@@ -12,6 +12,7 @@ from catlab.embedding.vectors import Embedding
 from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.encoder import Encoder, dense
 from catlab.encoders.fingerprints import Fingerprints
+from catlab.encoders.parts import Matrix
 from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
@@ -122,7 +123,11 @@ class FittedEncoder:
 
     def transform(self, table: Table) -> FloatArray:
         """(rows, names), for an adopted table."""
-        return dense(self.encoder.transform(self._columns(table)))
+        return dense(self.matrix(table))
+
+    def matrix(self, table: Table) -> Matrix:
+        """As `transform`, but sparse where the encoding is."""
+        return self.encoder.transform(self._columns(table))
 
     def novelties(self, table: Table) -> list[str]:
         """Absent columns, new levels, unknown entities and training rows, in an adopted table."""

@@ -28,9 +28,13 @@ def _build(description: dict[str, Any], arrays: Arrays) -> FittedEncoder:
     if description["format"] == 2:
         saved = _from_format_2(saved)
     fitted = unpack(FittedEncoder, saved, lambda number: arrays[str(number)])
+    check_encoder(fitted)
+    return fitted
+
+
+def check_encoder(fitted: FittedEncoder) -> None:
     if not _works(fitted):
         raise ValueError("the parts of the encoder do not fit together")
-    return fitted
 
 
 def _from_format_2(saved: Any) -> Any:
