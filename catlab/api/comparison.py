@@ -6,15 +6,19 @@ from types import EllipsisType
 from typing import Any
 
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from catlab.api.encoder import CategoryEncoder
-from catlab.comparison.export import encoded_table, fit_encoder, winner
+from catlab.api.pipeline import fit_pipeline
+from catlab.charts.notebook import comparison_html
+from catlab.comparison.export import encoded_table, fit_encoder, pipeline_encoding, winner
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.results import Results
 from catlab.comparison.run import run_comparison
 from catlab.comparison.verdict import remarks, verdict
 from catlab.embedding.vectors import load_embedding
+from catlab.encoders.sentence_model import model_name
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
 
@@ -24,6 +28,7 @@ class Comparison:
 
     `scores` has a row per encoding: score, sd, seen, unseen, train, seen_sd, unseen_sd and seconds.
     `verdict` says who won, and `notes` lists warnings, rows left out and the share matched.
+    In a notebook it shows its verdict and a chart.
     """
 
     def __init__(self, problem: Problem, results: Results, given: pd.DataFrame | None) -> None:
@@ -53,6 +58,23 @@ class Comparison:
         arm = winner(self._results) if arm is None else arm
         return CategoryEncoder.of(fit_encoder(self._problem, arm))
 
+    def pipeline(self, arm: str | None = None) -> Pipeline:
+        """This encoding, the other features and the model, fitted on all rows, ready to `predict`.
+
+        By default the encoding is the winner. With `positive` or `above` it predicts True or False.
+        """
+        problem, name = self._problem, self._problem.question.target
+        own = problem.table.typed if self._given is None else self._given
+        target = own.iloc[:, list(problem.table.columns).index(name)]
+        return fit_pipeline(problem, pipeline_encoding(problem, self._results, arm), target)
+
+    def __repr__(self) -> str:
+        scores = self.scores.to_string(float_format="{:.3f}".format)
+        return "\n".join([scores, "", *verdict(self._results)])
+
+    def _repr_html_(self) -> str:
+        return comparison_html(self._results)
+
 
 def compare(
     table: TableLike,
@@ -76,17 +98,19 @@ def compare(
     target_type: str = "auto",
     roles: Mapping[str, str] | None = None,
     attribute_roles: Mapping[str, str] | None = None,
+    meaning: bool | str = False,
 ) -> Comparison:
     """Cross-validate encodings of `columns` on a DataFrame or file, as `catlab compare` does.
 
     `smoothing=None` estimates M from the data. Left out, it is 10, and the informed encoding
-    estimates its own. See docs/compare.md for the rest.
+    estimates its own. With `meaning`, that encoding also has a pretrained model read the names.
+    See docs/compare.md for the rest.
     """
     asked: dict[str, Any] = {
         **{"target": target, "positive": positive, "above": above, "target_type": target_type},
         **{"columns": columns, "features": features, "on": on, "encodings": arms},
         **{"group": group, "time": time, "hold_out": hold_out},
-        **{"folds": folds, "seed": seed, "learner": learner},
+        **{"folds": folds, "seed": seed, "learner": learner, "meaning": model_name(meaning)},
     }
     if smoothing is not ...:
         asked |= {"smoothing": smoothing, "chose_smoothing": True}

@@ -16,10 +16,9 @@ def unsavable_encodings(problem: Problem) -> dict[str, str]:
     reasons = {}
     for encoding in problem.encodings:
         start = f"“{encoding_name(encoding)}” cannot be saved"
-        is_joined = not problem.joins.keys().isdisjoint(ENCODINGS[encoding].reads)
         if not ENCODINGS[encoding].deployable:
             reasons[encoding] = f"{start}: it gives no encoding that another model could use."
-        elif is_joined and problem.key not in problem.table.columns:
+        elif _is_joined_by_row(problem, encoding):
             reasons[encoding] = (
                 f"{start}: it is joined by row number, which means nothing in another table. "
                 "Join on a key column, or join nothing."
@@ -29,18 +28,30 @@ def unsavable_encodings(problem: Problem) -> dict[str, str]:
 
 def savable_encodings(results: Results) -> list[str]:
     """Those that can be saved: the best first, but one that leaks last, whatever it scored."""
-    ranked = dict.fromkeys([*results.ranked, *results.encodings])
-    savable = (
+    return [
         encoding
-        for encoding in ranked
+        for encoding in dict.fromkeys([*results.ranked, *results.encodings])
         if ENCODINGS[encoding].deployable and encoding not in results.unsavable
-    )
-    return sorted(savable, key=lambda encoding: ENCODINGS[encoding].leaks)
+    ]
 
 
 def winner(results: Results) -> str:
     """The encoding to save when none is named."""
     return _first_honest(savable_encodings(results))
+
+
+def pipeline_encoding(problem: Problem, results: Results, encoding: str | None) -> str:
+    """The encoding named, or else the winner. Here the model comes along, so any can be used."""
+    if encoding is not None:
+        _check_compared(problem, encoding)
+        return encoding
+    return _first_honest(
+        [
+            each
+            for each in dict.fromkeys([*results.ranked, *results.encodings])
+            if not _is_joined_by_row(problem, each) and (problem.features or each != "none")
+        ]
+    )
 
 
 def check_savable(problem: Problem, encoding: str | None) -> None:
@@ -79,6 +90,11 @@ def encoded_table(problem: Problem, encoding: str, own: pd.DataFrame) -> pd.Data
     frame = encoded_rows(problem, encoding).beside(own)
     labels = [*own.columns, *frame.columns[own.shape[1] :]]
     return frame.set_axis(labels, axis="columns").set_axis(own.index)
+
+
+def _is_joined_by_row(problem: Problem, encoding: str) -> bool:
+    is_joined = not problem.joins.keys().isdisjoint(ENCODINGS[encoding].reads)
+    return is_joined and problem.key not in problem.table.columns
 
 
 def _first_honest(savable: list[str]) -> str:

@@ -1,10 +1,11 @@
 """The models that a comparison feeds its encodings to. The best encoding depends on which."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -17,6 +18,7 @@ from catlab.encoders.scoring import booster
 from catlab.encoders.training import Fold
 
 PENALTIES = (1.0, 10.0, 100.0)
+SMALL_TABLE = 200  # training rows
 TAIL = 1  # percent of the rows at either end of a number, which a linear model sees clipped
 
 
@@ -29,30 +31,32 @@ class Examples(NamedTuple):
 
 
 def trees(examples: Examples) -> Any:
-    """The simulation's booster."""
-    model = booster(regression=examples.numeric)
-    return model.set_params(categorical_features=examples.categorical).fit(examples.x, examples.y)
+    """The simulation's booster. Its leaves of 20 rows would leave a small table unsplit."""
+    leaf = int(np.clip(len(examples.y) // 10, 2, 20))
+    return booster(regression=examples.numeric).set_params(
+        min_samples_leaf=leaf, categorical_features=np.flatnonzero(examples.categorical).tolist()
+    )
 
 
 def linear(examples: Examples) -> Any:
     """Ridge or logistic regression on scaled inputs, with the penalty that tests best within."""
-    scaler = _scaler(examples.x)
-    x, y = scaler.fit_transform(examples.x), examples.y
+    x, y = Scaler().fit_transform(examples.x), examples.y
+    # One inner fold can judge a penalty, unless it has only a handful of rows.
+    folds = examples.folds if len(y) < SMALL_TABLE else examples.folds[-1:]
+    folds = [(learn, check) for learn, check in folds if np.ptp(y[learn]) > 0]
 
     def model(penalty: float) -> Any:
         if examples.numeric:
             return Ridge(penalty)
         return LogisticRegression(C=1 / penalty, max_iter=1_000, tol=1e-3)
 
-    penalty = PENALTIES[0]
-    if examples.folds:
-        learn, check = examples.folds[-1]
-        if np.ptp(y[learn]) > 0:
-            penalty = min(
-                PENALTIES,
-                key=lambda each: _error(model(each).fit(x[learn], y[learn]), x[check], y[check]),
-            )
-    return make_pipeline(scaler, model(penalty).fit(x, y))
+    def error(penalty: float) -> float:
+        return sum(
+            _error(model(penalty).fit(x[learn], y[learn]), x[check], y[check])
+            for learn, check in folds
+        )
+
+    return make_pipeline(Scaler(), model(min(PENALTIES, key=error)))
 
 
 def _error(model: Any, x: Matrix, y: FloatArray) -> float:
@@ -62,25 +66,36 @@ def _error(model: Any, x: Matrix, y: FloatArray) -> float:
     return float(np.mean((model.predict_proba(x) - (y[:, None] == model.classes_)) ** 2))
 
 
-def _scaler(x: Matrix) -> ColumnTransformer:
+class Scaler(TransformerMixin, BaseEstimator):
     """Numbers are clipped, filled in and standardised. Indicators stay as they are, and sparse."""
-    cells = sparse.csr_array(x)
-    numbers = np.unique(cells.indices[(cells.data != 0) & (cells.data != 1)])
-    values = _dense(x[:, numbers])
-    low, high = np.nanpercentile(values, [TAIL, 100 - TAIL], axis=0).reshape(2, -1)
-    flat = low == high  # the tails are all that such a column has to say
-    low[flat], high[flat] = np.nanmin(values, axis=0)[flat], np.nanmax(values, axis=0)[flat]
-    scale = make_pipeline(
-        FunctionTransformer(lambda part: np.clip(_dense(part), low, high)),
-        SimpleImputer(add_indicator=True),
-        StandardScaler(),
-    )
-    fill = SimpleImputer(strategy="constant", fill_value=0, keep_empty_features=True)
-    return ColumnTransformer([("numbers", scale, numbers)], remainder=fill)
+
+    def fit(self, x: Matrix, y: object = None) -> Self:
+        cells = sparse.csr_array(x)
+        numbers = np.unique(cells.indices[(cells.data != 0) & (cells.data != 1)])
+        values = _dense(x[:, numbers])
+        low, high = np.nanpercentile(values, [TAIL, 100 - TAIL], axis=0).reshape(2, -1)
+        flat = low == high  # the tails are all that such a column has to say
+        low[flat], high[flat] = np.nanmin(values, axis=0)[flat], np.nanmax(values, axis=0)[flat]
+        scale = make_pipeline(
+            FunctionTransformer(_clip, kw_args={"low": low, "high": high}),
+            SimpleImputer(add_indicator=True),
+            StandardScaler(),
+        )
+        fill = SimpleImputer(strategy="constant", fill_value=0, keep_empty_features=True)
+        self.steps_ = ColumnTransformer([("numbers", scale, numbers)], remainder=fill).fit(x)
+        return self
+
+    def transform(self, x: Matrix) -> Any:
+        return self.steps_.transform(x)
+
+
+def _clip(x: Matrix, low: FloatArray, high: FloatArray) -> FloatArray:
+    return np.asarray(np.clip(_dense(x), low, high))
 
 
 def _dense(x: Matrix) -> FloatArray:
     return np.asarray(x.toarray() if isinstance(x, sparse.sparray | sparse.spmatrix) else x, float)
 
 
-FITS: dict[str, Callable[[Examples], Any]] = {"trees": trees, "linear": linear}
+# Each gives the model that suits these examples, not yet fitted.
+MODELS: dict[str, Callable[[Examples], Any]] = {"trees": trees, "linear": linear}

@@ -26,6 +26,7 @@ from catlab.tables.table import Table
 from catlab.wording import quote
 
 MAX_CELLS = 150_000_000
+LARGEST = 1e30  # stands for infinity among the features
 FEATURE_ENCODING = "one_hot"  # of the categories among the other features
 
 
@@ -89,6 +90,7 @@ class Problem:
             positive=question.positive,
             above=question.above,
             all_levels=question.learner == "linear",
+            meaning=question.meaning if ENCODINGS[encoding].reads_meaning else None,
         )
 
     def training(self, rows: IntArray, encoding: str = FEATURE_ENCODING) -> TrainingData:
@@ -181,4 +183,4 @@ class Problem:
 
 def _finite(values: FloatArray) -> FloatArray:
     """A column for the trees: inf becomes a very large number, and missing stays missing."""
-    return np.clip(values, -1e30, 1e30)[:, None]
+    return np.clip(values, -LARGEST, LARGEST)[:, None]

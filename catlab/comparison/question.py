@@ -73,6 +73,7 @@ class Question(Settings):
     )
     target_type: str = target_type_setting()
     chose_smoothing: bool = False  # tells an M of 10 that was given from the default
+    meaning: str | None = None  # the sentence model that reads the names
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -85,6 +86,11 @@ class Question(Settings):
             raise CatlabError("Choose at least one category column to encode.")
         if self.encodings == ():
             raise CatlabError("Choose at least one encoding to compare.")
+        chosen = self.encodings or COMPARE_ENCODINGS
+        if self.meaning and not any(ENCODINGS[encoding].reads_meaning for encoding in chosen):
+            raise CatlabError(
+                "Only “Informed” reads the meaning of names. Add it to the encodings."
+            )
         for encoding in self.encodings or ():
             if ENCODINGS[encoding].trees_only and self.learner != "trees":
                 raise CatlabError(f"The encoding {quote(encoding)} needs trees as the learner.")
@@ -118,6 +124,8 @@ class Question(Settings):
 
     def describe(self, table_name: str) -> str:
         inputs = listing(map(quote, self.columns or ()), at_most=3) or "its categories"
+        if self.meaning:
+            inputs += ", with the meaning of names"
         if self.features:
             inputs += f", beside {listing(map(quote, self.features), at_most=3)}"
         model = LEARNERS[self.learner]

@@ -1,16 +1,31 @@
 """The figures of a comparison."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from catlab.arrays import FloatArray
+from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
 from catlab.stored import stored
 
-METRICS = {"auc": "AUC", "r2": "R²"}
+
+class Metric(NamedTuple):
+    name: str
+    guessing: float  # the score of a model that knows nothing of a row
+
+    @property
+    def scale(self) -> str:
+        return f"{self.guessing:g} is guessing, 1 is perfect"
+
+
+METRICS = {"auc": Metric("AUC", 0.5), "r2": Metric("R²", 0.0)}
+FEWEST_ROWS = 20  # for a score on the seen or the unseen rows
+LEAST_GAP = 0.001  # scores are shown to three places, so any less is a tie
 
 # "score", "seen", "unseen", "train" or "seconds" -> one figure per fold
 Figures = dict[str, list[float | None]]
@@ -24,12 +39,17 @@ class Gap:
     margin: float
 
     @property
+    def is_tie(self) -> bool:
+        return abs(self.mean) < LEAST_GAP
+
+    @property
     def is_clear(self) -> bool:
-        return abs(self.mean) > self.margin
+        return abs(self.mean) > self.margin and not self.is_tie
 
     def __str__(self) -> str:
-        spread = f"± {self.margin:.3f}" if np.isfinite(self.margin) else "in a single fold"
-        return f"{self.mean:+z.3f} {spread}"
+        """Without "±", which stands for a standard deviation wherever catlab writes it."""
+        low, high = self.mean - self.margin, self.mean + self.margin
+        return f"{self.mean:z.3f} (95% interval {low:z.3f} to {high:z.3f})"
 
 
 def corrected_gap(differences: FloatArray, test_to_train: float) -> Gap:
@@ -64,12 +84,22 @@ class Results:
     joined_by_row: bool = False  # each row has an entity to itself
     unsavable: dict[str, str] = field(default_factory=dict)  # encoding -> why it cannot be saved
     smoothing: dict[str, float] = field(default_factory=dict)  # column -> M, where it is estimated
+    rows: dict[str, int] = field(default_factory=dict)  # behind "score", "seen" and "unseen"
+    pooled: list[str] = field(default_factory=list)  # those of the three whose folds are pooled
 
     @property
     def ranked(self) -> list[str]:
-        """The encodings that have a score, the best first."""
-        scored = [encoding for encoding in self.encodings if not np.isnan(self.mean(encoding))]
-        return sorted(scored, key=self.mean, reverse=True)
+        return self.ranking(self.encodings)
+
+    def ranking(self, encodings: Iterable[str], figure: str = "score") -> list[str]:
+        """Those that have this score: the best first, but one that leaks last, however good."""
+        scores = {encoding: self.mean(encoding, figure) for encoding in encodings}
+        scored = (encoding for encoding in scores if not np.isnan(scores[encoding]))
+        return sorted(scored, key=lambda encoding: (ENCODINGS[encoding].leaks, -scores[encoding]))
+
+    def has(self, figure: str) -> bool:
+        """Whether there were rows enough for this score."""
+        return bool(self.ranking(self.encodings, figure))
 
     def was_run(self, encoding: str) -> bool:
         return encoding in self.encodings or encoding in self.baselines

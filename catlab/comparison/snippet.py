@@ -3,6 +3,7 @@
 from typing import Any
 
 from catlab.comparison.question import Question
+from catlab.encoders.sentence_model import DEFAULT_MODEL
 from catlab.stored import pack
 
 
@@ -12,6 +13,8 @@ def python_snippet(question: Question, table: str, encoding: str, **sources: Any
     arguments = {name: value for name, value in pack(question).items() if value != defaults[name]}
     if arguments.pop("chose_smoothing", False):
         arguments["smoothing"] = question.smoothing
+    if question.meaning == DEFAULT_MODEL:
+        arguments["meaning"] = True
     arguments |= {name: value for name, value in sources.items() if value}
     lines = [f"    {name}={value!r}," for name, value in arguments.items()]
     return "\n".join(
@@ -25,6 +28,7 @@ def python_snippet(question: Question, table: str, encoding: str, **sources: Any
             "print(comparison.scores)",
             "print(comparison.verdict)",
             f"encoded = comparison.encode({encoding!r})",
+            "model = comparison.pipeline()  # the winner, fitted: model.predict(new_rows)",
         ]
     )
 

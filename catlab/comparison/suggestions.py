@@ -8,17 +8,35 @@ from catlab.columns.kind import Holds
 from catlab.columns.scales import median
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.informed import Informed
-from catlab.encoders.targets import target_levels
+from catlab.encoders.targets import YES_OR_NO, target_levels
 from catlab.encoders.training import MISSING
 from catlab.tables.table import ROW, Table
 
+TARGET_NAMES = ("target", "label", "outcome", "response", "y")
+# The last two are on offer only once something is joined.
+FIRST_ENCODINGS = (
+    "none",
+    "one_hot",
+    "target",
+    "target_naive",
+    "informed",
+    "attributes",
+    "embedding",
+)
+FEW_VALUES = 10  # a number with no more, such as a count of cylinders, can be taken as a category
 
-def likely_target(table: Table) -> str:
-    """A yes-or-no column at either end, or else the last that holds categories or numbers."""
+
+def likely_target(table: Table) -> str | None:
+    """A column that is named like a target, or else a yes-or-no column at either end."""
     usable = table.holding(Holds.LEVELS, Holds.QUANTITY)
-    names = [name for name in usable if not table.kinds[name].is_time] or list(table.columns)
-    ends = (names[-1], names[0])
-    return next((name for name in ends if len(target_levels(table, name)) == 2), names[-1])
+    named = (name for name in usable if name.lower() in TARGET_NAMES)
+    ends = (name for name in usable[-1:] + usable[:1] if _is_yes_or_no(table, name))
+    return next(named, None) or next(ends, None)
+
+
+def _is_yes_or_no(table: Table, name: str) -> bool:
+    levels = {level.lower() for level in target_levels(table, name)}
+    return len(levels) == 2 and levels <= YES_OR_NO
 
 
 def category_columns(table: Table, taken: Collection[str | None]) -> list[str]:
@@ -28,6 +46,25 @@ def category_columns(table: Table, taken: Collection[str | None]) -> list[str]:
     return [name for name in repeating if name not in taken] or [
         name for name in texts if name not in taken
     ]
+
+
+def likely_columns(table: Table, taken: Collection[str | None]) -> list[str]:
+    """The category columns. Failing any, numbers that have few values will do."""
+    numbers = (name for name in table.holding(Holds.QUANTITY) if name not in taken)
+    return category_columns(table, taken) or [
+        name for name in numbers if len(table[name].texts) <= min(FEW_VALUES, len(table) // 3)
+    ]
+
+
+def likely_features(table: Table, taken: Collection[str | None]) -> list[str]:
+    """The numbers, dates and categories that have no other use. One-hot cannot read text."""
+    usable = table.without_words().holding(Holds.LEVELS, Holds.QUANTITY)
+    return [name for name in usable if name not in taken]
+
+
+def likely_encodings(offered: Collection[str]) -> dict[str, bool]:
+    """Whether each is among the few to look at first."""
+    return {name: name in FIRST_ENCODINGS for name in offered}
 
 
 def likely_groups(table: Table) -> list[str]:

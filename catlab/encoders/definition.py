@@ -25,13 +25,13 @@ class Encoding:
     deployable: bool = True  # is worth saving, to apply to other rows for any model
     trees_only: bool = False
     explains: bool = False  # can show the formula behind any category's encoding
+    reads_meaning: bool = False  # of the names, if a sentence model is given
 
     # What the simulation does with it.
     model_of: str = ""  # an encoding that is the same on training rows, so that one model serves
     unseen_value: float | None = None  # put in every column of a category never seen
 
     # What a comparison's verdict does with it.
-    phrase: str = ""  # what a sentence calls it, if not by its name
     predicts_unseen: bool = False  # claims to know something of a category never seen
     baseline: str = ""  # such a claim must beat each kind of baseline; this is its kind
     rival: str = ""  # a plainer encoding of the same knowledge, which is run beside it

@@ -135,7 +135,7 @@ ENCODINGS = {
         uses=("attributes", "embedding"),
         estimates_smoothing=True,
         explains=True,
-        phrase="the informed encoding",
+        reads_meaning=True,
         predicts_unseen=True,
     ),
     "entity": Encoding(
@@ -152,7 +152,6 @@ ENCODINGS = {
         "#7F62D9",
         attributes.embedding,
         needs="embedding",
-        phrase="the embedding",
         predicts_unseen=True,
         rival="attributes",
         caveat="The VAE knew the attributes of unseen entities, but never their labels.",
@@ -163,7 +162,6 @@ ENCODINGS = {
         "#A3A82B",
         attributes.attributes,
         needs="attributes",
-        phrase="the plain attributes",
     ),
     "embedding_target": _mean_encoding(
         "Embedding + target",

@@ -115,9 +115,13 @@ class Workspace:
     def file(self, upload: Upload) -> bytes:
         return read_bytes(self.store.upload_path(upload.id))
 
-    def upload_embedding(self, name: str, data: bytes) -> None:
+    def upload_embedding(self, name: str, data: bytes, slot: str = "embedding") -> None:
         read_embedding(data, AUTOMATIC, APP_LIMITS)
-        self.keep_file("embedding", name, data)
+        self.keep_file(slot, name, data)
+
+    def empty(self, slot: str) -> None:
+        with self._changing() as record:
+            record.empty(slot)
 
     def tables_on_offer(self, slot: str = "main") -> dict[str, KeptTable]:
         """The slot's built-in tables and all that were uploaded, by their keys in `Record.kept`."""

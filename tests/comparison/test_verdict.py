@@ -14,7 +14,12 @@ def results_of(unseen_share=0.5, **scores):
     encodings = {
         encoding: {
             figure: list(value + np.roll(WOBBLE, turn))
-            for figure, value in [("score", overall), ("seen", overall), ("unseen", unseen)]
+            for figure, value in {
+                "score": overall,
+                "seen": overall,
+                "train": overall,
+                "unseen": unseen,
+            }.items()
         }
         for turn, (encoding, (overall, unseen)) in enumerate(scores.items())
     }
@@ -31,9 +36,12 @@ def test_the_corrected_interval():
 @pytest.mark.parametrize(
     ("lead", "words"),
     [
-        (0.025, ["too close to call", "do as well"]),
-        (0.05, ["wins", "embedding beats"]),
-        (-0.05, ["attributes beat"]),
+        (0.025, ["too close to call", "“VAE embedding” scores 0.735 and “Attributes” 0.710"]),
+        (
+            0.05,
+            ["wins", "“VAE embedding” beats “Attributes” by 0.050 (95% interval 0.021 to 0.079)"],
+        ),
+        (-0.05, ["“Attributes” beats “VAE embedding”"]),
     ],
 )
 def test_the_verdict_uses_the_corrected_interval(lead, words):
@@ -45,7 +53,7 @@ def test_the_verdict_uses_the_corrected_interval(lead, words):
         for encoding, scores in folds.items()
     }
     text = " ".join(verdict(Results("auc", 0.5, 1, 0.25, [], [], encodings)))
-    assert all(word in text for word in words)
+    assert all(word in text for word in words) and "±" not in text
 
 
 @pytest.mark.parametrize("cure", ["embedding", "informed"])
@@ -68,11 +76,11 @@ def test_stored_results_without_no_category_claim_no_help():
 
 
 def test_each_figure_names_its_rows():
-    winner, attributes = verdict(results_of(embedding=(0.8, 0.7), attributes=(0.809, 0.744)))
+    winner, _, attributes = verdict(results_of(embedding=(0.8, 0.7), attributes=(0.809, 0.744)))
     assert winner.startswith("On all test rows, “Attributes”")
     unseen, overall = attributes.split("). ")
-    assert unseen.startswith("On categories never seen") and "-0.044" in unseen
-    assert overall.startswith("On all test rows") and "-0.009" in overall
+    assert unseen.startswith("On categories never seen") and "by 0.044" in unseen
+    assert overall.startswith("On all test rows") and "by 0.009" in overall
 
 
 @pytest.mark.parametrize(
@@ -88,6 +96,34 @@ def test_an_undefined_score_has_a_reason(share, folds, reason):
     results.encodings["target"]["unseen"] = folds
     [remark] = remarks(results)
     assert reason in remark
+
+
+def test_the_leaky_mean_never_leads():
+    results = results_of(target_naive=(0.9, 0.8), target=(0.8, 0.5), label=(0.7, 0.6))
+    winner, unseen, leak = verdict(results)
+    assert winner.startswith("On all test rows, “Target mean” wins")
+    assert unseen == "On categories never seen, the best score is AUC 0.600, by “Label code”."
+    assert "is not ranked, although it scores 0.900 on all test rows and 0.800 on cat" in leak
+    assert results.ranked[-1] == "target_naive"
+
+
+def test_a_tie_is_called_a_tie_however_steady_the_difference():
+    results = results_of(embedding=(0.8, 0.7), attributes=(0.8, 0.7))
+    steady = {
+        name: [x + 1e-4 for x in each] for name, each in results.encodings["embedding"].items()
+    }
+    results.encodings["attributes"] = steady
+    text = " ".join(verdict(results))
+    assert "“Attributes” ties with “VAE embedding” at AUC 0.800" in text
+    assert not {"beats", "wins", "leads"} & set(text.split())
+
+
+def test_scores_far_apart_are_never_called_close_and_a_bad_one_is_called_bad():
+    results = results_of(target=(0.45, 0.5), label=(0.2, 0.5))
+    results.encodings["label"]["score"] = [0.0, 0.6, 0.0, 0.4, 0.0]
+    winner, guessing, _ = verdict(results)
+    assert "close" not in winner and "the folds disagree" in winner
+    assert guessing == "That is no better than guessing, which scores AUC 0.5."
 
 
 def by_time(levels, learner):

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 
@@ -51,7 +52,10 @@ def widget(app, kind, label):
 
 def text(app):
     elements = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error]
-    return " ".join(each.value for each in elements).replace("\\", "").replace("\u2060", "")
+    shown = re.sub(
+        r"\[([^][]*)\]\(#term-[a-z-]+\)", r"\1", " ".join(each.value for each in elements)
+    )
+    return shown.replace("\\", "").replace("\u2060", "")
 
 
 def settle(app, workspace):
@@ -81,9 +85,14 @@ def test_a_visit_stores_nothing_and_reads_in_the_order_of_the_decision(workspace
     app = open_page("compare")
     kinds = ("selectbox", "multiselect", "button")
     labels = [each.label for each in app.main if each.type in kinds]
-    assert labels[:5] == ["Table", "Target", "Category columns", "Other features", "Split"]
+    assert labels[:5] == ["Table", "Target", "Category columns", "Other features (4)", "Split"]
     assert labels[-1] == "Compare"
-    assert "species" in widget(app, "multiselect", "Category columns").value
+    assert widget(app, "selectbox", "Target").value == "body_mass_g"
+    assert widget(app, "multiselect", "Category columns").value == ["species", "island", "sex"]
+    assert "flipper_length_mm" in widget(app, "multiselect", "Other features").value
+    assert len(widget(app, "button_group", "Encodings to compare").value) == 5
+    assert 'Mean "body_mass_g", for each level of "species"' in text(app)
+    assert "merchant" not in text(app)
     assert not workspace.is_stored
 
 
@@ -103,7 +112,7 @@ def test_nothing_is_joined_unasked_and_a_result_names_its_sources(workspace, pag
     assert f"{STALE} (attributes)" in text(page.run())
     workspace.set_roles("main", {"floor": "numeric"})
     workspace.set_roles("second", {"price": "ignored"})
-    assert f"{STALE} (roles)" in text(page.run())
+    assert f"{STALE} (other features and roles)" in text(page.run())
     assert 'Roles as corrected: "price" ignored' in text(compare(page, workspace))
 
 
@@ -112,6 +121,7 @@ def test_another_embedding_is_noticed(workspace, page):
     workspace.upload_embedding("one.csv", csv(shop=shops, z0=range(40)))
     widget(page, "selectbox", "Embedding").select("file").run()
     assert "the embedding (one.csv)" in text(compare(page, workspace))
+    assert 'Joined on "shop"' in text(page) and not page.error
     workspace.upload_embedding("two.csv", csv(shop=shops, z0=range(40, 0, -1)))
     assert f"{STALE} (embedding)" in text(page.run())
 
@@ -174,7 +184,7 @@ def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
     app = open_page("compare")
     assert 'Predicting "busy" in shops.csv from "town"' in text(app)
     assert "Joined: the attributes and the embedding." in text(app)
-    assert "the plain attributes do as well" in text(app)
+    assert re.search("“(Attributes|VAE embedding)” scores .*: too close to call", text(app))
     assert not encode(app, workspace).error
     assert [workspace.status(job).state for job in workspace.entries("encode")] == ["done"]
 
@@ -231,3 +241,38 @@ def test_the_encoded_table_says_its_size_its_blanks_and_its_leak(workspace, page
     ).run()
     shown = text(open_tab(page, workspace, "Export"))
     assert "**with** its own label" in shown and "without its label" not in shown
+
+
+def test_a_target_is_not_assumed_from_its_place(workspace, open_page):
+    workspace.upload("second", "birds.csv", csv(kind=list("abc") * 9, year=[2007, 2008, 2009] * 9))
+    app = open_page("compare")
+    assert widget(app, "selectbox", "Target").value is None
+    assert widget(app, "button", "Compare").disabled
+    widget(app, "selectbox", "Target").select("year").run()
+    assert not widget(app, "button", "Compare").disabled
+
+
+def test_new_entities_bring_their_attributes_and_an_unknown_id_is_named(workspace, page):
+    widget(page, "selectbox", "Attributes").select(workspace.table_ref().id).run()
+    compare(page, workspace)
+    job = workspace.entries("compare")[0].job
+    workspace.remember(f"why.{job}", {"column": "shop", "category.shop": "Newshop"})
+    missing = '"Newshop" was not found in the attributes'
+    assert missing in text(open_tab(page, workspace, "Explain"))
+
+    workspace.remember(f"take_away.{job}", {"arm": "attributes"})
+    workspace.upload(f"new_rows.{job}", "new.csv", csv(shop=["Newshop"], town="Bath"))
+    assert "not in the attributes" in text(open_tab(page, workspace, "Export"))
+    workspace.upload(f"new_attributes.{job}", "more.csv", csv(shop=["Newshop"], floor=0.25, big=1))
+    assert "not in the attributes" not in text(open_tab(page, workspace, "Export"))
+    encoded = pd.read_parquet(
+        workspace.store.job_folder(workspace.entries("apply")[0].job) / ENCODED
+    )
+    assert encoded["floor"].tolist() == [0.25]
+    assert missing not in text(open_tab(page, workspace, "Explain"))
+
+
+def test_the_classes_of_a_target_are_named(workspace, page):
+    widget(page, "selectbox", "Target").select("town").run()
+    assert 'The classes are "Bath", "Hull" and "York"' in text(compare(page, workspace))
+    assert '_0 is "Bath", _1 is "Hull", _2 is "York"' in text(open_tab(page, workspace, "Export"))

@@ -16,6 +16,7 @@ from catlab.comparison.question import Question
 from catlab.embedding.vectors import load_embedding
 from catlab.encoders.registry import encoding_name
 from catlab.encoders.saving import dump_encoder
+from catlab.encoders.sentence_model import DEFAULT_MODEL
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.tables.reading import load_table
@@ -33,6 +34,14 @@ def add_flags(parser: ArgumentParser) -> None:
     for flag, about in files.items():
         parser.add_argument(flag, type=Path, metavar="FILE", help=about)
     parser.add_argument("--save-arm", metavar="ARM", help="Save this encoding, and not the winner.")
+    parser.add_argument(
+        "--meaning",
+        nargs="?",
+        const=DEFAULT_MODEL,
+        metavar="MODEL",
+        help="Let the informed encoding read what names mean, with a model from the Hugging Face "
+        f"hub or a folder. Default: {DEFAULT_MODEL}.",
+    )
     add_json(parser)
 
 
@@ -46,7 +55,9 @@ def run(options: Namespace) -> None:
     if options.save_arm and not saved:
         raise CatlabError("--save-arm needs --save-encoder FILE, to say where to save it.")
     check_files([options.file, options.embedding, options.attributes], [saved])
-    question = settings_from(Question, options, chose_smoothing="smoothing" in options)
+    question = settings_from(
+        Question, options, chose_smoothing="smoothing" in options, meaning=options.meaning
+    )
     table = table_from(options)
     embedding = load_embedding(options.embedding) if options.embedding else None
     attributes = load_table(options.attributes) if options.attributes else None
@@ -54,12 +65,14 @@ def run(options: Namespace) -> None:
     if saved:
         export.check_savable(problem, options.save_arm)
     tell(review(table))
-    with progress("CompareJob") as show:
+    with progress("Comparing") as show:
         results = run_comparison(problem, lambda done, _: show(done))
     tell(results.warnings + remarks(results))
     print_figures(options, summary(results), results.to_frame().reset_index(), verdict(results))
     if saved:
         encoding = options.save_arm or export.winner(results)
-        write_bytes(saved, dump_encoder(export.fit_encoder(problem, encoding)))
+        encoder = export.fit_encoder(problem, encoding)
+        write_bytes(saved, dump_encoder(encoder))
         rows = f"{len(problem.rows):,} rows"
         tell([f"Saved “{encoding_name(encoding)}” ({encoding}), fitted on all {rows}, to {saved}."])
+        tell(encoder.class_key)

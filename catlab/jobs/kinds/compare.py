@@ -1,6 +1,7 @@
 """Comparing encodings."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from catlab.comparison.results import Results
 from catlab.comparison.run import FOLDS_AT_ONCE, run_comparison
 from catlab.embedding.vectors import Embedding, load_embedding
 from catlab.encoders.registry import encoding_name
+from catlab.encoders.sentence_model import progress_to
 from catlab.jobs.kinds.train import run_embedding
 from catlab.jobs.progress import Progress, report
 from catlab.jobs.spec import Job, TableSpec
@@ -36,17 +38,18 @@ class CompareJob(TableSpec, Job):
     def progress(self, reported: dict[str, Any]) -> Progress:
         done, so_far = reported.get("done", 0.0), results_in(reported)
         if not so_far or not so_far.encodings:
-            return Progress(done, self.doing)
+            return Progress(done, reported.get("text", self.doing))
         each = so_far.to_frame()["seconds"].mean() / FOLDS_AT_ONCE
         left = duration(each * len(self.question.encodings or ()) * (1 - done))
         finished = count(len(so_far.encodings), "encoding")
         return Progress(done, f"Comparing: {finished} done, roughly {left} left")
 
     def work(self, store: Store, folder: Path) -> None:
-        run_comparison(
-            self.problem(store),
-            lambda done, results: report(folder, {"done": done, "results": pack(results)}),
-        )
+        with reporting_names(folder):
+            run_comparison(
+                self.problem(store),
+                lambda done, results: report(folder, {"done": done, "results": pack(results)}),
+            )
 
     def problem(self, store: Store) -> Problem:
         attributes = self.attributes.open(store) if self.attributes else None
@@ -113,6 +116,7 @@ class CompareJob(TableSpec, Job):
         return choices | {
             "encodings": [encoding_name(encoding) for encoding in question.encodings or ()],
             "smoothing M": [smoothing if question.smoothing_is_given else "the usual"],
+            "meaning of names": ["read" if question.meaning else "not read"],
             "table": [_version(self.table)],
             "roles": _roles(self),
             "merged levels": _merges(self),
@@ -130,6 +134,17 @@ class CompareJob(TableSpec, Job):
 
     def _source(self, side: str, stored_id: str) -> str:
         return f"{self.names.get(side, '')} {_version(stored_id)}".strip()
+
+
+def reporting_names(folder: Path) -> AbstractContextManager[None]:
+    """Within this, a job tells the page how many names the sentence model has read."""
+
+    def tell(done: int, total: int) -> None:
+        if done % 200 == 1:
+            text = f"Reading the meaning of names: {done:,} of {total:,}"
+            report(folder, {"done": done / total, "text": text})
+
+    return progress_to(tell)
 
 
 def results_in(reported: dict[str, Any]) -> Results | None:

@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 
 from catlab.cache import bounded_cache
 from catlab.comparison.export import encoded_rows
-from catlab.jobs.kinds.compare import CompareJob
+from catlab.encoders.fitted_encoder import class_key
+from catlab.jobs.kinds.compare import CompareJob, reporting_names
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
@@ -35,9 +36,11 @@ class EncodeJob(Job):
 
     def work(self, store: Store, folder: Path) -> None:
         problem = CompareJob.load(store, self.comparison).problem(store)
-        encoded = encoded_rows(problem, self.encoding)
+        with reporting_names(folder):
+            encoded = encoded_rows(problem, self.encoding)
         write_batches(encoded.batches_beside(problem.table.typed), folder / ENCODED)
-        report(folder, {"notes": problem.data.note_on_blanks(encoded)})
+        key = class_key(self.encoding, problem.target.classes)
+        report(folder, {"notes": problem.data.note_on_blanks(encoded) + key})
 
 
 @bounded_cache(32)

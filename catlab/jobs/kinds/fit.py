@@ -8,7 +8,7 @@ from catlab.comparison.export import fit_encoder
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.saving import dump_encoder, load_encoder
 from catlab.files import write_bytes
-from catlab.jobs.kinds.compare import CompareJob
+from catlab.jobs.kinds.compare import CompareJob, reporting_names
 from catlab.jobs.progress import report
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
@@ -27,9 +27,10 @@ class FitJob(Job):
 
     def work(self, store: Store, folder: Path) -> None:
         problem = CompareJob.load(store, self.comparison).problem(store)
-        encoder = fit_encoder(problem, self.encoding)
+        with reporting_names(folder):
+            encoder = fit_encoder(problem, self.encoding)
         write_bytes(folder / ENCODER, dump_encoder(encoder))
-        report(folder, {"width": len(encoder.names)})
+        report(folder, {"width": len(encoder.names), "class_key": encoder.class_key})
 
 
 @bounded_cache(8)

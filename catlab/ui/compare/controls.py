@@ -1,6 +1,6 @@
 """The Compare page's controls, in the order of the decision: table, target, columns, split."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import streamlit as st
@@ -8,26 +8,31 @@ import streamlit as st
 from catlab.columns.kind import Holds
 from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_encodings
 from catlab.comparison.suggestions import (
-    category_columns,
+    likely_columns,
+    likely_encodings,
+    likely_features,
     likely_groups,
     likely_target,
     middle_value,
 )
 from catlab.encoders.registry import encoding_name
+from catlab.encoders.sentence_model import check_installed, model_name
 from catlab.encoders.targets import MAX_CLASSES, target_levels
 from catlab.errors import CatlabError
-from catlab.jobs.examples import example_of
+from catlab.jobs.examples import EXAMPLES, example_of
 from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.record import TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec, specs
 from catlab.simulation.scenario import SMOOTHING_STEPS
 from catlab.tables.table import Table
+from catlab.ui import terms
 from catlab.ui.compare import joining
 from catlab.ui.data import table as tables
 from catlab.ui.data.reading import reading_options
 from catlab.ui.form import Form
 from catlab.ui.text import defer_notice, literal, showing_errors
+from catlab.ui.widgets import action
 
 SPECS = specs(Question)
 SPLITS = {
@@ -39,14 +44,23 @@ SPLITS = {
 SPLIT_HELP = """
 Test on the kind of rows that you will meet later.
 - **Random folds:** more rows like these.
-- **By group:** rows of a new customer, shop or the like.
+- **By group:** rows of a group that is wholly new, such as a person or a country.
 - **By time:** later rows.
 - **New categories:** a chosen share of rows whose category is new.
 """
 OWN_SMOOTHING: dict[object, str] = {
-    "usual": f"{USUAL_M:g}, but Informed estimates its own",
+    "usual": f"{USUAL_M:g}, but “Informed” estimates its own",
     "auto": "Estimated from the data",
 }
+MEANING_HELP = (
+    "“Informed” also gets what a pretrained language model makes of each name, so it can tell that "
+    "Norway is like Sweden. The model is downloaded once, and no text leaves this machine."
+)
+NEW_COUNTRIES = {
+    **{"target": "lifeExp", "cut.lifeExp": False, "columns": ["country"], "features": ["year"]},
+    **{"split": "group", "group": "country", "meaning": True},
+}
+START = "compare.start"  # in the session's state: act as if Compare had been pressed
 SHARES = [step / 20 for step in range(21)]
 
 
@@ -54,17 +68,21 @@ def ask(workspace: Workspace) -> CompareJob | None:
     """Show the controls. Returns the comparison that they stand at, if they stand at one."""
     ref = _choose_table(workspace)
     table, form = workspace.table(ref), Form(workspace, f"compare.{ref.id}")
-    asked = _target(form, table)
-    columns = st.container()  # drawn last, since by default it holds all that has no other use
-    asked |= _features(form, table, asked["target"]) | _split(form, table, asked["target"])
-    with columns:
-        asked |= _columns(form, table, asked)
+    example = example_of(ref.id)
+    if not (asked := _target(form, table, example.target if example else likely_target(table))):
+        st.button("Compare", type="primary", width="stretch", disabled=True)
+        return None
+    inputs = st.container()  # drawn last, since by default they are all that has no other use
+    asked |= _split(form, table, asked["target"])
+    with inputs:
+        asked |= _inputs(form, table, asked)
+    asked |= _meaning(workspace, form)
 
-    left, right = st.columns(2)
-    with left.popover("Join", icon=":material/join_left:", width="stretch", key="join"):
-        joined = joining.choose(workspace, form, ref)
-    with right.popover("Encodings", icon=":material/tune:", width="stretch", key="encodings"):
-        asked |= _encodings(Form(workspace, "compare.settings"), joined)
+    with st.container(horizontal=True, wrap=False):
+        with st.popover("Join", icon=":material/join_left:", width="stretch", key="join"):
+            joined = joining.choose(workspace, form, ref)
+        with st.popover("Encodings", icon=":material/tune:", width="stretch", key="encodings"):
+            asked |= _encodings(Form(workspace, "compare.settings"), joined)
     button = st.container()  # above any message, so that it stays in view
     is_ready = joining.show_state(workspace, form, joined, asked["target"])
 
@@ -79,7 +97,7 @@ def ask(workspace: Workspace) -> CompareJob | None:
     pressed = button.button(
         "Compare", type="primary", width="stretch", disabled=not (spec and is_ready)
     )
-    if pressed and spec:
+    if (st.session_state.pop(START, False) or pressed) and spec and is_ready:
         with showing_errors():
             for each in filter(None, (ref, joined.attributes)):
                 workspace.keep(each)
@@ -90,32 +108,58 @@ def ask(workspace: Workspace) -> CompareJob | None:
     return spec
 
 
-def _choose_table(workspace: Workspace) -> TableRef:
-    """The table that was uploaded here comes first. An example gives way to any real table."""
+def _tables(workspace: Workspace) -> dict[str, TableRef]:
+    """The one to open on comes first: one uploaded here, or else the Data page's.
+
+    The built-in merchants give way to the purchases made at them, which have a target.
+    """
     main, second = workspace.table_ref("main"), workspace.table_ref("second")
     refs = {"second": second, "main": main}
     if second.synthetic and not main.synthetic:
         refs = {"main": main, "second": second} if example_of(main.id) else {"main": main}
+    others = (each for each in EXAMPLES.values() if not each.synthetic and each.ref.id != main.id)
+    return refs | {each.name: workspace.tables_on_offer()[each.ref.id].table for each in others}
 
+
+def _table_choice(workspace: Workspace) -> str:
+    """What the choice is kept under. It starts afresh when either slot gets another table."""
+    return f"table.{workspace.table_ref('main').id}.{workspace.table_ref('second').id}"
+
+
+def _choose_table(workspace: Workspace) -> TableRef:
+    refs = _tables(workspace)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        slot = Form(workspace, "compare").select(
-            f"table.{main.id}.{second.id}",
+        chosen = Form(workspace, "compare").select(
+            _table_choice(workspace),
             "Table",
             list(refs),
-            format_func=lambda slot: refs[slot].name + " (Data page)" * (slot == "main"),
+            format_func=lambda key: (
+                refs[key].name + " (Data page)" * (key == "main" and not example_of(refs[key].id))
+            ),
         )
         with st.popover("Upload", icon=":material/upload:", key="upload"), st.container(width=640):
             tables.uploader(workspace, "second", "A table to compare on, or one to join")
-            tables.heading(workspace, "second")
+            if not (second := workspace.table_ref("second")).synthetic:
+                tables.heading(workspace, "second")
             reading_options(workspace, "second")
             if not second.synthetic:
                 tables.notes(workspace, second)
                 tables.role_editor(workspace, "second")
-    return refs[slot]
+    return refs[chosen]
 
 
-def _target(form: Form, table: Table) -> dict[str, Any]:
-    target = form.select("target", "Target", list(table.columns), default=likely_target(table))
+def _target(form: Form, table: Table, likely: str | None) -> dict[str, Any]:
+    """Nothing, until there is one."""
+    target = form.select(
+        "target",
+        "Target",
+        list(table.columns),
+        default=likely,
+        placeholder="Choose the column to predict",
+        help=terms.meaning("target"),
+    )
+    if target is None:
+        return {}
     levels = target_levels(table, target)
     if len(levels) <= 2:
         return {"target": target}
@@ -138,25 +182,52 @@ def _target(form: Form, table: Table) -> dict[str, Any]:
     return {"target": target, "positive": positive or None}
 
 
-def _columns(form: Form, table: Table, asked: dict[str, Any]) -> dict[str, Any]:
-    taken = (asked["target"], asked.get("group"), asked.get("time"), *asked["features"])
+def _inputs(form: Form, table: Table, asked: dict[str, Any]) -> dict[str, Any]:
+    """Until one of the two lists is changed, it takes what the other leaves."""
+    others = [name for name in table.columns if name != asked["target"]]
+    taken = (asked["target"], asked.get("group"), asked.get("time"))
     columns = form.several(
         "columns",
         "Category columns",
-        [name for name in table.columns if name != asked["target"]],
-        category_columns(table, taken),
+        others,
+        likely_columns(table, (*taken, *form.saved.get("features", ()))),
         placeholder="Choose at least one",
         help="The columns that each encoding turns into numbers.",
     )
-    return {"columns": columns}
-
-
-def _features(form: Form, table: Table, target: str) -> dict[str, Any]:
-    others = [name for name in table.columns if name != target]
     features = form.several(
-        "features", "Other features", others, (), placeholder="None", help=SPECS["features"].help
+        "features",
+        "Other features",
+        others,
+        likely_features(table, (*taken, *columns)),
+        placeholder="None",
+        help="Inputs that the model gets beside every encoding.",
     )
-    return {"features": features}
+    return {"columns": columns, "features": features}
+
+
+def _meaning(workspace: Workspace, form: Form) -> dict[str, Any]:
+    """The switch names no model, so that no visitor can make the server fetch one of theirs."""
+    label = "Read what names mean"
+    try:
+        check_installed()
+    except CatlabError as error:
+        st.toggle(label, disabled=True, help=literal(error))
+        return {}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_on = form.toggle("meaning", label, help=MEANING_HELP)
+        about = "Predict life expectancy in countries that the model has never seen."
+        action("Example", lambda: _set_up_new_countries(workspace), type="tertiary", help=about)
+    return {"meaning": model_name(is_on)}
+
+
+def _set_up_new_countries(workspace: Workspace) -> None:
+    gapminder = EXAMPLES["gapminder"].ref
+    [key] = (key for key, ref in _tables(workspace).items() if ref.id == gapminder.id)
+    workspace.remember("compare", {_table_choice(workspace): key})
+    workspace.remember(f"compare.{gapminder.id}", NEW_COUNTRIES)
+    ticked = workspace.recall("compare.settings").get("arms", {}) | {"informed": True}
+    workspace.remember("compare.settings", {"arms": ticked})
+    st.session_state[START] = True
 
 
 def _split(form: Form, table: Table, target: str) -> dict[str, Any]:
@@ -188,7 +259,7 @@ def _encodings(form: Form, joined: joining.Joined) -> dict[str, Any]:
             format_func=lambda name: LEARNERS[name].capitalize(),
             help=SPECS["learner"].help,
         )
-        offered = offered_encodings(joined.sides, learner)
+        offered = likely_encodings(offered_encodings(joined.sides, learner))
         encodings = form.switches(
             "arms", "Encodings to compare", offered, format_func=encoding_name
         )
@@ -197,9 +268,11 @@ def _encodings(form: Form, joined: joining.Joined) -> dict[str, Any]:
             "Smoothing M",
             [*OWN_SMOOTHING, *SMOOTHING_STEPS],
             format_func=lambda m: OWN_SMOOTHING.get(m) or f"{m:g}",
+            help=terms.meaning("smoothing M"),
         )
         with st.container(horizontal=True):
-            asked = {name: form.number(name, SPECS[name]) for name in ("folds", "seed")}
+            folds = form.number("folds", replace(SPECS["folds"], help=terms.meaning("fold")))
+            asked = {"folds": folds, "seed": form.number("seed", SPECS["seed"])}
     if smoothing != "usual":
         asked |= {"smoothing": None if smoothing == "auto" else smoothing, "chose_smoothing": True}
     return {"learner": learner, "encodings": encodings, **asked}

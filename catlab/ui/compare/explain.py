@@ -12,10 +12,17 @@ from catlab.jobs.kinds.fit import FitJob, fitted_encoder
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
+from catlab.ui.compare import new_entities
+from catlab.ui.compare.words import explained
 from catlab.ui.form import Form
 from catlab.ui.jobs import finished
 from catlab.ui.text import literal
 from catlab.wording import count, quote
+
+FORMULA = (
+    "The prior is a guess from what is known of the category apart from its rows. "
+    "It counts for as many rows as the smoothing M."
+)
 
 
 def show_explanation(workspace: Workspace, entry: Entry, results: Results) -> None:
@@ -28,6 +35,8 @@ def show_explanation(workspace: Workspace, entry: Entry, results: Results) -> No
     if not (job := finished(workspace, entry, FitJob(comparison=entry.job, encoding=encoding))):
         return
     encoder, form = fitted_encoder(workspace.store, job.job), Form(workspace, f"why.{entry.job}")
+    key, given = encoder.encoder.entities.key, new_entities.given(workspace, entry, encoding)
+    encoder, _ = encoder.knowing(*given.open(workspace.store, key))
     examples = worth_asking(encoder)
     with st.container(horizontal=True, wrap=False):
         column = form.select("column", "Column", list(examples))
@@ -43,6 +52,14 @@ def show_explanation(workspace: Workspace, entry: Entry, results: Results) -> No
                 format_func=lambda name: name or "Its likeliest",
             )
     explanation = explain(encoder, column, category, of_class or None)
+    for side, known in encoder.encoder.entities.sides.items():
+        if column == key and explanation.category not in known:
+            st.warning(
+                literal(
+                    f"{quote(explanation.category)} was not found in the {side}, so nothing from "
+                    "there moves its prior. Check the spelling, or add it under Export."
+                )
+            )
     _formula(explanation)
     reasons, similar = st.columns([1, 1.15], gap="medium")
     with reasons:
@@ -65,6 +82,7 @@ def _formula(explanation: Explanation) -> None:
             rf"\frac{{{explanation.rows} \times {mean} + {m} \times {explanation.prior:.4g}}}"
             rf"{{{explanation.rows} + {m}}} = \mathbf{{{explanation.encoding:.4g}}}"
         )
+    st.caption(explained(FORMULA))
 
 
 def _reasons(explanation: Explanation) -> None:
@@ -79,10 +97,12 @@ def _reasons(explanation: Explanation) -> None:
 
 
 def _similar(explanation: Explanation) -> None:
-    st.markdown("**The known categories most like it**")
+    alike = "nearest in meaning" if explanation.by_meaning else "most like it"
+    st.markdown(f"**The known categories {alike}**")
     if explanation.similar.empty:
         st.caption("None has anything in common with it.")
         return
+    st.caption("A similarity of 1 is the same, and 0 is nothing in common.")
     formats = {"Similarity": "%.2f", "Mean": "%.4g", "Encoding": "%.4g"}
     st.dataframe(
         explanation.similar.rename(columns=str.capitalize),

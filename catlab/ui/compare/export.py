@@ -18,6 +18,8 @@ from catlab.jobs.record import Entry
 from catlab.jobs.spec import TableSpec
 from catlab.jobs.workspace import Workspace
 from catlab.tables.table import Table
+from catlab.ui.compare import new_entities
+from catlab.ui.compare.words import explained
 from catlab.ui.data.reading import reading_options
 from catlab.ui.downloads import download, download_table, table_stem
 from catlab.ui.form import Form
@@ -39,7 +41,7 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
         encoding = form.select("arm", "Encoding", encodings, format_func=encoding_name, width=240)
     stem = f"{download_stem(entry)}_{encoding}"
     if ENCODINGS[encoding].leaks:
-        st.warning(LEAK, icon=":material/warning:")
+        st.warning(explained(LEAK), icon=":material/warning:")
     if encoding not in savable:
         st.info(literal(results.unsavable.get(encoding, "This one cannot be saved as an encoder.")))
     elif job := finished(workspace, entry, FitJob(comparison=entry.job, encoding=encoding)):
@@ -47,6 +49,8 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
         with row:
             path = workspace.store.job_folder(job.job) / ENCODER
             download("Download the encoder", path.read_bytes, name, type="primary")
+        if key := workspace.progress(job).get("class_key"):
+            st.caption(literal(" ".join(key)))
         st.code(encoder_snippet(name), wrap_lines=True)
         _new_rows(workspace, form, entry, job, stem)
     _own_rows(workspace, entry, encoding, width, stem)
@@ -78,9 +82,15 @@ def _new_rows(workspace: Workspace, form: Form, entry: Entry, encoder: Entry, st
     st.markdown("**Apply to new rows**")
     file_input("A table with the same category columns", own, partial(workspace.upload, own))
     reading_options(workspace, slot)
-    if (ref := record.tables.get(slot)) is None or own in record.refused:
+    encoding = workspace.spec(encoder, FitJob).encoding
+    sides = new_entities.sides(workspace, entry, encoding)
+    if sides:
+        new_entities.ask(workspace, entry, sides)
+    given = [own, *(new_entities.slot(side, entry) for side in sides)]
+    if (ref := record.tables.get(slot)) is None or not record.refused.keys().isdisjoint(given):
         return
-    spec = ApplyJob(**asdict(workspace.table_spec(ref)), encoder=encoder.job)
+    entities = new_entities.given(workspace, entry, encoding)
+    spec = ApplyJob(**asdict(workspace.table_spec(ref)), encoder=encoder.job, entities=entities)
     source = replace(encoder, table_name=ref.name, synthetic=False)
     if job := finished(workspace, source, spec):
         added = count(workspace.progress(job)["width"], "encoded column")
@@ -102,7 +112,8 @@ def _own_rows(
         how = "each encoded from earlier rows only, which leaves blanks in the earliest"
     else:
         how = "each encoded without its label"
-    st.markdown(f"**To train a model**, take this table's own rows, {how}.")
+        how += " (cross-fitting)" * ENCODINGS[encoding].supervised
+    st.markdown(explained(f"**To train a model**, take this table's own rows, {how}."))
     if width is not None:
         added = f"{count(width, 'encoded column')} added: {count(table.rows * width, 'number')}"
         st.caption(f"{count(table.rows, 'row')}, with {added}.")
@@ -119,9 +130,10 @@ def _downloads(workspace: Workspace, job: Entry, rows: TableSpec, what: str, ste
     store, name = workspace.store, f"{stem}.csv"
     parquet = store.job_folder(job.job) / ENCODED
     if notes := workspace.progress(job).get("notes"):
-        st.info(bullets(notes))
+        st.info(explained(bullets(notes)))
     size = csv_size(parquet)
-    st.caption(f"About {_size(size)} as CSV, and {_size(parquet.stat().st_size)} as Parquet.")
+    sizes = f"About {_size(size)} as CSV, and {_size(parquet.stat().st_size)} as Parquet."
+    st.caption(explained(sizes))
     with st.container(horizontal=True):
         if size <= LARGEST_PLAIN_CSV:
             download(f"{what} as CSV", lambda: encoded_csv(parquet, rows.open(store)), name)

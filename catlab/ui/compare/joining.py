@@ -6,12 +6,17 @@ from typing import Any
 
 import streamlit as st
 
+from catlab.cache import bounded_cache
 from catlab.comparison.suggestions import possible_keys
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.vectors import load_embedding
+from catlab.jobs.examples import EXAMPLES, example_of
 from catlab.jobs.record import Entry, TableRef, Upload
+from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
 from catlab.runs.labels import run_label
 from catlab.runs.run import Run, usable_runs
+from catlab.ui import terms
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
@@ -54,12 +59,7 @@ class Joined:
 def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
     with st.container(width=440):
         st.caption("What is known about a category can stand in for the rows that it lacks.")
-        tables = {each.id: each for each in map(workspace.table_ref, ("main", "second"))}
-        tables = {
-            table: each
-            for table, each in tables.items()
-            if table != ref.id and (ref.synthetic or not each.synthetic)
-        }
+        tables = {each.id: each for each in _possible_attributes(workspace, ref)}
         above = st.container()
         run, upload = _embedding(workspace, form, next(iter(tables.values()), ref))
         trained_on = run and Run(workspace.store, run.job).table_ref(run)
@@ -77,7 +77,10 @@ def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
         if not joined.sides:
             return joined
 
-        entity_id = workspace.table(joined.attributes or trained_on or ref).id_name
+        if upload and not joined.attributes:
+            entity_id = _id_name(workspace.store, upload.id)
+        else:
+            entity_id = workspace.table(joined.attributes or trained_on or ref).id_name
         keys = possible_keys(workspace.table(ref), entity_id)
         key = form.select(
             f"on.{entity_id}",
@@ -103,6 +106,15 @@ def show_state(workspace: Workspace, form: Form, joined: Joined, target: str) ->
     return True
 
 
+def _possible_attributes(workspace: Workspace, ref: TableRef) -> list[TableRef]:
+    """Any other table that was uploaded. The built-in purchases also have their merchants."""
+    refs = [workspace.table_ref(slot) for slot in ("main", "second")]
+    refs = [each for each in refs if each.id != ref.id and not example_of(each.id)]
+    if ref.id == EXAMPLES["purchases"].ref.id:
+        refs.insert(0, workspace.tables_on_offer()[EXAMPLES["merchants"].ref.id].table)
+    return refs
+
+
 def _embedding(
     workspace: Workspace, form: Form, entities: TableRef
 ) -> tuple[Entry | None, Upload | None]:
@@ -114,7 +126,13 @@ def _embedding(
     }
     labels = {job: run_label(workspace, entry) for job, entry in runs.items()}
     labels = {NOTHING: "None", **labels, FROM_FILE: "An embedding file"}
-    choice = form.select("embedding", "Embedding", list(labels), format_func=labels.get)
+    choice = form.select(
+        "embedding",
+        "Embedding",
+        list(labels),
+        format_func=labels.get,
+        help=terms.meaning("embedding"),
+    )
     if choice == NOTHING:
         label = f"Train one on {entities.name}"
         action(label, lambda: _train(workspace, form, entities, VAESettings()))
@@ -122,6 +140,11 @@ def _embedding(
         return runs.get(choice), None
     file_input("CSV or Parquet: an id and the vectors", "embedding", workspace.upload_embedding)
     return None, workspace.record.uploads.get("embedding")
+
+
+@bounded_cache(32)
+def _id_name(store: Store, embedding: str) -> str:
+    return str(load_embedding(store.upload_path(embedding)).ids.name)
 
 
 def _train(workspace: Workspace, form: Form, ref: TableRef, settings: VAESettings) -> None:

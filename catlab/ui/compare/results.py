@@ -4,37 +4,43 @@ from functools import partial
 
 import streamlit as st
 
-from catlab.charts.comparison import comparison_scores
+from catlab.charts.comparison import comparison_scores, means_by_level
+from catlab.comparison.preview import level_means
 from catlab.comparison.results import METRICS, Results
 from catlab.comparison.verdict import remarks, verdict
 from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.jobs.kinds.compare import CompareJob, results_in
-from catlab.jobs.record import Entry
+from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace
-from catlab.ui import plot
+from catlab.ui import plot, terms
 from catlab.ui.compare import explain, export
+from catlab.ui.compare.words import explained
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
-from catlab.ui.text import bullets, literal, show_warnings
+from catlab.ui.text import bullets, literal, show_warnings, showing_errors
 from catlab.ui.widgets import bound, confirm, figure_table
 from catlab.wording import figure, listing
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
-Choose a target and press **Compare**. Each encoding feeds the same model over the same folds. It is
-scored on all test rows, on those whose category training has **seen**, and on those whose category
-is **unseen**.
-
-Then see why any category, old or new, gets the number that it does, and export the winner to
-encode tomorrow's rows.
+A model needs numbers, so an encoding turns each level of a category into some. One such number is
+the level's mean of the target. Press **Compare** to see which encoding predicts best on rows that
+the model was not trained on.
 """
+READING = {
+    "Overall": "Each dot is the mean {metric} over the folds, and its bar is ± 1 sd.",
+    "Seen and unseen": "{unseen:.1%} of test rows were unseen: they have a category that the "
+    "training rows lack. Their bars are ± 1 sd over the folds.",
+    "Leakage": "A model does better on its own training rows. Where one encoding's gap is much "
+    "wider than the others', suspect leakage. Bars are ± 1 sd over the folds.",
+}
 
 
 def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
     """The comparison last started or picked. `asked` is the one that the controls stand at."""
     if not (entries := workspace.entries("compare")):
-        st.info(INTRODUCTION)
+        _preview(workspace, asked)
         return
     entry = _pick(workspace, entries)
     spec = workspace.spec(entry, CompareJob)
@@ -42,7 +48,7 @@ def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
     if spec != asked:
         changed = f" ({listing(spec.differences(asked), at_most=3)})" if asked else ""
         about += f" :orange[The controls now ask something else{changed}.]"
-    st.markdown(f":small[{about}]")
+    st.caption(explained(about))
 
     def draw() -> None:
         if (so_far := results_in(workspace.progress(entry))) and so_far.encodings:
@@ -56,6 +62,16 @@ def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
         _report(workspace, entry, results)
     elif results:
         show_warnings(results.warnings)
+
+
+def _preview(workspace: Workspace, asked: CompareJob | None) -> None:
+    st.markdown(terms.explained(INTRODUCTION, "encoding", "level", "target"))
+    if asked and asked.question.columns:
+        table = workspace.table(TableRef(asked.table, "", asked.roles, merges=asked.merges))
+        with showing_errors():
+            means = level_means(table, asked.question, asked.question.columns[0])
+            st.markdown(f"**{literal(means.title)}**")
+            plot.show(means_by_level(means), "means")
 
 
 def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
@@ -99,8 +115,9 @@ def _summary(entry: Entry, spec: CompareJob) -> str:
 
 def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
     with st.container(border=True, key="verdict"):
-        first, *rest = verdict(results)
-        st.markdown(f"**{literal(first)}**\n{bullets(rest)}")
+        (first, *rest), metric = verdict(results), METRICS[results.metric]
+        scale = f"{metric.name}: {metric.scale}."
+        st.markdown(explained(f"**{literal(first)}** :gray[{scale}]\n{bullets(rest)}"))
     show_warnings(results.warnings)
     panels = {"Scores": _scores, "Explain": explain.show_explanation, "Export": export.show_exports}
     Form(workspace, f"comparison.{entry.job}").tabs(
@@ -109,42 +126,43 @@ def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
 
 
 def _scores(workspace: Workspace, entry: Entry, results: Results) -> None:
+    views = [
+        view for view, subsets in VIEWS.items() if "unseen" not in subsets or _has_both(results)
+    ]
     view = Form(workspace, "compare").select(
-        "view",
-        "View",
-        list(VIEWS),
-        st.segmented_control,
-        required=True,
-        label_visibility="collapsed",
+        "view", "View", views, st.segmented_control, required=True, label_visibility="collapsed"
     )
     plot.show(comparison_scores(results, VIEWS[view]), "scores")
+    reading = READING[view].format(metric=METRICS[results.metric].name, unseen=results.unseen_share)
+    st.caption(explained(reading))
+    encodings = [ENCODINGS[encoding] for encoding in results.ranked]
+    with st.expander("What each encoding is"):
+        st.markdown(explained("\n".join(f"- **{each.name}.** {each.about}" for each in encodings)))
+    with st.expander("All the figures"):
+        _figures(entry, results)
     st.caption(
-        f"Bars are ± 1 sd over the folds. {results.unseen_share:.1%} of test rows were unseen: "
-        "they have a category that the training rows lack."
+        explained(bullets([*remarks(results), *filter(None, (each.caveat for each in encodings))]))
     )
-    frame = results.to_frame().sort_values("score", ascending=False)
+
+
+def _has_both(results: Results) -> bool:
+    """Whether the seen and the unseen rows tell anything that all the test rows do not."""
+    return results.has("unseen") and results.unseen_share < 1
+
+
+def _figures(entry: Entry, results: Results) -> None:
+    frame = results.to_frame().loc[results.ranked]
+    parts = ("seen", "unseen") if _has_both(results) else ()
     figure_table(
         [
             {
                 "Encoding": encoding_name(encoding),
-                METRICS[results.metric]: figure(row["score"], row["sd"]),
-                "Seen": figure(row["seen"], row["seen_sd"]),
-                "Unseen": figure(row["unseen"], row["unseen_sd"]),
+                METRICS[results.metric].name: figure(row["score"], row["sd"]),
+                **{part.title(): figure(row[part], row[f"{part}_sd"]) for part in parts},
                 "Training": figure(row["train"]),
                 "Time": f"{row['seconds']:.1f}\u00a0s",
             }
             for encoding, row in frame.iterrows()
         ]
     )
-    caveats = [
-        ENCODINGS[encoding].caveat for encoding in results.encodings if ENCODINGS[encoding].caveat
-    ]
-    st.caption(bullets([*remarks(results), *caveats]))
-    with st.expander("What each encoding is"):
-        st.markdown(
-            "\n".join(
-                f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
-                for encoding in results.encodings
-            )
-        )
     download_table("Results as CSV", frame.reset_index, f"{export.download_stem(entry)}_scores.csv")

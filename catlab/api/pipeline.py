@@ -1,0 +1,141 @@
+"""A comparison's winner as a scikit-learn pipeline: the encoding, the features and the model."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from catlab.api import encoder_input
+from catlab.api.fitted_table import FittedTable, Quantity
+from catlab.comparison.learners import MODELS, Examples
+from catlab.comparison.problem import LARGEST, Problem
+from catlab.comparison.question import Question
+from catlab.comparison.run import columns_with_values
+from catlab.embedding.vectors import Embedding
+from catlab.encoders.encoder import beside
+from catlab.encoders.fitted_encoder import FittedEncoder
+from catlab.encoders.parts import Matrix
+from catlab.errors import CatlabError
+from catlab.tables.frames import as_frame
+from catlab.tables.reading import TableLike, load_table
+from catlab.tables.table import Table
+
+
+class ComparedInputs(TransformerMixin, BaseEstimator):
+    """The pipeline's first step. It gives the model what it got in the comparison."""
+
+    def __init__(
+        self,
+        question: Question,
+        encoding: str,
+        roles: dict[str, str],
+        embedding: Embedding | None = None,
+        attributes: Table | None = None,
+    ) -> None:
+        self.question = question
+        self.encoding = encoding
+        self.roles = roles
+        self.embedding = embedding
+        self.attributes = attributes
+
+    def fit(self, X: TableLike, y: Any) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: TableLike, y: Any) -> Matrix:
+        """Fit on other rows. They are cross-fitted, and `y` is what the pipeline is to predict."""
+        frame = _frame(X)
+        labels = encoder_input.per_row(y, "y", len(frame)).array
+        frame = frame.assign(**{self.question.target: labels})
+        roles = {name: role for name, role in self.roles.items() if name in frame.columns}
+        table = load_table(frame, roles=roles)
+        problem = Problem(table, self.question, self.embedding, self.attributes)
+        if len(problem.rows) < len(table):
+            raise CatlabError("To fit the pipeline, leave out the rows with no target or no time.")
+        return self.fit_problem(problem).x
+
+    def fit_problem(self, problem: Problem) -> Examples:
+        """Fit on all of a comparison's rows, and give them as the model is to learn from them."""
+        table, rows, target = problem.table, problem.rows, problem.target
+        own = problem.encode(self.encoding, rows, rows[:1])
+        # The encoding comes first, so that the positions of any codes are the same in every fit.
+        blocks = [own, *problem.common_inputs(rows, rows[:1])]
+        blocks.sort(key=lambda block: block.encoder is None)
+        x = beside([block.train for block in blocks], len(rows)).astype(float, copy=False)
+        if not len(kept := columns_with_values(x)):
+            raise CatlabError("The model would have no inputs. Choose another encoding.")
+        settings = problem.settings(self.encoding)
+        self.fitted_ = FittedTable(
+            encoders=[
+                FittedEncoder.of(block.encoder, table, rows, target, settings)
+                for block in blocks
+                if block.encoder and block.encoder.parts
+            ],
+            quantities=[
+                Quantity.fit(table, name, with_parts=False)
+                for name in problem.features
+                if table.is_quantity(name)
+            ],
+            output=kept.tolist(),
+        )
+        categorical = np.array([code for block in blocks for code in block.categorical], bool)
+        y, folds = target.values[rows], problem.split.inner(rows)
+        return Examples(x[:, kept], y, not target.classes, categorical[kept], folds)
+
+    def transform(self, X: TableLike) -> Matrix:
+        check_is_fitted(self)
+        inputs = self.fitted_.inputs(_frame(X))
+        encoded = [encoder.matrix(table) for encoder, table in self.fitted_.categories(inputs)]
+        x = self.fitted_.beside_quantities(encoded, inputs)
+        values = x.data if isinstance(x, sparse.csr_array) else x
+        np.clip(values, -LARGEST, LARGEST, out=values)
+        return x
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        return np.array(self.fitted_.names, dtype=object)
+
+
+def fit_pipeline(problem: Problem, encoding: str, own_target: pd.Series) -> Pipeline:
+    """`own_target` is the target's column as the user has it, whose values `predict` gives."""
+    question, table = problem.question, problem.table
+    again = replace(
+        question,
+        columns=problem.data.names,
+        encodings=(encoding,),
+        target_type=problem.target.target_type,
+        on=problem.key if problem.joins else None,
+        positive=None,
+        above=None,
+        hold_out=None,
+        folds=2,
+    )
+    roles = {name: role for name, role in table.roles.items() if name != question.target}
+    inputs = ComparedInputs(again, encoding, roles, problem.embedding, problem.attributes)
+    examples = inputs.fit_problem(problem)
+    model = MODELS[question.learner](examples).fit(examples.x, _labels(problem, own_target))
+    return Pipeline([("encode", inputs), ("model", model)])
+
+
+def _labels(problem: Problem, own_target: pd.Series) -> np.ndarray:
+    """For each row, the quantity, its class as the user wrote it, or the answer to a question."""
+    target, values = problem.target, problem.target.values[problem.rows]
+    if not target.classes:
+        return values
+    if (problem.question.positive, problem.question.above) != (None, None):
+        return np.asarray(values == 1)
+    _, first, classes = np.unique(values, return_index=True, return_inverse=True)
+    labels = np.array(own_target.iloc[problem.rows[first]].tolist())
+    if labels.dtype.kind == "f" and (labels % 1).any():  # scikit-learn takes no fraction as a class
+        labels = labels.astype(str)
+    return np.asarray(labels[classes])
+
+
+def _frame(X: TableLike) -> pd.DataFrame:
+    frame = load_table(X).cells if isinstance(X, str | PathLike) else as_frame(X)
+    return frame.set_axis(encoder_input.names_of(frame.columns), axis="columns")
