@@ -14,7 +14,7 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.columns.one_hot import one_hot
 from catlab.decoding.columns import Decoded, DecodedNumber, choose
 from catlab.decoding.decoder import DecodedRows, Decoder, chunks
-from catlab.embedding.population import Crosstab, Population, new_pair_share
+from catlab.embedding.population import Crosstab, Population, hash_cells, new_pair_share
 from catlab.settings import Settings, seed_setting, setting
 
 TRIAL_ROWS = 6_000  # samples on which the factors are fitted
@@ -41,12 +41,35 @@ class SampleSettings(Settings):
 
 def sample(decoder: Decoder, settings: SampleSettings) -> DecodedRows:
     """A model that kept no `population` draws from the prior, by the decoder's chances alone."""
-    rng, population = np.random.default_rng(settings.seed), decoder.model.population
-    if population and settings.source == "rows":
-        z = population.mixture.draw(settings.rows, rng)
-    else:
-        z = rng.standard_normal((settings.rows, decoder.model.settings.latent_size), np.float32)
-    return Sampler(decoder, population).rows(z, rng) if population else decoder.rows(z, rng)
+    rng, model = np.random.default_rng(settings.seed), decoder.model
+
+    def draw_z(rows: int) -> FloatArray:
+        if model.population and settings.source == "rows":
+            return model.population.mixture.draw(rows, rng)
+        return rng.standard_normal((rows, model.settings.latent_size), np.float32)
+
+    if not model.population:
+        return decoder.rows(draw_z(settings.rows), rng)
+    sampler, known = Sampler(decoder, model.population), model.population.row_hashes
+    samples = sampler.rows(draw_z(settings.rows), rng)
+    if len(excess := excess_copies(hash_cells(samples.cells.values()), known, rng)):
+        spare = sampler.rows(draw_z(min(10 * len(excess), 3 * settings.rows)), rng)
+        new = np.flatnonzero(~np.isin(hash_cells(spare.cells.values()), known))[: len(excess)]
+        for column, cells in samples.cells.items():
+            cells[excess[: len(new)]] = spare.cells[column][new]
+    return samples
+
+
+def excess_copies(hashes: IntArray, known: IntArray, rng: np.random.Generator) -> IntArray:
+    """The samples to draw again, so that they copy training rows no more than real rows would.
+
+    A small table is partly learnt by heart. A real new row would equal a training row about as
+    often as one training row equals another. Only copies of rows that occurred once are named.
+    """
+    distinct, rows = np.unique_counts(known)
+    allowed = round(len(hashes) * rows[rows > 1].sum() / max(len(known), 1))
+    excess = max(np.isin(hashes, distinct).sum() - allowed, 0)
+    return rng.permutation(np.flatnonzero(np.isin(hashes, distinct[rows == 1])))[:excess]
 
 
 class Sampler:

@@ -5,19 +5,19 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.columns.levels import UNKNOWN
 from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
 from catlab.decoding.decoder import DecodedRows, Decoder
+from catlab.embedding.population import hash_cells
 from catlab.tables.table import Table
 from catlab.wording import quote
 
 GROUPS = 8  # a column's commonest levels, or a number's ranges
 PILE = 0.1  # a number that this share of the rows have is a group of its own
-JUDGED_ROWS, FEWEST_JUDGED = 1_500, 30  # real ones, and as many samples, for the classifier
+JUDGED_ROWS, FEWEST_JUDGED = 2_000, 30  # real ones, and as many samples, for the classifier
 GOOD_AUC, POOR_AUC = 0.65, 0.8
 REAL_ROWS = 20_000
 MAX_PAIRED = 40  # columns
@@ -96,6 +96,10 @@ class Likeness:
         return told_apart(self.real, np.random.default_rng(0).permuted(self.real, axis=0))
 
     @property
+    def can_be_told(self) -> bool:
+        return self.auc > GOOD_AUC
+
+    @property
     def is_poor(self) -> bool:
         return self.auc > POOR_AUC
 
@@ -103,7 +107,7 @@ class Likeness:
     def verdict(self) -> str:
         if self.is_poor:
             return "These samples are poor: they are easy to tell from real rows."
-        if self.auc > GOOD_AUC:
+        if self.can_be_told:
             return "These samples can often be told from real rows."
         return "These samples are hard to tell from real rows."
 
@@ -140,7 +144,7 @@ def likeness(decoder: Decoder, samples: DecodedRows, table: Table, pairs: int = 
     real_rows, sampled_rows = (
         np.stack(list(each.values()), axis=1, dtype=np.int32) for each in (real, cells)
     )
-    copies = np.isin(_fingerprints(sampled_rows), _fingerprints(real_rows))
+    copies = np.isin(hash_cells(cells.values()), hash_cells(real.values()))
     return Likeness(columns, strongest, int(copies.sum()), real_rows[some], sampled_rows)
 
 
@@ -161,11 +165,12 @@ def told_apart(real: IntArray, made: IntArray) -> float:
     if (rows := min(len(real), len(made), JUDGED_ROWS)) < FEWEST_JUDGED:
         return np.nan
     both = np.vstack([each[sample_rows(len(each), rows)] for each in (real, made)])
-    trees = HistGradientBoostingClassifier(learning_rate=0.25, max_iter=30, max_leaf_nodes=15)
-    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    trees = HistGradientBoostingClassifier(learning_rate=0.2, max_iter=40, max_bins=127)
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
     is_real = np.arange(len(both)) < rows
     with threadpool_limits(1, "openmp"):  # the web server shares its cores with training
-        return float(cross_val_score(trees, both, is_real, cv=folds, scoring="roc_auc").mean())
+        auc = cross_val_score(trees, both, is_real, cv=folds, scoring="roc_auc").mean()
+    return max(float(auc), 0.5)  # equal rows on both sides can take it lower, which means no more
 
 
 def _grouped(column: Decoded, real: IntArray, sampled: IntArray) -> GroupedColumn:
@@ -192,7 +197,3 @@ def _piles_and_ranges(shares: FloatArray) -> IntArray:
     ranges = max(round(GROUPS * rest.sum()), GROUPS // 2)
     by_rank = ((np.cumsum(rest) - rest / 2) / (rest.sum() or 1) * ranges).astype(int)
     return np.cumsum(np.r_[0, (np.diff(by_rank) > 0) | is_pile[1:] | is_pile[:-1]])
-
-
-def _fingerprints(cells: IntArray) -> IntArray:
-    return np.asarray(pd.util.hash_pandas_object(pd.DataFrame(cells, dtype=np.int64), index=False))

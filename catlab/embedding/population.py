@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.columns.column import Column
@@ -25,6 +26,7 @@ ROWS_PER_GAUSSIAN = 15  # at least, so that a Gaussian does not stand for one ro
 PAIRED_ROWS = 10_000  # on which pairs of columns are compared…
 PAIRED_CELLS = 2 * 10**7  # …or fewer, if the table is wide
 MAX_PAIRED = 100  # columns; the others have no parent
+MAX_MEMORISED = 20_000  # rows; no network of ours can learn a larger table by heart
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +102,7 @@ class Population:
     mixture: Mixture  # where the rows lie in the latent space
     crosstabs: list[Crosstab]  # a parent comes before its children
     number_errors: FloatArray  # the decoder's mean squared error on each scaled number
+    row_hashes: IntArray  # of each row's decodable cells; none for a large table
 
     @classmethod
     def fit(cls, model: Model, table: Table) -> Self:
@@ -114,10 +117,16 @@ class Population:
             for each in model.inputs.each
             if (found := _choices(each, table[each.column]))
         }
+        cells = [
+            _cells(each, table[each.column])
+            for each in model.inputs.each
+            if each.column in choices and len(table) <= MAX_MEMORISED
+        ]
         return cls(
             Mixture.fit(z, gaussians),
             [_crosstab(choices, *pair) for pair in _family_tree(choices, len(table))],
             ((numbers - rows.numbers) ** 2).mean(axis=0),
+            np.sort(hash_cells(cells)) if cells else np.zeros(0, np.uint64),
         )
 
     def suits(self, model: Model) -> bool:
@@ -154,6 +163,17 @@ def _choices(each: Input, column: Column) -> Choices | None:
         return None
     codes = each.bins(column) if isinstance(each, NumberInput) else each.codes(column)[0]
     return (codes % size).astype(np.int32), size  # UNKNOWN, which is -1, becomes the last
+
+
+def _cells(each: Input, column: Column) -> IntArray:
+    """As a decoder would give them."""
+    return each.nearest_values(column) if isinstance(each, NumberInput) else each.codes(column)[0]
+
+
+def hash_cells(columns: Iterable[IntArray]) -> IntArray:
+    """A hash of each row."""
+    frame = pd.DataFrame(dict(enumerate(columns)), dtype=np.int64)
+    return np.asarray(pd.util.hash_pandas_object(frame, index=False))
 
 
 def _crosstab(choices: dict[str, Choices], column: str, parent: str | None) -> Crosstab:

@@ -45,7 +45,7 @@ def show(workspace: Workspace) -> None:
         st.caption("Ids, tags and free text are never made up.")
     with picture:
         _verdict(likeness)
-        if likeness.is_poor:
+        if likeness.can_be_told:
             _way_out(workspace, entry, run, settings)
         for start in range(0, len(shown), ACROSS):
             for place, name in zip(st.columns(ACROSS), shown[start:], strict=False):
@@ -90,7 +90,7 @@ def _verdict(likeness: Likeness) -> None:
 
 
 def _way_out(workspace: Workspace, entry: Entry, run: Run, settings: SampleSettings) -> None:
-    """What to try first when the samples are poor."""
+    """What to try first for better samples."""
     better = VAESettings("deep", latent_size=ROOMY_SIZE, weights=run.settings.weights)
     is_deep = run.settings.preset == better.preset
 
@@ -102,8 +102,8 @@ def _way_out(workspace: Workspace, entry: Entry, run: Run, settings: SampleSetti
         st.caption(
             "Try drawing z from where the rows lie."
             if settings.source == "prior"
-            else "Columns that follow one another almost exactly, such as a total and its parts, "
-            "are the usual cause. More epochs may help, and so may ignoring some of them."
+            else "More epochs may help. Exact rules between columns, such as a total and its "
+            "parts, are never kept exactly."
         )
         return
     why = (
