@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks import (
     classic,
     classroom,
+    deep,
     embedding,
     encoder,
     explore,
@@ -25,6 +26,9 @@ BENCHMARKS = {
     "scale": models.scale,
     "quality": models.quality,
     "classic": classic.reference,
+    "plane": deep.plane,
+    "samples": deep.samples,
+    "deep": deep.cost,
     "cards": models.cards,
     "words": embedding.embedding,
     "tsne": models.tsne,

@@ -29,10 +29,11 @@ def distributions(column: GroupedColumn) -> Figure:
         yaxis=name_axis(column.labels, 20) | {"showgrid": False},
         legend={"x": 1, "xanchor": "right"},
         dragmode=False,
+        meta={"title": f"{plain(column.name)}: real rows and samples"},
     )
 
 
-def pair_grid(pair: ColumnPair, joint: FloatArray, colour: str) -> Figure:
+def pair_grid(pair: ColumnPair, joint: FloatArray, colour: str, whose: str) -> Figure:
     """For each group of the pair's first column, how its rows spread over the second's."""
     spread = joint / np.maximum(joint.sum(axis=1, keepdims=True), 1e-12)
     grid = {
@@ -52,4 +53,5 @@ def pair_grid(pair: ColumnPair, joint: FloatArray, colour: str) -> Figure:
         return name_axis(column.labels, 16) | {"title": title, "showgrid": False}
 
     across = axis(pair.second) | {"range": [-0.5, len(pair.second.labels) - 0.5]}
-    return figure([grid], 300, xaxis=across, yaxis=axis(pair.first), dragmode=False)
+    meta = {"title": f"{whose} rows: {plain(pair.first.name)} and {plain(pair.second.name)}"}
+    return figure([grid], 300, xaxis=across, yaxis=axis(pair.first), dragmode=False, meta=meta)

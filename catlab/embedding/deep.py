@@ -25,7 +25,6 @@ class DeepVAE(VAE):
         super().__init__(inputs, settings)
         self.likelihood = RanksAndBins(inputs, settings.recipe)
         self.is_read = settings.recipe.network.reads(inputs)[: self.levels, None].astype("float32")
-        self.level_kernel.assign(self.level_kernel.numpy() * self.is_read)
         hidden = settings.recipe.hidden_size(inputs.width)
         self.in_encoder = self.new_layer(hidden, hidden)
         self.in_decoder = self.new_layer(hidden, hidden)
@@ -44,6 +43,7 @@ class DeepVAE(VAE):
 
     def arrays(self) -> dict[str, FloatArray]:
         arrays = super().arrays()
+        arrays["hidden_kernel"][: self.levels] *= self.is_read
         for name, layer in [("encoder_in", self.in_encoder), ("decoder_in", self.in_decoder)]:
             arrays |= {f"{name}_kernel": layer.kernel.numpy(), f"{name}_bias": layer.bias.numpy()}
         return arrays

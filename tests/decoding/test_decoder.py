@@ -127,7 +127,8 @@ def test_copies_and_pairs_are_counted_as_pandas_counts_them(masked, shops):
     assert any({pair.first.name, pair.second.name} == {"kind", "price"} for pair in found.pairs)
     state = next(each for each in found.columns if each.name == "state")
     for shares, frame in zip(state.shares, [shops.cells, samples.written], strict=True):
-        assert shares == pytest.approx(frame["state"].value_counts(normalize=True)[state.labels])
+        cells = frame["state"].astype("str").fillna("(blank)")
+        assert shares == pytest.approx(cells.value_counts(normalize=True)[state.labels])
     assert strength(np.eye(3) / 3) == pytest.approx(1)
     assert strength(np.outer([0.2, 0.8], [0.5, 0.5])) == pytest.approx(0)
 

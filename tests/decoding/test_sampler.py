@@ -47,7 +47,9 @@ def test_samples_keep_rules_piles_tails_and_blanks(model, frame):
     named = samples[samples["city"].isin(STATE_OF)]
     assert (named["city"].map(STATE_OF) == named["state"]).mean() > 0.99
     for holds in (lambda gain: gain == 0, lambda gain: gain > 5_000):
-        assert holds(samples["gain"]).mean() == pytest.approx(holds(frame["gain"]).mean(), abs=0.012)
+        assert holds(samples["gain"]).mean() == pytest.approx(
+            holds(frame["gain"]).mean(), abs=0.012
+        )
     blank = samples["staff"].isna()
     assert blank.mean() == pytest.approx(frame["staff"].isna().mean(), abs=0.025)
     assert (samples["kind"][blank] == 3).mean() > 0.95
@@ -73,7 +75,9 @@ def test_the_command_and_python_draw_the_same_rows_from_either_source(model, tmp
     saved.write_bytes(dump_model(model))
     drawn = []
     for source in ("rows", "prior"):
-        assert not main(["sample", f"--model={saved}", "--rows=50", f"--source={source}", f"-o{out}"])
+        assert not main(
+            ["sample", f"--model={saved}", "--rows=50", f"--source={source}", f"-o{out}"]
+        )
         drawn.append(VAEEmbedder.load(saved).sample(50, source=source)["city"].tolist())
         assert pd.read_csv(out)["city"].tolist() == drawn[-1]
     assert drawn[0] != drawn[1]

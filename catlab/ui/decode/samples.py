@@ -126,4 +126,4 @@ def _pairs(likeness: Likeness) -> None:
         for place, (name, joint, colour) in zip(st.columns(2), sides, strict=True):
             with place:
                 st.caption(f"{name}: strength {strength(joint):.2f}")
-                plot.show(pair_grid(pair, joint, colour), f"pair.{number}.{name}")
+                plot.show(pair_grid(pair, joint, colour, name), f"pair.{number}.{name}")
