@@ -124,7 +124,7 @@ def map_figure(
 
 def with_path(base: Figure, path: FloatArray, step: int | None = None) -> Figure:
     """A flat map with an interpolation's path over it, and perhaps a mark at one step."""
-    ends = {"color": [palette.BLUE, palette.ORANGE], "size": 13, "line": {"color": INK, "width": 2}}
+    ends = {"color": PAPER, "size": 11, "line": {"color": INK, "width": 2.5}}
     traces = [
         _scatter(path, {"size": 0}, mode="lines", line={"color": INK, "width": 2.5}, name="path"),
         _scatter(path[[0, -1]], ends, name="ends"),

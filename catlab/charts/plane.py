@@ -11,7 +11,7 @@ from catlab.charts.map_colours import row_colours
 from catlab.columns.colours import Colours
 from catlab.decoding.latent_use import Posteriors
 
-AXIS_ROOM = 38  # pixels, for the ticks and the title
+AXIS_ROOM = 46  # pixels, for the ticks and the title
 AT_THE_FOOT = {"yref": "container", "y": 0, "yanchor": "bottom"}
 
 
@@ -22,18 +22,17 @@ def on_plane(base: Figure, paint: dict[str, Any] | None = None) -> Figure:
     """
     layout = base["layout"]
     axis = {"visible": True, "showgrid": False, "showline": True, "ticks": "outside", "ticklen": 3}
-    axis |= {"automargin": False, "mirror": True, "constrain": "domain"}
-    across, up = (axis | {"title": {"text": name, "standoff": 2}} for name in ("z1", "z2"))
-    dashed = {"color": palette.GREY, "width": 1.2, "dash": "dash"}
-    prior = [_ellipse(np.zeros(2), np.full(2, radius), "prior", line=dashed) for radius in (1, 2)]
+    axis |= {"mirror": True, "constrain": "domain"}
+    across, up = (axis | {"title": {"text": name, "standoff": 7}} for name in ("z1", "z2"))
+    dashed = {"line": {"color": INK, "width": 1.2, "dash": "dash"}, "opacity": 0.55}
+    prior = [_ellipse(np.zeros(2), np.full(2, radius), "prior", **dashed) for radius in (1, 2)]
     changes = {
         "xaxis": layout["xaxis"] | across,
         "yaxis": layout["yaxis"] | up | {"scaleanchor": "x"},
         "shapes": [*prior, *layout["shapes"]],
         "legend": layout["legend"] | AT_THE_FOOT,
-        "margin": layout["margin"] | {"l": AXIS_ROOM, "r": 1, "t": 1},
+        "margin": {"l": AXIS_ROOM, "r": 1, "t": 1, "b": AXIS_ROOM},  # Plotly adds the legend's
     }
-    changes["margin"]["b"] += AXIS_ROOM
     traces = [_with_bar_at_the_foot(trace) for trace in base["data"]]
     return base | {"data": traces, "layout": layout | changes, "paint": paint}
 
@@ -52,8 +51,18 @@ def with_posterior(base: Figure, mu: FloatArray, sigma: FloatArray) -> Figure:
     inner = {"line": {"color": INK, "width": 2}}
     outer = {"line": {"color": INK, "width": 1, "dash": "dot"}}
     shapes = [_ellipse(mu, sigma, "σ", **inner), _ellipse(mu, 2 * sigma, "2σ", **outer)]
-    layout = base["layout"] | {"shapes": [*base["layout"]["shapes"], *shapes]}
-    small = {"size": 7, "line": {"width": 0}}  # the usual mark would hide a small ellipse
+    # The row's name and its usual mark would hide a small ellipse.
+    above, small = (
+        {"y": float(mu[1] + 2 * sigma[1]), "yshift": 13},
+        {"size": 7, "line": {"width": 0}},
+    )
+    names = [
+        each | above
+        if "yshift" in each and np.allclose([each["x"], each["y"]], mu, atol=1e-4)
+        else each
+        for each in base["layout"]["annotations"]
+    ]
+    layout = base["layout"] | {"shapes": [*base["layout"]["shapes"], *shapes], "annotations": names}
     traces = [
         trace | {"marker": trace["marker"] | small} if trace.get("uid") == "chosen" else trace
         for trace in base["data"]
@@ -62,15 +71,18 @@ def with_posterior(base: Figure, mu: FloatArray, sigma: FloatArray) -> Figure:
 
 
 def with_ellipses(base: Figure, posteriors: Posteriors) -> Figure:
-    """Many rows' ellipses at one σ, as a single broken line."""
-    angles = np.append(np.linspace(0, 2 * np.pi, 33), np.nan)
+    """Many rows' ellipses at 2σ, shaded as one area. The points shrink, to let the gaps show."""
+    angles = np.append(np.linspace(0, 2 * np.pi, 33), np.nan)  # NaN breaks the line
     circle = np.array([np.cos(angles), np.sin(angles)])
-    outlines = posteriors.mu[:, :, None] + posteriors.sigma[:, :, None] * circle
+    outlines = posteriors.mu[:, :, None] + 2 * posteriors.sigma[:, :, None] * circle
     x, y = (outlines[:, axis].ravel().astype(np.float32) for axis in (0, 1))
-    style = {"mode": "lines", "line": {"color": INK, "width": 0.8}, "opacity": 0.4}
-    quiet = {"showlegend": False, "hoverinfo": "skip"}
-    trace = {"type": "scatter", "name": "ellipses", "x": x, "y": y, **style, **quiet}
-    return base | {"data": [*base["data"], trace]}
+    style = {"mode": "lines", "line": {"color": INK, "width": 0.5}, "opacity": 0.28}
+    style |= {"fill": "toself", "fillcolor": palette.GREY, "showlegend": False, "hoverinfo": "skip"}
+    points = [
+        trace | {"marker": trace["marker"] | {"size": 3.5}} if "marker" in trace else trace
+        for trace in base["data"]
+    ]
+    return base | {"data": [{"type": "scatter", "x": x, "y": y, **style}, *points]}
 
 
 def _ellipse(centre: FloatArray, radii: FloatArray, name: str, **style: Any) -> dict[str, Any]:

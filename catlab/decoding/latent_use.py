@@ -76,7 +76,7 @@ class LatentUse:
     def summary(self) -> str:
         ellipses = f"(σ about {self.sigma:.2g}, KL {self.kl:z.2f})"
         stories = {
-            "islands": f"Each row keeps a small spot to itself {ellipses}. The spots cover only "
+            "islands": f"Each row's ellipse is tiny {ellipses}. Together they cover only "
             f"{self.covered:.0%} of the prior, so a random point mostly falls where no row is.",
             "filled": f"The rows' ellipses overlap {ellipses} and cover {self.covered:.0%} of the "
             "prior, so a random point usually falls among real rows.",

@@ -71,7 +71,8 @@ def cells_frame(cells: list[ReconstructedCell]) -> pd.DataFrame:
             if cell.runner_up and cell.runner_up[1] >= 0.005:
                 runner_up = "{} ({:.0%})".format(*cell.runner_up)
         records.append((cell.column, cell.value, decoded, runner_up))
-    return pd.DataFrame(records, columns=["column", "the row", "reconstruction", "runner-up"])
+    frame = pd.DataFrame(records, columns=["column", "the row", "reconstruction", "runner-up"])
+    return frame if frame["runner-up"].any() else frame.drop(columns="runner-up")
 
 
 def reconstruction_summary(cells: list[ReconstructedCell]) -> str:

@@ -1,16 +1,24 @@
 """The scripts that draw figures, in a page with no server."""
 
+import io
 import json
 from importlib.resources import files
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from catlab.charts.figures import PLOTLY_JS, to_json
 from catlab.charts.maps import plain_map
-from catlab.charts.offline import figure_html
+from catlab.charts.offline import PLANE_SCRIPTS, figure_html
+from catlab.charts.plane import on_plane
 from catlab.columns.colours import MISSING, Groups
+from catlab.decoding.steps import decoder_steps
+from catlab.embedding.presets import PRESETS
+from catlab.maps.detail import Window
+from catlab.ui.plot import SHARED_SCRIPTS
+from tests.decoding.test_steps import untrained_decoder
 from tests.support import read
 
 PLACES = np.random.default_rng(0).random((60, 3))
@@ -57,7 +65,7 @@ def page(loaded):
 
 def mount(page, script, figure, then=""):
     """Run a component as Streamlit does. The server answers each action with the same figure."""
-    scripts = "\n".join(map(source, ["charts/draw.js", "ui/plot.js", script]))
+    scripts = "\n".join(map(source, [*SHARED_SCRIPTS, *PLANE_SCRIPTS, "ui/plane.js", script]))
     data = {"figure": to_json(figure), "answered": 0, "pixels": [810, 592]}
     page.evaluate(f"""async () => {{
         {scripts.replace("export default", "const component =")}
@@ -70,15 +78,65 @@ def mount(page, script, figure, then=""):
     }}""")
 
 
-@pytest.mark.parametrize(("axes", "turning"), [(2, []), (3, ["Turntable rotation"])])
-def test_a_saved_figure_has_no_button_that_sends_it_away(page, axes, turning):
-    script = figure_html(map_of(axes=axes)).rpartition("<script>")[2].removesuffix("</script>")
+def open_saved(page, html):
+    """Run a stand-alone file's own script. The page has Plotly already."""
     page.evaluate(
         """text => document.body.append(
             document.createElement("div"),
             Object.assign(document.createElement("script"), {text}))""",
-        script,
+        html.rpartition("<script>")[2].removesuffix("</script>"),
     )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_browser_decodes_as_python_does(page, preset):
+    decoder, z = untrained_decoder(preset)
+    script = f"""text => {{
+        {source("charts/decoder.js")}
+        const [steps, points] = JSON.parse(text), decoder = new Decoder(steps)
+        return JSON.stringify(points.map((z) => decoder.row(z)))}}"""
+    rows = json.loads(page.evaluate(script, json.dumps([decoder_steps(decoder), z.tolist()])))
+    for column, cells in zip(decoder.columns, zip(*rows, strict=True), strict=True):
+        chances, best = decoder.predict(z, column)
+        assert [column.texts[each["position"]] for each in cells] == [
+            column.texts[each] for each in best
+        ]
+        if column.name == "town":
+            np.testing.assert_allclose([each["chances"] for each in cells], chances, atol=1e-4)
+
+
+def test_a_plane_is_painted_and_read_out_with_no_server(page):
+    decoder, _ = untrained_decoder("standard")
+    town, colours = decoder.columns[0], [[255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 0, 0]]
+    base = plain_map(
+        np.full((1, 2), 99.0),
+        Groups("town", np.zeros(1, int), ["a"]),
+        None,
+        600,
+        Window(-9, 9, -6, 6),
+    )
+    figure = on_plane(base, {"column": "town", "colours": colours})
+    open_saved(page, figure_html(figure, json.dumps(decoder_steps(decoder))))
+    expect(page.locator(".js-plotly-plot image")).to_have_count(1)
+    box = page.locator(".nsewdrag").bounding_box()
+    picture, seen = Image.open(io.BytesIO(page.screenshot())), set()
+    for across, down in [(0.1, 0.1), (0.9, 0.15), (0.15, 0.9), (0.85, 0.8)]:
+        x, y = round(box["x"] + across * box["width"]), round(box["y"] + down * box["height"])
+        page.mouse.move(x, y)
+        z = [18 * (x - box["x"]) / box["width"] - 9, 6 - 12 * (y - box["y"]) / box["height"]]
+        row = decoder.rows(np.float32([z]))
+        expect(page.locator(".readout dd")).to_have_text(
+            row.written.astype("str").fillna("(blank)").iloc[0].tolist()
+        )
+        tint = np.array(picture.getpixel((x, y))[:3]) == 255  # the page is white
+        assert (255 * tint).tolist() == colours[row.cells[town][0]]
+        seen.add(row.cells[town][0])
+    assert len(seen) > 1
+
+
+@pytest.mark.parametrize(("axes", "turning"), [(2, []), (3, ["Turntable rotation"])])
+def test_a_saved_figure_has_no_button_that_sends_it_away(page, axes, turning):
+    open_saved(page, figure_html(map_of(axes=axes)))
     buttons = page.locator(".modebar-btn")
     expect(buttons.first).to_be_attached()
     titles = buttons.evaluate_all("all => all.map(each => each.dataset.title)")

@@ -10,7 +10,6 @@ from scipy.spatial import Delaunay
 from benchmarks.server import wait_for
 from catlab.embedding.settings import VAESettings
 from catlab.tables.example import synthetic_merchants
-from catlab.ui.text import literal
 from tests.browser.visitor import MAP, Visitor, new_context
 
 SHOPS = synthetic_merchants(12_000).drop_duplicates("merchant_id", ignore_index=True)
@@ -95,7 +94,7 @@ def test_the_zoom_and_the_selection_survive_everything(visitor):
     assert 0 < len(selected) < len(SHOPS) / 2
 
     def what_if():
-        visitor.choose(literal("city_id"), "-1" if SHOPS["city_id"][123] != -1 else "69")
+        visitor.choose("city_id", "-1" if SHOPS["city_id"][123] != -1 else "69")
         wait_for(lambda: any(trace["name"] == "what if" for trace in visitor.traces()), 30)
 
     def search():
@@ -130,11 +129,10 @@ def test_the_zoom_and_the_selection_survive_everything(visitor):
 
 def test_a_lasso_gives_the_rows_shown_whether_drawn_or_not(visitor):
     visitor.choose("Colour by", "subsector_id")
-    visitor.press("Export", "tab")
-    everything = pd.read_parquet(visitor.download("Rows with PCA x and y")[1])
+    everything = pd.read_parquet(visitor.export("Rows with PCA x and y")[1])
     hidden = SHOPS["subsector_id"].value_counts().index[0]
     visitor.page.locator(f"{MAP} .legendtoggle").first.click()
-    wait_for(lambda: not visitor.marked(str(hidden)), 30)
+    wait_for(lambda: not visitor.marked(f"subsector {hidden}"), 30)
     visitor.press("Lasso")
     centre = visitor.centre_of_map()
     corners = centre + np.array([(-290, -140), (280, -160), (300, 150), (-150, 170)])
@@ -189,10 +187,9 @@ def test_a_recolouring_and_a_download_leave_t_sne_as_it_is(visitor, server):
     visitor.press("t-SNE", "radio")
     visitor.choose("Colour by", "state_id")
     visitor.sees("t-SNE, coloured by state_id")
-    wait_for(lambda: visitor.marked("-1"), 30)
-    visitor.press("Export", "tab")
-    name, data = visitor.download("Embedding as CSV")
-    assert name == "merchant_id_embedding.csv"
+    wait_for(lambda: visitor.marked("state -1"), 30)
+    name, data = visitor.export("Embedding as CSV")
+    assert name == "table_run_1_embedding.csv"
     assert pd.read_csv(data).shape == (len(SHOPS), 65)
     visitor.sees("t-SNE, coloured by state_id")
     assert set(server.runs.glob("jobs/*")) == jobs
@@ -200,10 +197,9 @@ def test_a_recolouring_and_a_download_leave_t_sne_as_it_is(visitor, server):
 
 
 def test_the_map_downloads_and_fits_a_phone(visitor, browser, tmp_path):
-    picture = np.asarray(Image.open(visitor.download("Picture")[1]).convert("RGB"))
+    picture = np.asarray(Image.open(visitor.download("Save this chart as PNG")[1]).convert("RGB"))
     assert (np.ptp(picture, axis=2) > 50).sum() > 10_000
-    visitor.press("Export", "tab")
-    (saved := tmp_path / "map.html").write_bytes(visitor.download("Map as HTML")[1].read())
+    (saved := tmp_path / "map.html").write_bytes(visitor.export("Map as HTML")[1].read())
     legend = visitor.page.locator(f"{MAP} .legendtext").all_text_contents()
     with browser.new_context(offline=True) as context:
         (page := context.new_page()).goto(saved.as_uri())

@@ -94,6 +94,14 @@ class Visitor:
             self.press(name)
         return waiting.value.suggested_filename, io.BytesIO(Path(waiting.value.path()).read_bytes())
 
+    def export(self, name):
+        """A download from the menu above the map."""
+        self.page.locator(".st-key-export button").locator("visible=true").first.click()
+        file = self.download(name)
+        self.page.keyboard.press("Escape")
+        self.settle()
+        return file
+
     def traces(self):
         """The map's traces, as the browser has them."""
         expect(self.page.locator(f"{MAP} .legend")).to_be_visible()

@@ -48,8 +48,8 @@ def read_column(column, outputs):
     return chances, "" if is_blank else column["texts"][cell]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_steps_decode_as_the_decoder_does(preset):
+def untrained_decoder(preset):
+    """With levels, a pile of zeros, blanks and dates, and some points to decode."""
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(
         {
@@ -65,11 +65,15 @@ def test_the_steps_decode_as_the_decoder_does(preset):
     model = trainer.snapshot(inputs.encode(table), table)
     for array in model.arrays.values():  # untrained, but with no layer near 0
         array += rng.normal(0, 0.1, array.shape).astype(np.float32)
-    decoder, z = Decoder(model), rng.normal(0, 2, (60, 2)).astype(np.float32)
+    return Decoder(model), rng.normal(0, 2, (60, 2)).astype(np.float32)
 
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_steps_decode_as_the_decoder_does(preset):
+    decoder, z = untrained_decoder(preset)
     steps = json.loads(json.dumps(decoder_steps(decoder), allow_nan=False))
     outputs, rows = outputs_of(steps["layers"], z), decoder.rows(z).written
-    assert [each["name"] for each in steps["columns"]] == list(frame)
+    assert [each["name"] for each in steps["columns"]] == ["town", "gain", "age", "day"]
     for plain, column in zip(steps["columns"], decoder.columns, strict=True):
         chances, cells = zip(*(read_column(plain, each) for each in outputs), strict=True)
         np.testing.assert_allclose(chances, decoder.predict(z, column).chances, atol=1e-4)

@@ -40,8 +40,8 @@ def test_an_interpolation_shows_its_rows_beside_their_reconstructions(run, open_
 
 
 def test_a_link_chooses_the_tab_and_a_reload_keeps_it(run, open_page):
-    assert open_page("decode", tab="kl").button[-1].label == "Train three planes"
-    assert open_page("decode").button[-1].label == "Train three planes"
+    assert "decides which wins" in said(open_page("decode", tab="kl").markdown)
+    assert "decides which wins" in said(open_page("decode").markdown)
     assert "is not one of" in said(open_page("decode", tab="walk").warning)
 
 

@@ -18,7 +18,7 @@ from catlab.ui.decode.choosing import open_tab, pick_colour, pick_row
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 
-HEIGHT = 460
+HEIGHT = 400
 
 
 def show(workspace: Workspace) -> None:
@@ -33,15 +33,15 @@ def show(workspace: Workspace) -> None:
         colour = pick_colour(form, run)
     step, line = round(share * STEPS / 100), decoding.interpolate(start, end)
     ends = decoding.reconstruct(start), decoding.reconstruct(end)
-    with picture:
+    with picture, st.container(gap="xsmall"):
         _path(decoding, ready_map(workspace, run), colour, start, end, step)
         about = (
-            "**The rows themselves** are on the outside. Beside each is its reconstruction, which "
-            f"is where the line starts or ends. From: {reconstruction_summary(ends[0])} "
-            f"To: {reconstruction_summary(ends[1])}"
+            "The line ends at the two rows' reconstructions. The rows themselves stand beside them:"
         )
-        st.markdown(explained(about, "reconstruction", "level"))
+        st.markdown(explained(about, "reconstruction"))
         st.dataframe(line.beside(*ends, step), height="content", row_height=28)
+        summaries = "**From:** {} **To:** {}".format(*map(reconstruction_summary, ends))
+        st.caption(explained(summaries, "level"))
         folded = st.expander("Where each column changes", key="strips", on_change="rerun")
         if folded.open:
             with folded:
@@ -53,11 +53,11 @@ def show(workspace: Workspace) -> None:
 
 
 def _path(decoding: Decoding, found: Map, colour: str, start: int, end: int, step: int) -> None:
-    figure = with_path(_base_map(decoding, found, colour), decoding.path(start, end, found), step)
+    path = decoding.path(start, end, found)
+    figure = with_path(_base_map(decoding, found, colour), path, step)
     about = "An interpolation follows the straight line between two rows in the latent space."
     if isinstance(found, Plane):
-        here = decoding.path(start, end, found)[step].tolist()
-        plane.show(figure | {"rest": here}, decoding, "interpolation.map")
+        plane.show(figure | {"rest": path[step].tolist()}, decoding, "interpolation.map")
     else:
         plot.show(figure, "interpolation.map")
         about += (

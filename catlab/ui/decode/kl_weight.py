@@ -1,6 +1,7 @@
 """What the KL weight does: one table's latent plane under a low, a middling and a high weight."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from catlab.charts.decoding import bits_per_dimension
 from catlab.charts.figures import Figure
 from catlab.charts.maps import plain_map, without_names
 from catlab.charts.plane import on_plane, with_ellipses
-from catlab.decoding.latent_use import bits_summary
+from catlab.decoding.latent_use import COVERING_ROWS, bits_summary
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.kinds.kl_weights import KLWeightsJob
 from catlab.jobs.workspace import Workspace
@@ -26,7 +27,8 @@ from catlab.ui.text import literal
 from catlab.ui.widgets import action
 
 WEIGHTS = {"low": 0.01, "middling": 1.0, "high": 30.0}
-HEIGHT, ELLIPSES = 390, 60
+HEIGHT, SHORT_LEGEND = 340, 6
+AS_ON_EXPLORE = {"icon": ":material/palette:", "label_visibility": "collapsed"}
 ABOUT = (
     "A VAE's loss is its reconstruction error plus the KL weight × KL. The first rewards giving "
     "each row a place of its own, and KL pulls every row toward the prior. The weight decides "
@@ -40,16 +42,16 @@ def show(workspace: Workspace) -> None:
     with picture, st.container(gap="xsmall"):
         terms = "VAE", "loss", "reconstruction", "KL weight", "KL", "prior"
         st.markdown(explained(ABOUT, *terms))
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-            spec = KLWeightsJob(run=run.job, **_weights(form))
-            action(
-                "Train three planes",
-                lambda: start_kl_weights(workspace, entry, spec),
-                type="primary",
-            )
-            colour = pick_colour(form, run, width=240)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            button = st.container(width="content")
+            with st.popover("Weights"):
+                spec = KLWeightsJob(run=run.job, **_weights(form))
+            colour = pick_colour(form, run, width=260, **AS_ON_EXPLORE)
+    with button:
+        start, is_new = partial(start_kl_weights, workspace, entry, spec), not workspace.find(spec)
+        action("Train three planes", start, type="primary" if is_new else "secondary")
     if take_link(["train"]).parameters.get("train") == "1":
-        start_kl_weights(workspace, entry, spec)
+        start()
 
     def planes() -> None:
         trained = kl_planes(workspace, run)
@@ -62,8 +64,9 @@ def show(workspace: Workspace) -> None:
     elif watch(workspace, job, planes):
         planes()
         st.caption(
-            "The dashed circles are the prior, at 1 and 2 standard deviations. The thin ellipses "
-            f"are the σ of up to {ELLIPSES} rows. Each plane has its own scale."
+            "The dashed circles are the prior, at 1 and 2 standard deviations. Each point is a "
+            f"row's μ, and the grey ellipses reach 2σ from up to {COVERING_ROWS} of them. The "
+            "background is what the decoder makes of each place. Each plane has its own scale."
         )
     if not run.has_plane:
         _own_dimensions(decoding)
@@ -74,7 +77,7 @@ def _weights(form: Form) -> dict[str, float]:
     for name, default in WEIGHTS.items():
         label = f"{name.title()} KL weight"
         spec = replace(specs(VAESettings)["kl_weight"], label=label, default=default, help="")
-        weights[name] = spec.check(form.number(label, spec, width=135))
+        weights[name] = spec.check(form.number(label, spec))
     return weights
 
 
@@ -91,11 +94,15 @@ def _plane(decoding: Decoding, weight: float, colour: str) -> None:
 @bounded_cache(12)
 def _figure(decoding: Decoding, colour: str) -> Figure:
     found, colours = decoding.map(), decoding.run.facet(colour).colours()
-    base = without_names(plain_map(found.places, colours, None, HEIGHT, found.whole(1.2)))
+    base = plain_map(found.places, colours, None, HEIGHT, found.whole(1.2))
+    if sum("meta" in trace for trace in base["data"]) <= SHORT_LEGEND:
+        base = without_names(base)
+    else:  # the names on the plane must do
+        base["layout"]["showlegend"] = False
     if not isinstance(found, Plane):
         return base
     painted = on_plane(base, plane.paint_of(decoding, colours))
-    return with_ellipses(painted, decoding.posteriors().some(ELLIPSES))
+    return with_ellipses(painted, decoding.posteriors().some(COVERING_ROWS))
 
 
 def _own_dimensions(decoding: Decoding) -> None:

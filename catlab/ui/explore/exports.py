@@ -44,7 +44,7 @@ def _embedding(exploration: Exploration) -> None:
                 metadata,
                 type="primary",
             )
-    st.caption("The model itself, which embeds new rows, is saved from the Train page.")
+    st.caption("Its columns are numbered from z0. To save the model itself, go to Train.")
 
 
 def _map(exploration: Exploration, found: Map) -> None:

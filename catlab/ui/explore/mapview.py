@@ -129,7 +129,7 @@ def _pixels(found: Map) -> tuple[int, int]:
 
 
 def _whole(found: Map, pixels: tuple[int, int]) -> Window:
-    return found.whole((pixels[0] - AXIS_ROOM) / max(pixels[1] - AXIS_ROOM - LEGEND_ROOM, 1))
+    return found.whole((pixels[0] - AXIS_ROOM) / max(pixels[1] - LEGEND_ROOM, 1))
 
 
 def zoom_to_row(exploration: Exploration, found: Map) -> None:

@@ -30,11 +30,12 @@ def show(exploration: Exploration, found: Map) -> None:
     else:
         if isinstance(found, Plane):
             _posterior(*decoding.posterior(near.row))
-        _reconstruction(decoding, near.row)
         if choices.line_from is not None:
             st.info("Now click the row at the other end of the line, or search for it.")
         elif found.is_flat:
-            action("Interpolate from this row", partial(setattr, choices, "line_from", near.row))
+            start = partial(setattr, choices, "line_from", near.row)
+            action("Interpolate from this row", start, size="small")
+        _reconstruction(decoding, near.row)
 
 
 def _posterior(mu: FloatArray, sigma: FloatArray) -> None:
@@ -48,7 +49,13 @@ def _reconstruction(decoding: Decoding, row: int, title: str = "Its reconstructi
     st.markdown(
         explained(f"**{title}** {reconstruction_summary(cells)}", "reconstruction", "level")
     )
-    st.dataframe(cells_frame(cells), hide_index=True, row_height=28)
+    widths = {
+        "column": 125,
+        "the row": 95,
+        "reconstruction": 125,
+    }  # so that these three are in view
+    config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+    st.dataframe(cells_frame(cells), hide_index=True, row_height=28, column_config=config)
 
 
 def _line(exploration: Exploration, decoding: Decoding, start: int, end: int) -> None:

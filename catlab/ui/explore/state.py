@@ -21,7 +21,7 @@ def explore(workspace: Workspace, entry: Entry) -> Exploration:
 
 
 def tab_choices(workspace: Workspace, entry: Entry) -> TabChoices:
-    if (key := f"choices.{entry.job}") not in st.session_state:
+    if (key := f"choices.{workspace.token}.{entry.job}") not in st.session_state:
         st.session_state[key] = TabChoices(workspace, entry.job)
     found: TabChoices = st.session_state[key]
     return found
