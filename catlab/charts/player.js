@@ -184,7 +184,7 @@ class TrainingPlayer {
     const epoch = mix(from.epoch, to.epoch)
     const ended = at === this.last && !this.run.live
     this.horizon = Math.max(this.horizon, epoch, ended ? (this.run.epochs.at(-1) ?? 0) : 0)
-    const number = epoch.toFixed(scene.epochs < 10 ? 1 : 0)
+    const number = epoch.toFixed(epoch < 1 || scene.epochs < 10 ? 1 : 0)
     return {
       ...idle,
       heading: epoch ? `Epoch ${number}` : frames.length > 1 || this.run.live ? "Before training" : "",
@@ -193,7 +193,7 @@ class TrainingPlayer {
       explained: mix(from.explained, to.explained),
       places: from.places.map((each, index) => mix(each, to.places[index])),
       sigma: from.sigma.map((each, index) => mix(each, to.sigma[index])),
-      reach: this.reachAt(at),
+      reach: Math.max(this.reachAt(at), mix(from.reach, to.reach) / 1.08),
     }
   }
 

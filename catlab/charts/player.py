@@ -4,6 +4,7 @@ import base64
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from plotly.colors import convert_colors_to_same_type, sample_colorscale
 
 from catlab.arrays import IntArray
@@ -13,6 +14,7 @@ from catlab.charts.map_colours import group_colour
 from catlab.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient
 from catlab.embedding.frames import ROWS_WITH_SIGMA, frame_rows, frame_steps
 from catlab.embedding.settings import VAESettings
+from catlab.maps.key_columns import key_columns
 from catlab.runs.replay import Replay
 from catlab.tables.table import Table
 from catlab.wording import count, shorten
@@ -26,7 +28,7 @@ GREYS = {OTHER: ("all others", palette.PALE), MISSING: ("no value", palette.GREY
 def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
     """All that the player shows but for the frames and the curves. Rows are the frames' rows."""
     rows = frame_rows(len(table))
-    cells = table[colour].cells[rows]
+    described = dict.fromkeys([colour, *key_columns(table)])
     return {
         "dimensions": settings.latent_size,
         "epochs": settings.epochs,
@@ -34,7 +36,7 @@ def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
         "names": [shorten(str(name), 40) for name in table.ids.iloc[rows]],
         "nameTitle": "" if table.has_id else "Row ",
         "title": shorten(colour, 40),
-        "values": [shorten(each, 40) if isinstance(each, str) else "no value" for each in cells],
+        "facts": [_fact(table, name, rows) for name in described if name != table.id_name],
         "lines": LINES,
         **_colouring(table.facet(colour).colours(), rows),
     }
@@ -57,6 +59,13 @@ def feed(replay: Replay, first: int, is_live: bool) -> dict[str, Any]:
             for key in (part, f"val_{part}")
         },
     }
+
+
+def _fact(table: Table, name: str, rows: IntArray) -> dict[str, Any]:
+    """A line of the label of the row that is pointed at: row i's is `lines[picks[i]]`."""
+    picks, cells = pd.factorize(table[name].cells[rows], use_na_sentinel=False)
+    texts = ["no value" if pd.isna(cell) else shorten(cell, 28) for cell in cells]
+    return {"lines": [f"{shorten(name, 28)}: {text}" for text in texts], "picks": picks.tolist()}
 
 
 def _colouring(colours: Colours, rows: IntArray) -> dict[str, Any]:

@@ -65,7 +65,7 @@ function planeScale({ x, y, side }, reach) {
 function eachDot(scene, layout, moment, draw) {
   const { places, singled } = moment
   const to = planeScale(layout.plane, moment.reach)
-  const radius = Math.max(2, Math.min(6, layout.plane.side / (30 + 4.4 * Math.sqrt(scene.names.length))))
+  const radius = Math.max(2.2, Math.min(6, layout.plane.side / (30 + 4.4 * Math.sqrt(scene.names.length))))
   for (let row = 0; 2 * row < places.length; row++) {
     const opacity = singled === null || scene.entries[row] === singled ? 0.82 : 0.08
     draw(to.x(places[2 * row]), to.y(places[2 * row + 1]), radius, scene.paints[scene.painted[row]], opacity)
@@ -126,7 +126,7 @@ function overlayPicture(scene, { plane }, moment, { ink, paper }) {
   const clouds = []
   for (let row = 0; 2 * row < sigma.length && sigma[2 * row]; row++) {
     const size = { rx: sigma[2 * row] * to.per, ry: sigma[2 * row + 1] * to.per }
-    const tint = { fill: scene.paints[scene.painted[row]], "fill-opacity": 0.14 }
+    const tint = { fill: scene.paints[scene.painted[row]], "fill-opacity": 0.07 }
     clouds.push(tag("ellipse", { ...centre(row), ...size, ...tint, stroke: ink, "stroke-opacity": 0.55, "stroke-width": 1.2 }))
   }
   const box = { x: plane.x, y: plane.y, width: plane.side, height: plane.side }
@@ -145,13 +145,13 @@ function overlayPicture(scene, { plane }, moment, { ink, paper }) {
   const { cx, cy } = centre(pointed)
   const leftward = cx > plane.x + plane.side / 2
   const text = { ...halo, "stroke-width": 5, "text-anchor": leftward ? "end" : "start" }
-  const [textX, textY] = [cx + (leftward ? -12 : 12), Math.max(cy - 24, plane.y + 48)]
+  const [textX, textY] = [cx + (leftward ? -12 : 12), Math.max(cy - 6 - 18 * scene.facts.length, plane.y + 48)]
   return [
     ...parts,
     polyline(moment.path.map(([z1, z2]) => [to.x(z1), to.y(z2)]), { stroke: ink, "stroke-width": 1.5, "stroke-linejoin": "round" }),
     tag("circle", { cx, cy, r: 7, fill: scene.paints[scene.painted[pointed]], stroke: ink, "stroke-width": 2 }),
     label(textX, textY, scene.nameTitle + scene.names[pointed], { ...text, "font-weight": 600 }),
-    label(textX, textY + 18, `${scene.title}: ${scene.values[pointed]}`, text),
+    ...scene.facts.map(({ lines, picks }, at) => label(textX, textY + 18 * (at + 1), lines[picks[pointed]], text)),
   ]
 }
 

@@ -35,7 +35,7 @@ def test_a_real_table_is_uploaded_and_its_points_move_as_it_trains(server, visit
     early = dots(visitor)
     wait_for(lambda: dots(visitor) != early)
     visitor.sees("Trained in")
-    visitor.sees("which the VAE really uses")
+    visitor.sees("active dimensions out of 64")
 
     slider = visitor.page.get_by_role("slider", name="Moment of the training")
     slider.press("End")

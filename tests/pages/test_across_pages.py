@@ -27,7 +27,7 @@ def test_check_uses_the_masked_run_and_lists_the_tables_own_cells(
 ):
     upload(workspace, FRAME, "shops.csv")
     app = open_page("train")
-    next(each for each in app.radio if each.label == "Preset").set_value("masked").run()
+    next(each for each in app.selectbox if each.label == "Preset").set_value("masked").run()
     next(each for each in app.number_input if each.label.startswith("Epochs")).set_value(4)
     press(app, "Train")
     ended(workspace, workspace.entries("train")[0])

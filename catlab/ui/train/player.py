@@ -12,6 +12,8 @@ import streamlit as st
 
 from catlab.cache import bounded_cache
 from catlab.charts import player
+from catlab.columns.colours import IN_LEGEND
+from catlab.columns.kind import Holds
 from catlab.jobs.examples import example_of
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
@@ -59,8 +61,12 @@ def play_from_the_start(entry: Entry) -> None:
 
 
 def first_colour(run: Run) -> str:
-    example = example_of(run.spec.table)
-    return example.colour if example else key_columns(run.table())[0]
+    """A column whose levels all fit in the legend, as hundreds of colours show no pattern."""
+    if example := example_of(run.spec.table):
+        return example.colour
+    table = run.table()
+    few = [name for name in table.holding(Holds.LEVELS) if 2 < len(table[name].texts) <= IN_LEGEND]
+    return [*few, *key_columns(table)][0]
 
 
 @bounded_cache(64)

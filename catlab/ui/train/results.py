@@ -51,15 +51,7 @@ def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
     """Which run is shown, and in which column's colours. Returns that column."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         run_picker(workspace, workspace.entries("train"), entry)
-        colour = form.open_form(workspace).select(
-            "colour",
-            "Colour by",
-            list(run.table().columns),
-            default=first_colour(run),
-            icon=":material/palette:",
-            label_visibility="collapsed",
-            width=230,
-        )
+        beside = st.container(width=230)
         confirm(
             "Delete this run",
             f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
@@ -67,7 +59,15 @@ def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
             key=entry.job,
             icon=":material/delete:",
         )
-    return colour
+    with beside:  # last, so that a run whose table is lost can still be deleted
+        return form.open_form(workspace).select(
+            "colour",
+            "Colour by",
+            list(run.table().columns),
+            default=first_colour(run),
+            icon=":material/palette:",
+            label_visibility="collapsed",
+        )
 
 
 def _how_to_read(run: Run) -> None:
@@ -99,10 +99,12 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
         _summary(run, stopped=workspace.status(entry).state == "stopped")
     _how_to_read(run)
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
         st.page_link(
             "pages/explore.py",
-            label="Explore the map, and export the embedding",
+            label="Export the embedding",
             icon=":material/arrow_forward:",
+            query_params={"tab": "export"},
         )
         downloads.model_button(entry, run)
     _quality(workspace, entry, run)
@@ -138,10 +140,10 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
     shown = f" The {MAX_BARS} widest gaps are shown." if len(quality.scores) > MAX_BARS else ""
     about = (
         "How well each column of a row can be guessed from its ten nearest neighbours, among "
-        f"{count(quality.rows, 'row')} of {len(run.table()):,}. A line marks a gap beyond the "
+        f"{count(quality.rows, 'row')}. A line marks a gap beyond the "
         "sampling error. PCA has the same inputs, weights and number of dimensions. "
-        f"{quality.active_dimensions} of {quality.latent_size} are active dimensions, which the "
-        f"VAE really uses.{shown}"
+        f"The VAE has {count(quality.active_dimensions, 'active dimension')} out of "
+        f"{quality.latent_size}.{shown}"
     )
     st.caption(explained(about, "neighbour", "active dimension"))
 
