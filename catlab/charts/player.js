@@ -8,9 +8,10 @@
 //   player.feed(feed)   // and again, whenever there are new frames
 
 const REPLAY_SECONDS = 7
-const SLOWEST = 6 // frames a second in a replay
+const SLOWEST = 5 // frames a second in a replay
 const FASTEST = 18 // and while catching up with a live run
-const LEAST_REACH = 3 // the axes always hold the prior, so that a collapse looks like one
+const EASING_SECONDS = 0.25
+const LEAST_REACH = 3.5 // the axes always hold the prior, so that a collapse looks like one
 const MARGIN = 16 // round a saved picture
 const ICONS = { Play: "M8 5v14l11-7z", Pause: "M6 5h4v14H6zm8 0h4v14h-4z" }
 
@@ -23,7 +24,8 @@ function readFrames({ frames, rows, sigmaRows }) {
     const [epoch, explained, unit, ...sigma] = new Float32Array(buffer, at * size, floats)
     const places = Float32Array.from(new Int16Array(buffer, at * size + 4 * floats, 2 * rows), (each) => each * unit)
     const distances = places.map(Math.abs).sort()
-    const reach = Math.max(LEAST_REACH, 1.12 * distances[Math.floor(0.998 * distances.length)])
+    const farthest = 1.1 * distances[Math.floor(0.998 * distances.length)] // but for a few outliers
+    const reach = Math.max(LEAST_REACH, farthest)
     return { epoch, explained, sigma: sigma.slice(0, 2 * rows), places, reach }
   })
 }
@@ -95,7 +97,7 @@ class TrainingPlayer {
 
   // From the first frame, with the curves growing as they did.
   restart() {
-    Object.assign(this, { position: 0, horizon: 0 })
+    Object.assign(this, { position: 0, horizon: 0, speed: 0 })
     this.play()
   }
 
@@ -152,9 +154,9 @@ class TrainingPlayer {
     if (!this.scene || !this.element.clientWidth) return
     this.advance(seconds)
     const at = this.calm ? Math.floor(this.position) : (this.position ?? 0)
-    if (this.stale || at !== this.drawnAt) this.draw(at)
-    Object.assign(this, { stale: false, drawnAt: at })
-    if (this.playing && this.position < this.last) {
+    if (this.stale || at !== this.drawnAt) this.draw(at, seconds)
+    Object.assign(this, { stale: !this.moment.settled, drawnAt: at })
+    if (this.stale || (this.playing && this.position < this.last)) {
       this.tickedAt = now
       this.schedule()
     }
@@ -167,7 +169,8 @@ class TrainingPlayer {
     const wanted = this.run.live
       ? Math.min(FASTEST, (behind + 0.3) / Math.max(0.7, 1.2 * this.wait))
       : Math.max(SLOWEST, this.last / REPLAY_SECONDS)
-    this.speed += (wanted - this.speed) * Math.min(1, seconds / 0.2)
+    const unhurried = SLOWEST + 0.35 * this.position // most happens in the first frames
+    this.speed += (Math.min(wanted, unhurried) - this.speed) * Math.min(1, seconds / 0.2)
     this.position = Math.min(this.position + this.speed * seconds, this.last)
     if (!this.run.live && this.position === this.last) Object.assign(this, { playing: false, stale: true })
   }
@@ -193,15 +196,20 @@ class TrainingPlayer {
       explained: mix(from.explained, to.explained),
       places: from.places.map((each, index) => mix(each, to.places[index])),
       sigma: from.sigma.map((each, index) => mix(each, to.sigma[index])),
-      reach: Math.max(this.reachAt(at), mix(from.reach, to.reach) / 1.08),
+      reach: mix(from.reach, to.reach),
     }
   }
 
-  // A weighted mean over the nearby frames, so that the axes zoom gently.
-  reachAt(at) {
-    const weights = this.frames.map((_, index) => Math.max(0, 1 - Math.abs(index - at) / 5))
-    const sum = (values) => values.reduce((total, each) => total + each)
-    return sum(weights.map((weight, index) => weight * this.frames[index].reach)) / sum(weights)
+  // Each update's noise shakes the rows, so the dots trail their true places, and come to rest on them.
+  eased(wanted, seconds) {
+    const shown = this.moment
+    if (this.calm || !shown?.places.length) return { ...wanted, settled: true }
+    const share = 1 - Math.exp(-seconds / EASING_SECONDS)
+    const toward = (from, to) => (Math.abs(to - from) < wanted.reach / 2000 ? to : from + share * (to - from))
+    const [places, sigma] = ["places", "sigma"].map((part) => wanted[part].map((each, at) => toward(shown[part][at], each)))
+    const reach = toward(shown.reach, wanted.reach)
+    const settled = reach === wanted.reach && places.every((each, at) => each === wanted.places[at])
+    return { ...wanted, places, sigma, reach, settled }
   }
 
   // The legend's entry or the row under the pointer.
@@ -225,10 +233,10 @@ class TrainingPlayer {
   }
 
   // The dots go on a canvas, between two layers of SVG: thousands of SVG circles would stutter.
-  draw(at) {
+  draw(at, seconds) {
     const { scene, theme, canvas, run } = this
     const layout = (this.layout = this.layoutFor(this.element.clientWidth, Math.max(400, innerHeight - 300), theme))
-    const moment = (this.moment = this.momentAt(at))
+    const moment = (this.moment = this.eased(this.momentAt(at), seconds))
     Object.assign(moment, this.pointedAt(at))
     this.under.innerHTML = svgOf(layout, theme, underlayPicture(scene, layout, moment, run, theme))
     this.over.innerHTML = svgOf(layout, theme, overlayPicture(scene, layout, moment, theme))

@@ -8,7 +8,7 @@ const SIDE_BY_SIDE = 600 // pixels of width; with fewer, the curves go under the
 const LINE = 22 // the height of a line of text
 
 const escaped = (text) => String(text).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`)
-const short = (number) => String(+number.toPrecision(4)).replace("-", "−")
+const short = (number) => (Math.abs(number) < 1e4 ? String(+number.toPrecision(4)) : number.toExponential(1)).replace("-", "−")
 
 function tag(name, attributes, inside = "") {
   const value = (each) => (typeof each === "number" ? +each.toFixed(2) : escaped(each))

@@ -9,7 +9,7 @@ import numpy as np
 from catlab.cache import MB, bounded_cache
 from catlab.embedding.frames import frame_rows, frame_type, make_frame
 from catlab.embedding.history import History
-from catlab.files import read_bytes
+from catlab.files import log_damage, read_bytes
 from catlab.jobs.kinds.train import FRAMES
 from catlab.jobs.progress import PROGRESS
 from catlab.runs.run import Run
@@ -31,10 +31,18 @@ def _replay(run: Run, is_live: bool, *versions: object) -> Replay:
     history, record, path = run.history(), frame_type(run.spec.rows), run.folder / FRAMES
     data = read_bytes(path) if path.exists() else b""
     frames = np.frombuffer(data, record, len(data) // record.itemsize)  # the last may be half done
-    frames = frames[np.isfinite(frames["epoch"]) & np.isfinite(frames["unit"])]
+    if not _are_sound(frames, history.planned_epochs):
+        log_damage(path, "these are not the run's frames")
+        frames = frames[:0]
     if not len(frames) and not is_live and run.has_model:
         frames = _final_frame(run, history)[None]
     return Replay(frames, history)
+
+
+def _are_sound(frames: np.ndarray, planned_epochs: int) -> bool:
+    epochs, units = frames["epoch"], frames["unit"]
+    in_range = (epochs >= 0) & (epochs <= planned_epochs) & np.isfinite(units)
+    return bool(in_range.all() and (np.diff(epochs) > 0).all())
 
 
 def _final_frame(run: Run, history: History) -> np.ndarray:

@@ -213,7 +213,10 @@ def test_the_network_is_drawn_before_training_with_the_sizes_of_the_form(workspa
 
 
 def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrained):
-    open_page("train").number_input("train.form.vae.batch_size").set_value(9).run()
+    newcomer = open_page("train", epochs="0", seed="3")
+    assert "Epochs must be a whole number" in said(newcomer.warning)
+    assert list(newcomer.query_params) == ["token"]
+    newcomer.number_input("train.form.vae.batch_size").set_value(9).run()
     link = {"table": "gapminder", "kl_weight": "2", "seed": "x", "colour": "year", "start": "1"}
     app = open_page("train", **link)
     assert "Seed must be a whole number" in said(app.warning)
@@ -253,6 +256,9 @@ def test_each_frame_is_sent_once_and_an_unfinished_one_waits(workspace, open_pag
         frames = np.frombuffer(base64.b64decode(feed["frames"]), frame_type(40))
         batches.append((feed["first"], frames["epoch"].tolist()))
     assert batches == [(0, [0, 1]), (2, []), (2, [2, 3, 4])]
+
+    path.write_bytes(data[::-1])
+    assert len(replay(Run(workspace.store, path.parent.name), is_live=True).frames) == 0
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-2"])

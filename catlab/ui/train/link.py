@@ -16,16 +16,18 @@ from catlab.ui.text import show_warnings, showing_errors
 from catlab.ui.train import form
 
 START = Spec("Start", int, default=0, low=0, high=1)
+NOTICES = "train.link.notices"
 
 
 def follow(workspace: Workspace, ref: TableRef) -> None:
     """A link describes the whole form, so that it gives every visitor the same run."""
     link = take_link([*link_keys(VAESettings), "colour", "start"])
     columns = tuple(workspace.table(ref).columns)
+    colour = link.value("colour", Spec("Colour", str, choices=columns))
+    values, starts = link.values(VAESettings), link.value("start", START)
+    was_stored = workspace.is_stored
     with st.container(), showing_errors():
-        colour = link.value("colour", Spec("Colour", str, choices=columns))
-        values, starts = link.values(VAESettings), link.value("start", START)
-        show_warnings(link.notices)
+        show_warnings(st.session_state.pop(NOTICES, link.notices))
         if colour:
             form.open_form(workspace).set({"colour": colour})
         if link.parameters.keys() - {"colour"}:
@@ -33,6 +35,9 @@ def follow(workspace: Workspace, ref: TableRef) -> None:
             form.fill(workspace, ref, settings)
             if starts and has_tensorflow():
                 form.start(workspace, ref, settings)
+        if workspace.is_stored and not was_stored:
+            st.session_state[NOTICES] = link.notices
+            st.rerun()  # from the top, where the new visitor's token goes into the address
 
 
 def address(ref: TableRef, settings: VAESettings) -> str:

@@ -51,7 +51,7 @@ def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
     """Which run is shown, and in which column's colours. Returns that column."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         run_picker(workspace, workspace.entries("train"), entry)
-        beside = st.container(width=230)
+        beside = st.container(width=260)
         confirm(
             "Delete this run",
             f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
