@@ -12,7 +12,8 @@ from benchmarks.server import Server
 
 GIF = Path(__file__).with_name("training.gif")
 MILLISECONDS, LAST_MILLISECONDS = 110, 2_200
-COLOURS, MARGIN = 28, 12
+COLOURS, MARGIN = 26, 12
+GREYS = [255, 243, 232, 218, 195, 165, 135, 100]  # or the faint grid and the prior would be lost
 
 
 def pictures_of(page: Page) -> list[Image.Image]:
@@ -34,6 +35,7 @@ def pictures_of(page: Page) -> list[Image.Image]:
 def save(pictures: list[Image.Image]) -> None:
     """With one palette for all, what has not changed is left out of the next picture."""
     palette = pictures[len(pictures) // 2].quantize(COLOURS, Image.Quantize.FASTOCTREE)
+    palette.putpalette([*(grey for grey in GREYS for _ in "rgb"), *palette.getpalette()])
     first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [MILLISECONDS] * len(others) + [LAST_MILLISECONDS]
     first.save(GIF, save_all=True, append_images=others, duration=durations, loop=0, optimize=True)
