@@ -190,7 +190,7 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     notes.trainings.append(_train(session, number % SEEDS))
     time.sleep(rng.uniform(*THINKING))
     started = time.perf_counter()
-    file = session.download(_download_of(number))
+    file = download(session, _download_of(number))
     notes.downloads.append(time.perf_counter() - started)
 
     if number % 10 == 1:
@@ -208,6 +208,15 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     else:
         move_sliders()
     return file
+
+
+def download(session: Session, label: str) -> bytes:
+    """The model is on the Train page, and the embedding one link away from it."""
+    if label == "Model":
+        session.open("train", f"token={session.token}")
+    else:
+        session.open("explore", f"token={session.token}&tab=export")
+    return session.download(label)
 
 
 def _download_of(student: int) -> str:

@@ -68,6 +68,7 @@ def journey(bench: Bench) -> None:
         page.get_by_test_id("stTopNavLink").filter(has_text="Train").click()
         page.get_by_role("button", name=re.compile(r"(^|\s)Train$")).click()
         page.get_by_text("Trained in").wait_for()
+        page.get_by_role("link", name="Export the embedding").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Embedding as CSV").click()
         vectors = download.value.path()

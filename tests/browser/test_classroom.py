@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from benchmarks.classroom import DOWNLOADS, is_right_file, keeping_the_log
+from benchmarks.classroom import DOWNLOADS, download, is_right_file, keeping_the_log
 from benchmarks.server import Server
 from benchmarks.session import Session, open_socket
 from catlab.embedding.settings import VAESettings
@@ -20,9 +20,9 @@ def test_a_student_gets_the_files_of_their_own_run(server, stored_run):
     )
     with open_socket(server.port) as socket:
         session = Session(socket)
-        session.open("train", f"token={tokens[0]}")
+        session.token = tokens[0]
         for label in DOWNLOADS:
-            file = session.download(label)
+            file = download(session, label)
             assert is_right_file(label, file, own)
             assert not is_right_file(label, file, other)
             assert not is_right_file(label, file[: len(file) // 2], own)

@@ -47,6 +47,13 @@ def test_a_real_table_is_uploaded_and_its_points_move_as_it_trains(server, visit
     visitor.press("Play")
     visitor.sees(last)
     wait_for(lambda: dots(visitor) == end, 30)
+    assert visitor.download("Save this chart as SVG")[1].read().count(b"<circle") > 2_000
+
+    # A browser that has lost its frames asks for them again.
+    visitor.go("Data")
+    visitor.page.evaluate("delete window.catlabTraining")
+    visitor.go("Train")
+    visitor.sees(last)
 
 
 def test_an_interpolation_joins_two_real_rows_and_samples_hold_real_values(

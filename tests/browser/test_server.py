@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 from benchmarks.server import Server, wait_for
 from catlab.embedding.settings import VAESettings
+from catlab.runs.run import Run
 from tests.support import ROOT
 
 TABLE = pd.DataFrame({"a": list("xyz") * 400, "b": range(7, 3607, 3)}).to_csv(index=False).encode()
@@ -66,11 +67,12 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     reopened.press("Stop")
     visitor.sees("Stopped after")
     model = visitor.download("Model")[1].read()
-    vectors = visitor.download("Embedding as CSV")[1].read()
     visitor.unfold("Use a saved model")
     visitor.upload(model, "model.catlab")
     visitor.sees("The saved model has embedded")
-    assert visitor.download("Embedding as CSV")[1].read() == vectors
+    workspace = server.visitor(visitor.page.url.partition("token=")[2])
+    loaded, stopped = (Run(workspace.store, each.job) for each in workspace.entries("train"))
+    assert (loaded.embedding().vectors == stopped.embedding().vectors).all()
 
     visitor.sees("This page's address is private")
     visitor.page.get_by_text("This page's address is private").click()
@@ -110,7 +112,7 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
     with Server(tmp_path, PLAIN_STREAMLIT, CATLAB_WORKERS="1") as server:
         token = stored_run(server, "mine.csv", TABLE, VAESettings())
         visitor = visit(f"{server.url}/train?token={token}", charts=False)
-        vectors = visitor.download("Embedding as CSV")[1].read()
+        model = visitor.download("Model")[1].read()
         start_endless_training(visitor)
         assert addresses_of(server) == {"127.0.0.1"}
         address, (_, *workers) = visitor.page.url, server.family()
@@ -128,8 +130,9 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
         back.press("Stop")
         back.choose("Run", "Run 1: standard on mine.csv")
         back.sees("Trained in")
-        assert back.download("Embedding as CSV")[1].read() == vectors
-        back.go("Explore")
+        assert back.download("Model")[1].read() == model
+        back.press("Export the embedding", "link")
+        assert len(pd.read_csv(back.download("Embedding as CSV")[1])) == 1_200
         back.traces()
         assert addresses_of(server) == {"127.0.0.1"}
 
