@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from catlab.embedding.saving import dump_model
@@ -55,3 +57,15 @@ def test_a_model_of_format_1_gets_a_button_to_train_again(workspace, open_page, 
     press(app, "Train again")
     new, old = (workspace.spec(each, TrainJob) for each in workspace.entries("train"))
     assert (new.settings, new.loaded) == (old.settings, False)
+
+
+def test_poor_samples_are_called_poor_and_deep_is_offered(workspace, model, open_page, monkeypatch):
+    monkeypatch.setattr(TrainJob, "work", lambda self, store, folder: None)
+    upload(workspace, FRAME, "shops.csv")
+    workspace.apply_model(workspace.table_ref(), dump_model(replace(model, population=None)))
+    app = open_page("decode", tab="samples")
+    assert "are poor" in said(app.warning)
+    assert "does not know where its rows lie" in said(app.caption)
+    press(app, "Train deep with latent size 8")
+    settings = workspace.spec(workspace.entries("train")[0], TrainJob).settings
+    assert (settings.preset, settings.latent_size) == ("deep", 8)
