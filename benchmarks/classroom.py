@@ -20,9 +20,10 @@ from benchmarks.harness import Bench
 from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
 from catlab.runs.run import Run
-from catlab.simulation.lessons import LESSONS, takeaways
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.sentences import takeaways
+from catlab.simulation.topics import TOPICS
 
 SEEDS = 3  # the class splits over this many different trainings
 MOVES, THINKING = 10, (0.5, 2.5)  # slider moves before and after Train, and seconds between them
@@ -185,7 +186,7 @@ def _student(session: Session, number: int, notes: Notes, sentences: list[str]) 
     notes.clicks.append(session.open("simulate"))
     if any(move_sliders()) or session.frame(*CHECKED)["sentences"] != sentences:
         notes.faults.append("the default data set was not there, or was another")
-    notes.clicks.append(session.click(rng.choice(list(LESSONS.values())).title))
+    notes.clicks.append(session.click(rng.choice(list(TOPICS.values())).title))
     time.sleep(rng.uniform(*THINKING))
     notes.trainings.append(_train(session, number % SEEDS))
     time.sleep(rng.uniform(*THINKING))

@@ -7,6 +7,8 @@ from typing import Any
 from catlab.errors import CatlabError
 from catlab.settings import Settings, Spec, public_specs
 
+BAD_VALUE = "This link has a bad value, so the default is used. "
+
 
 @dataclass
 class Link:
@@ -30,7 +32,7 @@ class Link:
         try:
             return {name: spec.parse(self.parameters[key])} if key in self.parameters else {}
         except CatlabError as error:
-            self.notices.append(f"This link has a bad value, so the default is used. {error}")
+            self.notices.append(f"{BAD_VALUE}{error}")
             return {}
 
 

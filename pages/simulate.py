@@ -9,7 +9,7 @@ left, right = st.columns([1, 2.6], gap="large")
 with left:
     screen, stops = controls.controls()
 with right:
-    results.lesson(screen)
+    results.topic(screen)
     results.view_choice(screen)
     results.picture(workspace.token, screen, stops)
 results.explanation()

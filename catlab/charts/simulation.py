@@ -12,15 +12,17 @@ from catlab.charts.scores import dots_by_encoding
 from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
 from catlab.simulation.cells import Simulation
+from catlab.simulation.sentences import named
 from catlab.simulation.shrinkage import Shrinkage
 from catlab.wording import figure as three_places
 
 IN_THE_MARGIN = {"x": 1, "xref": "paper", "xanchor": "left", "xshift": 6, "showarrow": False}
 
 
-def auc_by_encoding(result: Simulation, pinned: Simulation | None = None) -> Figure:
+def auc_by_encoding(
+    result: Simulation, encodings: Sequence[str], pinned: Simulation | None
+) -> Figure:
     """Bars that start at chance, against the line of having no category."""
-    encodings = result.scenario.encodings
     values = [result.auc(encoding) for encoding in encodings]
     before = [
         pinned.auc(encoding) if pinned and encoding in pinned.scores else np.nan
@@ -51,17 +53,19 @@ def auc_by_encoding(result: Simulation, pinned: Simulation | None = None) -> Fig
         margin={"r": 56},
         shapes=[] if math.isnan(values[0]) else [guide("", x=round(values[0], 5))],
         showlegend=bool(pinned),
+        meta={"title": "AUC of each encoding"},
         dragmode=False,
         hovermode=False,
     )
 
 
-def auc_by_subset(result: Simulation, subsets: Sequence[str]) -> Figure:
-    encodings = result.scenario.encodings
+def auc_by_subset(result: Simulation, encodings: Sequence[str], subsets: Sequence[str]) -> Figure:
     values = {
         each: _rounded([result.auc(encoding, each) for encoding in encodings]) for each in subsets
     }
-    return dots_by_encoding(encodings, values, "AUC")
+    dots = dots_by_encoding(encodings, values, "AUC")
+    dots["layout"]["meta"] = {"title": "AUC of each encoding, by kind of row"}
+    return dots
 
 
 def curves(
@@ -97,8 +101,9 @@ def curves(
         traces,
         360,
         xaxis={"title": {"text": slider}} | stops,
-        yaxis={"title": {"text": "AUC gained over no category" if as_gain else "AUC"}},
+        yaxis={"title": {"text": f"AUC gained over {named('none')}" if as_gain else "AUC"}},
         hovermode="x unified",
+        meta={"title": f"AUC by {slider[0].lower()}{slider[1:]}"},
         dragmode=False,
     )
 
@@ -127,6 +132,7 @@ def shrinkage_picture(found: Shrinkage) -> Figure:
         xaxis={"title": {"text": "Training rows in the category"}, "type": "log", "dtick": 1},
         yaxis={"title": {"text": "Mean of the target"}, "range": [-0.04, 1.04]},
         shapes=[guide("prior", y=found.prior)],
+        meta={"title": f"Each category's mean, smoothed with M = {found.smoothing:g}"},
         dragmode=False,
     )
 

@@ -1,1 +1,1 @@
-"""The simulation: its settings, data sets, run and lessons."""
+"""The simulation: its settings, data sets, run, and what is said and shown of it."""

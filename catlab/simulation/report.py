@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 
 from catlab.encoders.registry import encoding_name
 from catlab.encoders.scoring import json_number
@@ -10,6 +11,8 @@ from catlab.simulation.cells import ATTRIBUTE_ENCODINGS, Simulation
 from catlab.simulation.scenario import Scenario
 from catlab.stored import pack
 from catlab.wording import count, figure
+
+HEADINGS = {"seen": "Seen", "unseen": "Unseen", "train": "Training AUC"}
 
 
 def describe(scenario: Scenario) -> str:
@@ -35,17 +38,19 @@ def caption(result: Simulation) -> str:
     )
 
 
-def table(result: Simulation, pinned: Simulation | None = None) -> list[list[str]]:
+def table(
+    result: Simulation, pinned: Simulation | None, encodings: Sequence[str], subsets: Sequence[str]
+) -> list[list[str]]:
     """The header, then a row for each encoding."""
     rows = []
-    for encoding in result.scenario.encodings:
-        row = {"Encoding": encoding_name(encoding), "AUC": figure(result.auc(encoding))}
+    for encoding in encodings:
+        row = {"Encoding": encoding_name(encoding), "Test AUC": figure(result.auc(encoding))}
         if pinned:
             known = encoding in pinned.scores
             row["Since the pin"] = (
                 f"{result.auc(encoding) - pinned.auc(encoding):+z.3f}" if known else "new"
             )
-        row |= {each.title(): figure(result.auc(encoding, each)) for each in ("seen", "unseen")}
+        row |= {HEADINGS[each]: figure(result.auc(encoding, each)) for each in subsets}
         row["Does harm in"] = f"{result.harmed(encoding)} of {result.scenario.data.datasets}"
         rows.append(row)
     return [list(rows[0]), *(list(row.values()) for row in rows)]

@@ -102,7 +102,7 @@ class Scenario(Settings):
         low=0,
         high=1,
         step=0.1,
-        help="How much of a category's effect its attribute gives away: 0 is nothing, and 1 is all.",
+        help="How much of a category's effect its attribute gives away, from none to all.",
     )
     data: DataSettings = field(default_factory=DataSettings)
 

@@ -6,6 +6,8 @@ import streamlit as st
 
 from catlab.links import Link
 
+STEP = "step"  # in any page's address, the step of a lesson
+
 
 def take_link(keys: Iterable[str]) -> Link:
     """These parameters, taken out of the address. Any others, such as the token, stay in it.

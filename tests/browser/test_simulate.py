@@ -1,15 +1,17 @@
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
 
 def test_lessons_pins_and_the_lesson_link(server, visit):
     visitor = visit(f"{server.url}/simulate")
     visitor.press("Label codes")
-    visitor.sees("The label code scores 0.573, against 0.646")
+    visitor.sees("“Label code” is 0.073 AUC behind “No category”")
     visitor.press("Pin this result")
     visitor.slide("Unseen share", -5)
     expect(visitor.page.get_by_role("table")).to_contain_text("+0.040")
-    expect(visitor.page.get_by_text("The label code scores")).to_have_count(0)
+    visitor.sees("“Label code” is 0.033 AUC behind “No category”")
+    expect(visitor.page.get_by_role("table")).not_to_contain_text("Frequency")
     visitor.press("Shrinkage", "radio")
     visitor.sees("raw mean is 0.800")
     figures = pd.read_csv(visitor.download("Figures as CSV")[1], index_col=["arm", "pinned"])
@@ -27,11 +29,11 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     sent = []
     student.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     student.page.reload()
-    student.sees("25% unseen, M = 10, the default data set. Means")
+    student.sees("25% unseen, M = 10, the default data. Means")
     student.settle()
     sent.clear()
     student.page.get_by_role("slider", name="Unseen share").fill("10")
-    student.sees("The label code is 0.073 AUC behind")
+    student.sees("“Label code” is 0.073 AUC behind")
     student.page.wait_for_url("**/simulate?unseen_share=0.5&*")
     assert sent == []
 
@@ -41,7 +43,7 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     student.go("Data")
     student.page.go_back()
     student.sees("raw mean is 0.800")
-    student.sees("The label code is 0.073 AUC behind")
+    student.sees("“Label code” is 0.073 AUC behind")
 
 
 def test_the_figures_and_the_address_follow_the_sliders(server, visit):
@@ -52,4 +54,37 @@ def test_the_figures_and_the_address_follow_the_sliders(server, visit):
     expect(figures).to_contain_text("0.765")
     visitor.slide("Unseen share", 5)
     expect(figures).to_contain_text("0.573")
-    assert visitor.page.url.endswith("/simulate?unseen_share=0.5&smoothing=1")
+    visitor.page.wait_for_url("**/simulate?unseen_share=0.5&smoothing=1")
+
+    # The server has no need to hear of a move to a stop that is known.
+    visitor.page.get_by_role("slider", name="Unseen share").fill("5")
+    visitor.go("Data")
+    visitor.go("Simulate")
+    visitor.sees("25% unseen, M = 1, the default data")
+    expect(visitor.page.get_by_role("slider", name="Unseen share")).to_have_value("5")
+
+    name, picture = visitor.download("Save this chart as SVG")
+    assert name == "auc_of_each_encoding.svg" and b"Label code, shuffled" in picture.read()
+    assert Image.open(visitor.download("Save this chart as PNG")[1]).width >= 1920
+
+    visitor.page.context.grant_permissions(["clipboard-read"])
+    visitor.unfold("Data settings")
+    visitor.page.locator('input[aria-label="Data sets"]').fill("1")
+    visitor.page.get_by_role("button", name="Copy lesson link").click()
+    link = visitor.page.evaluate("navigator.clipboard.readText()")
+    assert link.endswith("/simulate?unseen_share=0.25&smoothing=1&worlds=1")
+
+
+def test_a_link_plays_and_the_rows_view_shows_its_sums(server, visit):
+    visitor = visit(f"{server.url}/simulate?unseen_share=0.1&play=1&lesson=leakage&worlds=1")
+    visitor.page.wait_for_url("**/simulate?unseen_share=0.1&smoothing=1&*")
+    visitor.sees("10% unseen")
+    visitor.press("Rows", "radio")
+    working = visitor.page.locator(".sim-working")
+    expect(working).to_contain_text("(4 + 1 × 0.147) / (5 + 1) = 0.691")
+    expect(working.locator(".sim-used").first).to_have_text("this row: yes")
+    visitor.press("“Target mean” for row 807")
+    expect(working.locator(".sim-left-out")).to_have_text("this row: yes (left out)")
+    visitor.slide("Smoothing M", -2)
+    expect(working).to_contain_text("(3 + 0 × prior) / (4 + 0) = 0.750")
+    visitor.page.wait_for_url("**cell=2.target.0")

@@ -1,5 +1,7 @@
 import io
 import json
+import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ from catlab.jobs.simulator import Simulator
 from catlab.simulation.links import VIEWS, Screen
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import DataSettings, Scenario
+from catlab.simulation.topics import TOPICS
 from catlab.stored import stored_keys
 from catlab.ui.simulate.frames import Book, frames_json
 
@@ -41,7 +44,7 @@ def frame_at(screen, simulator):
     return frame, book["pinnedCsv"]
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", [view for view in VIEWS if view != "rows"])
 def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator, view):
     scenario = Scenario(0.33, 5, data=DATA)
     frame, _ = frame_at(Screen(scenario, Scenario(data=DATA), view, "gain"), simulator)
@@ -49,6 +52,41 @@ def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator
     expected = simulate(scenario).to_dict()["auc"].values()
     assert [row[1] for row in frame["table"][1:]] == [f"{auc:.3f}" for auc in expected]
     assert frame.get("has_gaps", False) == (view in ("share", "smoothing"))
+
+
+@pytest.mark.parametrize("topic", [None, *TOPICS])
+def test_sentences_bars_and_table_are_the_topics_and_follow_the_sliders(simulator, topic):
+    start = Screen.of_topic(topic) if topic else Screen()
+    frames = []
+    for share, smoothing in [(0.2, 1), (1, 20)]:
+        scenario = replace(start.scenario, unseen_share=share, smoothing=smoothing, data=DATA)
+        frame, _ = frame_at(replace(start, scenario=scenario, view="overall"), simulator)
+        bars, words = frame["layout"]["yaxis"]["ticktext"], " ".join(frame["sentences"])
+        assert len(bars) == (1 + len(TOPICS[topic].encodings) if topic else 6)
+        assert [" ".join(row[0].split()) for row in frame["table"][1:]] == bars
+        named = set(re.findall("“([A-Z][^”]*)”", words))
+        assert len(named) >= 2 and named <= set(bars)
+        assert "nan" not in words
+        frames.append(frame)
+    assert frames[0]["sentences"] != frames[1]["sentences"]
+
+
+def test_the_leakage_topic_gives_training_scores(simulator):
+    screen = Screen.of_topic("leakage")
+    screen = replace(screen, scenario=replace(screen.scenario, data=DATA))
+    frame, _ = frame_at(screen, simulator)
+    score = f"{simulate(screen.scenario).auc('target_naive', 'train'):.3f}"
+    assert frame["table"][2][frame["table"][0].index("Training AUC")] == score
+    assert f"“Target mean, leaky” scores {score} on training rows" in frame["sentences"][0]
+
+
+def test_a_topic_lasts_until_one_of_its_encodings_is_taken_away(open_page, simulator):
+    services._services.simulator = simulator
+    app = open_page("simulate", lesson="leakage", **LINK)
+    app.number_input(key="sim.seed").set_value(5).run()
+    assert app.session_state["sim.shown"].screen.topic == "leakage"
+    app.pills(key="sim.extra_encodings").set_value(["target"]).run()
+    assert app.session_state["sim.shown"].screen.topic is None
 
 
 def test_the_file_holds_every_setting_of_the_result_and_of_the_pin(simulator):

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from benchmarks.plain_simulation import one_dataset
-from catlab.simulation import lessons
 from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, DataSettings, Scenario
+from catlab.simulation.sentences import takeaways, why_undefined
 from catlab.simulation.shrinkage import shrinkage
+from catlab.simulation.topics import TOPICS
 from tests.support import shared
 
 ONE = DataSettings(datasets=1)
@@ -35,7 +36,7 @@ def test_share_1_and_m_0():
     result = simulate(Scenario(1, 0, data=ONE))
     assert set(result.to_dict()["auc_seen"].values()) == {None}
     assert result.auc("target_prior") == result.auc("target_prior", "unseen") > 0.6
-    assert lessons.why_undefined(result) == ["AUC on seen rows is undefined: there are none."]
+    assert why_undefined(result) == ["AUC on seen rows is undefined: there are none."]
 
 
 def test_extra_encodings_leave_the_reference_encodings_alone_and_rank_as_they_should():
@@ -48,47 +49,28 @@ def test_extra_encodings_leave_the_reference_encodings_alone_and_rank_as_they_sh
     assert simulate(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc("truth")
 
 
-def test_the_cure_needs_an_attribute_with_signal():
-    lesson = replace(lessons.LESSONS["cure"].scenario, data=ONE)
+def test_the_informed_encoding_needs_an_attribute_with_signal():
+    lesson = replace(TOPICS["cure"].scenario, data=ONE)
     cured, blind = simulate(lesson).auc, simulate(replace(lesson, attribute_signal=0)).auc
     plain = cured("target_prior", "unseen")
     assert plain + 0.02 < cured("informed", "unseen") < cured("truth", "unseen")
     assert blind("informed", "unseen") == pytest.approx(plain, abs=0.015)
-    answer = lessons.LESSONS["cure"].answer(lambda scenario: simulate(lesson))
-    assert f"scores {cured('informed', 'unseen'):.3f}" in answer
 
 
 def test_the_edges_of_the_data_set_settings():
     data = DataSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, datasets=1)
     result = simulate(Scenario(0, extra_encodings=EXTRA_ENCODINGS, data=data))
     assert np.isfinite(result.to_frame()["auc_all"]).all()
-    assert lessons.why_undefined(result) == ["AUC on unseen rows is undefined: there are none."]
+    assert why_undefined(result) == ["AUC on unseen rows is undefined: there are none."]
 
 
 def test_takeaways_follow_the_result():
-    assert lessons.takeaways(simulate(Scenario(0.5)))[:2] == [
-        "The label code is 0.073 AUC behind having no category at all, "
-        "and does harm in 5 of 6 data sets.",
-        "Giving new categories 0 instead of the prior costs 0.077 AUC.",
+    assert takeaways(simulate(Scenario(0.5)))[:2] == [
+        "“Label code” is 0.073 AUC behind “No category”, and does harm in 5 of 6 data sets.",
+        "“Target + count, new = 0” is 0.077 AUC behind “Target + count”, "
+        "where a new category gets the prior.",
     ]
-    assert "0.076 AUC ahead of" in lessons.takeaways(simulate(Scenario(0)))[0]
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        ("labels", "label"),
-        ("zero", "target_zero"),
-        ("smoothing", "target"),
-        ("leakage", "target_naive"),
-    ],
-)
-def test_a_lessons_answer_is_computed(name, encoding):
-    def in_one_dataset(scenario):
-        return simulate(replace(scenario, data=ONE))
-
-    lesson = lessons.LESSONS[name]
-    assert f"{in_one_dataset(lesson.scenario).auc(encoding):.3f}" in lesson.answer(in_one_dataset)
+    assert "0.076 AUC ahead of" in takeaways(simulate(Scenario(0)))[0]
 
 
 def test_the_worked_category_follows_m():
@@ -108,3 +90,12 @@ def test_bad_values_in_a_link_fall_back_with_a_notice():
     screen, notices = from_link(link)
     assert screen == Screen(Scenario(data=DataSettings(datasets=2)))
     assert len(notices) == 4
+
+
+def test_a_link_that_names_only_a_lesson_opens_it_and_a_released_one_is_read_as_it_was():
+    assert from_link({"lesson": "leakage"}) == (Screen.of_topic("leakage"), [])
+    moved = from_link({"lesson": "leakage", "smoothing": "5"})[0]
+    assert (moved.scenario.smoothing, moved.scenario.unseen_share, moved.view) == (5, 0.1, "train")
+    released = {"unseen_share": "0.5", "smoothing": "10", "extra_arms": "informed,truth"}
+    screen, notices = from_link(released | {"lesson": "cure"})
+    assert (screen, notices) == (Screen(TOPICS["cure"].scenario, topic="cure"), [])

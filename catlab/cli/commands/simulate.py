@@ -14,8 +14,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.simulation.lessons import takeaways, why_undefined
     from catlab.simulation.run import simulate
+    from catlab.simulation.sentences import takeaways, why_undefined
 
     scenario = settings_from(Scenario, options, data=settings_from(DataSettings, options))
     with progress("Simulating") as show:

@@ -6,5 +6,5 @@ from catlab.ui.plot import mount
 
 
 def component(name: str, data: dict[str, Any] | bytes, **rest: Any) -> None:
-    files = "ui/simulate/page.js", "ui/simulate/page.css"
+    files = "ui/simulate/page.js", "ui/simulate/rows.js", "ui/simulate/page.css"
     mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=files, **rest)

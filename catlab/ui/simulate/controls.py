@@ -1,7 +1,7 @@
 """The Simulate page's controls. A link sets them, and the browser keeps its address in step."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,16 +10,20 @@ import streamlit as st
 from catlab.encoders.registry import encoding_name
 from catlab.settings import public_specs, specs
 from catlab.simulation.cells import ATTRIBUTE_ENCODINGS
-from catlab.simulation.lessons import LESSONS
 from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.report import describe
 from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, Stops
+from catlab.simulation.topics import TOPICS
+from catlab.ui import terms
+from catlab.ui.links import STEP, take_link
 from catlab.ui.simulate.components import component
 from catlab.ui.text import show_deferred, show_warnings
 from catlab.ui.widgets import action, bound, number_input
 
 SPECS = specs(Scenario)
 SHOWN = "sim.shown"
+PLAY = "play"  # in a link: the unseen share runs up from 0 by itself
+SLIDER_TERMS = {"unseen_share": "unseen category", "smoothing": "smoothing M"}
 
 
 @dataclass
@@ -29,15 +33,31 @@ class Shown:
     screen: Screen
     stops: Stops
     turn: str  # changes when the server sets the sliders, which are otherwise the browser's
-
-    @classmethod
-    def at(cls, screen: Screen) -> "Shown":
-        return cls(screen, screen.scenario.stops, secrets.token_hex(4))
+    plays: bool = False
 
 
 def shown() -> Shown:
-    found: Shown = st.session_state[SHOWN]
+    found: Shown = st.session_state[_key()]
     return found
+
+
+def has_screen() -> bool:
+    """Whether the page has been opened before, or the address says where its sliders stand."""
+    return _key() in st.session_state or all(name in st.query_params for name in SLIDERS)
+
+
+def forget_screen() -> None:
+    st.session_state.pop(_key(), None)
+
+
+def _key() -> str:
+    """Each step of a lesson has a screen of its own, which leaves the visitor's as it was."""
+    return f"{SHOWN}.{st.query_params[STEP]}" if STEP in st.query_params else SHOWN
+
+
+def set_screen(screen: Screen, plays: bool = False) -> None:
+    turn = secrets.token_hex(4)
+    st.session_state[_key()] = Shown(screen, screen.scenario.stops, turn, plays)
 
 
 def change(part: str, value: object) -> None:
@@ -46,21 +66,14 @@ def change(part: str, value: object) -> None:
 
 def controls() -> tuple[Screen, Stops]:
     sliders, notices = st.container(), st.container()
-    if SHOWN not in st.session_state:
-        opened, bad_values = from_link(st.query_params.to_dict())
-        st.session_state[SHOWN] = Shown.at(opened)
-        with notices:
-            show_warnings(bad_values)
+    with notices:
+        show_warnings(_follow_link())
     screen = shown().screen
-    if screen.lesson and LESSONS[screen.lesson].scenario != screen.scenario:
-        change("lesson", None)  # its answer was about other settings
-        screen = shown().screen
-
     with sliders:
         _sliders(screen, shown().stops)
     with st.container():
         _pin(screen.pinned)
-    _lessons(screen.lesson)
+    _topics(screen.topic)
     with st.expander("More encodings"):
         _more_encodings(screen.scenario)
     with st.expander("Data settings"):
@@ -68,13 +81,26 @@ def controls() -> tuple[Screen, Stops]:
     return screen, shown().stops
 
 
+def _follow_link() -> list[str]:
+    """The address is read once, and then follows the page. A link that plays acts at any time."""
+    plays = take_link([PLAY]).parameters.get(PLAY) == "1"
+    if _key() in st.session_state and not plays:
+        return []
+    kept = to_link(shown().screen) if _key() in st.session_state else {}
+    screen, bad_values = from_link(kept | st.query_params.to_dict())
+    set_screen(screen, plays)
+    return bad_values
+
+
 def _sliders(screen: Screen, stops: Stops) -> None:
     sliders, at = [], []
     for (name, slider), values in zip(SLIDERS.items(), stops, strict=True):
         about = {"name": name, "label": slider.label, "help": SPECS[name].help}
+        about["term"] = terms.address(SLIDER_TERMS[name])
         sliders.append(about | {"values": values, "texts": list(map(slider.text, values))})
         at.append(values.index(getattr(screen.scenario, name)))
     data = {"sliders": sliders, "at": at, "turn": shown().turn, "link": to_link(screen)}
+    data |= {"plays": shown().plays, "step": st.query_params.get(STEP)}
     data["fields"] = [
         {"name": name, "parameter": key, "known": getattr(screen.scenario.data, name)}
         for name, key, _ in public_specs(DataSettings)
@@ -93,26 +119,31 @@ def _pin(pinned: Scenario | None) -> None:
         st.caption(f"Pinned: {describe(pinned)}.")
 
 
-def _lessons(active: str | None) -> None:
+def _topics(active: str | None) -> None:
     def start(name: str) -> None:
-        lesson = LESSONS[name]
-        screen = Screen(lesson.scenario, shown().screen.pinned, lesson.view, lesson=name)
-        st.session_state[SHOWN] = Shown.at(screen)
+        screen = replace(Screen.of_topic(name), pinned=shown().screen.pinned)
+        set_screen(screen)
 
     st.caption("One-click lessons")
     with st.container(horizontal=True, gap="xsmall"):
-        for name, lesson in LESSONS.items():
+        for name, topic in TOPICS.items():
             kind: Any = "primary" if name == active else "secondary"
-            st.button(lesson.title, key=f"sim.start.{name}", on_click=start, args=[name], type=kind)
+            st.button(topic.title, key=f"sim.start.{name}", on_click=start, args=[name], type=kind)
 
 
 def _more_encodings(scenario: Scenario) -> None:
+    def take(extras: list[str]) -> None:
+        _change_scenario("extra_encodings", extras)
+        topic = shown().screen.focus
+        if topic and not set(topic.scenario.extra_encodings) <= set(extras):
+            change("topic", None)  # its sentences are about an encoding that is gone
+
     spec = SPECS["extra_encodings"]
     bound(
         st.pills,
         spec.label,
         list(scenario.extra_encodings),
-        partial(_change_scenario, "extra_encodings"),
+        take,
         "sim.extra_encodings",
         options=spec.choices,
         selection_mode="multi",
@@ -120,6 +151,7 @@ def _more_encodings(scenario: Scenario) -> None:
         format_func=encoding_name,
         label_visibility="collapsed",
     )
+    terms.show_terms("one-hot", "cross-fitting", "hashing", "attribute", "informed encoding")
     spec = SPECS["attribute_signal"]
     bound(
         st.slider,
@@ -147,7 +179,7 @@ def _data_settings(data: DataSettings) -> None:
 def _follow_sliders() -> None:
     """Take the stops that the browser reports, unless the sliders have been set since."""
     moved = (st.session_state.get("sim.sliders") or {}).get("moved")
-    if moved and moved["turn"] == shown().turn:
+    if moved and _key() in st.session_state and moved["turn"] == shown().turn:
         for name, values, at in zip(SLIDERS, shown().stops, moved["at"], strict=True):
             _change_scenario(name, values[at])
 

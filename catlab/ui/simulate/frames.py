@@ -14,11 +14,14 @@ from catlab.cache import bounded_cache
 from catlab.charts import simulation as charts
 from catlab.charts.figures import Figure, guide, to_json
 from catlab.jobs.simulator import Simulator
-from catlab.simulation import lessons, report
+from catlab.simulation import report
 from catlab.simulation.cells import Simulation
 from catlab.simulation.links import Screen
+from catlab.simulation.rows import rows_table
 from catlab.simulation.scenario import SLIDERS, Scenario, Stops
+from catlab.simulation.sentences import takeaways, why_undefined
 from catlab.simulation.shrinkage import shrinkage
+from catlab.simulation.topics import Topic
 
 Frame = dict[str, Any]
 SUBSETS = {"unseen": ("seen", "unseen"), "train": ("all", "train")}
@@ -35,7 +38,7 @@ class Book:
     @classmethod
     def around(cls, screen: Screen, stops: Stops) -> "Book":
         scenario = screen.scenario.changed(dict.fromkeys(SLIDERS, 0))
-        return cls(replace(screen, scenario=scenario, lesson=None), stops)
+        return cls(replace(screen, scenario=scenario, cell=None), stops)
 
 
 def frames_json(book: Book, simulator: Simulator) -> bytes:
@@ -56,7 +59,9 @@ def _frames_json(book: Book, simulator: Simulator, version: object) -> bytes:
     for (i, share), (j, smoothing) in product(*map(enumerate, book.stops)):
         scenario = replace(screen.scenario, unseen_share=share, smoothing=smoothing)
         if result := simulator.peek(scenario):
-            frame = picture(result) | _words(result, pinned)
+            frame = picture(result) | _words(
+                result, pinned, screen.focus, screen.encodings, screen.subsets
+            )
             frames[f"{i},{j}"] = {
                 name: parts.setdefault(part, len(parts)) for name, part in frame.items()
             }
@@ -65,11 +70,18 @@ def _frames_json(book: Book, simulator: Simulator, version: object) -> bytes:
 
 
 @bounded_cache(3_000)
-def _words(result: Simulation, pinned: Simulation | None) -> Frame:
+def _words(
+    result: Simulation,
+    pinned: Simulation | None,
+    topic: Topic | None,
+    encodings: tuple[str, ...],
+    subsets: tuple[str, ...],
+) -> Frame:
+    sentences = topic.sentences(result) if topic else takeaways(result)
     return _as_json(
-        sentences=lessons.takeaways(result) + lessons.why_undefined(result),
+        sentences=sentences + (why_undefined(result) if "unseen" in subsets else []),
         caption=report.caption(result),
-        table=report.table(result, pinned),
+        table=report.table(result, pinned, encodings, subsets),
         csv=report.csv_lines(result),
     )
 
@@ -77,7 +89,12 @@ def _words(result: Simulation, pinned: Simulation | None) -> Frame:
 def _picture_maker(
     screen: Screen, pinned: Simulation | None, peek: Callable[[Scenario], Simulation | None]
 ) -> Callable[[Simulation], Frame]:
-    """Curves and shrinkage stay the same along one slider, so they are drawn once for it."""
+    """Rows, curves and shrinkage stay the same along one slider, so they are made once for it."""
+    encodings = screen.encodings
+
+    @cache
+    def rows(smoothing: float) -> Frame:
+        return _as_json(rows=rows_table(replace(screen.scenario, smoothing=smoothing), encodings))
 
     @cache
     def shrunk(smoothing: float) -> Frame:
@@ -88,7 +105,7 @@ def _picture_maker(
     def curves(start: Scenario, name: str) -> tuple[Frame, list[float]]:
         slider, points = SLIDERS[name], start.along(name)
         steps = {slider.text(step): peek(scenario) for step, scenario in points.items()}
-        figure = charts.curves(start.encodings, steps, slider.label, screen.scale == "gain")
+        figure = charts.curves(encodings, steps, slider.label, screen.scale == "gain")
         return _picture(figure, has_gaps=None in steps.values()), list(points)
 
     def picture(result: Simulation) -> Frame:
@@ -97,11 +114,13 @@ def _picture_maker(
             start = result.scenario.changed({name: 0 if now in SLIDERS[name].steps else now})
             frame, steps = curves(start, name)
             return frame | _as_json(shapes=[guide("now", x=steps.index(now))])
+        if screen.view == "rows":
+            return rows(result.scenario.smoothing)
         if screen.view == "shrinkage":
             return shrunk(result.scenario.smoothing)
         if screen.view in SUBSETS:
-            return _picture(charts.auc_by_subset(result, SUBSETS[screen.view]))
-        return _picture(charts.auc_by_encoding(result, pinned))
+            return _picture(charts.auc_by_subset(result, encodings, SUBSETS[screen.view]))
+        return _picture(charts.auc_by_encoding(result, encodings, pinned))
 
     return picture
 

@@ -4,6 +4,8 @@
 // at: the index of each slider's stop. known: where the server thinks they are.
 // link(): the address of what is on screen.
 // tell(): let the server know. redraw(): show the frame for `at`.
+// isDrawn: whether that frame is on screen. cell: the one chosen in the Rows view.
+// keepAddress(): put link() in the address bar.
 function simulatePage() {
   return (window.catlabSimulate ??= {})
 }

@@ -3,8 +3,8 @@
 export default function ({ data, parentElement }) {
   const page = simulatePage()
   const box = (parentElement.box ??= parentElement.appendChild(element("div", "sim-picture")))
-  if (!box.children.length) box.append(element("div"), element("div"), buttons(page))
-  const [plotBox, words] = box.children
+  if (!box.children.length) box.append(element("div"), element("div", "sim-rows"), element("div"), buttons(page))
+  const [plotBox, rowsBox, words] = box.children
   const plot = plotIn(plotBox)
   const json = new TextDecoder().decode(data)
   if (box.json !== json) Object.assign(box, { json, book: JSON.parse(json) })
@@ -13,23 +13,28 @@ export default function ({ data, parentElement }) {
   page.redraw = () => {
     const indices = frames[page.at?.join()]
     box.ariaBusy = !indices
+    page.isDrawn = false
     if (!indices) return page.tell?.()
     const theme = themeOf(plot)
     const frame = Object.fromEntries(Object.entries(indices).map(([name, i]) => [name, themed(parts[i], theme)]))
     if (frame.has_gaps) page.tell()
     page.csv = frame.csv + pinnedCsv
-    plotBox.style.height = `${frame.layout.height}px`
     words.replaceChildren(
       element("p", "sim-formula", frame.formula ?? ""),
       element("ul", "", ...frame.sentences.map((text) => element("li", "", text))),
       element("p", "sim-caption", frame.caption),
-      element("table", "", ...frame.table.map((row, i) => tableRow(row, i ? "td" : "th"))),
+      element("table", "sim-scores", ...frame.table.map((row, i) => tableRow(row, i ? "td" : "th"))),
     )
-    // When moves come faster than the screen can show them, only the last is drawn.
-    cancelAnimationFrame(box.drawing)
-    box.drawing = requestAnimationFrame(
-      () => window.Plotly && draw(plot, { data: frame.data, layout: { ...frame.layout, shapes: frame.shapes } }, theme),
-    )
+    cancelAnimationFrame(box.drawing) // of moves that outrun the screen, only the last is drawn
+    plotBox.hidden = Boolean(frame.rows)
+    if (frame.rows) return showRows(rowsBox, frame.rows, page)
+    rowsBox.replaceChildren()
+    plotBox.style.height = `${frame.layout.height}px`
+    box.drawing = requestAnimationFrame(() => {
+      if (!window.Plotly) return
+      draw(plot, { data: frame.data, layout: { ...frame.layout, shapes: frame.shapes } }, theme)
+      page.isDrawn = true
+    })
   }
   page.redraw()
   if (!window.Plotly) loadPlotly().then(() => page.redraw?.())

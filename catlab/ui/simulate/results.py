@@ -7,33 +7,41 @@ import streamlit as st
 from catlab.encoders.registry import ENCODINGS
 from catlab.jobs.services import start_services
 from catlab.jobs.simulator import neighbouring_steps
-from catlab.simulation.lessons import LESSONS
 from catlab.simulation.links import VIEWS, Screen
 from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, Stops
+from catlab.simulation.sentences import named
+from catlab.ui import terms
+from catlab.ui.links import STEP
 from catlab.ui.simulate.components import component
 from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
-from catlab.ui.text import literal
-from catlab.ui.widgets import bound
+from catlab.ui.widgets import action, bound
 from catlab.wording import count
 
-SCALES = {"auc": "AUC", "gain": "Gain over no category, ± 1 sd over data sets"}
+SCALES = {"auc": "AUC", "gain": f"Gain over {named('none')}"}
 POLL_SECONDS = 1
+BAND = " Each band is ± one standard deviation over the data sets."
 EXPLANATION = """
 Each **data set** has categories with hidden effects on a yes-or-no target. A few categories are
-popular and most are rare, and the rare ones are riskier. One gradient-boosted model is trained per
-encoding, on two numeric features plus the encoded category. Some of the test rows then come from
-categories that training never had. **AUC** is the chance that a positive row outscores a negative
-one: 0.5 is guessing. The experiment's design is Jason Karpeles's.
+common and most are rare, and a yes is likelier in the rare ones. For each encoding, one model is
+trained by gradient boosting, on two numeric features and the encoded category. Some of the test
+rows then come from categories that training never had. An encoding **does harm** in a data set if
+the model would score higher with no category. The experiment's design is Jason Karpeles's.
 """
+TERMS = ("encoding", "AUC", "leakage", "prior", "smoothing M", "unseen category", "±")
+OTHER_TERMS = (  # those of the chart, the sentences and the tables
+    *("target", "label code", "frequency encoding", "one-hot", "target encoding"),
+    *("prior", "fold", "cross-fitting", "leakage", "attribute", "AUC"),
+)
 
 
-def lesson(screen: Screen) -> None:
+def topic(screen: Screen) -> None:
     with st.container():  # always there, so that the picture below is not mounted anew
-        if screen.lesson:
-            chosen = LESSONS[screen.lesson]
-            answer = chosen.answer(start_services().simulator.get)
-            st.info(f"**{chosen.question}** {literal(answer)}")
+        if screen.focus and STEP not in st.query_params:  # a step has a question of its own
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{screen.focus.question}**", width="stretch")
+                leave = partial(change, "topic", None)
+                action("Show all encodings", leave, icon=":material/close:", type="tertiary")
 
 
 def view_choice(screen: Screen) -> None:
@@ -45,7 +53,7 @@ def view_choice(screen: Screen) -> None:
             partial(change, "view"),
             "sim.view",
             options=list(VIEWS),
-            format_func=VIEWS.get,
+            format_func=lambda view: VIEWS[view].title,
             required=True,
             wrap=True,
             label_visibility="collapsed",
@@ -62,6 +70,8 @@ def view_choice(screen: Screen) -> None:
                 horizontal=True,
                 label_visibility="collapsed",
             )
+    has_bands = screen.view in CURVES and screen.scale == "gain"
+    st.caption(terms.explained(VIEWS[screen.view].about + BAND * has_bands, *TERMS))
 
 
 def picture(visitor: str, screen: Screen, stops: Stops) -> None:
@@ -86,6 +96,7 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
         component("picture", frames_json(Book.around(screen, stops), simulator))
 
     send()
+    terms.show_terms(*OTHER_TERMS)
 
 
 def explanation() -> None:
@@ -94,4 +105,5 @@ def explanation() -> None:
             f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
             for encoding in REFERENCE_ENCODINGS + EXTRA_ENCODINGS
         )
-        st.markdown(f"{EXPLANATION}\n{encodings}")
+        text = f"{EXPLANATION}\n{encodings}"
+        st.markdown(terms.explained(text, "gradient boosting", "level", "hashing"))

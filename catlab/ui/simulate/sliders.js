@@ -1,12 +1,15 @@
 // The two sliders. They tell the picture at once, and the server only when it needs to know.
 
+const PLAY_MS = 450 // at each stop
+
 export default function ({ data, parentElement, setStateValue }) {
   const page = simulatePage()
   const box = (parentElement.box ??= parentElement.appendChild(element("div", "sim-sliders")))
   page.known = data.at.join()
   if (page.turn !== data.turn) {
     // The server has set the sliders itself, for a link or a lesson.
-    Object.assign(page, { turn: data.turn, at: [...data.at] })
+    Object.assign(page, { turn: data.turn, at: [...data.at], cell: data.link.cell, goal: null, isDrawn: false })
+    if (data.plays) [page.goal, page.at[0]] = [data.at[0], 0]
   }
   page.tell = () => {
     if (page.known === page.at.join()) return
@@ -22,7 +25,14 @@ export default function ({ data, parentElement, setStateValue }) {
       const typed = document.querySelector(`.st-key-sim-${name} input`)?.valueAsNumber
       if (Number.isFinite(typed) && typed !== known) link.set(parameter, typed)
     }
+    if (page.cell && link.get("view") === "rows") link.set("cell", page.cell)
+    if (data.step) link.set("step", data.step)
     return `${location.origin}${location.pathname}?${link}`
+  }
+  page.keepAddress = () => {
+    clearTimeout(page.timer) // browsers limit how often the address may change
+    const isStillHere = () => box.isConnected && new URLSearchParams(location.search).get("step") === data.step
+    page.timer = setTimeout(() => isStillHere() && history.replaceState(history.state, "", page.link()), 100)
   }
 
   function show() {
@@ -31,18 +41,26 @@ export default function ({ data, parentElement, setStateValue }) {
       Object.assign(input, { max: values.length - 1, value: page.at[i], ariaValueText: texts[page.at[i]] })
       output.textContent = texts[page.at[i]]
     })
-    clearTimeout(page.timer) // browsers limit how often the address may change
-    page.timer = setTimeout(() => box.isConnected && history.replaceState(history.state, "", page.link()), 100)
+    page.keepAddress()
     page.redraw?.()
+  }
+
+  // The first slider runs up to its goal, waiting at each stop until that has been seen.
+  function play() {
+    if (!(page.goal > page.at[0]) || !page.isDrawn) return
+    page.at[0] += 1
+    if (page.at[0] === page.goal) page.goal = null
+    show()
   }
 
   if (!box.children.length) box.append(...data.sliders.map(slider))
   box.querySelectorAll("input").forEach((input, i) => {
     input.oninput = () => {
       page.at[i] = input.valueAsNumber
+      page.goal = null
       show()
-      if (data.link.lesson) page.tell() // its answer was about other settings
     }
+    input.onchange = () => data.step && page.tell() // a lesson's explanation follows the sliders
   })
   show()
 
@@ -53,11 +71,14 @@ export default function ({ data, parentElement, setStateValue }) {
   for (const type of ["pointerdown", "focusin", "click"]) {
     document.addEventListener(type, reach, { signal, capture: true })
   }
+  const playing = setInterval(play, PLAY_MS)
+  signal.onabort = () => clearInterval(playing)
   return () => page.listening.abort()
 }
 
-function slider({ label, help }) {
+function slider({ label, help, term }) {
   const input = Object.assign(element("input"), { type: "range", min: 0, ariaLabel: label })
-  const row = element("div", "", element("span", "", label), element("output"), input)
+  const name = element("span", "", Object.assign(element("a", "", label), { href: term }))
+  const row = element("div", "", name, element("output"), input)
   return Object.assign(row, { title: help })
 }
