@@ -19,7 +19,7 @@ LAYERS = [
         "comparison",
         "simulation",
     ),
-    *("jobs", "runs", "charts", "api", "ui", "cli"),
+    *("jobs", "runs", "lessons", "charts", "api", "ui", "cli"),
 ]
 HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
 MODULES = list((ROOT / "catlab").rglob("*.py"))

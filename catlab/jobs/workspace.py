@@ -31,6 +31,7 @@ from catlab.tables.reading import AUTOMATIC, read_table
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
 
+LESSONS = "lesson.workspace"  # among the choices
 _held_statuses: ContextVar[dict[str, Status]] = ContextVar("held_statuses")
 
 
@@ -326,7 +327,24 @@ class Workspace:
         for job in gone:
             self.queue.leave(self.token, job)
 
+    @property
+    def has_begun_lessons(self) -> bool:
+        return bool(self.recall(LESSONS))
+
+    def for_lessons(self) -> "Workspace":
+        """A second workspace of the visitor's, in which a lesson's steps may change anything."""
+        with self.store.lock:
+            token = self.recall(LESSONS).get("token")
+            second = Workspace(self.store, self.queue, token, self._map_ahead)
+            if not second.is_stored:
+                self.store.put_visitor(second.token, pack(Record()))
+                self.remember(LESSONS, {"token": second.token})
+            second.touch()
+            return second
+
     def delete_everything(self) -> None:
+        if self.has_begun_lessons:
+            self.for_lessons().delete_everything()
         for entry in self.record.entries:
             self.queue.leave(self.token, entry.job)
         self.store.remove_visitor(self.token)

@@ -7,6 +7,8 @@ import streamlit as st
 from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
 from catlab.ui import plot, sharing, terms, visitor
+from catlab.ui.lessons import panel
+from catlab.ui.lessons.visit import current_visit
 from catlab.ui.pages import PAGES
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
 
@@ -18,6 +20,7 @@ def run_app(folder: Path) -> None:
     page = _navigation(folder)
     with showing_errors(), statuses_held():
         page.run()
+        panel.finish()
     give_back()
 
 
@@ -35,15 +38,19 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         terms.listen()
         plot.mount("ui/frame.js", None, "frame", width=1)
     private = name != "simulate"
-    workspace = visitor.open_workspace(private)
+    own = visitor.open_workspace(private)
+    visit = current_visit(own, name)
+    workspace = visit.workspace if visit else own
     if TABLE in st.query_params:  # obeyed once, so that a refresh does not undo a later choice
         with deferring_errors():
             workspace.choose_example(st.query_params.pop(TABLE))
-    sharing.take_copy(workspace)
-    with header:
-        sharing.share_button(workspace, name)
-    visitor.keep_token(workspace, header, private)
+    if not visit:
+        sharing.take_copy(own)
+        with header:
+            sharing.share_button(own, name)
+    visitor.keep_token(own, header, private)
     show_deferred()
+    panel.guide(visit, header)
     return workspace
 
 
@@ -57,6 +64,7 @@ def _navigation(folder: Path) -> st.Page:
             icon=page.icon,
             url_path=name,
             default=name == "home",
+            visibility="visible" if page.is_listed else "hidden",
         )
         for name, page in PAGES.items()
     ]

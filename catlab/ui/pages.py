@@ -7,6 +7,7 @@ class Page(NamedTuple):
     icon: str
     question: str = ""
     about: str = ""
+    is_listed: bool = True  # in the navigation
 
 
 PAGES = {
@@ -46,4 +47,10 @@ PAGES = {
         "Which cells need mending?",
         "Find the cells that look wrong, fill the blanks, and download the corrected table.",
     ),
+    "lessons": Page(
+        ":material/school:",
+        "Which lesson shall I take?",
+        "Two lessons of 50 minutes, which you can follow alone.",
+    ),
+    "solutions": Page(":material/key:", "What are the solutions?", is_listed=False),
 }

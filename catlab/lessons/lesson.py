@@ -1,0 +1,72 @@
+"""What a lesson is. Its file has the same fields under the same names: see docs/lesson.md."""
+
+from dataclasses import dataclass, field
+
+Parameters = dict[str, str]  # of a page's link
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    name: str  # in a link: the lesson's name and the step's number, as in "vae-3"
+    title: str
+    minutes: int
+    page: str
+    set_up: Parameters = field(default_factory=dict)
+    run: Parameters = field(default_factory=dict)  # the table and settings of the VAE on show
+    intro: str
+
+    @property
+    def number(self) -> int:
+        return int(self.name.rpartition("-")[2])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction(Step):
+    """The student predicts, the page is set up, and the result is explained."""
+
+    question: str
+    choices: list[str]
+    answer: str  # one of the choices
+    look: str  # where to look, and what to try
+    finding: str  # a condition on the figures, which the answer and the explanation rest on
+    explanation: str  # a template
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal:
+    text: str  # a template
+    holds: str  # a condition
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Step):
+    """The student changes the page until every goal holds."""
+
+    goals: list[Goal]
+    hint: str
+    solution: Parameters
+    why: str  # it works
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    name: str  # its file's
+    title: str
+    about: str
+    terms: list[str] = field(default_factory=list)  # of the glossary, to be explained on a click
+    run: Parameters = field(default_factory=dict)  # what every step's `run` starts from
+    steps: list[Prediction]
+    tasks: list[Task] = field(default_factory=list)
+
+    @property
+    def in_order(self) -> list[Step]:
+        return [*self.steps, *self.tasks]
+
+    @property
+    def minutes(self) -> int:
+        return sum(step.minutes for step in self.in_order)
+
+    def position(self, step: Step) -> str:
+        if isinstance(step, Task):
+            return f"Task {step.number - len(self.steps)} of {len(self.tasks)}"
+        return f"Step {step.number} of {len(self.steps)}"
