@@ -9,16 +9,15 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
-
-if TYPE_CHECKING:
-    from sklearn.feature_extraction.text import CountVectorizer
+from catlab.columns.one_hot import one_hot
 
 MAX_LENGTH = 300  # characters of a text that are read
 MAX_GRAMS = 30_000
@@ -35,6 +34,9 @@ class Ngrams:
     idf: FloatArray
     shortest: int
     longest: int
+    # With 0, a text's unknown n-grams are ignored. Otherwise they count toward its length, so that
+    # its known ones weigh what they would have weighed had it been among the fitted texts.
+    unknown_idf: float = 0.0
 
     def __post_init__(self) -> None:
         if self.idf.shape != (len(set(self.grams)),) or len(self.idf) != len(self.grams):
@@ -44,35 +46,44 @@ class Ngrams:
 
     @classmethod
     def fit(
-        cls, texts: Texts, *, shortest: int = 2, longest: int = 4, at_most: int = MAX_GRAMS
+        cls,
+        texts: Texts,
+        *,
+        shortest: int = 2,
+        longest: int = 4,
+        at_most: int = MAX_GRAMS,
+        count_unknown: bool = False,
     ) -> "Ngrams":
         """Keep the commonest n-grams of the distinct `texts`; none if they are all blank."""
         sample = [texts[at] for at in sample_rows(len(texts), FIT_TEXTS)]
-        if not any(map(fold, sample)):
-            return cls([], np.empty(0, np.float32), shortest, longest)
-        counter = _counter(shortest, longest)
-        holders = counter.fit_transform(sample).getnnz(axis=0)
-        kept = np.argsort(-holders, kind="stable")[:at_most]
-        idf = 1 + np.log((1 + len(sample)) / (1 + holders[kept]))
-        grams = counter.get_feature_names_out()[kept].tolist()
-        return cls(grams, idf.astype(np.float32), shortest, longest)
+        counts, grams = _count(sample, shortest, longest)
+        holders = np.bincount(counts.indices, minlength=len(grams))
+        kept = np.lexsort((grams.astype(str), -holders))[:at_most]
+        idf = 1 + np.log((1 + len(sample)) / (1 + np.append(holders[kept], 1)))
+        unknown_idf = float(idf[-1]) if count_unknown else 0.0
+        return cls(
+            grams[kept].tolist(), idf[:-1].astype(np.float32), shortest, longest, unknown_idf
+        )
 
     def transform(self, texts: Texts) -> sparse.csr_array:
-        """(texts, grams), each row of length 1; all 0 for a text with no known n-gram."""
+        """(texts, grams), each row of length 1 or less; all 0 for a text with no known n-gram."""
         if not self.grams or not len(texts):
             return sparse.csr_array((len(texts), len(self.grams)), dtype=np.float32)
         return sparse.vstack([self._weigh(chunk) for chunk in _chunks(texts)], format="csr")
 
     def _weigh(self, texts: Texts) -> sparse.csr_array:
-        rows = sparse.csr_array(self._counter.transform(texts))
+        counts, grams = _count(texts, self.shortest, self.longest)
+        columns = self._columns.get_indexer(grams)  # −1 for an unknown one
+        rows = (counts @ one_hot(columns, len(self.grams))).sorted_indices()
         rows.data *= self.idf[rows.indices]
-        lengths = np.sqrt(rows.power(2) @ np.ones(len(self.grams), np.float32))
-        rows.data /= np.repeat(lengths, np.diff(rows.indptr))
+        known = rows.power(2) @ np.ones(len(self.grams), np.float32)
+        unknown = counts.power(2) @ (columns < 0) * np.float32(self.unknown_idf**2)
+        rows.data /= np.repeat(np.sqrt(known + unknown), np.diff(rows.indptr))
         return rows
 
     @cached_property
-    def _counter(self) -> "CountVectorizer":
-        return _counter(self.shortest, self.longest, self.grams)
+    def _columns(self) -> pd.Index:
+        return pd.Index(self.grams, dtype=object)
 
 
 def fold(text: str) -> str:
@@ -92,17 +103,27 @@ def main_axes(rows: sparse.csr_array, size: int, seed: int = 0) -> FloatArray:
     return np.ascontiguousarray(axes[strengths > 1e-4 * strengths[0]].T, np.float32)
 
 
-def _counter(shortest: int, longest: int, grams: list[str] | None = None) -> "CountVectorizer":
-    from sklearn.feature_extraction.text import CountVectorizer  # `catlab --help` does without
+def _count(texts: Texts, shortest: int, longest: int) -> tuple[sparse.csr_array, np.ndarray]:
+    """How often each text has each n-gram, and those n-grams.
 
-    return CountVectorizer(
-        analyzer="char_wb",
-        preprocessor=fold,
-        ngram_range=(shortest, longest),
-        vocabulary=grams,
-        lowercase=False,
-        dtype=np.float32,
-    )
+    No n-gram spans two words, so each distinct word is cut up only once.
+    """
+    has_word, words = _tally([fold(text).split() for text in texts])
+    has_gram, grams = _tally([_cut(f" {word} ", shortest, longest) for word in words])
+    return has_word @ has_gram, grams
+
+
+def _cut(word: str, shortest: int, longest: int) -> list[str]:
+    sizes = range(shortest, longest + 1)
+    return [word[at : at + size] for size in sizes for at in range(len(word) - size + 1)]
+
+
+def _tally(lists: list[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
+    """How often each list has each item, and those items."""
+    codes, items = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
+    starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
+    cells = (np.ones(len(codes), np.float32), codes.astype(np.int32), starts)
+    return sparse.csr_array(cells, (len(lists), len(items))), items
 
 
 def _chunks(texts: Texts) -> list[Texts]:

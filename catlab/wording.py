@@ -14,7 +14,7 @@ def shorten(text: str, at_most: int) -> str:
     return line if len(line) <= at_most else line[: at_most - 1] + "…"
 
 
-def count(number: int, noun: str) -> str:
+def count(number: float, noun: str) -> str:
     """`count(1, "row")` is "1 row" and `count(1200, "row")` is "1,200 rows"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 

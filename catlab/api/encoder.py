@@ -50,8 +50,12 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     numbers are continuous. Of two numbers the greater is the positive class, unless `positive`
     names a level or `above` a value. `all_levels` gives every level a one-hot column of its own.
 
-    Every column of `X` is encoded, unless `columns` picks some. After `fit`, `smoothing_` has
-    each column's M, and `notes_` says how many rows found their entity or had no target.
+    With `meaning`, the prior also reads each name's sentence embedding. It is True, or a model's
+    name on the Hugging Face hub, or its folder, and needs the extra `catlab[meaning]`.
+
+    Every column of `X` is encoded, unless `columns` picks some. After `fit`, `smoothing_` has each
+    column's M, `classes_` the target's classes in the order of their numbered columns, and
+    `notes_` says how many rows found their entity or had no target.
     """
 
     _fitted: FittedEncoder
@@ -90,20 +94,33 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         self.all_levels = all_levels
         self.meaning = meaning
 
-    def fit(self, X: Rows, y: Any = None, groups: Any = None, times: Any = None) -> Self:
+    def fit(
+        self,
+        X: Rows,
+        y: Any = None,
+        groups: Any = None,
+        times: Any = None,
+        sample_weight: Any = None,
+    ) -> Self:
         """Learn from `X`. To encode these same rows, use `fit_transform`."""
-        self._fit(X, y, groups, times)
+        self._fit(X, y, groups, times, sample_weight)
         return self
 
     def fit_transform(
-        self, X: Rows, y: Any = None, groups: Any = None, times: Any = None
+        self,
+        X: Rows,
+        y: Any = None,
+        groups: Any = None,
+        times: Any = None,
+        sample_weight: Any = None,
     ) -> FloatArray:
         """Learn from `X`, and encode each row from the other folds, without its own label.
 
         Rows that share one of `groups` stay in one fold. With `times`, a row is encoded from
-        earlier ones only, so the means of the earliest sixth are NaN.
+        earlier ones only, so the means of the earliest sixth are NaN. A row with a
+        `sample_weight` of 2 counts as two rows.
         """
-        return self._fit(X, y, groups, times).to_array()
+        return self._fit(X, y, groups, times, sample_weight).to_array()
 
     def transform(self, X: Rows) -> FloatArray:
         """Encode rows that were not trained on: (rows, features). Columns are matched by name."""
@@ -159,9 +176,15 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         write_bytes(Path(path), dump_encoder(self._fitted))
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a saved encoder, ready to `transform`. This runs no code from the file."""
-        return cls.of(load_encoder(Path(path)))
+    def load(cls, path: str | PathLike[str], meaning: bool | str | PathLike[str] = False) -> Self:
+        """Read a saved encoder, ready to `transform`. This runs no code from the file.
+
+        Nor does it download the sentence model that the file names, unless `meaning` is True. To
+        use a copy of that model, give its folder as `meaning`.
+        """
+        fitted = load_encoder(Path(path))
+        fitted.fetch_model(meaning)
+        return cls.of(fitted)
 
     @classmethod
     def of(cls, fitted: FittedEncoder) -> Self:
@@ -189,7 +212,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             )
         return self
 
-    def _fit(self, X: Rows, y: Any, groups: Any, times: Any) -> EncodedRows:
+    def _fit(self, X: Rows, y: Any, groups: Any, times: Any, sample_weight: Any) -> EncodedRows:
         check_deployable(self.method)
         if self._unknown_params:
             used = listing(f"{name}={getattr(self, name)}" for name in self._unknown_params)
@@ -208,14 +231,18 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             )
         if y is not None and (ENCODINGS[self.method].supervised or settings.describes_target):
             target = encoder_input.read_y(y, settings)
+            values = encoder_input.class_values(y, target, settings)
         else:
-            target = Target("", np.zeros(len(table)), [])
+            target, values = Target("", np.zeros(len(table)), []), None
         joined = self._join(table, "" if y is None or y.name is None else str(y.name))
         split = encoder_input.read_split(settings.seed, groups, times, len(table))
-        data = Dataset(table, settings.columns, target, split, joined)
+        weights = encoder_input.read_weights(sample_weight, len(table))
+        data = Dataset(table, settings.columns, target, split, joined, weights)
         fitted, encoded = data.fit(settings)
-        notes = data.notes + data.note_on_blanks(encoded)
-        self._keep(replace(fitted, layout=layout, headers=headers), notes)
+        notes = data.notes + data.note_on_blanks(encoded) + fitted.class_key
+        self._keep(replace(fitted, layout=layout, headers=headers, class_values=values), notes)
+        if self.columns is None:
+            _warn_of_quantities(X, key=fitted.encoder.entities.key)
         return encoded
 
     def _settings(self, layout: list[str]) -> EncoderSettings:
@@ -266,6 +293,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def _keep(self, fitted: FittedEncoder, notes: list[str]) -> None:
         self._fitted, self.notes_ = fitted, notes
         self.smoothing_ = fitted.encoder.smoothing
+        self.classes_ = np.array(fitted.class_values or fitted.classes) if fitted.classes else None
         self.n_features_in_ = len(fitted.layout)
         self.__dict__.pop("feature_names_in_", None)
         if headers := encoder_input.headers_of(fitted):
@@ -300,6 +328,16 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             self.method not in ENCODINGS or ENCODINGS[self.method].supervised
         )
         return tags
+
+
+def _warn_of_quantities(X: Rows, key: str) -> None:
+    if names := [quote(name) for name in encoder_input.quantities_in(X) if name != key]:
+        warnings.warn(
+            f"CategoryEncoder treats each value of {listing(names)} as a category, so their order "
+            "is lost. To keep numbers and dates as they are, use TableEncoder. If they are codes, "
+            "name the columns to encode with columns=, and this warning stops.",
+            stacklevel=4,
+        )
 
 
 def _evident_settings(fitted: FittedEncoder) -> EncoderSettings:

@@ -1,4 +1,4 @@
-"""Reading what scikit-learn hands to an encoder: X, y, groups and times."""
+"""Reading what scikit-learn hands to an encoder: X, y, groups, times and weights."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from catlab.arrays import FloatArray, sample_rows
 from catlab.columns.judgement import Judgement
+from catlab.columns.kind import Holds
 from catlab.columns.kinds import categorical, date, numeric
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.settings import EncoderSettings
@@ -142,6 +144,41 @@ def read_y(y: pd.Series, settings: EncoderSettings) -> Target:
     if kind == "b" and settings.positive not in ("False", "True"):  # it is yes or no already
         return read_target(table, name, settings.target_type)
     return read_target(table, name, settings.target_type, settings.positive, settings.above)
+
+
+def class_values(y: pd.Series, target: Target, settings: EncoderSettings) -> list[Any] | None:
+    """The classes as `y` has them, where they are its own numbers or truth values."""
+    if not target.classes or (settings.positive, settings.above) != (None, None):
+        return None
+    _, firsts = np.unique(target.values[target.labelled], return_index=True)
+    values = y.iloc[target.labelled[firsts]].astype(object).infer_objects()
+    return values.tolist() if values.dtype.kind in "biuf" and np.isfinite(values).all() else None
+
+
+def read_weights(sample_weight: Any, rows: int) -> FloatArray | None:
+    if sample_weight is None:
+        return None
+    given = per_row(sample_weight, "sample_weight", rows)
+    weights = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
+    if (is_bad := ~np.isfinite(weights) | (weights < 0)).any():
+        row = int(is_bad.argmax())
+        raise CatlabError(
+            f"sample_weight must be a number of 0 or more, and row {row} has "
+            f"{quote(given.iloc[row])}."
+        )
+    if not weights.any():
+        raise CatlabError("sample_weight must be above zero in some rows.")
+    return np.asarray(weights)
+
+
+def quantities_in(X: Rows) -> list[str]:
+    """The columns that hold amounts or dates. Numbers that come as texts are taken to be codes."""
+    if isinstance(X, str | PathLike):
+        return load_table(X).holding(Holds.QUANTITY)
+    frame = training_frame(X)[0]
+    frame = frame.iloc[sample_rows(len(frame), 5_000)].infer_objects()
+    typed = [name for name, cells in frame.items() if cells.dtype.kind in "iufmM"]
+    return load_table(frame[typed]).holding(Holds.QUANTITY) if typed else []
 
 
 def read_split(seed: int, groups: Any, times: Any, rows: int) -> RandomSplit:

@@ -72,22 +72,37 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     _saved: SavedTableEncoder
 
     def __init__(
-        self, roles: Mapping[Any, str] | None = None, meaning: bool | str = False, seed: int = 0
+        self,
+        roles: Mapping[Any, str] | None = None,
+        meaning: bool | str | PathLike[str] = False,
+        seed: int = 0,
     ) -> None:
         self.roles = roles
         self.meaning = meaning
         self.seed = seed
 
-    def fit(self, X: Rows, y: Any = None, groups: Any = None, times: Any = None) -> Self:
+    def fit(
+        self,
+        X: Rows,
+        y: Any = None,
+        groups: Any = None,
+        times: Any = None,
+        sample_weight: Any = None,
+    ) -> Self:
         """Learn from `X`. To encode these same rows, use `fit_transform`."""
-        self._fit(X, y, groups, times)
+        self._fit(X, y, groups, times, sample_weight)
         return self
 
     def fit_transform(
-        self, X: Rows, y: Any = None, groups: Any = None, times: Any = None
+        self,
+        X: Rows,
+        y: Any = None,
+        groups: Any = None,
+        times: Any = None,
+        sample_weight: Any = None,
     ) -> FloatArray:
         """Learn from `X`, and encode each row without its own label, as `CategoryEncoder` does."""
-        return self._fit(X, y, groups, times)
+        return self._fit(X, y, groups, times, sample_weight)
 
     def transform(self, X: Rows) -> FloatArray:
         """Encode rows that were not trained on: (rows, features). Columns are matched by name."""
@@ -123,8 +138,11 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         write_bytes(Path(path), TABLE_ENCODER_FILE.dump(description, numbered))
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        """Read a saved encoder, ready to `transform`. This runs no code from the file."""
+    def load(cls, path: str | PathLike[str], meaning: bool | str | PathLike[str] = False) -> Self:
+        """Read a saved encoder, ready to `transform`. This runs no code from the file.
+
+        `meaning` says where its sentence model may come from, as in `CategoryEncoder.load`.
+        """
 
         def build(description: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
             saved = unpack(SavedTableEncoder, description["encoder"], lambda at: arrays[str(at)])
@@ -132,16 +150,20 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 check_encoder(each)
             if not saved.table.names:
                 raise ValueError("the encoder gives no columns")
-            meaning = saved.meaning == DEFAULT_MODEL or saved.meaning or False
-            return cls(saved.given_roles or None, meaning, saved.seed)._keep(saved)
+            model = saved.meaning == DEFAULT_MODEL or saved.meaning or False
+            return cls(saved.given_roles or None, model, saved.seed)._keep(saved)
 
-        return TABLE_ENCODER_FILE.open(Path(path), build)
+        loaded = TABLE_ENCODER_FILE.open(Path(path), build)
+        for each in loaded._saved.table.encoders:
+            each.fetch_model(meaning)
+        return loaded
 
-    def _fit(self, X: Rows, y: Any, groups: Any, times: Any) -> FloatArray:
+    def _fit(self, X: Rows, y: Any, groups: Any, times: Any, sample_weight: Any) -> FloatArray:
         settings = EncoderSettings(seed=self.seed, meaning=model_name(self.meaning))
         frame, headers, table = self._read(X)
         y = encoder_input.per_row(y, "y", len(frame))
         split = encoder_input.read_split(settings.seed, groups, times, len(frame))
+        weights = encoder_input.read_weights(sample_weight, len(frame))
         roles = {name: table.roles.get(name, numeric.KIND.role) for name in frame.columns}
 
         few = [
@@ -154,7 +176,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ]
         encodings = [_one_hot(_only(table, few), settings)] if few else []
         if many:
-            encodings.append(_informed(_only(table, many), y, split, settings))
+            encodings.append(_informed(_only(table, many), y, split, weights, settings))
         quantities = [
             Quantity.fit(table, name, with_parts=True) if name in table.columns else Quantity(name)
             for name in frame.columns
@@ -229,7 +251,11 @@ def _one_hot(table: Table, settings: EncoderSettings) -> tuple[FittedEncoder, Ma
 
 
 def _informed(
-    table: Table, y: pd.Series | None, split: RandomSplit, settings: EncoderSettings
+    table: Table,
+    y: pd.Series | None,
+    split: RandomSplit,
+    weights: FloatArray | None,
+    settings: EncoderSettings,
 ) -> tuple[FittedEncoder, Matrix]:
     """The encoder, and the rows cross-fitted. With no target, only spelling can be read."""
     if y is None and settings.meaning:
@@ -238,7 +264,7 @@ def _informed(
         {"columns": tuple(table.columns), "method": "names" if y is None else "informed"}
     )
     target = _no_target(table) if y is None else encoder_input.read_y(y, settings)
-    fitted, encoded = Dataset(table, settings.columns, target, split, None).fit(settings)
+    fitted, encoded = Dataset(table, settings.columns, target, split, None, weights).fit(settings)
     return fitted, encoded.to_array()
 
 

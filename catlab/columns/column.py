@@ -74,7 +74,7 @@ class Column:
     def spelt_as(self, levels: Iterable[str]) -> "Column":
         """The same values, with each written as these fitted levels write it."""
         known = [*levels, *self.merges]
-        if self.texts.isin(known).all():
+        if set(known).issuperset(self.texts.tolist()):
             return self
         spellings = other_spellings(known, are_numbers=self._certain)
         if not self.texts.isin(spellings).any():

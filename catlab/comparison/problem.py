@@ -11,6 +11,7 @@ from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.comparison.question import Question, offered_encodings
 from catlab.comparison.suggestions import category_columns
 from catlab.comparison.targets import check_enough
+from catlab.embedding.support import NO_TENSORFLOW
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
 from catlab.encoders.encoder import Encoder
@@ -142,12 +143,11 @@ class Problem:
         encodings = list(
             self.question.encodings or (encoding for encoding, is_on in offered.items() if is_on)
         )
-        for encoding in encodings:
-            if encoding not in offered:
-                raise CatlabError(
-                    f"The encoding {quote(encoding)} needs the {ENCODINGS[encoding].needs} "
-                    "to be given."
-                )
+        for encoding in (each for each in encodings if each not in offered):
+            start = f"The encoding {quote(encoding)}"
+            if ENCODINGS[encoding].needs_tensorflow:
+                raise CatlabError(f"{start} trains a network. {NO_TENSORFLOW}")
+            raise CatlabError(f"{start} needs the {ENCODINGS[encoding].needs} to be given.")
         rivals = (ENCODINGS[encoding].rival for encoding in encodings)
         return list(dict.fromkeys([*encodings, *(rival for rival in rivals if rival in offered)]))
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from catlab.embedding.support import has_tensorflow
 from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.settings import check_target_settings, target_type_setting
 from catlab.errors import CatlabError
@@ -147,4 +148,5 @@ def offered_encodings(sides: Collection[str], learner: str) -> dict[str, bool]:
         for name in COMPARE_ENCODINGS
         if ENCODINGS[name].needs in (None, *sides)
         and (learner == "trees" or not ENCODINGS[name].trees_only)
+        and (not ENCODINGS[name].needs_tensorflow or has_tensorflow())
     }

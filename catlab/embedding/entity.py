@@ -33,7 +33,9 @@ class EntityEmbedder:
         self.start = [variable.numpy() for variable in self.state]
         self._train = tf.function(self._all_steps, autograph=False, reduce_retracing=True)
 
-    def fit(self, codes: IntArray, y: FloatArray) -> list[FloatArray]:
+    def fit(
+        self, codes: IntArray, y: FloatArray, weights: FloatArray | None = None
+    ) -> list[FloatArray]:
         """A (levels, SIZE) table for each column of `codes`. A level never met stays at 0."""
         for variable, value in zip(self.state, self.start, strict=True):
             variable.assign(value)
@@ -44,7 +46,8 @@ class EntityEmbedder:
             self.model.layers[-1].bias.assign(np.log(prior / (1 - prior)))
         positions, y = (codes + self.offsets[:-1]).astype(np.int32), y.astype(np.float32)
         batch = max(BATCH, 2 * len(y) // STEPS)
-        rows = np.random.default_rng(self.seed).integers(len(y), size=(STEPS, batch))
+        chances = None if weights is None else weights / weights.sum()
+        rows = np.random.default_rng(self.seed).choice(len(y), (STEPS, batch), p=chances)
         self._train(positions[rows], y[rows])
         return np.split(self.vectors.embeddings.numpy(), self.offsets[1:-1])
 

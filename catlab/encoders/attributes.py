@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from catlab.columns.kind import Holds
 from catlab.encoders.features import fit_attribute, fit_components
-from catlab.encoders.means import cross_fitted_means, means_lookup
+from catlab.encoders.means import cross_fit, means_lookup
 from catlab.encoders.parts import FittedPart, Number, Through, Vectors, numbered
 from catlab.encoders.training import Categories, TrainingData
 
@@ -24,7 +24,7 @@ def attributes(training: TrainingData) -> Iterator[FittedPart]:
         elif kind.holds is Holds.LEVELS:
             column = Categories.of(entities.levels(name, keys.labels)).take(keys.codes).present()
             means = means_lookup(name, f"{name}_target", column, training)
-            train = cross_fitted_means(column.codes, training.y, training.folds, training.smoothing)
+            train = cross_fit(column.codes, training)
             yield FittedPart(Through(entities.key, means.names, means), train)
         else:
             features = [fit_attribute(name, keys.labels, entities)]

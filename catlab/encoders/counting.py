@@ -50,7 +50,7 @@ def label_random(name: str, column: Categories, training: TrainingData) -> Fitte
 
 def frequency(name: str, column: Categories, training: TrainingData) -> FittedPart:
     """The level's count in training. An unseen level is 0."""
-    counts = np.append(column.counts, 0.0)[:, None]
+    counts = np.bincount(column.codes, training.weights, column.size + 1)[:, None] * 1.0
     return FittedPart(Lookup(name, [f"{name}_frequency"], column.labels, counts))
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import IntArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.entities import Entities, keys_of
@@ -83,6 +83,7 @@ class Dataset:
     target: Target
     split: RandomSplit
     joined: JoinedEntities | None
+    weights: FloatArray | None = None  # how many rows each of the table's rows counts as
 
     @cached_property
     def columns(self) -> Columns:
@@ -96,8 +97,12 @@ class Dataset:
 
     @cached_property
     def rows(self) -> IntArray:
-        """Those that can be learnt from: they have a target and, if it is needed, a time."""
+        """Those that can be learnt from: they have a target, some weight and, if needed, a time."""
         rows = self.target.labelled
+        if self.weights is not None:
+            rows = rows[self.weights[rows] > 0]
+            if len(rows) < 2:
+                raise CatlabError("sample_weight must be above zero in at least 2 labelled rows.")
         if isinstance(self.split, TimeSplit):
             return rows[~np.isnan(self.split.times[rows])]
         return rows
@@ -110,8 +115,9 @@ class Dataset:
             blanks = listing(map(quote, self.target.blanks))
             reason = f" A target of {blanks} counts as none." if blanks else ""
             notes.append(f"Left out for having no target: {count(unlabelled, 'row')}.{reason}")
-        if timeless := labelled - len(self.rows):
-            notes.append(f"Left out for having no time: {count(timeless, 'row')}.")
+        if others := labelled - len(self.rows):
+            lacking = "time" if self.weights is None else "weight"
+            notes.append(f"Left out for having no {lacking}: {count(others, 'row')}.")
         return notes
 
     @property
@@ -133,6 +139,7 @@ class Dataset:
             ridge=settings.ridge,
             sparse=settings.all_levels,
             meaning=settings.meaning,
+            weights=None if self.weights is None else self.weights[rows],
         )
 
     def encode(self, settings: EncoderSettings) -> EncodedRows:

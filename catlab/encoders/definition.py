@@ -24,6 +24,7 @@ class Encoding:
     estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
     deployable: bool = True  # is worth saving, to apply to other rows for any model
     trees_only: bool = False
+    needs_tensorflow: bool = False
     explains: bool = False  # can show the formula behind any category's encoding
     reads_meaning: bool = False  # of the names, if a sentence model is given
 

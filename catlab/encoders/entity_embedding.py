@@ -22,8 +22,11 @@ def entity(training: TrainingData) -> Iterator[FittedPart]:
     sizes = tuple(column.size for column in training.columns.values())
     with IN_USE:
         embedder = _embedder(sizes, training.y.shape[1], training.numeric, training.seed)
-        tables = embedder.fit(codes, training.y)
-        inner = [embedder.fit(codes[learn], training.y[learn]) for learn, _ in training.folds]
+        tables = embedder.fit(codes, training.y, training.weights)
+        inner = [
+            embedder.fit(codes[learn], training.y[learn], training.weights_of(learn))
+            for learn, _ in training.folds
+        ]
     for position, (name, column) in enumerate(training.columns.items()):
         width = tables[position].shape[1]
         train = np.full((len(codes), width), np.nan)

@@ -25,7 +25,7 @@ class Explanation:
 
     category: str
     averaged: str  # what the means are of, in words
-    rows: int
+    rows: float  # a whole number, unless the rows had weights
     mean: float  # NaN with no rows
     overall: float  # the mean of all training rows
     prior: float  # `overall` plus the sum of the reasons' effects
@@ -50,8 +50,10 @@ class Explanation:
             f"Its {self.averaged}: {self.formula}",
             f"Its prior is {self.prior:.4g}, and the overall mean {self.overall:.4g}.",
         ]
-        tables = [frame for frame in (self.reasons, self.similar) if len(frame)]
-        texts = [frame.to_string(index=False, float_format="{:.4g}".format) for frame in tables]
+        nearest = "nearest in meaning" if self.by_meaning else "category"
+        tables = [self.reasons, self.similar.rename(columns={"category": nearest})]
+        digits = "{:.4g}".format
+        texts = [each.to_string(index=False, float_format=digits) for each in tables if len(each)]
         return "\n\n".join(["\n".join(lines), *texts])
 
 
@@ -67,18 +69,19 @@ def explain(
     features, own = describe(part.features, label, entities), part.tally(label)
     encodings = part.prior.shrink(features, own)[0]
     output, averaged = _output(fitted, encodings, of_class)
-    rows = int(own.counts.item())
+    rows, prior = _rows(own.counts).item(), float(part.prior.of(features)[0, output])
     return Explanation(
         category=label[0],
         averaged=averaged,
         rows=rows,
         mean=float(own.totals[0, output] / rows) if rows else np.nan,
         overall=float(part.prior.overall[output]),
-        prior=float(part.prior.of(features)[0, output]),
+        prior=prior,
         smoothing=part.smoothing,
         encoding=float(encodings[output]),
-        reasons=_reasons(part, features, output),
-        similar=_similar(fitted, part, label[0], features, output),
+        reasons=_reasons(part, features, output, prior),
+        similar=_similar(fitted, part, label, output),
+        by_meaning=bool(part.meanings),
     )
 
 
@@ -114,35 +117,43 @@ def _output(fitted: FittedEncoder, encodings: FloatArray, of_class: object) -> t
     return output, f"share of rows where {quote(fitted.target)} is {quote(classes[output])}"
 
 
-def _reasons(part: Informed, features: sparse.csr_array, output: int) -> pd.DataFrame:
+def _reasons(part: Informed, features: sparse.csr_array, output: int, prior: float) -> pd.DataFrame:
     names = [name for feature in part.features for name in feature.names]
     moves = features.data * part.prior.weights[features.indices, output].astype(float)
-    effects = pd.Series(moves, [names[at] for at in features.indices])
+    effects = pd.Series(moves).groupby([names[at] for at in features.indices], sort=False).sum()
     effects = effects[effects != 0].sort_values(key=abs, ascending=False)
     if len(rest := effects.iloc[SHOWN:]):
         others = pd.Series({count(len(rest), "smaller reason"): rest.sum()})
         effects = pd.concat([effects.iloc[:SHOWN], others])
+    cut = prior - part.prior.overall[output] - moves.sum()
+    if abs(cut) > 1e-4 * np.abs(moves).sum() > 0:  # and not merely rounding
+        effects["kept within the target's range"] = cut
     return pd.DataFrame({"reason": effects.index, "effect": effects.to_numpy()})
 
 
-def _similar(
-    fitted: FittedEncoder, part: Informed, label: str, features: sparse.csr_array, output: int
-) -> pd.DataFrame:
-    """The training categories whose features point most the same way: the cosine."""
-    known = describe(part.features, part.labels, fitted.encoder.entities)
-    own = features.toarray()[0]
+def _similar(fitted: FittedEncoder, part: Informed, label: pd.Index, output: int) -> pd.DataFrame:
+    """The training categories that point most the same way: in meaning, if that is read."""
+    entities, compared = fitted.encoder.entities, part.meanings or part.features
+    known = describe(compared, part.labels, entities)
+    own = describe(compared, label, entities).toarray()[0]
     lengths = np.sqrt(known.power(2).sum(axis=1)) * np.linalg.norm(own)
     likeness = (known @ own) / np.where(lengths > 0, lengths, 1)
-    likeness[part.labels.isin([label, MISSING])] = 0
+    likeness[part.labels.isin([*label, MISSING])] = 0
     best = np.lexsort((-part.counts[:, 0], -likeness.round(6)))[:SHOWN]
     best = best[likeness[best] > 0]
-    rows = part.tally(part.labels[best])
+    labels = part.labels[best]
+    rows, features = part.tally(labels), describe(part.features, labels, entities)
     return pd.DataFrame(
         {
-            "category": part.labels[best],
+            "category": labels,
             "similarity": likeness[best].astype(float),
-            "rows": rows.counts[:, 0],
+            "rows": _rows(rows.counts[:, 0]),
             "mean": rows.totals[:, output] / rows.counts[:, 0],
-            "encoding": part.prior.shrink(known[best], rows)[:, output],
+            "encoding": part.prior.shrink(features, rows)[:, output],
         }
     )
+
+
+def _rows(counts: FloatArray) -> np.ndarray:
+    """As whole numbers, unless weights have made fractions of them."""
+    return counts.round(6) if (counts % 1).any() else counts.astype(int)

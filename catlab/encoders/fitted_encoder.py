@@ -1,7 +1,7 @@
 """An encoder for other tables: it reads another table as it read its own, and says what is new."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,10 @@ from catlab.embedding.vectors import Embedding
 from catlab.encoders.encoded import EncodedRows
 from catlab.encoders.encoder import Encoder, dense
 from catlab.encoders.fingerprints import Fingerprints
+from catlab.encoders.informed import Informed
 from catlab.encoders.parts import Matrix
 from catlab.encoders.registry import ENCODINGS
+from catlab.encoders.sentence_model import SentenceModel, fetch, model_name
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.encoders.training import MISSING, Categories, Columns
@@ -45,6 +47,7 @@ class FittedEncoder:
     # Format 2 has neither of these.
     headers: list[str] | None = None  # `layout` as it was spelt; empty if it had no names
     settings: EncoderSettings | None = None
+    class_values: list[Any] | None = None  # `classes` as y had them, if not as texts
 
     @classmethod
     def of(
@@ -83,6 +86,17 @@ class FittedEncoder:
     @property
     def class_key(self) -> list[str]:
         return class_key(self.encoder.encoding, self.classes)
+
+    @property
+    def sentence_model(self) -> SentenceModel | None:
+        """The one that it needs for names that are new, if it reads their meaning."""
+        parts = (part for part in self.encoder.parts if isinstance(part, Informed))
+        return next((feature.model for part in parts for feature in part.meanings), None)
+
+    def fetch_model(self, meaning: object) -> None:
+        """Download its model if `meaning` is True, or open the copy that `meaning` names."""
+        if (name := model_name(meaning)) and (model := self.sentence_model):
+            model.check_is(fetch(model.name if meaning is True else name))
 
     def apply(
         self, table: Table, attributes: Table | None = None, embedding: Embedding | None = None

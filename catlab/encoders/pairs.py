@@ -1,21 +1,23 @@
 """Pairs of columns: what a maker and a product say together that neither says alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray, IntArray
+from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.encoders.entities import Entities
-from catlab.encoders.means import cross_fitted_means, target_means
+from catlab.encoders.means import cross_fit, target_means
 from catlab.encoders.parts import FittedPart, Part, numbered
 from catlab.encoders.training import Categories, Columns, TrainingData
+from catlab.encoders.trials import CONVINCING, standard_errors_above_0
 from catlab.stored import stored
 
 MAX_COLUMNS = 12  # those with the most levels are paired
 MAX_PAIRS = 15
+ROWS_TESTED = 50_000
 
 
 @stored("pair")
@@ -40,14 +42,15 @@ class PairMeans(Part):
         return self.values[pd.Index(self.combinations).get_indexer(combined)]
 
 
-def pair_means(columns: Columns, training: TrainingData) -> Iterator[FittedPart]:
-    """The pairs with the most to add. They are chosen without a look at the target."""
-    widest = sorted(columns, key=lambda name: -columns[name].size)[:MAX_COLUMNS]
-    pairs = combinations([name for name in columns if name in widest], 2)
-    worth = {pair: _worth(columns[pair[0]], columns[pair[1]]) for pair in pairs}
-    chosen = sorted(worth, key=lambda pair: -worth[pair])[:MAX_PAIRS]
-    for one, other in (pair for pair in worth if pair in chosen and worth[pair]):
+def pair_means(
+    columns: Columns, singles: Mapping[str, FloatArray], training: TrainingData
+) -> Iterator[FittedPart]:
+    """The pairs whose means add to `singles`, which are each column's own cross-fitted means."""
+    for one, other in _candidates(columns):
         codes, met = pd.factorize(_combine(columns[one].codes, columns[other].codes))
+        train = cross_fit(codes, training)
+        if _evidence(train, list(singles.values()), training) <= CONVINCING:
+            continue
         part = PairMeans(
             column=one,
             names=numbered(f"{one}_and_{other}_target", training.y.shape[1]),
@@ -55,11 +58,32 @@ def pair_means(columns: Columns, training: TrainingData) -> Iterator[FittedPart]
             labels=columns[one].labels,
             other_labels=columns[other].labels,
             combinations=met,
-            values=target_means(codes, len(met) + 1, training.y, training.smoothing),
+            values=target_means(
+                codes, len(met) + 1, training.y, training.smoothing, training.weights
+            ),
         )
-        yield FittedPart(
-            part, cross_fitted_means(codes, training.y, training.folds, training.smoothing)
-        )
+        yield FittedPart(part, train)
+
+
+def _candidates(columns: Columns) -> list[tuple[str, str]]:
+    """The pairs with the most combinations that repeat."""
+    widest = sorted(columns, key=lambda name: -columns[name].size)[:MAX_COLUMNS]
+    pairs = combinations([name for name in columns if name in widest], 2)
+    worth = {pair: _worth(columns[pair[0]], columns[pair[1]]) for pair in pairs}
+    chosen = sorted(worth, key=lambda pair: -worth[pair])[:MAX_PAIRS]
+    return [pair for pair in worth if pair in chosen and worth[pair]]
+
+
+def _evidence(pair: FloatArray, singles: list[FloatArray], training: TrainingData) -> float:
+    """How surely the pair's means go with what a linear model of the singles leaves unexplained."""
+    rows = np.flatnonzero(~np.isnan(pair[:, 0]))
+    rows = rows[sample_rows(len(rows), ROWS_TESTED)]
+    agreement = np.zeros(len(rows))
+    for output in range(pair.shape[1]):
+        known = np.column_stack([np.ones(len(rows)), *(each[rows, output] for each in singles)])
+        both = np.column_stack([pair[rows, output], training.y[rows, output]])
+        agreement += (both - known @ np.linalg.lstsq(known, both)[0]).prod(axis=1)
+    return standard_errors_above_0(agreement)
 
 
 def _worth(one: Categories, other: Categories) -> int:

@@ -144,6 +144,7 @@ ENCODINGS = {
         "#CC79A7",
         entity,
         default=False,
+        needs_tensorflow=True,
         supervised=True,
     ),
     "embedding": Encoding(

@@ -1,5 +1,6 @@
 """Ridge regression on a sparse matrix, for many penalties at the price of one."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray
 
-MAX_STEPS = 100
+MAX_STEPS = 1_000  # real tables take a few dozen
 
 
 def ridge_path(
@@ -25,24 +26,31 @@ def ridge_path(
     across, weights = x.T, weights.astype(x.dtype)
     start = across @ (weights * y).astype(x.dtype)
     length = float(np.linalg.norm(start))
-    if length == 0:
-        return np.zeros((x.shape[1], len(ridges)))
-    basis = np.empty((MAX_STEPS + 1, x.shape[1]), x.dtype)
+    if length == 0 or np.isinf(min(ridges)):
+        return np.zeros((x.shape[1], len(ridges)), x.dtype)
+    basis = np.empty((MAX_STEPS + 1, x.shape[1]), x.dtype)  # takes memory only as it is filled
     basis[0] = start / length
-    small = np.zeros((MAX_STEPS + 1, MAX_STEPS + 1))  # A, in that basis
+    diagonal, beside = [], [0.0]  # of A, in that basis
     error, pivot = 1.0, np.inf  # of the smallest ridge, which is the slowest to converge
     for step in range(MAX_STEPS):
         found = basis[: step + 1]
         direction = across @ (weights * (x @ basis[step]))
-        small[step, step] = basis[step] @ direction
-        direction -= small[step, max(step - 1, 0) : step + 1].astype(x.dtype) @ found[-2:]
+        diagonal.append(float(basis[step] @ direction))
+        direction -= diagonal[-1] * basis[step] + beside[-1] * basis[max(step - 1, 0)]
         direction -= (found @ direction) @ found  # rounding would bring old directions back
-        rest = small[step, step + 1] = small[step + 1, step] = np.linalg.norm(direction)
-        pivot = small[step, step] + min(ridges) - small[step, step - 1] ** 2 / pivot
+        rest = float(np.linalg.norm(direction))
+        pivot = diagonal[-1] + min(ridges) - beside[-1] ** 2 / pivot
         error *= rest / pivot
         if error < tolerance:
             break
+        beside.append(rest)
         basis[step + 1] = direction / rest
-    strengths, axes = np.linalg.eigh(small[: len(found), : len(found)])
+    else:
+        warnings.warn(
+            f"The prior's ridge regression has not converged after {MAX_STEPS:,} steps, so the "
+            "encodings are approximate. Give a larger ridge.",
+            stacklevel=2,
+        )
+    strengths, axes = np.linalg.eigh(np.diag(diagonal) + np.diag(beside[1 : len(found)], -1))
     in_basis = axes @ (length * axes[0][:, None] / np.add.outer(strengths, ridges))
     return np.asarray(found.T @ in_basis.astype(x.dtype))

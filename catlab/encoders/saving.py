@@ -9,7 +9,7 @@ import pandas as pd
 from catlab.archive import ENCODER_FILE, Arrays
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.registry import ENCODINGS
-from catlab.encoders.training import Categories
+from catlab.encoders.training import MISSING, Categories
 from catlab.stored import TYPE, pack, unpack
 
 
@@ -53,10 +53,13 @@ def _from_format_2(saved: Any) -> Any:
 
 
 def _works(fitted: FittedEncoder) -> bool:
-    """Whether it encodes a level from training and a new one, to the columns that it names."""
-    columns = {
-        name: Categories(np.arange(2), pd.Index([labels[-1], labels[-1] + " new"]))
-        for name, labels in fitted.levels.items()
-    }
+    """Whether it encodes a level from training and a new one, to the columns that it names.
+
+    The new one is a blank if names are read by a sentence model, which loading must not need.
+    """
+    columns = {}
+    for name, labels in fitted.levels.items():
+        new = MISSING if fitted.sentence_model else labels[-1] + " new"
+        columns[name] = Categories.of(pd.Categorical([labels[-1] or None, new or None]))
     shape = fitted.encoder.transform(columns).shape
     return fitted.encoder.encoding in ENCODINGS and shape == (2, len(fitted.names))

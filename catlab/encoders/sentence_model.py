@@ -1,10 +1,11 @@
 """A pretrained model that turns a text into a vector, so that texts of like meaning lie close.
 
-It runs here, on ONNX Runtime. Only `fetch` uses the network, and only to download the model, so
-neither a user's text nor a saved file ever causes a request.
+It runs here, on ONNX Runtime. The network is used only to download a model that the user has asked
+for: no text is sent anywhere, and a saved file never causes a request.
 """
 
 import hashlib
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from tqdm import tqdm
@@ -25,7 +27,8 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-MAX_CHARACTERS, MAX_TOKENS = 1_000, 128  # of a text that are read
+MAX_CHARACTERS = 1_000  # of a text that are read
+TRUNCATION = {"max_length": 128, "direction": "Right", "strategy": "LongestFirst", "stride": 0}
 REMEMBERED = 100_000  # vectors, so that the folds of a cross-validation share them
 
 Progress = Callable[[int, int], object]  # is told how many texts are done, and of how many
@@ -39,10 +42,11 @@ class SentenceModel:
 
     name: str  # on the Hugging Face hub, or the path of a folder
     checksum: str  # of its files: other files would give other numbers
+    may_download: ClassVar[bool] = False
 
     def embed(self, texts: Sequence[str]) -> FloatArray:
-        """(texts, dimensions), each row of length 1. The model must be on this machine."""
-        reader = _readers.get(self.checksum) or _open(self.name, download=False)
+        """(texts, dimensions), each row of length 1."""
+        reader = _readers.get(self.checksum) or _open(self.name, self.may_download)
         self.check_is(reader.model)
         return np.array([_vector(reader, text) for text in _with_progress(texts)])
 
@@ -52,6 +56,12 @@ class SentenceModel:
                 f"The files of {quote(found.name)} are not those that the encoder was fitted "
                 "with. Give the folder of the original model, or fit the encoder again."
             )
+
+
+class RequestedModel(SentenceModel):
+    """One that the user has named. Saved and loaded again, it is a plain `SentenceModel`."""
+
+    may_download = True
 
 
 def model_name(meaning: object) -> str | None:
@@ -74,7 +84,7 @@ def check_installed() -> None:
 
 def fetch(name: str) -> SentenceModel:
     """Open a model that the user has asked for, and download it if it is not here yet."""
-    return _open(name, download=True).model
+    return _open(name, True).model
 
 
 @contextmanager
@@ -92,18 +102,19 @@ class Reader:
 
     def __init__(self, name: str, tokenizer: Path, network: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one short text is too little work to share
         self.session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         self.inputs = [each.name for each in self.session.get_inputs()]
-        rules = Tokenizer.from_file(tokenizer)
-        rules.padding, rules.truncation = None, Truncation(MAX_TOKENS)
-        self.tokenizer = rules.compile()
+        rules = json.loads(tokenizer.read_bytes()) | {"padding": None, "truncation": TRUNCATION}
+        read = Tokenizer.from_str(json.dumps(rules))
+        # tokenizers 1.0 needs this step. Older ones lack it, and transformers still requires those.
+        self.tokenizer = read.compile() if hasattr(read, "compile") else read
         checksum = hashlib.sha256(tokenizer.read_bytes() + network.read_bytes())
-        self.model = SentenceModel(name, checksum.hexdigest())
+        self.model = RequestedModel(name, checksum.hexdigest())
 
     def vector(self, text: str) -> FloatArray:
         """The mean of the tokens' vectors, at length 1.
@@ -143,8 +154,7 @@ def _open(name: str, download: bool) -> Reader:
         raise CatlabError(
             f"The encoder reads new names with the model {quote(name)}, which is not on this "
             "machine, and a saved file never starts a download. Ask for the model with "
-            "CategoryEncoder.load(path, meaning=True) or catlab encode --meaning, or give its "
-            "folder there."
+            "load(path, meaning=True) or catlab encode --meaning, or give its folder there."
         )
     try:
         reader = Reader(name, *files)

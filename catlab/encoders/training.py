@@ -72,6 +72,15 @@ class TrainingData:
     ridge: float | None = None  # None estimates it from the data
     sparse: bool = False  # whether the model takes a sparse matrix, however wide
     meaning: str | None = None  # the name of the sentence model that reads names, if any does
+    weights: FloatArray | None = None  # how many rows each row counts as; None is 1 for all
+
+    @cached_property
+    def unit(self) -> float:
+        """The weight of an average row. An estimated M is a multiple of it."""
+        return 1.0 if self.weights is None else float(self.weights.mean())
+
+    def weights_of(self, rows: IntArray) -> FloatArray | None:
+        return None if self.weights is None else self.weights[rows]
 
     @property
     def inputs(self) -> Columns:

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +25,13 @@ def slow_informed(names, y, asked, smoothing, ridge):
     model = Ridge(ridge, fit_intercept=False).fit(
         grams.transform(known).toarray(), [rows[name].mean() - y.mean() for name in known], trust
     )
-    priors = y.mean() + model.predict(grams.transform(asked))
+    idf = dict(zip(grams.get_feature_names_out(), grams.idf_, strict=True))
+    rarest, priors = 1 + np.log((1 + len(known)) / 2), []
+    for name in asked:  # an unknown n-gram adds to the length, as if only this name had it
+        counts = Counter(grams.build_analyzer()(name))
+        length = np.linalg.norm([times * idf.get(gram, rarest) for gram, times in counts.items()])
+        row = [counts[gram] * weight / length for gram, weight in idf.items()]
+        priors.append(np.clip(y.mean() + model.coef_ @ row, y.min(), y.max()))
     return [
         (rows[name].sum() + smoothing * prior) / (len(rows[name]) + smoothing)
         for name, prior in zip(asked, priors, strict=True)

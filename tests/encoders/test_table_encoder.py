@@ -82,6 +82,14 @@ def test_roles_are_corrected_and_no_target_is_needed(table):
     assert not {"age", "price"} & set(names)
 
 
+def test_weights_reach_the_informed_columns(table):
+    (frame, y), weights = table, np.arange(120) % 7
+    np.testing.assert_allclose(
+        TableEncoder().fit_transform(frame[["shop"]], y, sample_weight=weights),
+        CategoryEncoder().fit_transform(frame[["shop"]], y, sample_weight=weights),
+    )
+
+
 def test_mistakes_are_named(table, fitted):
     frame, y = table
     with pytest.warns(UserWarning, match="were in training"):

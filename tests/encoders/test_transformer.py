@@ -19,6 +19,7 @@ CROSS_FITTED = "fit_transform is cross-fitted, so it differs from fit and then t
 CANNOT_APPLY = {
     "check_transformer_general": CROSS_FITTED,
     "check_transformer_data_not_an_array": CROSS_FITTED,
+    "check_sample_weight_equivalence_on_dense_data": "repeated rows would fall in other folds",
 }
 
 

@@ -196,7 +196,7 @@ def test_a_runs_folder_of_format_1_opens_whole(store, queue):
         run.embedding().vectors, pd.read_csv(saved / "vectors.csv").iloc[:, 1:], atol=1e-4
     )
     assert tsne_map(run, layout.job).places.shape == (24, 2)
-    assert "attributes" in " ".join(
+    assert "“Attributes”" in " ".join(
         verdict(unpack(Results, workspace.progress(comparison)["results"]))
     )
     workspace.read_again("main", ReadOptions(header_row=0))

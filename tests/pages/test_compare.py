@@ -276,3 +276,17 @@ def test_the_classes_of_a_target_are_named(workspace, page):
     widget(page, "selectbox", "Target").select("town").run()
     assert 'The classes are "Bath", "Hull" and "York"' in text(compare(page, workspace))
     assert '_0 is "Bath", _1 is "Hull", _2 is "York"' in text(open_tab(page, workspace, "Export"))
+
+
+def test_without_tensorflow_only_what_trains_is_withheld(workspace, page, monkeypatch):
+    for module in "comparison.question", "ui.compare.joining":
+        monkeypatch.setattr(f"catlab.{module}.has_tensorflow", lambda: False)
+    workspace.remember("compare.settings", {"arms": {"entity": True}})
+    assert widget(page.run(), "button", "Train one on").disabled
+    assert "On all test rows" in text(compare(page, workspace))
+    asked = workspace.spec(workspace.entries("compare")[0], CompareJob)
+    assert "entity" not in asked.question.encodings
+    with pytest.raises(CatlabError, match="needs TensorFlow"):
+        replace(asked, question=replace(asked.question, encodings=("entity",))).problem(
+            workspace.store
+        )

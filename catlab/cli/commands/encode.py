@@ -22,6 +22,13 @@ def add_flags(parser: ArgumentParser) -> None:
     for side in ("attributes", "embedding"):
         about = f"The {side} of entities that the encoder does not know yet."
         parser.add_argument(f"--{side}", type=Path, metavar="FILE", help=about)
+    parser.add_argument(
+        "--meaning",
+        nargs="?",
+        const=True,
+        metavar="FOLDER",
+        help="Download the sentence model that the encoder names, or read it from this folder.",
+    )
 
 
 def run(options: Namespace) -> None:
@@ -29,6 +36,7 @@ def run(options: Namespace) -> None:
     check_files(inputs, [options.output])
     check_output(options.output)
     fitted, table = load_encoder(options.encoder), table_from(options)
+    fitted.fetch_model(options.meaning)
     key = fitted.encoder.entities.key
     attributes = load_table(options.attributes) if options.attributes else None
     embedding = load_embedding(options.embedding, id_name=key) if options.embedding else None

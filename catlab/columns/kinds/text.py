@@ -144,7 +144,7 @@ class SpellingFeature(Feature):
 
     @classmethod
     def fit(cls, attribute: str | None, texts: pd.Index) -> Self:
-        return cls(attribute, Ngrams.fit(texts.tolist(), shortest=3, longest=4))
+        return cls(attribute, Ngrams.fit(texts.tolist(), shortest=3, longest=4, count_unknown=True))
 
     @property
     def names(self) -> list[str]:

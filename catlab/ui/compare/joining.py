@@ -1,5 +1,6 @@
 """Choosing the attributes and the embedding to join, and the key. By default nothing is joined."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ import streamlit as st
 from catlab.cache import bounded_cache
 from catlab.comparison.suggestions import possible_keys
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.embedding.vectors import load_embedding
 from catlab.jobs.examples import EXAMPLES, example_of
 from catlab.jobs.record import Entry, TableRef, Upload
@@ -134,8 +136,8 @@ def _embedding(
         help=terms.meaning("embedding"),
     )
     if choice == NOTHING:
-        label = f"Train one on {entities.name}"
-        action(label, lambda: _train(workspace, form, entities, VAESettings()))
+        train = partial(_train, workspace, form, entities, VAESettings())
+        _training_button(f"Train one on {entities.name}", train)
     if choice != FROM_FILE:
         return runs.get(choice), None
     file_input("CSV or Parquet: an id and the vectors", "embedding", workspace.upload_embedding)
@@ -145,6 +147,11 @@ def _embedding(
 @bounded_cache(32)
 def _id_name(store: Store, embedding: str) -> str:
     return str(load_embedding(store.upload_path(embedding)).ids.name)
+
+
+def _training_button(label: str, train: Callable[[], None]) -> None:
+    obstacle = None if has_tensorflow() else NO_TENSORFLOW
+    action(label, train, disabled=bool(obstacle), help=obstacle)
 
 
 def _train(workspace: Workspace, form: Form, ref: TableRef, settings: VAESettings) -> None:
@@ -165,6 +172,6 @@ def _is_fit_to_join(workspace: Workspace, form: Form, entry: Entry, target: str)
         "Retrain it without that column, or choose another target."
     )
     without = replace(ref, roles=ref.roles | {target: "ignored"})
-    label = f"Retrain without {target}"
-    action(label, lambda: _train(workspace, form, without, run.settings))
+    retrain = partial(_train, workspace, form, without, run.settings)
+    _training_button(f"Retrain without {target}", retrain)
     return False

@@ -1,0 +1,28 @@
+"""Keeping one wild target, such as a typing slip, from moving every category's encoding."""
+
+import numpy as np
+
+from catlab.arrays import FloatArray, sample_rows
+
+TAIL = 0.025  # the share of the values, at either end, that lies outside the usual range
+MARGIN = 2  # in usual ranges; for a bell curve the cut is then 10 standard deviations out
+
+
+def clip_outliers(y: FloatArray) -> FloatArray:
+    """Cut the values that lie far outside the usual range. Most targets have none.
+
+    The range is that of the rows or of the distinct values, whichever is wider. So the few claims
+    in a target that is nearly always 0 are not outliers.
+    """
+    sample = np.sort(y[sample_rows(len(y), 5_000)], axis=None)
+    lows, highs = zip(_usual_range(sample), _usual_range(np.unique(sample)), strict=True)
+    low, high = min(lows), max(highs)
+    if high <= low:
+        return y
+    return y.clip(low - MARGIN * (high - low), high + MARGIN * (high - low))
+
+
+def _usual_range(ascending: FloatArray) -> tuple[float, float]:
+    """Among fewer than five values, none can be called unusual."""
+    tail = int(np.ceil(TAIL * len(ascending))) if len(ascending) >= 5 else 0
+    return ascending[tail], ascending[-1 - tail]
