@@ -40,6 +40,7 @@ BENCHMARKS = {
     "names": encoder.scale,
     "table": whole_table.against_skrub,
     "repair": repair.quality,
+    "repair-slips": repair.slips,
     "repair-cost": repair.cost,
     "watching": watching.penguins,
     "frames": watching.frames,

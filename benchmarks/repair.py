@@ -1,6 +1,7 @@
-"""`fill` and `check` beside random forests, and their cost beside that of `embed`."""
+"""`fill` and `check` beside random forests, `check` on planted slips, and their cost."""
 
 import runpy
+import sys
 
 from benchmarks.harness import SHARED, Bench, catlab
 
@@ -30,6 +31,15 @@ def quality(bench: Bench) -> None:
                 bench.report(label, ours[figure], detail, at_least=round(target, 3))
         if bench.quick:
             return
+
+
+def slips(bench: Bench) -> None:
+    """Typos, slips of units, fillers, stray letters and conflicts, planted in real tables."""
+    sys.path.append(str(SHARED / "tools"))  # the scorer imports its neighbour
+    scorer = runpy.run_path(str(SHARED / "tools" / "score_check.py"))
+    for name, read in list(scorer["TABLES"].items())[: 1 if bench.quick else None]:
+        for kind, share in scorer["score"](read()).items():
+            bench.report(f"{name}, {kind}", share, at_least=0.9)
 
 
 def cost(bench: Bench) -> None:

@@ -9,10 +9,29 @@ from typing import TYPE_CHECKING, Any
 from catlab.errors import CatlabError
 
 if TYPE_CHECKING:
-    from catlab.api import CategoryEncoder, TableEncoder, VAEEmbedder, compare
+    from catlab.api import (
+        CategoryEncoder,
+        TableEncoder,
+        VAEEmbedder,
+        check,
+        compare,
+        fill,
+        segment,
+        simulate,
+    )
 
 __version__ = "1.2.0"
-__all__ = ["CategoryEncoder", "CatlabError", "TableEncoder", "VAEEmbedder", "compare"]
+__all__ = [
+    "CategoryEncoder",
+    "CatlabError",
+    "TableEncoder",
+    "VAEEmbedder",
+    "check",
+    "compare",
+    "fill",
+    "segment",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> Any:

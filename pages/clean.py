@@ -1,6 +1,6 @@
 from functools import partial
 
-from catlab.ui.clean import repair
+from catlab.ui.clean import check, fill
 from catlab.ui.form import Form
 from catlab.ui.frame import open_page
 
@@ -8,5 +8,5 @@ workspace = open_page(__file__)
 
 form = Form(workspace, "clean")
 form.saved = workspace.recall("decode") | form.saved  # earlier releases had these tabs on Decode
-tabs = {"Check": repair.check, "Fill": repair.fill}
+tabs = {"Check": check.show, "Fill": fill.show}
 form.tabs("tab", {name: partial(show, workspace) for name, show in tabs.items()})

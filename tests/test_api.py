@@ -17,10 +17,8 @@ FRAME = synthetic_merchants(400)
 
 def test_the_public_names():
     assert [getattr(catlab, name).__name__ for name in catlab.__all__] == [
-        "CategoryEncoder",
-        "CatlabError",
-        "VAEEmbedder",
-        "compare",
+        *("CategoryEncoder", "CatlabError", "TableEncoder", "VAEEmbedder"),
+        *("check", "compare", "fill", "segment", "simulate"),
     ]
 
 

@@ -16,7 +16,8 @@ from catlab.jobs.queueing import JobQueue
 from catlab.jobs.spec import Job
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
-from catlab.runs.decoding import kl_planes, repair_result
+from catlab.runs.cleaning import repair_result
+from catlab.runs.decoding import kl_planes
 from catlab.runs.exploration import Exploration, TabChoices
 from catlab.runs.maps import ready_map
 from catlab.runs.run import Run

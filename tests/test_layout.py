@@ -12,6 +12,7 @@ LAYERS = [
         "parsing",
         "columns",
         "tables",
+        "cleaning",
         "embedding",
         "decoding",
         "maps",

@@ -19,6 +19,7 @@ from catlab.decoding.decoder import Decoder
 from catlab.decoding.sampler import SampleSettings, sample
 from catlab.embedding.history import diagnose
 from catlab.embedding.model import Model
+from catlab.embedding.quality import judge_quality
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import axis_names
@@ -137,6 +138,20 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         found = map(asdict, self._model.inputs.novelties(table))
         return pd.DataFrame(found, columns=["column", "what", "rows", "example", "treatment"])
 
+    def quality(self, X: TableLike) -> pd.DataFrame:
+        """The quality card: how well neighbours in the embedding agree on each column.
+
+        There is a row for each column of `X`. `vae` is 0 at chance and 1 if perfect, `pca` is the
+        same for a PCA of the same size, and `better` is "vae", "pca" or "tie".
+        `attrs["verdict"]` sums it up in words.
+        """
+        table = self._read(X)
+        table = self._model.adopt(table)
+        quality = judge_quality(self._model, table, self._model.embed(table))
+        card = quality.scores[["vae", "pca"]].assign(better=quality.winners).rename_axis("column")
+        card.attrs["verdict"] = quality.verdict
+        return card
+
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
         return np.array(axis_names(self._model.settings.latent_size), dtype=object)
@@ -200,6 +215,11 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
+
+
+def model_of(embedder: VAEEmbedder) -> Model:
+    check_is_fitted(embedder)
+    return embedder._model
 
 
 def _checked(X: TableLike, at_least: int) -> TableLike:

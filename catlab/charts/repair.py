@@ -1,12 +1,11 @@
-"""Pictures for filling and checking: validation scores, and the oddest cells."""
+"""The picture for filling and checking: how well the model guesses each column."""
 
 import pandas as pd
 
 from catlab.charts import palette
-from catlab.charts.figures import Figure, figure, name_axis, plain
+from catlab.charts.figures import Figure, figure, name_axis
 
 RATING_COLOURS = {"good": palette.GREEN, "some": palette.SKY, "unproven": palette.GREY}
-SHOWN_CELLS = 12
 
 
 def validation_bars(report: pd.DataFrame) -> Figure:
@@ -35,31 +34,5 @@ def validation_bars(report: pd.DataFrame) -> Figure:
         showlegend=True,
         xaxis={"title": title, "tickformat": ".0%", "zeroline": True},
         yaxis=name_axis(list(report["column"])) | {"showgrid": False},
-        dragmode=False,
-    )
-
-
-def anomaly_bars(cells: pd.DataFrame) -> Figure:
-    """From `odd_cells`: the first few, each with its value and the suggestion."""
-    cells = cells.head(SHOWN_CELLS)
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": cells["surprise"].tolist(),
-        "text": [
-            f"{plain(value, 24)} → {plain(suggestion, 24)}"
-            for value, suggestion in zip(cells["value"], cells["suggestion"], strict=True)
-        ],
-        "textposition": "auto",
-        "insidetextanchor": "start",
-        "marker": {"color": palette.VERMILION},
-        "hovertemplate": "%{x:.1f}<extra></extra>",
-    }
-    names = [f"row {row}: {name}" for row, name in zip(cells["row"], cells["column"], strict=True)]
-    return figure(
-        [bars],
-        70 + 25 * len(cells),
-        xaxis={"title": {"text": "Anomaly score"}},
-        yaxis=name_axis(names, 40) | {"showgrid": False},
         dragmode=False,
     )

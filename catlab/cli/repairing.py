@@ -13,7 +13,6 @@ from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.settings import specs
-from catlab.tables.export import check_output
 from catlab.tables.table import Table
 
 CANNOT_IMPUTE = (
@@ -33,7 +32,6 @@ def add_repair_flags(parser: ArgumentParser) -> None:
 def open_table(options: Namespace) -> Table:
     if options.model and options.seed:
         raise CatlabError("--model does not train, so --seed has no use.")
-    check_output(options.output)
     check_files([options.file, options.model], [options.output, options.save])
     return table_for_model(options)
 

@@ -1,147 +1,168 @@
-"""Finding the cells that do not fit their row, though each may be ordinary alone."""
+"""Ranking a table's cells by how likely each is to be a mistake, from all the evidence."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from copy import copy
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from catlab.arrays import FloatArray, IntArray, sample_rows
-from catlab.columns.levels import UNKNOWN
+from catlab.arrays import BoolArray, IntArray
+from catlab.cleaning.findings import Cell, Finding, shown
+from catlab.cleaning.rules import MAX_PAIRED, Rules
+from catlab.cleaning.suspects import counted_suspects
+from catlab.decoding.anomalies import anomaly_scores, strongest_evidence
 from catlab.decoding.columns import Decoded
-from catlab.decoding.decoder import Imputer, chunks
-from catlab.embedding.split import split_rows
+from catlab.decoding.decoder import Imputer
+from catlab.decoding.filling import check_guessable, model_guesses
+from catlab.embedding.inputs import fit_inputs
+from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
+from catlab.errors import CatlabError
 from catlab.settings import Spec
 from catlab.tables.export import side_by_side
+from catlab.tables.table import Table
+from catlab.wording import listing, quote
 
-TOP = Spec("The number of cells", int, default=100, low=1, help="How many of the oddest to list.")
-FLOOR = 3e-4  # added to a chance: the model cannot tell smaller ones apart
-POWERS = [step / 10 for step in range(16)]
-MIN_CALIBRATED, MAX_CALIBRATED = 30, 1_000  # cells of a column
-WRONG = 0.01  # the share of those that may be wrong themselves
-TRIALS = 64  # at least; each hides another part of the row, to see which columns matter
-HIDDEN_IN_A_TRIAL = 0.4
-MAX_EVIDENCE = 3  # columns named against one cell
-
-
-def anomaly_scores(
-    imputer: Imputer, top: int, watch: Callable[[float], object] = lambda done: None
-) -> FloatArray:
-    """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
-
-    A rare value that the row does not rule out therefore scores low. Cells with no value, or
-    with a level that the model has no slot for, get -inf. So may those that cannot be among the
-    `top`: no score exceeds log(share / FLOOR), so most of a large table need not be guessed.
-    """
-    found = np.full((len(imputer.table), len(imputer.columns)), -np.inf, np.float32)
-    held_out = _calibration_rows(imputer)
-    best = np.full(min(top, found.size), -np.inf, np.float32)  # so far, the lowest first
-    commonest_first = sorted(enumerate(imputer.columns), key=lambda each: -each[1].shares.max())
-    for done, (number, column) in enumerate(commonest_first, start=1):
-        choices = column.choices(imputer.table[column.name])
-        is_known = (choices != UNKNOWN) & ~imputer.blanks[:, column.position]
-        power = _calibration(imputer, column, choices, np.sort(held_out[is_known[held_out]]))
-        candidates = np.flatnonzero(is_known & (np.log(column.shares / FLOOR) >= best[0])[choices])
-        parts = [candidates[some] for some in chunks(len(candidates))]
-        work = partial(_anomaly_score, imputer, column, choices, power)
-        with threadpool_limits(1), ThreadPoolExecutor(2) as threads:  # quicker than BLAS's own
-            for rows, scores in zip(parts, threads.map(work, parts), strict=True):
-                found[rows, number] = scores
-        watch(done / len(imputer.columns))
-        best = np.sort(np.append(best, found[:, number]))[-len(best) :]
-    return found
+TOP = Spec("The number of cells", int, default=100, low=1, help="The most suspects to list.")
+UNLIKELY = 3.0  # the anomaly score from which the model alone makes a cell a suspect
+SUPPORT = 0.5  # the share of the model's score that is added to that of a counted suspect
+FIELDS = {"row": "int64", "column": "str", "value": "str", "suggestion": "str"}
+FIELDS |= {"surprise": "float64", "kind": "str", "reason": "str"}
+ONLY_COUNTED = "Only the checks that need no model were run."
+NEVER_LOOKED_FOR = (
+    "Not looked for: repeated rows, blanks, sums that do not add up, rules among three or more "
+    "columns, the wording of free text, and wrong values that look ordinary and fit their row."
+)
 
 
-def _calibration_rows(imputer: Imputer) -> IntArray:
-    """A model that kept no record of its rows takes the table to be its own, in the same order."""
-    if imputer.model.split is None:
-        return split_rows(len(imputer.table), imputer.model.settings)[1]
-    return np.arange(0) if imputer.held_out is None else imputer.held_out
-
-
-def _anomaly_score(
-    imputer: Imputer, column: Decoded, choices: IntArray, power: float, rows: IntArray
-) -> FloatArray:
-    chance = _tempered(imputer.guess(column, rows).chances, column.shares, power, choices[rows])
-    return np.asarray(np.log(column.shares[choices[rows]] / (chance + FLOOR)))
-
-
-def _calibration(imputer: Imputer, column: Decoded, choices: IntArray, rows: IntArray) -> float:
-    """The power that best fits the column's chances to rows that training never saw.
-
-    A column that was only learnt by heart gets 0, and then holds no anomaly. One that follows a
-    rule gets more than 1.
-    """
-    if len(rows) < MIN_CALIBRATED:
-        return 1.0
-    rows = rows[sample_rows(len(rows), MAX_CALIBRATED)]
-    chances, values = imputer.guess(column, rows).chances, choices[rows]
-
-    def fit(power: float) -> float:
-        chance = _tempered(chances, column.shares, power, values)
-        return float(np.log((1 - WRONG) * chance + WRONG * column.shares[values]).sum())
-
-    return max(POWERS, key=fit)
-
-
-def _tempered(
-    chances: FloatArray, shares: FloatArray, power: float, values: IntArray
-) -> FloatArray:
-    """Each row's chance of its value, if chances go as share × (chance / share) ** power."""
-    odds = (chances / shares) ** power
-    return np.asarray(shares[values] * odds[np.arange(len(odds)), values] / (odds @ shares))
-
-
-def odd_cells(
-    imputer: Imputer, top: int, watch: Callable[[float], object] = lambda done: None
+def find_suspects(
+    table: Table,
+    imputer: Imputer | None,
+    top: int,
+    watch: Callable[[float], object] = lambda done: None,
 ) -> pd.DataFrame:
-    """The oddest first: `row`, the id if any, `column`, `value`, `suggestion` and `surprise`."""
-    table, found = imputer.table, anomaly_scores(imputer, top, watch)
-    scored = np.flatnonzero(np.isfinite(found))
-    order = scored[np.argsort(-found.ravel()[scored], kind="stable")[:top]]
-    rows, numbers = np.unravel_index(order, found.shape)
-    cells = pd.DataFrame(index=range(len(rows)), columns=["column", "value", "suggestion"])
-    for number, column in enumerate(imputer.columns):
-        own = numbers == number
-        cells.loc[own, "column"] = imputer.header(column)
-        cells.loc[own, "value"] = np.asarray(table[column.name].cells[rows[own]])
-        cells.loc[own, "suggestion"] = imputer.commit(column, rows[own])[0].to_numpy()
-    cells = cells.astype("str").assign(row=rows, surprise=found[rows, numbers].astype(float))
+    """The likeliest mistakes first, with `FIELDS`, and after `row` the table's id if it has one."""
+    rules = Rules(table)
+    found = counted_suspects(rules)
+    if imputer:
+        found = _with_model(rules, imputer, found, top, watch)
+    records = [
+        (
+            row,
+            name,
+            table[name].cells[row],
+            each.suggestion or None,
+            each.score,
+            each.kind,
+            each.reason,
+        )
+        for (row, name), each in _best(found, top).items()
+    ]
+    cells = pd.DataFrame(records, columns=list(FIELDS)).astype(FIELDS)
     if not table.has_id:
-        return cells[["row", "column", "value", "suggestion", "surprise"]]
-    labelled = side_by_side(table.ids.iloc[rows], cells)  # an id named "row" gives way
+        return cells
+    labelled = side_by_side(table.ids.iloc[cells["row"]], cells)  # an id named "row" gives way
     return labelled[["row", *labelled.columns.drop("row")]]
 
 
-def with_evidence(imputer: Imputer, cells: pd.DataFrame) -> pd.DataFrame:
-    """`odd_cells`, and last the columns that speak `against` each value, the strongest first."""
-    names, found = np.array(imputer.model.inputs.columns), {}
-    for column in imputer.columns:
-        if not len(own := np.flatnonzero(cells["column"] == imputer.header(column))):
-            continue
-        evidence = _evidence(imputer, column, cells["row"].to_numpy()[own])
-        for line, each in zip(own.tolist(), evidence, strict=True):
-            strongest = np.argsort(-each)[:MAX_EVIDENCE]
-            found[line] = names[strongest[each[strongest] > max(each.max() / 3, 0)]].tolist()
-    against = pd.Series([", ".join(found[line]) for line in range(len(cells))], dtype="str")
-    return side_by_side(cells, against.rename("against"))
+def why_no_model(table: Table) -> str:
+    """A notice that no model can be trained to check the table, and why; "" if one can."""
+    try:
+        check_guessable(table)
+        fit_inputs(table, "masked", sketch=True)
+    except CatlabError as error:
+        return f"{ONLY_COUNTED} {error}"
+    return "" if has_tensorflow() else f"{ONLY_COUNTED} {NO_TENSORFLOW}"
 
 
-def _evidence(imputer: Imputer, column: Decoded, rows: IntArray) -> FloatArray:
-    """How much hiding each input raises the log chance of each row's value: (rows, inputs).
+def not_looked_for(table: Table, obstacle: str) -> list[str]:
+    """`obstacle` is from `why_no_model`."""
+    said, checked = [*filter(None, [obstacle]), NEVER_LOOKED_FOR], Rules(table).names
+    if left := [quote(name) for name in table.columns if name not in checked]:
+        said.append(f"Empty or set to ignored, and so not checked: {listing(left, 10)}.")
+    if len(checked) > MAX_PAIRED:
+        said.append(f"Dependencies and orders were sought among {MAX_PAIRED} columns at most.")
+    return said
 
-    Hiding one at a time would miss two columns that say the same. So many are hidden at once, at
-    random, and a linear regression shares out the effect.
+
+def _best(found: dict[Cell, Finding], top: int) -> dict[Cell, Finding]:
+    return dict(sorted(found.items(), key=lambda each: (-each[1].score, each[0]))[:top])
+
+
+def _with_model(
+    rules: Rules,
+    imputer: Imputer,
+    counted: dict[Cell, Finding],
+    top: int,
+    watch: Callable[[float], object],
+) -> dict[Cell, Finding]:
+    """The model backs the counted suspects up, adds its own, and suggests what they do not.
+
+    It is not asked about a cell that a dependency confirms.
     """
-    inputs = imputer.blanks.shape[1]
-    trials = np.random.default_rng(0).random((max(TRIALS, 3 * inputs), inputs)) < HIDDEN_IN_A_TRIAL
-    trials[:, column.position] = False
-    choices = column.choices(imputer.table[column.name])[rows]
-    chances = [
-        imputer.guess(column, rows, hidden[None]).chances[np.arange(len(rows)), choices]
-        for hidden in trials
-    ]
-    effects = np.linalg.pinv(trials - trials.mean(axis=0)) @ np.log(np.array(chances) + FLOOR)
-    return np.where(imputer.blanks[rows], 0, effects.T)
+    table, names = rules.table, [imputer.header(column) for column in imputer.columns]
+    is_counted = np.zeros((len(table), len(names)), bool)
+    for row, name in counted:
+        if name in names:
+            is_counted[row, names.index(name)] = True
+    imputer = _hiding(imputer, is_counted)
+    ranked = [each.score for each in _best(counted, top).values()]
+    at_least = max(UNLIKELY, ranked[-1]) if len(ranked) == top else UNLIKELY
+    is_confirmed = np.column_stack([rules.confirmed(name) for name in names])
+    scores = anomaly_scores(
+        imputer, top, at_least, always=is_counted, never=is_confirmed, watch=watch
+    )
+
+    found = dict(counted)
+    for row, number in np.argwhere((scores >= at_least) | (is_counted & (scores > 0))).tolist():
+        cell, score = (row, names[number]), float(scores[row, number])
+        if own := counted.get(cell):
+            found[cell] = own._replace(score=max(own.score + SUPPORT * score, score))
+        else:
+            found[cell] = Finding("unlikely", score, "")
+    found = _best(found, top)
+    for column, name in zip(imputer.columns, names, strict=True):
+        rows = [
+            row for (row, own), each in found.items() if own == name and each.suggestion is None
+        ]
+        found |= _completed(table, imputer, column, np.array(rows), found) if rows else {}
+    return {
+        (row, name): each
+        for (row, name), each in found.items()
+        if each.kind != "unlikely" or each.suggestion is not None
+    }
+
+
+def _hiding(imputer: Imputer, cells: BoolArray) -> Imputer:
+    """A wrong cell must not make the rest of its row look unlikely."""
+    hidden, other = np.zeros_like(imputer.blanks), copy(imputer)
+    hidden[:, [column.position for column in imputer.columns]] = cells
+    other.data = imputer.model.inputs.hide(imputer.data, hidden)
+    return other
+
+
+def _completed(
+    table: Table, imputer: Imputer, column: Decoded, rows: IntArray, found: dict[Cell, Finding]
+) -> dict[Cell, Finding]:
+    """These rows' findings with the model's guess, where it differs, and the model's reason."""
+    name = imputer.header(column)
+    guesses, _ = model_guesses(table, imputer, column, rows)
+    completed = {
+        (row, name): found[row, name]._replace(suggestion=guess)
+        for row, guess in zip(rows.tolist(), guesses, strict=True)
+        if guess and guess != table[name].cells[row]
+    }
+    unlikely = [row for (row, _), each in completed.items() if each.kind == "unlikely"]
+    for row, others in zip(
+        unlikely, strongest_evidence(imputer, column, np.array(unlikely)), strict=True
+    ):
+        cells = {
+            other: imputer.table[other].cells[row]
+            for other in others
+            if other in imputer.table.columns
+        }
+        given = listing(f"{other} {shown(text)}" for other, text in cells.items() if pd.notna(text))
+        times = float(f"{np.exp(completed[row, name].score):.2g}")
+        reason = f"the VAE finds it {times:,.0f} times less likely in this row than in others"
+        reason += f", above all beside {given}" if given else ""
+        completed[row, name] = completed[row, name]._replace(reason=reason)
+    return completed

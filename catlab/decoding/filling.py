@@ -1,16 +1,21 @@
 """Filling a table's blanks, and nothing else."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
+from catlab.arrays import FloatArray, IntArray
+from catlab.cleaning.keeping import keep_rules
+from catlab.cleaning.rules import Rules
+from catlab.cleaning.writing import write_like
 from catlab.columns.kind import Holds
-from catlab.decoding.columns import DecodedLevel
+from catlab.columns.levels import UNKNOWN
+from catlab.decoding.columns import Decoded, DecodedLevel, DecodedNumber
 from catlab.decoding.decoder import Imputer
 from catlab.errors import CatlabError
+from catlab.parsing.shapes import shaped
 from catlab.tables.table import Table
 from catlab.wording import count, listing, quote
 
@@ -57,19 +62,47 @@ def has_fillable_blanks(table: Table) -> bool:
     return any(0 < blanks.get(name, 0) < len(table) for name in table.holding(*GUESSED))
 
 
-def guess_blanks(imputer: Imputer) -> pd.DataFrame:
+def guess_blanks(table: Table, imputer: Imputer) -> pd.DataFrame:
     """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is.
 
     A level is always one that has a name, even where the pool of rare ones is likelier.
     """
-    parts = []
-    for column in imputer.columns:
+    guesses, decoded = {}, {imputer.header(column): column for column in imputer.columns}
+    for name, column in decoded.items():
         rows = np.flatnonzero(imputer.blanks[:, column.position])
-        if len(rows) and (not isinstance(column, DecodedLevel) or column.is_named.any()):
-            values, sure = imputer.commit(column, rows)
-            found = {"row": rows, "column": imputer.header(column), "value": values, "sure": sure}
-            parts.append(pd.DataFrame(found))
-    return pd.concat(parts or [no_guesses()], ignore_index=True)
+        values, sure = model_guesses(table, imputer, column, rows)
+        if any(values):
+            guesses[name] = pd.DataFrame({"value": values, "sure": sure}, index=rows)
+
+    def chances(name: str, rows: IntArray, texts: pd.Index) -> FloatArray:
+        column = decoded[name]
+        cells = imputer.table[column.name].holding(pd.Series(texts, dtype="category"))
+        choices = column.choices(cells)
+        sharing = np.bincount(choices - UNKNOWN)[choices - UNKNOWN]  # as pooled levels do
+        return np.asarray(
+            imputer.guess(column, rows).chances[:, choices] * (choices != UNKNOWN) / sharing
+        )
+
+    if not guesses:
+        return no_guesses()
+    keep_rules(Rules(table, frozenset(guesses)), guesses, chances)
+    return pd.concat(guesses, names=["column", "row"]).reset_index()[list(FIELDS)].astype(FIELDS)
+
+
+def model_guesses(
+    table: Table, imputer: Imputer, column: Decoded, rows: IntArray
+) -> tuple[list[str], FloatArray]:
+    """The model's cell for each row, spelt as in `table`, and how sure it is. "" if it has none."""
+    if not len(rows) or (isinstance(column, DecodedLevel) and not column.is_named.any()):
+        return [""] * len(rows), np.zeros(len(rows))
+    texts, sure = imputer.commit(column, rows)
+    own, kind = table[imputer.header(column)], column.input.kind
+    if isinstance(column, DecodedNumber) and np.isfinite(kind.values(own)).any():
+        values = texts.map(dict(zip(column.quantiles.texts, column.quantiles.values, strict=True)))
+        return write_like(own, kind, values.to_numpy(float)), sure
+    if isinstance(column, DecodedLevel) and len(own.texts) and shaped(own.texts, r"-?\d+\.0").all():
+        texts = texts.str.replace(r"^(-?\d+)$", r"\1.0", regex=True)  # a code that the table lacks
+    return texts.tolist(), sure
 
 
 def no_guesses() -> pd.DataFrame:
@@ -80,14 +113,6 @@ def no_guesses() -> pd.DataFrame:
 class Filled:
     table: Table
     guesses: pd.DataFrame  # as from `guess_blanks`
-
-    def to_frame(self) -> pd.DataFrame:
-        """The table's own text, but for the blanks. Columns that came as numbers stay numbers."""
-        frame = self.table.cells.astype("str")
-        for name, own in self.guesses.groupby("column"):
-            frame.loc[own["row"].to_numpy(), name] = own["value"].to_numpy()
-        numbers = {name: _as_numbers(frame[name]) for name in self.table.exact}
-        return frame.assign(**{name: each for name, each in numbers.items() if each is not None})
 
     def preview(self, at_most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The first rows that had blanks, and how sure each of their cells is, if it was filled.
@@ -115,17 +140,17 @@ class Filled:
         said = said if len(filled) else ["There is no blank that can be filled."]
         if unsure := int((self.guesses["sure"] < 0.5).sum()):
             said.append(f"Of those guesses, {unsure:,} are more likely wrong than right.")
-        if left := [f"{quote(name)} ({n:,})" for name, n in blanks.items() if name not in filled]:
-            said.append(
-                f"Left blank: {listing(left)}. Ids, tags, free text, and columns that the model "
-                "has not learnt are never made up."
-            )
-        return said
+        return [*said, self.left_blank] if self.left_blank else said
 
-
-def _as_numbers(texts: pd.Series) -> pd.Series | None:
-    """None if a cell is no plain number, as when a model from another table filled it."""
-    for kind in (pa.int64(), pa.float64()):
-        with suppress(pa.ArrowInvalid):
-            return pd.Series(pa.array(texts).cast(kind), dtype=pd.ArrowDtype(kind))
-    return None
+    @cached_property
+    def left_blank(self) -> str:
+        """A sentence on the columns whose blanks were not filled; "" if there is none."""
+        blanks, filled = blank_counts(self.table), set(self.guesses["column"].unique())
+        if not (
+            left := [f"{quote(name)} ({n:,})" for name, n in blanks.items() if name not in filled]
+        ):
+            return ""
+        return (
+            f"Left blank: {listing(left)}. Ids, tags, free text, and columns that the model has "
+            "not learnt are never made up."
+        )

@@ -15,7 +15,7 @@ GOOD = 0.5  # of the plain guess's error removed
 UNKNOWN_ROWS = "training rows unknown"
 CANNOT_TELL = (
     "The model cannot tell which of these rows it was trained on, so its guesses are not scored, "
-    "and the ranking of odd cells is less sure. Either an earlier catlab saved it, or the table "
+    "and the ranking of suspects is less sure. Either an earlier catlab saved it, or the table "
     "lacks some of its columns. To get scores, train a model on this table."
 )
 FIELDS = ["column", "is_level", "cells", "model", "plain", "gain", "trust"]

@@ -1,32 +1,27 @@
 """What the pages read of a run's decoder and jobs. What is slow is cached, within bounds."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.decoding import reconstruction
 from catlab.decoding.decoder import DecodedRows, Decoder
-from catlab.decoding.filling import check_guessable
 from catlab.decoding.latent_use import LatentUse, Posteriors, latent_use
 from catlab.decoding.sampler import SampleSettings, sample
 from catlab.decoding.samples import Likeness, likeness
 from catlab.decoding.steps import decoder_steps
-from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.saving import load_model
 from catlab.jobs.kinds.kl_weights import KLWeightsJob
-from catlab.jobs.kinds.repair import RepairJob
 from catlab.jobs.kinds.train import MODEL
-from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.store import Store
+from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.maps.pca import pca_map
 from catlab.maps.plane import latent_plane
 from catlab.maps.projection import Map
-from catlab.runs.run import Run, usable_runs
+from catlab.runs.run import Run
 
 
 @dataclass(frozen=True)
@@ -142,27 +137,3 @@ def start_kl_weights(workspace: Workspace, entry: Entry, spec: KLWeightsJob) -> 
             return
         workspace.delete(earlier)
     workspace.start(spec, entry.table_name, entry.synthetic)
-
-
-def repairing(workspace: Workspace, ref: TableRef) -> RepairJob:
-    """The job for a table. It takes the visitor's current run if that is masked, and of it."""
-    source, run = asdict(workspace.table_spec(ref)), ""
-    for entry in usable_runs(workspace)[:1]:
-        spec = Run(workspace.store, entry.job).spec
-        if spec.settings.recipe.can_impute and source.items() <= asdict(spec).items():
-            run = entry.job
-    return RepairJob(**source, run=run)
-
-
-def start_repair(workspace: Workspace, ref: TableRef) -> None:
-    spec = repairing(workspace, ref)
-    if not spec.run:
-        check_guessable(workspace.table(ref))
-        fit_inputs(workspace.table(ref), "masked", sketch=True)  # refuses a model that is too wide
-    workspace.keep(ref)
-    workspace.start(spec, ref.name, ref.synthetic)
-
-
-@bounded_cache(200 * MB, lambda frame: int(frame.memory_usage().sum()) + MB)
-def repair_result(store: Store, job: str, name: str) -> pd.DataFrame:
-    return pd.read_parquet(store.job_folder(job) / name)

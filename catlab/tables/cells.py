@@ -37,6 +37,7 @@ HEAD_ROWS = 200
 CHUNK_CELLS, CHUNK_ROWS = 100_000, 250
 TEXT = pd.StringDtype("pyarrow", np.nan)
 FORMULA_GUARD = r"^'('*[-=+@])"  # what `export.neutralise` puts before a formula
+UNNAMED_INDEX = "__index_level_0__"  # as pandas stores one in Parquet
 NUMBER_TYPES = ("integer", "floating", "mixed-integer-float", "decimal")  # as pandas names them
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, UnicodeError),
@@ -51,6 +52,7 @@ class Cells:
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     exact: list[str] = field(default_factory=list)  # the columns that came as numbers, not as text
+    positions: dict[str, int] = field(default_factory=dict)  # of each column in a file's rows
 
 
 def read_cells(data: bytes, options: ReadOptions, limits: Limits) -> Cells:
@@ -110,7 +112,7 @@ def _from_parquet(data: bytes, limits: Limits) -> Cells:
     # Read as dictionaries, a long text that repeats is not unpacked once for each row.
     table = pq.ParquetFile(io.BytesIO(data), read_dictionary=flat).read()
     frame = frame_of_arrow(table)
-    cells = cells_of_frame(frame.drop(columns="__index_level_0__", errors="ignore"))
+    cells = cells_of_frame(frame.drop(columns=UNNAMED_INDEX, errors="ignore"))
     _check_cell_lengths(cells.frame, limits)
     cells.facts["format"] = "Parquet"
     if decimal := own_metadata(table).get("decimal"):  # catlab's copy of a text file's cells
@@ -163,7 +165,7 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
         )
     facts = source.facts | {"header": f"line {header.line}" if header.line else "none"}
     exact = [name for at, name in zip(kept, frame, strict=True) if at in source.exact]
-    return Cells(frame, facts, notes, source.sheets, exact)
+    return Cells(frame, facts, notes, source.sheets, exact, dict(zip(frame, kept, strict=True)))
 
 
 def _gather(

@@ -104,7 +104,7 @@ def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
     counts = level_counts(column)
     spellings = defaultdict(list)
     for level in counts:
-        spellings[_bare(level)].append(level)
+        spellings[bare_spelling(level)].append(level)
     groups = [
         LookAlikes(column.name, {level: counts[level] for level in each})
         for each in spellings.values()
@@ -114,13 +114,13 @@ def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
         totals = {bare: sum(map(counts.__getitem__, each)) for bare, each in spellings.items()}
         for rare, common in _slips(totals):
             (slip, *variants), meant = spellings[rare], spellings[common][0]
-            if not _differ_in_a_label(slip, meant):
+            if not differ_in_a_label(slip, meant):
                 pair = {meant: counts[meant], slip: counts[slip]}
                 groups.append(LookAlikes(column.name, pair, True, tuple(variants)))
     return sorted(groups, key=lambda group: (group.is_slip, -sum(group.counts.values())))
 
 
-def _bare(level: str) -> str:
+def bare_spelling(level: str) -> str:
     plain = ACCENTS.sub("", unicodedata.normalize("NFKD", level).casefold())
     return PUNCTUATION.sub("", plain) or level
 
@@ -158,7 +158,7 @@ def _is_slip(first: str, second: str) -> bool:
     return (first + second).isalpha() and (swapped or max(len(first), len(second)) == 1)
 
 
-def _differ_in_a_label(first: str, second: str) -> bool:
+def differ_in_a_label(first: str, second: str) -> bool:
     """As "Type A" and "Type B" do, or "Phase I" and "Phase II"."""
     words = [set(re.findall(r"[^\W_]+", text.casefold())) for text in (first, second)]
     return all(len(word) <= 3 for word in words[0] ^ words[1])

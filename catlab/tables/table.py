@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.columns.column import Column
 from catlab.columns.conditions import Conditions
 from catlab.columns.conventions import Conventions
@@ -98,6 +98,25 @@ class Table:
     def schema(self) -> dict[str, str]:
         """This table's name for each column of the merchants schema; empty for other tables."""
         return merchants.recognise(self.columns)
+
+    @property
+    def is_text(self) -> bool:
+        return self.facts.get("format") == "text"
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.facts.get("format") == "Parquet"
+
+    @cached_property
+    def spreadsheet_lines(self) -> IntArray:
+        """Each row's number in a spreadsheet, where a cell with line breaks is still one row."""
+        if "header" not in self.facts:  # it came without lines, and would be saved under a header
+            return np.arange(len(self)) + 2
+        breaks = np.zeros(len(self), int)
+        for column in self.columns.values() if self.is_text else ():
+            breaks += np.append(column.texts.str.count("\r\n|\r|\n"), 0)[column.cells.codes]
+        lines = next(iter(self.columns.values())).lines.to_numpy()
+        return np.asarray(lines - (breaks.cumsum() - breaks))
 
     def is_quantity(self, name: str) -> bool:
         return self.kinds[name].holds is Holds.QUANTITY

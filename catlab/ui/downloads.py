@@ -20,10 +20,13 @@ HOLD_SECONDS = 60  # for the browser to start fetching a file
 _places = itertools.cycle(range(10_000))
 
 
-def download(label: str, make: Callable[[], bytes], file_name: str, **rest: Any) -> None:
+def download(
+    label: str, make: Callable[[], bytes], file_name: str, as_it_is: bool = False, **rest: Any
+) -> None:
+    """Unless it is to go `as_it_is`, CSV gets the mark without which Excel misreads accents."""
     suffix = PurePath(file_name).suffix
     mime = MIME.get(suffix, "application/octet-stream")
-    mark = codecs.BOM_UTF8 if suffix == ".csv" else b""  # without it, Excel misreads accents
+    mark = codecs.BOM_UTF8 if suffix == ".csv" and not as_it_is else b""
 
     def build() -> bytes:
         return _held(mark + make(), mime, file_name)

@@ -1,9 +1,13 @@
 """A table with planted rules, and one masked model of it."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from catlab.cli import main
+from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.training import train
 from catlab.tables.reading import load_table
@@ -54,3 +58,16 @@ def shops():
 @pytest.fixture(scope="package")
 def masked(shops):
     return train(shops, VAESettings("masked"))[0]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, masked):
+    monkeypatch.chdir(tmp_path)
+    damaged_shops().to_csv("shops.csv", index=False)
+    Path("masked.catlab").write_bytes(dump_model(masked))
+
+    def run(command, *more, status=0):
+        assert main([*command.split(), *map(str, more)]) == status
+        return "".join(capsys.readouterr())
+
+    return run

@@ -1,11 +1,11 @@
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.cli import main
-from catlab.decoding.checking import odd_cells, with_evidence
+from catlab.decoding.checking import find_suspects
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
 from catlab.decoding.validation import validation_scores
@@ -16,19 +16,6 @@ from catlab.embedding.split import RowSplit, split_rows
 from catlab.tables.reading import load_table
 from tests.decoding.conftest import ROLES, WRONG_ROWS, clean_shops, damaged_shops
 from tests.support import FIXTURES
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys, masked):
-    monkeypatch.chdir(tmp_path)
-    damaged_shops().to_csv("shops.csv", index=False)
-    Path("masked.catlab").write_bytes(dump_model(masked))
-
-    def run(command, *more, status=0):
-        assert main([*command.split(), *map(str, more)]) == status
-        return "".join(capsys.readouterr())
-
-    return run
 
 
 def as_text(path):
@@ -51,28 +38,82 @@ def test_a_planted_rule_is_filled_right_and_other_cells_are_unchanged(run):
 
 
 def test_violations_of_the_rule_rank_first_with_their_reason(masked, shops):
-    imputer = Imputer(masked, shops)
-    cells = with_evidence(imputer, odd_cells(imputer, 40))
-    assert sorted(cells["row"].unique()[:5]) == WRONG_ROWS
+    cells = find_suspects(shops, Imputer(masked, shops), 40)
     assert cells["surprise"].is_monotonic_decreasing
-    states = cells[cells["column"] == "state"].head(5).sort_values("row")
+    states = cells.head(8).query("column == 'state'").sort_values("row")
+    assert states["row"].tolist() == WRONG_ROWS
     assert states["suggestion"].tolist() == clean_shops()["state"][WRONG_ROWS].tolist()
-    assert states["against"].str.split(", ").str[0].tolist() == ["city"] * 5
+    assert states["reason"].str.contains("rows of city").all()
+
+
+def test_the_model_finds_what_counting_cannot(masked):
+    frame = clean_shops()
+    row = frame.index[frame["kind"] == "1.0"][0]
+    frame.loc[row, ["kind", "staff"]] = "3.0", "17"
+    frame = frame.loc[row : row + 9]  # too few rows to show a rule
+    table = load_table(frame, roles=ROLES)
+    assert find_suspects(table, None, 5).empty
+    first = find_suspects(table, Imputer(masked, table), 5).iloc[0]
+    assert first[["row", "column", "suggestion", "kind"]].tolist() == [0, "kind", "1.0", "unlikely"]
+    assert "price" in first["reason"] or "staff" in first["reason"]
 
 
 @pytest.mark.parametrize("top", [1, 3, 30, 300])
-def test_the_cells_that_are_skipped_could_not_have_been_listed(masked, shops, top):
-    imputer = Imputer(masked, shops)
-    pd.testing.assert_frame_equal(odd_cells(imputer, top), odd_cells(imputer, 10**9).head(top))
+def test_the_cells_that_are_skipped_could_not_have_been_listed(masked, top):
+    frame = clean_shops()
+    frame.loc[:50, "staff"] = frame["staff"][50::-1].to_numpy()
+    table = load_table(frame, roles=ROLES)
+    some, every = (find_suspects(table, Imputer(masked, table), n) for n in (top, 10**9))
+    assert len(every) > 20
+    pd.testing.assert_frame_equal(some, every.head(top))
 
 
-def test_check_writes_the_promised_columns_and_never_lists_a_blank(run):
-    run("check shops.csv -o out.csv --model masked.catlab --top 100000")
+def test_check_writes_the_promised_columns_and_only_suspects(run):
+    said = run("check shops.csv -o out.csv --model masked.catlab --top 100000")
     cells, given = as_text("out.csv"), as_text("shops.csv")
-    assert list(cells) == ["row", "shop_id", "column", "value", "suggestion", "surprise"]
-    assert len(cells) == (given.iloc[:, 1:] != "").sum().sum()
+    assert list(cells) == [
+        "row",
+        "shop_id",
+        "column",
+        "value",
+        "suggestion",
+        "surprise",
+        "kind",
+        "reason",
+    ]
+    assert len(WRONG_ROWS) <= len(cells) < 20
+    assert (cells["value"] != cells["suggestion"]).all()
     places = list(zip(cells["row"].astype(int), cells["column"], strict=True))
     assert cells["value"].tolist() == given.stack()[places].tolist()
+    assert f"Line {WRONG_ROWS[0] + 2}, state" in said
+    assert "Not looked for" in said
+
+
+@pytest.mark.parametrize(
+    ("part", "why"), [(np.s_[:20, :], "too few"), (np.s_[:, 4:5], "only column")]
+)
+def test_a_table_that_no_model_can_learn_is_still_checked(run, part, why):
+    frame = clean_shops().iloc[part]
+    frame.assign(staff=frame["staff"].mask(frame.index == 3, "-999")).to_csv("t.csv", index=False)
+    assert why in run("check t.csv -o out.csv")
+    assert as_text("out.csv")[["row", "kind"]].to_numpy().tolist() == [["3", "filler"]]
+
+
+def test_keep_format_changes_only_the_blanks_and_spells_them_as_the_file_does(run):
+    frame = clean_shops().head(60)
+    frame["opened"] = pd.to_datetime(frame["opened"], dayfirst=True).dt.strftime("%Y-%m-%d")
+    frame = frame.assign(price=frame["price"].str.replace("[$,]", "", regex=True), note=" -")
+    frame.loc[3, "state"] = frame.loc[4, "opened"] = frame.loc[5, "price"] = None
+    before = frame.to_csv(index=False, sep=";", lineterminator="\r\n")
+    Path("own.txt").write_bytes(before.encode("utf-16"))
+    run("fill own.txt -o out.txt --keep-format --model masked.catlab")
+    pattern = re.escape(before).replace(";;", ";([^;]+);")
+    state, opened, price = re.fullmatch(
+        pattern, Path("out.txt").read_bytes().decode("utf-16")
+    ).groups()
+    assert state == clean_shops()["state"][3]
+    assert re.fullmatch(r"202\d-\d\d-\d\d", opened)
+    assert re.fullmatch(r"\d+\.\d\d", price)
 
 
 def test_the_report_tells_a_rule_from_noise(masked, shops):
@@ -89,7 +130,8 @@ def test_the_report_tells_a_rule_from_noise(masked, shops):
 
 def test_a_guess_says_how_sure_it_is(masked):
     frame = clean_shops().head(100).assign(state="?", coin=None)
-    sure = guess_blanks(Imputer(masked, load_table(frame, roles=ROLES))).groupby("column")["sure"]
+    table = load_table(frame, roles=ROLES)
+    sure = guess_blanks(table, Imputer(masked, table)).groupby("column")["sure"]
     assert sure.median()["state"] > 0.9
     assert sure.median()["coin"] < 0.8
 
@@ -105,7 +147,7 @@ def test_a_saved_model_fills_a_table_of_another_shape(run):
     ).to_dict("list")
     assert "a new level" in said
     run("check one.parquet -o odd.csv --model masked.catlab")
-    assert set(as_text("odd.csv")["column"]) == {"city", "kind", "staff"}
+    assert set(as_text("odd.csv")["column"]) <= {"city", "kind", "staff"}
 
 
 def test_fill_trains_by_itself_and_makes_up_no_text(run):
@@ -127,9 +169,10 @@ def test_fill_trains_by_itself_and_makes_up_no_text(run):
     ("command", "answer"),
     [
         ("fill few.csv -o out.csv", "too few"),
-        ("check few.csv -o out.csv", "too few"),
+        ("check few.csv -o out.csv --save new.catlab", "too few"),
         ("fill one.csv -o out.csv", "only column"),
-        ("check one.csv -o out.csv", "only column"),
+        ("fill shops.csv -o out.parquet --keep-format", "written as text"),
+        ("fill shops.csv -o out.txt", "must end in"),
         ("check shops.csv -o out.csv --top 0", "1 or more"),
         ("fill shops.csv -o shops.csv", "same file"),
         ("fill shops.csv -o out.csv --model masked.catlab --seed 1", "no use"),
@@ -180,7 +223,10 @@ def test_sorting_the_table_changes_no_score(masked, shops):
     by_city = load_table(damaged_shops().sort_values("city"), roles=ROLES)
     before, after = Imputer(masked, shops), Imputer(masked, by_city)
     pd.testing.assert_frame_equal(validation_scores(after), validation_scores(before))
-    scores = [odd_cells(each, 50)["surprise"] for each in (before, after)]
+    scores = [
+        find_suspects(table, each, 50)["surprise"]
+        for table, each in [(shops, before), (by_city, after)]
+    ]
     np.testing.assert_allclose(*scores, atol=1e-4)
 
 

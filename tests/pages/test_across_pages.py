@@ -37,11 +37,11 @@ def test_check_uses_the_masked_run_and_lists_the_tables_own_cells(
     page.open("part", "Check")
     assert "with your current masked run" in page.words
     page.app.session_state["part"] = "Check"
-    page.press("Find the odd cells")
+    page.press("Check the table")
     ended(workspace, workspace.entries("repair")[0])
     page.open("part", "Check")
-    assert "The oddest cells" in page.words
-    odd = pd.read_csv(page.download("Download the odd cells"), dtype={"value": "str"})
+    assert "the likeliest mistake first" in page.words
+    odd = pd.read_csv(page.download("Download the suspects"), dtype={"value": "str"})
     cells = FRAME.astype("str")
     assert len(odd) > 0
     assert odd["surprise"].is_monotonic_decreasing

@@ -1,9 +1,11 @@
-"""Filling a table's blanks and finding its odd cells, with one masked model for both."""
+"""Filling a table's blanks and finding its mistakes, with one masked model for both."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from catlab.decoding.checking import odd_cells, with_evidence
+import pandas as pd
+
+from catlab.decoding.checking import find_suspects, not_looked_for, why_no_model
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import guess_blanks
 from catlab.decoding.validation import validation_scores
@@ -20,8 +22,9 @@ from catlab.stored import stored
 from catlab.tables.export import to_bytes
 from catlab.tables.table import Table
 
-SCORES, GUESSES, ODD = "trust.parquet", "guesses.parquet", "odd.parquet"
-ODD_CELLS = 500
+SUSPECTS, NOTES = "odd.parquet", "notes.parquet"  # an earlier catlab left no notes
+SCORES, GUESSES = "trust.parquet", "guesses.parquet"  # only if there was a model
+MAX_SUSPECTS = 1_000
 TRAINING = 0.8  # of the progress bar
 
 
@@ -32,14 +35,14 @@ class RepairJob(TableSpec, Job):
 
     def work(self, store: Store, folder: Path) -> None:
         table = self.open(store)
-        model = _model_of(store, self.run) if self.run else _train(table, folder)
-        imputer = Imputer(model, table)
-        show = stage(folder, "Checking every cell", 0 if self.run else TRAINING, 1)
-        results = {
-            SCORES: validation_scores(imputer),
-            GUESSES: guess_blanks(imputer),
-            ODD: with_evidence(imputer, odd_cells(imputer, ODD_CELLS, show)),
-        }
+        obstacle = "" if self.run else why_no_model(table)
+        results, imputer = {NOTES: pd.DataFrame({"note": not_looked_for(table, obstacle)})}, None
+        if not obstacle:
+            model = _model_of(store, self.run) if self.run else _train(table, folder)
+            imputer = Imputer(model, table)
+            results |= {SCORES: validation_scores(imputer), GUESSES: guess_blanks(table, imputer)}
+        show = stage(folder, "Checking every cell", 0 if self.run or obstacle else TRAINING, 1)
+        results[SUSPECTS] = find_suspects(table, imputer, MAX_SUSPECTS, show)
         for name, frame in results.items():
             write_bytes(folder / name, to_bytes(frame, ".parquet"))
 

@@ -1,0 +1,122 @@
+"""A text table with some cells changed, and every other byte as it was."""
+
+import codecs
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from catlab.arrays import sample_rows
+from catlab.errors import CatlabError
+from catlab.tables.cells import read_cells
+from catlab.tables.limits import LOCAL_LIMITS
+from catlab.tables.sources import SEPARATORS, ReadOptions, unpack
+from catlab.wording import quote
+
+# The longer marks first, as that of UTF-32 starts like that of UTF-16.
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+EXAMPLES = 15  # cells that settle how a value is written
+AROUND = re.compile(r'(\s*)("?).*?\2(\s*)', re.DOTALL)  # the spaces and quotes round a text
+
+
+def rewritten(data: bytes, options: ReadOptions, changes: pd.DataFrame) -> bytes:
+    """The file with `changes` as in `tables.changes`. A packed file comes back unpacked.
+
+    A value that its column already has is copied as it is written there. Any other gets the
+    column's usual spaces and quotes.
+    """
+    cells = read_cells(data, options, LOCAL_LIMITS)
+    separator, starts = SEPARATORS[cells.facts["separator"]], cells.frame.index.to_numpy() - 1
+    file = _TextFile(unpack(data, LOCAL_LIMITS), cells.facts["encoding"], separator)
+    ends = np.append(starts[1:], len(file.lines))
+
+    @cache
+    def fields(row: int) -> list[str]:
+        return file.fields(starts[row], ends[row])
+
+    edits: dict[int, dict[int, str]] = {}
+    for name, own in changes.groupby("column"):
+        position, column = cells.positions[name], cells.frame[name].array
+        filled = np.flatnonzero(column.codes >= 0)
+        usual = [fields(row)[position] for row in filled[sample_rows(len(filled), EXAMPLES)]]
+        rows_with = pd.Series(filled).groupby(column[filled], observed=True).indices
+        written = {}
+        for text in own["value"].dropna().unique():
+            held = [fields(filled[at])[position] for at in rows_with.get(text, [])[:EXAMPLES]]
+            written[text] = (
+                Counter(held).most_common(1)[0][0] if held else _field(text, usual, separator)
+            )
+        for row, text in zip(own["row"].tolist(), own["value"].tolist(), strict=True):
+            edits.setdefault(row, {})[position] = written.get(text, "")
+    for row, own in edits.items():
+        file.edit(starts[row], ends[row], own)
+    return file.to_bytes()
+
+
+def _field(text: str, examples: list[str], separator: str) -> str:
+    """The text with the spaces and quotes of most examples, and with quotes if it needs them."""
+    needs_quotes = re.compile(f'["\r\n{separator}]').search
+    plain = [each for each in examples if not needs_quotes(each.strip().strip('"'))]
+    styles = Counter(found.groups() for each in plain if (found := AROUND.fullmatch(each)))
+    before, mark, after = styles.most_common(1)[0][0] if styles else ("", "", "")
+    if mark or needs_quotes(text):
+        text = '"' + text.replace('"', '""') + '"'
+    return f"{before}{text}{after}"
+
+
+class _TextFile:
+    """A file's lines as bytes. Only the records that are asked for are decoded."""
+
+    def __init__(self, data: bytes, encoding: str, separator: str) -> None:
+        self._mark = next(filter(data.startswith, BYTE_ORDER_MARKS), b"")
+        self._encoding = BYTE_ORDER_MARKS.get(self._mark, codecs.lookup(encoding).name)
+        if self._encoding in ("ascii", "utf-8-sig"):
+            self._encoding = "utf-8"
+        # UTF-16 and UTF-32 cannot be split at a byte, so their lines are held as UTF-8.
+        self._is_wide = len("\n".encode(self._encoding)) > 1
+        self._held_as = "utf-8" if self._is_wide else self._encoding
+        data = data.removeprefix(self._mark)
+        self.lines = (data.decode(self._encoding).encode() if self._is_wide else data).splitlines(
+            True
+        )
+        self._separator = separator
+        self._field = re.compile(f'(?: *"(?:[^"]|"")*+")?[^\r\n{separator}]*')  # as `csv` reads one
+
+    def fields(self, start: int, end: int) -> list[str]:
+        """Those of the record that starts on the first of these lines, with spaces and quotes."""
+        text, position, fields = self._text(start, end), 0, []
+        while found := self._field.match(text, position):
+            fields.append(found[0])
+            if not text.startswith(self._separator, found.end()):
+                break
+            position = found.end() + 1
+        return fields
+
+    def edit(self, start: int, end: int, new: dict[int, str]) -> None:
+        """Replace fields by position. A short record grows as far as it must."""
+        fields = self.fields(start, end)
+        rest = self._text(start, end)[len(self._separator.join(fields)) :]
+        fields += [""] * (max(new) + 1 - len(fields))
+        text = self._separator.join(new.get(at, field) for at, field in enumerate(fields)) + rest
+        try:
+            self.lines[start:end] = [text.encode(self._held_as), *[b""] * (end - start - 1)]
+        except UnicodeEncodeError as error:
+            raise CatlabError(
+                f"Line {start + 1} would get a {quote(text[error.start])}, which the file's "
+                f"encoding, {self._encoding}, cannot hold. Save the file as UTF-8 first."
+            ) from error
+
+    def to_bytes(self) -> bytes:
+        data = b"".join(self.lines)
+        return self._mark + (data.decode().encode(self._encoding) if self._is_wide else data)
+
+    def _text(self, start: int, end: int) -> str:
+        return b"".join(self.lines[start:end]).decode(self._held_as)
