@@ -58,7 +58,9 @@ class Spec:
 
     def format(self, value: Any) -> str:
         """The inverse of `parse`."""
-        return ",".join(value) if self.kind is tuple else str(value).removesuffix(".0")
+        if self.kind is tuple:
+            return ",".join(value)
+        return str(value) if self.kind is str else str(value).removesuffix(".0")
 
     def _check_text(self, value: Any) -> str:
         if self.choices and value not in self.choices:

@@ -28,8 +28,6 @@ def auc_by_encoding(
         pinned.auc(encoding) if pinned and encoding in pinned.scores else np.nan
         for encoding in encodings
     ]
-    low = min(0.5, math.floor(np.nanmin([*values, *before, 1]) * 20) / 20)
-    high = max(0.8, math.ceil(np.nanmax([*values, *before, 0]) * 20) / 20)
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -43,14 +41,14 @@ def auc_by_encoding(
     return figure(
         [bars | {"showlegend": False}, *[marks] * bool(pinned)],
         60 + 40 * len(encodings),
-        xaxis={"title": {"text": "AUC on test rows"}, "range": [low, high]},
+        xaxis={"title": {"text": "AUC on test rows"}, "range": _auc_range([*values, *before])},
         yaxis=name_axis([encoding_name(encoding) for encoding in encodings]),
         annotations=[
             {"text": f"<b>{three_places(value)}</b>", "y": row, "font": {"size": 16}}
             | IN_THE_MARGIN
             for row, value in enumerate(values)
         ],
-        margin={"r": 56},
+        margin={"r": 64},
         shapes=[] if math.isnan(values[0]) else [guide("", x=round(values[0], 5))],
         showlegend=bool(pinned),
         meta={"title": "AUC of each encoding"},
@@ -64,6 +62,8 @@ def auc_by_subset(result: Simulation, encodings: Sequence[str], subsets: Sequenc
         each: _rounded([result.auc(encoding, each) for encoding in encodings]) for each in subsets
     }
     dots = dots_by_encoding(encodings, values, "AUC")
+    low, high = _auc_range([auc for each in values.values() for auc in each])
+    dots["layout"]["xaxis"]["range"] = [low - 0.01, high + 0.01]  # room for a dot at either end
     dots["layout"]["meta"] = {"title": "AUC of each encoding, by kind of row"}
     return dots
 
@@ -135,6 +135,12 @@ def shrinkage_picture(found: Shrinkage) -> Figure:
         meta={"title": f"Each category's mean, smoothed with M = {found.smoothing:g}"},
         dragmode=False,
     )
+
+
+def _auc_range(values: Sequence[float]) -> list[float]:
+    """From chance upward, in round steps, so that the axis seldom moves with a slider."""
+    defined = [0.5, 0.8, *(value for value in values if not math.isnan(value))]
+    return [math.floor(min(defined) * 20) / 20, math.ceil(max(defined) * 20) / 20]
 
 
 def _band(encoding: str, stops: list[str], lower: Any, upper: Any) -> Trace:

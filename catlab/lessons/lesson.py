@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 Parameters = dict[str, str]  # of a page's link
+NO_GUESS = "I can't guess"  # a last choice of every question
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,12 @@ class Prediction(Step):
     look: str  # where to look, and what to try
     finding: str  # a condition on the figures, which the answer and the explanation rest on
     explanation: str  # a template
+
+    def verdict(self, choice: str | None) -> str:
+        if choice == self.answer:
+            return f"**{self.answer}**, as you predicted."
+        predicted = f" You predicted “{choice}”." if choice in self.choices else ""
+        return f"The answer is: **{self.answer}**.{predicted}"
 
 
 @dataclass(frozen=True, kw_only=True)

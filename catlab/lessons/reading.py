@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import MISSING, fields
 from functools import lru_cache
 from pathlib import Path
@@ -73,6 +73,11 @@ def within(place: str) -> Iterator[None]:
         yield
     except CatlabError as error:
         raise CatlabError(f"{place}: {error}") from error
+
+
+def within_step(lesson: Lesson, step: Step) -> AbstractContextManager[None]:
+    """For the faults of a file that show only when its sentences are worked out."""
+    return within(f"The lesson file {lesson.name}.toml: {lesson.position(step)}")
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from catlab.simulation.links import Screen, from_link
 from catlab.simulation.rows import rows_table
 from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, Scenario
 from catlab.simulation.sentences import named
-from catlab.simulation.shrinkage import shrinkage
+from catlab.simulation.shrinkage import Shrinkage, shrinkage
 
 ENCODINGS = REFERENCE_ENCODINGS + EXTRA_ENCODINGS
 
@@ -53,12 +53,12 @@ class SimulateFigures:
 
     @property
     def prior(self) -> float:
-        return shrinkage(self._screen.scenario).prior
+        return self._shrinkage().prior
 
     @property
     def rare(self) -> dict[str, Any]:
         """The category that the Rows and Shrinkage views follow."""
-        worked = shrinkage(self._screen.scenario).worked
+        worked = self._shrinkage().worked
         counts = {"rows": int(worked["count"]), "yeses": int(worked["positives"])}
         return {"name": worked.name, "raw": worked["raw"], "smoothed": worked["smoothed"], **counts}
 
@@ -71,6 +71,9 @@ class SimulateFigures:
             for row, cells in zip(rows, block["cells"], strict=True):
                 row[block["encoding"]] = [cell["value"] for cell in cells]
         return rows
+
+    def _shrinkage(self) -> Shrinkage:
+        return shrinkage(self._screen.scenario.data, self._screen.scenario.smoothing)
 
     def _scores(self, subset: str) -> dict[str, float]:
         shown = {each: self._result.auc(each, subset) for each in self._screen.encodings}

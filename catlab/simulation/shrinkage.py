@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from catlab.cache import bounded_cache
 from catlab.encoders.means import shrunk_means
 from catlab.simulation.arithmetic import category_name
 from catlab.simulation.data import SimulatedData
 from catlab.simulation.run import make_data
-from catlab.simulation.scenario import Scenario
+from catlab.simulation.scenario import DataSettings
 
 WORKED_COUNT, WORKED_MEAN = 5, 0.8
 
@@ -31,14 +32,15 @@ class Shrinkage:
         )
 
 
-def shrinkage(scenario: Scenario) -> Shrinkage:
-    data = make_data(scenario.data, 0)
+@bounded_cache(100)
+def shrinkage(settings: DataSettings, smoothing: float) -> Shrinkage:
+    data = make_data(settings, 0)
     points, prior = _tally(data), float(data.train.y.mean())
     counts, positives = np.asarray(points["count"]), np.asarray(points["positives"], float)
-    points["smoothed"] = shrunk_means(positives, counts, prior, scenario.smoothing)
+    points["smoothed"] = shrunk_means(positives, counts, prior, smoothing)
     category = worked_category(data)
     worked = points.loc[category].rename(category_name(category))
-    return Shrinkage(points.drop_duplicates(), worked, prior, scenario.smoothing)
+    return Shrinkage(points.drop_duplicates(), worked, prior, smoothing)
 
 
 def worked_category(data: SimulatedData) -> int:

@@ -63,6 +63,8 @@ def ways_in() -> None:
             page, icon = f"pages/{way.page}.py", PAGES[way.page].icon
             st.page_link(page, label=way.label, icon=icon, query_params=way.link, width="stretch")
             st.caption(explained(way.about, "Parquet"))
+    label = "New to all this? Take a guided lesson"
+    st.page_link("pages/lessons.py", label=label, icon=PAGES["lessons"].icon)
 
 
 def pages() -> None:

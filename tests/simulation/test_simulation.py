@@ -74,7 +74,7 @@ def test_takeaways_follow_the_result():
 
 
 def test_the_worked_category_follows_m():
-    raw, smooth = (shrinkage(Scenario(smoothing=m)) for m in (0, 20))
+    raw, smooth = (shrinkage(DataSettings(), m) for m in (0, 20))
     assert raw.worked["smoothed"] == raw.worked["raw"] == smooth.worked["raw"] == 0.8
     assert smooth.worked["smoothed"] == pytest.approx((4 + 20 * smooth.prior) / 25)
 

@@ -9,9 +9,9 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.lessons.lesson import Lesson, Prediction, Step, Task
+from catlab.lessons.lesson import NO_GUESS, Lesson, Prediction, Step, Task
 from catlab.lessons.progress import SOLVED
-from catlab.lessons.reading import within
+from catlab.lessons.reading import within_step
 from catlab.lessons.run_figures import NotOnScreen, NotReady
 from catlab.lessons.templates import fill, holds
 from catlab.ui import terms
@@ -21,8 +21,8 @@ from catlab.ui.text import showing_errors
 from catlab.ui.widgets import action
 
 STYLE = (files("catlab") / "ui/lessons/panel.css").read_text("utf-8")
-NO_GUESS = "I can't guess"
-LAST_STEP, RESULT = "lesson.last_step", "lesson.result"
+MOVED_ON = "The page has changed since, so these figures are from before."
+LAST_STEP, RESULT, EXPLAINED = "lesson.last_step", "lesson.result", "lesson.explained"
 DONE, TO_DO = ":green[:material/check_circle:]", ":gray[:material/radio_button_unchecked:]"
 
 
@@ -84,11 +84,12 @@ def _navigation(visit: Visit, can_go_on: bool) -> None:
     with st.container(horizontal=True, gap="xsmall", key="lesson-buttons"):
         if st.button("Back", icon=":material/arrow_back:", disabled=at == 0):
             go_to(steps[at - 1])
-        kind = "primary" if can_go_on else "secondary"
         is_last = at + 1 == len(steps)
         goes_on = st.button(
-            "Finish" if is_last else "Next", icon=":material/arrow_forward:", type=kind
-        )  # type: ignore[arg-type]
+            "Finish" if is_last else "Next",
+            icon=":material/arrow_forward:",
+            type="primary" if can_go_on else "secondary",
+        )
         leaves = st.button("Leave", type="tertiary", help="Your own work is as you left it.")
     if leaves or (goes_on and is_last):
         del st.session_state[LAST_STEP]
@@ -109,30 +110,30 @@ def _question(visit: Visit, step: Prediction) -> None:
 def _result(visit: Visit, place: DeltaGenerator, show: Callable[..., None]) -> None:
     with place, showing_errors():
         try:
-            with within(
-                f"The lesson file {visit.lesson.name}.toml: {visit.lesson.position(visit.step)}"
-            ):
+            with within_step(visit.lesson, visit.step):
                 show(visit, visit.step, visit.figures())
         except NotReady:
             st.info("Watch it learn. The result will be here when the training has ended.")
         except NotOnScreen:
-            st.info(
-                "The page no longer shows what this step is about. Explore as long as you like."
-            )
+            if isinstance(visit.step, Prediction):
+                _answer(visit, visit.step)
+            was_explained = visit.step.name in st.session_state.get(EXPLAINED, {})
+            st.caption(MOVED_ON if was_explained else "The page does not show this step's result.")
             _set_up_again(visit)
 
 
 def _explain(visit: Visit, step: Prediction, figures: object) -> None:
-    """The explanation follows the page for as long as its finding holds."""
+    """The explanation follows the page for as long as its finding holds, and then stands still."""
     if not holds(step.finding, figures):
         raise NotOnScreen
-    explanation, choice = fill(step.explanation, figures), visit.progress.answer(step)
-    if choice == step.answer:
-        st.success(f"**{step.answer}**, as you predicted.")
-    else:
-        predicted = "" if choice == NO_GUESS else f" You predicted “{choice}”."
-        st.info(f"The answer is: **{step.answer}**.{predicted}")
-    _say(visit.lesson, explanation)
+    st.session_state[EXPLAINED] = {step.name: fill(step.explanation, figures)}
+    _answer(visit, step)
+
+
+def _answer(visit: Visit, step: Prediction) -> None:
+    choice = visit.progress.answer(step)
+    (st.success if choice == step.answer else st.info)(step.verdict(choice))
+    _say(visit.lesson, st.session_state.get(EXPLAINED, {}).get(step.name, ""))
 
 
 def _check(visit: Visit, task: Task, figures: object) -> None:

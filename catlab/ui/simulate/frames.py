@@ -24,6 +24,7 @@ from catlab.simulation.shrinkage import shrinkage
 from catlab.simulation.topics import Topic
 
 Frame = dict[str, Any]
+Peek = Callable[[Scenario], Simulation | None]  # gives a result if it is known
 SUBSETS = {"unseen": ("seen", "unseen"), "train": ("all", "train")}
 CURVES = {"share": "unseen_share", "smoothing": "smoothing"}  # the slider that a view runs along
 
@@ -40,6 +41,13 @@ class Book:
         scenario = screen.scenario.changed(dict.fromkeys(SLIDERS, 0))
         return cls(replace(screen, scenario=scenario, cell=None), stops)
 
+    def scenarios(self) -> dict[str, Scenario]:
+        """By the name that the browser has for a pair of stops."""
+        return {
+            f"{i},{j}": replace(self.screen.scenario, unseen_share=share, smoothing=smoothing)
+            for (i, share), (j, smoothing) in product(*map(enumerate, self.stops))
+        }
+
 
 def frames_json(book: Book, simulator: Simulator) -> bytes:
     """A frame for each pair of stops that is known so far. Parts that repeat are sent once.
@@ -51,22 +59,23 @@ def frames_json(book: Book, simulator: Simulator) -> bytes:
 
 @bounded_cache(100_000_000, size=len)
 def _frames_json(book: Book, simulator: Simulator, version: object) -> bytes:
+    pinned = simulator.get(book.screen.pinned) if book.screen.pinned else None
+    return json.dumps(make_frames(book, simulator.peek, pinned)).encode()
+
+
+def make_frames(book: Book, peek: Peek, pinned: Simulation | None = None) -> dict[str, Any]:
     screen = book.screen
-    pinned = simulator.get(screen.pinned) if screen.pinned else None
-    picture = _picture_maker(screen, pinned, simulator.peek)
+    picture = _picture_maker(screen, pinned, peek)
     parts: dict[str, int] = {}
     frames = {}
-    for (i, share), (j, smoothing) in product(*map(enumerate, book.stops)):
-        scenario = replace(screen.scenario, unseen_share=share, smoothing=smoothing)
-        if result := simulator.peek(scenario):
+    for at, scenario in book.scenarios().items():
+        if result := peek(scenario):
             frame = picture(result) | _words(
                 result, pinned, screen.focus, screen.encodings, screen.subsets
             )
-            frames[f"{i},{j}"] = {
-                name: parts.setdefault(part, len(parts)) for name, part in frame.items()
-            }
+            frames[at] = {name: parts.setdefault(part, len(parts)) for name, part in frame.items()}
     pinned_csv = report.csv_lines(pinned, pinned=True) if pinned else ""
-    return json.dumps({"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv}).encode()
+    return {"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv}
 
 
 @bounded_cache(3_000)
@@ -87,7 +96,7 @@ def _words(
 
 
 def _picture_maker(
-    screen: Screen, pinned: Simulation | None, peek: Callable[[Scenario], Simulation | None]
+    screen: Screen, pinned: Simulation | None, peek: Peek
 ) -> Callable[[Simulation], Frame]:
     """Rows, curves and shrinkage stay the same along one slider, so they are made once for it."""
     encodings = screen.encodings
@@ -98,7 +107,7 @@ def _picture_maker(
 
     @cache
     def shrunk(smoothing: float) -> Frame:
-        found = shrinkage(replace(screen.scenario, smoothing=smoothing))
+        found = shrinkage(screen.scenario.data, smoothing)
         return _picture(charts.shrinkage_picture(found), formula=found.formula)
 
     @cache

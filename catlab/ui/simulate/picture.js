@@ -29,7 +29,7 @@ export default function ({ data, parentElement }) {
     plotBox.hidden = Boolean(frame.rows)
     if (frame.rows) return showRows(rowsBox, frame.rows, page)
     rowsBox.replaceChildren()
-    plotBox.style.height = `${frame.layout.height}px`
+    plotBox.style.height = `${frame.layout.height + 24}px` // with the buttons that save it
     box.drawing = requestAnimationFrame(() => {
       if (!window.Plotly) return
       draw(plot, { data: frame.data, layout: { ...frame.layout, shapes: frame.shapes } }, theme)

@@ -32,11 +32,13 @@ function showRows(box, { rows, blocks, cell: firstCell }, page) {
     working.style.borderColor = chosen.block.colour
   }
 
-  const scrolled = box.firstChild?.scrollLeft ?? 0
+  const scrolled = box.firstChild?.scrollLeft
   const hadFocus = box.contains(document.activeElement)
   box.replaceChildren(element("div", "sim-scroll", table), working)
-  box.firstChild.scrollLeft = scrolled
   choose(page.cell)
+  // On a narrow screen, the table starts with the chosen cell in view.
+  const rightOf = (each) => each.getBoundingClientRect().right
+  box.firstChild.scrollLeft = scrolled ?? rightOf(table.querySelector("[aria-pressed=true]")) - rightOf(box) + 8
   if (hadFocus) cells.get(page.cell)?.button.focus({ preventScroll: true })
   page.isDrawn = true
 }
