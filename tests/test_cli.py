@@ -141,3 +141,11 @@ def test_real_tables_embed_with_no_corrections(run, name, rows):
     frame = pd.read_parquet("out.parquet")
     assert frame["row"].tolist() == list(range(rows))
     assert frame.iloc[:, 1:].std().min() > 0
+
+
+def test_lesson_refuses_a_bad_name_or_a_faulty_lesson_before_any_work(run, monkeypatch):
+    assert "must end in .html" in run("lesson -o shops.csv", status=2).err
+    assert "there is no folder" in run("lesson -o nowhere/lesson.html", status=2).err
+    monkeypatch.setenv("CATLAB_LESSONS", ".")
+    Path("own.toml").write_text('title = "Mine"')
+    assert "own.toml: It needs at least one [[steps]]" in run("lesson -o a.html", status=2).err

@@ -35,7 +35,11 @@ def explained(markdown: str, *names: str) -> str:
 
 def show_terms(*names: str) -> None:
     """A line of terms, for those that stand in a chart, a table or a widget's label."""
-    st.caption("What these mean: " + " · ".join(map(term, names)))
+    st.caption(line_of(*names))
+
+
+def line_of(*names: str) -> str:
+    return "What these mean: " + " · ".join(map(term, names))
 
 
 def meaning(name: str) -> str:
@@ -45,8 +49,12 @@ def meaning(name: str) -> str:
 
 def listen() -> None:
     """Makes the terms on this page work. `open_page` calls it."""
-    entries = {address(name): [heading(name), text] for name, text in GLOSSARY.items()}
-    plot.mount("ui/terms.js", entries, "terms", needs=("ui/terms.css",), width=1)
+    plot.mount("ui/terms.js", entries(), "terms", needs=("ui/terms.css",), width=1)
+
+
+def entries() -> dict[str, list[str]]:
+    """The glossary, as terms.js takes it."""
+    return {address(name): [heading(name), text] for name, text in GLOSSARY.items()}
 
 
 def address(name: str) -> str:

@@ -4,7 +4,8 @@ from typing import Any
 
 from catlab.ui.plot import mount
 
+NEEDS = ("ui/simulate/page.js", "ui/simulate/rows.js", "ui/simulate/page.css")
+
 
 def component(name: str, data: dict[str, Any] | bytes, **rest: Any) -> None:
-    files = "ui/simulate/page.js", "ui/simulate/rows.js", "ui/simulate/page.css"
-    mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=files, **rest)
+    mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=NEEDS, **rest)

@@ -73,7 +73,8 @@ def controls() -> tuple[Screen, Stops]:
         _sliders(screen, shown().stops)
     with st.container():
         _pin(screen.pinned)
-    _topics(screen.topic)
+    if STEP not in st.query_params:  # a step has chosen its own
+        _topics(screen.topic)
     with st.expander("More encodings"):
         _more_encodings(screen.scenario)
     with st.expander("Data settings"):
@@ -92,15 +93,21 @@ def _follow_link() -> list[str]:
     return bad_values
 
 
+def described_sliders(stops: Stops) -> list[dict[str, Any]]:
+    """As sliders.js takes them."""
+    return [
+        {"name": name, "label": slider.label, "help": SPECS[name].help}
+        | {"term": terms.address(SLIDER_TERMS[name])}
+        | {"values": values, "texts": list(map(slider.text, values))}
+        for (name, slider), values in zip(SLIDERS.items(), stops, strict=True)
+    ]
+
+
 def _sliders(screen: Screen, stops: Stops) -> None:
-    sliders, at = [], []
-    for (name, slider), values in zip(SLIDERS.items(), stops, strict=True):
-        about = {"name": name, "label": slider.label, "help": SPECS[name].help}
-        about["term"] = terms.address(SLIDER_TERMS[name])
-        sliders.append(about | {"values": values, "texts": list(map(slider.text, values))})
-        at.append(values.index(getattr(screen.scenario, name)))
-    data = {"sliders": sliders, "at": at, "turn": shown().turn, "link": to_link(screen)}
-    data |= {"plays": shown().plays, "step": st.query_params.get(STEP)}
+    sliders = described_sliders(stops)
+    at = [each["values"].index(getattr(screen.scenario, each["name"])) for each in sliders]
+    data: dict[str, Any] = {"sliders": sliders, "at": at, "link": to_link(screen)}
+    data |= {"turn": shown().turn, "plays": shown().plays, "step": st.query_params.get(STEP)}
     data["fields"] = [
         {"name": name, "parameter": key, "known": getattr(screen.scenario.data, name)}
         for name, key, _ in public_specs(DataSettings)

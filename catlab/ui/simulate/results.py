@@ -70,8 +70,12 @@ def view_choice(screen: Screen) -> None:
                 horizontal=True,
                 label_visibility="collapsed",
             )
+    st.caption(about_view(screen))
+
+
+def about_view(screen: Screen) -> str:
     has_bands = screen.view in CURVES and screen.scale == "gain"
-    st.caption(terms.explained(VIEWS[screen.view].about + BAND * has_bands, *TERMS))
+    return terms.explained(VIEWS[screen.view].about + BAND * has_bands, *TERMS)
 
 
 def picture(visitor: str, screen: Screen, stops: Stops) -> None:
@@ -100,10 +104,12 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
 
 
 def explanation() -> None:
-    with st.expander("How the simulation works"):
-        encodings = "\n".join(
-            f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
-            for encoding in REFERENCE_ENCODINGS + EXTRA_ENCODINGS
-        )
-        text = f"{EXPLANATION}\n{encodings}"
-        st.markdown(terms.explained(text, "gradient boosting", "level", "hashing"))
+    st.expander("How the simulation works").markdown(how_it_works())
+
+
+def how_it_works() -> str:
+    encodings = "\n".join(
+        f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
+        for encoding in REFERENCE_ENCODINGS + EXTRA_ENCODINGS
+    )
+    return terms.explained(f"{EXPLANATION}\n{encodings}", "gradient boosting", "level", "hashing")

@@ -27,7 +27,7 @@ export default function ({ data, parentElement, setStateValue }) {
     }
     if (page.cell && link.get("view") === "rows") link.set("cell", page.cell)
     if (data.step) link.set("step", data.step)
-    return `${location.origin}${location.pathname}?${link}`
+    return new URL(`?${link}`, location.href).href
   }
   page.keepAddress = () => {
     clearTimeout(page.timer) // browsers limit how often the address may change

@@ -1,0 +1,133 @@
+"""Putting the file together. It runs the page's own components, on the page's own frames."""
+
+import base64
+import gzip
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import PurePath
+from typing import Any
+
+from jinja2 import Environment
+
+from catlab.cache import MB, bounded_cache
+from catlab.charts.figures import PLOTLY_JS
+from catlab.jobs.simulator import Simulator
+from catlab.lessons.lesson import Lesson
+from catlab.links import BAD_VALUE
+from catlab.settings import public_specs
+from catlab.simulation.links import VIEWS, Screen, to_link
+from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
+from catlab.simulation.topics import TOPICS
+from catlab.ui import plot, terms
+from catlab.ui.one_file.steps import WORDS, as_html, packed_lessons
+from catlab.ui.pages import PAGES
+from catlab.ui.simulate import components, results
+from catlab.ui.simulate.controls import described_sliders
+from catlab.ui.simulate.frames import CURVES, Book, make_frames
+
+COMPONENTS = ("ui/terms.js", "ui/simulate/sliders.js", "ui/simulate/picture.js")
+OWN = ("ui/one_file/steps.js", "ui/one_file/page.js", "ui/one_file/page.css")
+FILES = (*plot.SHARED_SCRIPTS, *components.NEEDS, *COMPONENTS, "ui/terms.css", *OWN)
+
+Progress = Callable[[float], object]
+
+
+def compute(around: Scenario, simulator: Simulator, progress: Progress) -> None:
+    """Every encoding at every pair of stops. Those of one M share their models, so go together."""
+    rows = _everything(around).along("smoothing").values()
+    scenarios = [scenario for row in rows for scenario in row.along("unseen_share").values()]
+    for done, scenario in enumerate(scenarios, start=1):
+        simulator.get(scenario)
+        progress(done / len(scenarios))
+
+
+def one_file(
+    around: Scenario, simulator: Simulator, lessons: Sequence[Lesson], progress: Progress
+) -> bytes:
+    """The page on this scenario's data, with those of the lessons that need no other."""
+    whole = _everything(around)
+    selections, books = _selections(whole), {}
+    for done, (name, screen) in enumerate(selections.items(), start=1):
+        for view in _views(screen):
+            book = Book.around(view, whole.stops)
+            books[f"{name},{view.view},{view.scale}"] = _packed_frames(book, simulator)
+        progress(done / len(selections))
+    contents = {
+        "sliders": described_sliders(whole.stops),
+        "starts": {name: to_link(screen) for name, screen in selections.items()},
+        "topics": {name: [topic.title, topic.question] for name, topic in TOPICS.items()},
+        "views": {name: view.title for name, view in VIEWS.items()},
+        "scales": results.SCALES,
+        "captions": {
+            f"{view.view},{view.scale}": as_html(results.about_view(view))
+            for view in _views(Screen())
+        },
+        "fixed": _fixed(whole),
+        "books": books,
+        "lessons": _compressed(packed_lessons(lessons, whole, simulator)),
+        "glossary": terms.entries(),
+        "words": WORDS | {"badValue": BAD_VALUE},
+    }
+    page = Environment(autoescape=True).from_string(_source("ui/one_file/page.html"))
+    return page.render(
+        title=PAGES["simulate"].question,
+        terms=as_html(terms.line_of(*results.OTHER_TERMS)),
+        explanation=as_html(results.how_it_works()),
+        contents=json.dumps(contents),
+        library=PLOTLY_JS.read_text("utf-8"),
+        styles=[_source(name) for name in FILES if name.endswith(".css")],
+        scripts=[_script(name) for name in FILES if name.endswith(".js")],
+    ).encode()
+
+
+def _everything(around: Scenario) -> Scenario:
+    return Scenario(
+        extra_encodings=EXTRA_ENCODINGS, attribute_signal=around.attribute_signal, data=around.data
+    )
+
+
+def _selections(whole: Scenario) -> dict[str, Screen]:
+    """The encodings that the file can show together: the usual ones, all, and each topic's."""
+    screens = {"usual": Screen(), "all": Screen(whole)}
+    screens |= {name: Screen.of_topic(name) for name in TOPICS}
+    fixed = {"data": whole.data, "attribute_signal": whole.attribute_signal}
+    return {
+        name: replace(screen, scenario=screen.scenario.changed(fixed))
+        for name, screen in screens.items()
+    }
+
+
+def _views(screen: Screen) -> list[Screen]:
+    return [
+        replace(screen, view=view, scale=scale)
+        for view in VIEWS
+        for scale in (results.SCALES if view in CURVES else ["auc"])
+    ]
+
+
+def _fixed(whole: Scenario) -> dict[str, float]:
+    """The settings that the file cannot change, by their names in a link."""
+    data = {key: getattr(whole.data, name) for name, key, _ in public_specs(DataSettings)}
+    return data | {"attribute_signal": whole.attribute_signal}
+
+
+@bounded_cache(20 * MB, size=len)
+def _packed_frames(book: Book, simulator: Simulator) -> str:
+    return _compressed(make_frames(book, simulator.get))
+
+
+def _compressed(value: Any) -> str:
+    zipped = gzip.compress(json.dumps(value).encode(), compresslevel=6, mtime=0)
+    return base64.b64encode(zipped).decode()
+
+
+def _script(name: str) -> str:
+    """A component becomes a function of its file's name, such as `slidersComponent`."""
+    function = f"function {PurePath(name).stem}Component"
+    return _source(name).replace("export default function ", function)
+
+
+def _source(name: str) -> str:
+    return (files("catlab") / name).read_text("utf-8")
