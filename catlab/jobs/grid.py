@@ -19,7 +19,7 @@ from catlab.simulation.cells import FIGURES, Cell, cells_of
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import EXTRA_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
 
-PROCESSES, NICENESS = 2, 10  # nobody is waiting for it
+NICENESS = 19  # the least priority: nobody is waiting for it
 
 
 class Grid:
@@ -40,9 +40,9 @@ class Grid:
     def share_done(self) -> float:
         return len(self.cells) / sum(map(len, self._models))
 
-    def fill_in_background(self) -> None:
+    def fill_in_background(self, processes: int = 2) -> None:
         if self.share_done < 1:
-            self._processes = [Process(niceness=NICENESS) for _ in range(PROCESSES)]
+            self._processes = [Process(niceness=NICENESS) for _ in range(processes)]
             threading.Thread(target=self._fill, daemon=True).start()
 
     def close(self) -> None:

@@ -16,6 +16,7 @@ from catlab.jobs.workers import LocalWorkers, before_exit
 from catlab.memory import use_one_allocator
 
 SWEEP_SECONDS = 600
+MAX_LANES = 3  # the simulation gets as many processes as jobs do, up to this
 
 
 @dataclass
@@ -60,7 +61,7 @@ def start_services(cluster: str | None = None) -> Services:
                 store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up, ahead)
             )
             grid = Grid(store.root / "simulation")
-            simulator = Simulator(grid, may_guess=lambda: ahead and not queue.is_busy)
+            simulator = Simulator(grid, lambda: ahead and not queue.is_busy, min(count, MAX_LANES))
             _services = Services(store, queue, simulator, ahead)
             if ahead:
                 simulator.get_ready()

@@ -17,7 +17,6 @@ from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, DataSettings, Scenario
 
-LANES = 2
 REQUEST_SECONDS = 120  # a visitor who has not asked again by then has left
 
 
@@ -29,11 +28,11 @@ class Requests:
 
 
 class Simulator:
-    """Data set i always goes to lane i % LANES, which therefore still has its fitted models."""
+    """A lane is a process. A data set always goes to the same one, which still has its models."""
 
-    def __init__(self, grid: Grid, may_guess: Callable[[], bool]) -> None:
+    def __init__(self, grid: Grid, may_guess: Callable[[], bool], lanes: int = 2) -> None:
         self.grid, self._may_guess = grid, may_guess
-        self._lanes = [Process(_warm_up) for _ in range(LANES)]
+        self._lanes = [Process(_warm_up, niceness=0) for _ in range(lanes)]  # a page waits for them
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
         self._results: LRUCache[Scenario, Simulation] = LRUCache(5_000)
@@ -47,7 +46,7 @@ class Simulator:
         """Warm up the lanes, and fill the grid in the background."""
         for lane in self._lanes:
             lane.submit(int)
-        self.grid.fill_in_background()
+        self.grid.fill_in_background(len(self._lanes))
 
     def peek(self, scenario: Scenario) -> Simulation | None:
         """The result, if it is known already."""
@@ -97,7 +96,8 @@ class Simulator:
         try:
             found: list[FloatArray] = []
             while datasets := range(scenario.data.datasets)[len(found) :][:datasets_at_once]:
-                futures = [self._lanes[i % LANES].submit(score_cells, cells, i) for i in datasets]
+                lanes = {i: self._lanes[i % len(self._lanes)] for i in datasets}
+                futures = [lane.submit(score_cells, cells, i) for i, lane in lanes.items()]
                 found += [future.result() for future in futures]
             with self._changed:
                 self._cells.update(zip(cells, np.stack(found, axis=1), strict=True))
@@ -132,7 +132,7 @@ class Simulator:
                     self._changed.wait(timeout=0.5)
                     continue
             try:
-                self._compute(request, datasets_at_once=LANES)
+                self._compute(request, datasets_at_once=len(self._lanes))
             except (CatlabError, RuntimeError):  # a lane died, or the server is closing
                 with self._changed:
                     self._requests.clear()

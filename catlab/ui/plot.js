@@ -2,9 +2,15 @@
 
 // Load plotly.js, once for the whole tab.
 function loadPlotly() {
-  return (window.catlabPlotly ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: PLOTLY_ADDRESS, onload, onerror }))
-  }))
+  return (window.catlabPlotly ??= fetchPlotly())
+}
+
+// Streamlit gives the file no lifetime, so the browser has to be told to trust its copy.
+async function fetchPlotly() {
+  const { body } = await fetch(PLOTLY_ADDRESS, { cache: "force-cache" })
+  const script = new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": "text/javascript" } })
+  const src = URL.createObjectURL(await script.blob())
+  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })))
 }
 
 function themeOf(element) {

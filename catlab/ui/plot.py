@@ -1,14 +1,17 @@
 """Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
 
+import gzip
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
+from catlab.jobs.store import content_id
 
 SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
@@ -23,9 +26,10 @@ def show(figure: Figure, key: str) -> None:
 def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:
     """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
     names = (*SHARED_SCRIPTS, *needs, script)
+    address, _ = _served_plotly()
     component = st.components.v2.component(
         Path(script).stem,
-        js=f"const PLOTLY_ADDRESS = '{_plotly_address()}'\n{_source(names, '.js')}",
+        js=f"const PLOTLY_ADDRESS = '{address}'\n{_source(names, '.js')}",
         css=_source(names, ".css"),
         isolate_styles=False,
     )
@@ -33,10 +37,16 @@ def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **re
 
 
 @st.cache_resource(show_spinner=False)  # which also makes other threads wait for the first call
-def _plotly_address() -> str:
-    """Have Streamlit serve the folder of plotly.js, so that browsers can cache its 5 MB."""
-    library = declare_component("plotly", Path(str(PLOTLY_JS)).parent)
-    return f"component/{library.name}/{PLOTLY_JS.name}"
+def _served_plotly() -> tuple[str, TemporaryDirectory[str]]:
+    """The address of plotly.js, and the folder that is served there for as long as it is held.
+
+    The file is compressed here, once, or Streamlit would compress its 5 MB for every visitor. Its
+    name changes with its content, so a browser can keep it for good.
+    """
+    folder, script = TemporaryDirectory(prefix="catlab-"), PLOTLY_JS.read_bytes()
+    file = Path(folder.name) / f"{content_id(script)}.gz"
+    file.write_bytes(gzip.compress(script, compresslevel=6))
+    return f"component/{declare_component('plotly', folder.name).name}/{file.name}", folder
 
 
 @cache

@@ -39,6 +39,17 @@ def holding_still(worker):
         worker.resume()
 
 
+def test_a_reload_does_not_fetch_plotly_again(server, visit):
+    visitor = visit(f"{server.url}/data")
+    fetched = """() => performance.getEntriesByType("resource")
+        .filter((each) => each.name.includes("plotly")).map((each) => each.transferSize)"""
+    visitor.page.wait_for_selector(".js-plotly-plot")
+    [first] = visitor.page.evaluate(fetched)
+    visitor.page.reload()
+    visitor.page.wait_for_selector(".js-plotly-plot")
+    assert (1e6 < first < 2e6, visitor.page.evaluate(fetched)) == (True, [0])
+
+
 def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor = visit(f"{server.url}/data", charts=False)
     visitor.upload(TABLE, "mine.csv")

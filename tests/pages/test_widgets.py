@@ -42,9 +42,9 @@ def test_plotly_is_declared_once_however_many_visitors_come_first(monkeypatch):
         go.wait()
         return SimpleNamespace(name="catlab.ui.plot.plotly")
 
-    plot._plotly_address.clear()
+    plot._served_plotly.clear()
     monkeypatch.setattr(plot, "declare_component", declare)
-    visitors = [threading.Thread(target=plot._plotly_address) for _ in range(8)]
+    visitors = [threading.Thread(target=plot._served_plotly) for _ in range(8)]
     for each in visitors:
         each.start()
     wait_for(lambda: calls)

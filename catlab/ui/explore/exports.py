@@ -4,17 +4,23 @@ from dataclasses import replace
 
 import streamlit as st
 
-from catlab.charts.offline import figure_page
+from catlab.charts import offline, player
 from catlab.maps.lookup import source_rows
 from catlab.maps.plane import Plane
 from catlab.maps.projection import Map, place_names, with_places
 from catlab.maps.projector import metadata_tsv, vectors_tsv
 from catlab.runs.exploration import Exploration
+from catlab.runs.replay import replay
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
 from catlab.ui.explore.state import EXPORT
 from catlab.ui.terms import explained
 from catlab.wording import count, listing
+
+ABOUT_REPLAY = (
+    "A variational autoencoder (VAE) learns to describe each row by two numbers, z1 and z2, from "
+    "which it can rebuild the row. Drag the slider to go back in time."
+)
 
 
 def show(exploration: Exploration, found: Map) -> None:
@@ -50,7 +56,11 @@ def _embedding(exploration: Exploration) -> None:
 def _map(exploration: Exploration, found: Map) -> None:
     table, stem = exploration.table, run_stem(exploration.entry)
     axes = listing(place_names(list(table.columns), len(found.axes)))
-    st.markdown("**The map,** as one file that works offline, or as a table.")
+    extras = " with its decoder and the training's replay," if isinstance(found, Plane) else ""
+    st.markdown(
+        f"**The map,**{extras} as one file that works offline, or as a table. "
+        "Both hold the table's rows, so give them only to those who may see it."
+    )
     with st.container(horizontal=True, gap="xsmall"):
         download("Map as HTML", lambda: _page(exploration, found), f"{stem}_map.html")
         download_table(
@@ -77,6 +87,22 @@ def _page(exploration: Exploration, found: Map) -> bytes:
     overlay = mapview.overlay_of(exploration, found, (1_200, 640))
     figure = mapview.figure_of(exploration, found, replace(overlay, window=found.whole(2)), 640)
     title, facts = mapview.caption(exploration, found, figure, can_fetch=False)
-    decoding = exploration.decoding if isinstance(found, Plane) else None
-    title = f"{exploration.entry.table_name}: {title}"
-    return figure_page(figure, title, facts, decoding.steps() if decoding else None)
+    name = exploration.entry.table_name
+    if not isinstance(found, Plane):
+        return offline.page(f"{name}: {title}", offline.section(offline.figure_html(figure), facts))
+    steps = exploration.decoding.steps() if exploration.decoding else None
+    plane = offline.section(offline.figure_html(figure, steps), facts, title)
+    return offline.page(f"{name}: what a VAE has learnt", _replay(exploration), plane)
+
+
+def _replay(exploration: Exploration) -> str:
+    """Nothing for a run that has no frames but its last, as a loaded model has."""
+    run = exploration.run
+    found = replay(run, is_live=False)
+    if len(found.frames) < 2:
+        return ""
+    table = exploration.table  # segments and named regions are no columns of it
+    colour = exploration.colour if exploration.colour in table.columns else run.usual_colour
+    scene = player.scene(table, run.settings, colour)
+    fragment = offline.player_html(scene, player.feed(found, first=0, is_live=False))
+    return offline.section(fragment, ABOUT_REPLAY, "The training")
