@@ -64,12 +64,12 @@ def test_an_interpolation_joins_two_real_rows_and_samples_hold_real_values(
     token = stored_run(server, path.name, path.read_bytes(), VAESettings())
     visitor = visit(f"{server.url}/decode?token={token}")
     visitor.sees("levels came back")
+    visitor.unfold("Where each column changes")
 
     def category_here():
         strips = visitor.page.locator(".st-key-interpolation-strips .annotation-text")
         return strips.nth(list(real).index("merchant_category_id") - 1).text_content()
 
-    visitor.press("Interpolation", "tab")
     start, end = (real[real["merchant_category_id"] == each].iloc[0] for each in ("705", "307"))
     visitor.type("From", start["merchant_id"])
     visitor.type("To", end["merchant_id"])
@@ -108,7 +108,7 @@ def test_bad_files_get_one_message_and_the_table_stays(server, visit):
 @pytest.fixture
 def marked_up(server, stored_run):
     """The token of a visitor whose file, column and level have names that look like markup."""
-    frame = pd.DataFrame({COLUMN: [LEVEL, LEVEL, "b", "c", None] * 6, "n": range(3, 93, 3)})
+    frame = pd.DataFrame({COLUMN: [LEVEL, LEVEL, "bee", "cat", None] * 6, "n": range(3, 93, 3)})
     data = frame.assign(side=["left", "right"] * 15).to_csv(index=False).encode()
     return stored_run(server, "*a* :smile: [b](c).csv", data, VAESettings())
 
@@ -119,7 +119,7 @@ def test_users_text_stays_text(server, marked_up, visit):
     expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(COLUMN)
     visitor.go("Explore")
     visitor.sees(f"coloured by {COLUMN}")
-    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([LEVEL, "b", "c", "no value"])
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([LEVEL, "bee", "cat", "no value"])
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
     expect(visitor.page.locator(".hovertext")).to_contain_text(f"{COLUMN}: {LEVEL}")

@@ -89,7 +89,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor.page.get_by_text("This page's address is private").click()
     visitor.press("Delete all my tables and runs")
     visitor.press("Yes, go ahead")
-    visitor.sees("Palmer penguins")
+    expect(visitor.page.get_by_role("combobox", name="Table")).to_have_value("Palmer penguins")
     reopened.page.reload()
     reopened.sees("leads to no stored work")
 
