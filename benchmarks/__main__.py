@@ -49,7 +49,9 @@ BENCHMARKS = {
     "journey": visitor.journey,
     "sliders": classroom.sliders,
     "explore": explore.answers,
-    "class": classroom.whole_class,
+    "small-host": visitor.small_host,
+    "newcomer": visitor.newcomer,
+    "class": classroom.against_the_release,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,35 +1,34 @@
 """A lecture hall on one server. Most students are websockets; one is a real Chromium."""
 
-import io
 import random
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
 from statistics import median
 
 import numpy as np
-import pandas as pd
 from playwright.sync_api import Page
 
+from benchmarks import release
 from benchmarks.browser import chromium
-from benchmarks.harness import Bench
+from benchmarks.harness import ROOT, Bench
 from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
+from benchmarks.student import (
+    CHECKED,
+    SEEDS,
+    Notes,
+    Student,
+    any_stops,
+    download_of,
+    is_right_file,
+    train,
+)
 from catlab.runs.run import Run
 from catlab.simulation.run import simulate
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
 from catlab.simulation.sentences import takeaways
-from catlab.simulation.topics import TOPICS
-
-SEEDS = 3  # the class splits over this many different trainings
-MOVES, THINKING = 10, (0.5, 2.5)  # slider moves before and after Train, and seconds between them
-ARRIVING = 20  # seconds over which the students open the page
-CHECKED = 10, 6  # the stops at which every student's sentences are compared with the command's
-DOWNLOADS = "Embedding as CSV", "Embedding as Parquet", "Model"  # each student takes one
 
 # From the slider's event until the browser has painted the figures of the new stops.
 MOVE = """async ([share, smoothing]) => {
@@ -43,18 +42,6 @@ MOVE = """async ([share, smoothing]) => {
   while (document.querySelector(".sim-picture").ariaBusy === "true")
   return [(performance.now() - started) / 1000, document.querySelector(".sim-picture").innerText]
 }"""
-
-
-@dataclass
-class Notes:
-    """What the students met."""
-
-    faults: list[str] = field(default_factory=list)
-    clicks: list[float] = field(default_factory=list)
-    other_datasets: list[float] = field(default_factory=list)  # slider moves there
-    curves: list[float] = field(default_factory=list)
-    trainings: list[float] = field(default_factory=list)
-    downloads: list[float] = field(default_factory=list)
 
 
 def sliders(bench: Bench) -> None:
@@ -71,7 +58,23 @@ def sliders(bench: Bench) -> None:
     bench.report("a slider move, median seconds in Chromium", median(waits), detail)
 
 
-def whole_class(bench: Bench) -> None:
+def against_the_release(bench: Bench) -> None:
+    """Each version runs its own class, since the release has no lessons to follow."""
+    source = release.unpack(bench.folder / "release")
+    print(f"The class of release {release.COMMIT}", flush=True)
+    before, notes = release.class_waits(source, bench.quick), whole_class(bench)
+    starts = [release.first_start(each, bench.folder) for each in (ROOT, source)]
+    for name, (now, then) in {
+        "95% of clicks": (np.quantile(notes.clicks, 0.95), before.clicks),
+        "95% of moves in other data sets": (np.quantile(notes.other_datasets, 0.95), before.moves),
+        "median curve in other data sets": (median(notes.curves), before.curve),
+        "first start": starts,
+    }.items():
+        detail = f"{now:.1f} s against {then:.1f} s"
+        bench.report(f"{name}, times the release's", now / then, detail, at_most=0.333)
+
+
+def whole_class(bench: Bench) -> Notes:
     students = 8 if bench.quick else 100
     print(f"A class of {students} students, with a full-size training running", flush=True)
     with bench.server("idle") as server, ThreadPoolExecutor(SEEDS) as pool:
@@ -84,7 +87,7 @@ def whole_class(bench: Bench) -> None:
         with open_socket(server.port) as socket:
             session = Session(socket)
             try:
-                return session, _student(session, number, notes, sentences)
+                return session, Student(session, number, notes).attend(sentences)
             finally:
                 notes.faults += session.errors
 
@@ -103,7 +106,7 @@ def whole_class(bench: Bench) -> None:
             lecturer.click("Train")
             futures, rng = [pool.submit(attend, each) for each in range(students)], random.Random(0)
             while not all(future.done() for future in futures) and lecturer.poll():
-                waits.append(_move(page, *_any_stops(rng)))
+                waits.append(_move(page, *any_stops(rng)))
                 peak = max(peak, server.gigabytes())
             notes.faults += lecturer.errors
             notes.faults += ["the large job ended early"] * (not lecturer.fragment)
@@ -113,7 +116,7 @@ def whole_class(bench: Bench) -> None:
                 notes.faults.append(repr(error))
                 continue
             session, file = future.result()
-            run, label = _run_of(server, session), _download_of(number)
+            run, label = _run_of(server, session), download_of(number)
             if not np.allclose(run.embedding().vectors, alone[number % SEEDS][1], atol=1e-4):
                 notes.faults.append("another embedding")
             if not is_right_file(label, file, run):
@@ -127,12 +130,14 @@ def whole_class(bench: Bench) -> None:
     report_waits("slider moves in Chromium", waits, at_most=1)
     report_waits("slider moves in other data sets", notes.other_datasets)
     report_waits("clicks", notes.clicks)
+    report_waits("clicks in the lesson", notes.lesson_clicks)
     report_waits("downloads", notes.downloads)
     report_waits("curves in other data sets", notes.curves)
     slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
     detail = f"the longest wait is {slowest:.1f} s against {idle:.1f} s"
     bench.report("class, trainings, times an idle server's", slowest / idle, detail, at_most=4)
     bench.report("class, all processes, GB", peak, at_most=4)
+    return notes
 
 
 @contextmanager
@@ -152,94 +157,10 @@ def keeping_the_log(server: Server, faults: list[str]) -> Iterator[None]:
             print(f"The faults and the server's log are in {kept.name}", flush=True)
 
 
-def is_right_file(label: str, file: bytes, run: Run) -> bool:
-    """Whether a download holds what is stored of this run."""
-    if label == "Model":
-        return file == run.model_file()
-    expected = run.embedding().to_frame()
-    read_csv = partial(pd.read_csv, dtype=expected.dtypes.to_dict())
-    read = read_csv if label.endswith("CSV") else pd.read_parquet
-    try:
-        pd.testing.assert_frame_equal(
-            read(io.BytesIO(file)), expected, check_dtype=False, check_categorical=False, atol=1e-5
-        )
-    except (AssertionError, ValueError, OSError):
-        return False
-    return True
-
-
-def _student(session: Session, number: int, notes: Notes, sentences: list[str]) -> bytes:
-    """All move the sliders, open a lesson, train, and download the file that is returned.
-
-    Some also change the data settings, and some explore.
-    """
-    rng = random.Random(number)
-
-    def move_sliders() -> list[float]:
-        waits = []
-        for _ in range(MOVES):
-            time.sleep(rng.uniform(*THINKING))
-            waits.append(session.slide(*_any_stops(rng)) or 0)
-        return waits
-
-    time.sleep(rng.uniform(0, ARRIVING))
-    notes.clicks.append(session.open("simulate"))
-    if any(move_sliders()) or session.frame(*CHECKED)["sentences"] != sentences:
-        notes.faults.append("the default data set was not there, or was another")
-    notes.clicks.append(session.click(rng.choice(list(TOPICS.values())).title))
-    time.sleep(rng.uniform(*THINKING))
-    notes.trainings.append(_train(session, number % SEEDS))
-    time.sleep(rng.uniform(*THINKING))
-    started = time.perf_counter()
-    file = download(session, _download_of(number))
-    notes.downloads.append(time.perf_counter() - started)
-
-    if number % 10 == 1:
-        notes.clicks.append(session.open("explore"))
-        session.poll()
-    notes.clicks.append(session.open("simulate", "smoothing=10"))
-    if number % 20 == 2:
-        session.set("Rarity effect", double_value=rng.choice([0, 0.2]))
-        notes.other_datasets += move_sliders()
-        started = time.perf_counter()
-        session.set("View", string_array_value={"data": ["By share"]})
-        while session.poll():
-            pass
-        notes.curves.append(time.perf_counter() - started)
-    else:
-        move_sliders()
-    return file
-
-
-def download(session: Session, label: str) -> bytes:
-    """The model is on the Train page, and the embedding one link away from it."""
-    if label == "Model":
-        session.open("train", f"token={session.token}")
-    else:
-        session.open("explore", f"token={session.token}&tab=export")
-    return session.download(label)
-
-
-def _download_of(student: int) -> str:
-    """Every file is taken from every one of the trainings."""
-    return DOWNLOADS[student // SEEDS % len(DOWNLOADS)]
-
-
-def _train(session: Session, seed: int) -> float:
-    """The seconds from the click until the page shows the result."""
-    session.open("train")
-    session.set("Seed", double_value=seed)
-    started = time.perf_counter()
-    session.click("Train")
-    while session.poll():
-        pass
-    return time.perf_counter() - started
-
-
 def _train_alone(server: Server, seed: int) -> tuple[float, np.ndarray]:
     with open_socket(server.port) as socket:
         session = Session(socket)
-        return _train(session, seed), _run_of(server, session).embedding().vectors
+        return train(session, seed), _run_of(server, session).embedding().vectors
 
 
 def _run_of(server: Server, session: Session) -> Run:
@@ -253,10 +174,6 @@ def _open_simulate(page: Page, server: Server) -> Page:
     page.wait_for_selector(".sim-picture .bars")
     wait_until_idle()
     return page
-
-
-def _any_stops(rng: random.Random) -> tuple[int, int]:
-    return rng.randrange(len(SHARE_STEPS)), rng.randrange(len(SMOOTHING_STEPS))
 
 
 def _move(page: Page, share: int, smoothing: int) -> float:

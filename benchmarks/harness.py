@@ -12,7 +12,8 @@ from typing import NamedTuple
 from benchmarks.server import CATLAB, Server, wait_for
 from catlab.jobs.grid import Grid
 
-SHARED = Path(os.environ.get("CATLAB_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = Path(os.environ.get("CATLAB_SHARED", ROOT.parent / "shared"))
 SAMPLE = SHARED / "data" / "elo_merchants_sample.csv"
 FULL_ROWS = 334_696
 MEASURED = Path(__file__).with_name("measured.py")

@@ -103,6 +103,11 @@ class Session:
         self._run(fragment=self.fragment[0])
         return True
 
+    def watch(self) -> None:
+        """Until no job is live."""
+        while self.poll():
+            pass
+
     def _tell(self) -> float:
         """A browser reports its sliders when the visitor reaches for anything else."""
         if self.moved is None:

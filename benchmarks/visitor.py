@@ -1,7 +1,10 @@
 """The app with one visitor: retraining, large uploads, and the full-size table in a browser."""
 
 import re
+import tempfile
 import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -10,10 +13,27 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
 from benchmarks.harness import SAMPLE, Bench, catlab
-from benchmarks.server import wait_until_idle
+from benchmarks.server import Server, wait_until_idle
 from benchmarks.session import Session, open_socket
+from benchmarks.student import train
 
 PATIENCE = 600_000
+LOOKING = 3  # seconds that a newcomer spends on the front page
+TABLES = "penguins", "gapminder", "merchants"
+TOUR: list[tuple[str, str, list[str]]] = [  # a page, its link, and the buttons to press there
+    ("", "", []),
+    ("data", "table={table}", []),
+    ("train", "start=1", []),
+    ("explore", "row=0", []),
+    ("explore", "view=tsne&tab=segments", []),
+    ("decode", "tab=interpolation", []),
+    ("decode", "tab=samples", []),
+    ("decode", "tab=kl&train=1", []),
+    ("simulate", "view=share", []),
+    ("compare", "", ["Compare"]),
+    ("clean", "", ["Check"]),
+    ("lessons", "", []),
+]
 
 
 def retraining(bench: Bench) -> None:
@@ -30,8 +50,7 @@ def retraining(bench: Bench) -> None:
                 if not session.poll():
                     break
             waits.append(time.perf_counter() - started)
-            while session.poll():
-                pass
+            session.watch()
             wait_until_idle()
             memory.append(server.gigabytes())
     detail = f"slowest {max(waits):.1f} s"
@@ -78,6 +97,50 @@ def journey(bench: Bench) -> None:
         raise RuntimeError("the download does not have the table's rows")
     detail = f"{seconds:.0f} s against {command:.0f} s"
     bench.report("upload to download in Chromium, times `embed`", seconds / command, detail)
+
+
+def small_host(bench: Bench) -> None:
+    """One visitor does something on every page with each built-in table, from a first start."""
+    (folder := bench.folder / "small-host").mkdir()
+    server, peaks = Server(folder, CATLAB_WORKERS="1", CATLAB_AHEAD="on"), [0.0]
+    with server, open_socket(server.port) as socket, ThreadPoolExecutor(1) as pool:
+        tour = pool.submit(
+            tour_of_every_page, Session(socket), TABLES[: 1 if bench.quick else None]
+        )
+        while not tour.done():
+            peaks.append(server.gigabytes())
+            time.sleep(0.2)
+        tour.result()
+    bench.report("one worker, every page, all processes, GB", max(peaks), at_most=1.5)
+
+
+def tour_of_every_page(session: Session, tables: Sequence[str]) -> None:
+    """Raises if a page shows an error."""
+    for table in tables:
+        for page, query, buttons in TOUR:
+            session.open(page, query.format(table=table))
+            session.watch()
+            for button in buttons:
+                session.click(button)
+                session.watch()
+            if session.errors:
+                raise RuntimeError(f"{table}, {page}?{query}: {session.errors}")
+
+
+def newcomer(bench: Bench) -> None:
+    """The first training on a new server, while that works ahead and while it does not."""
+    waits: dict[str, list[float]] = {"on": [], "off": []}
+    for ahead in ["on", "off"] * (1 if bench.quick else 3):
+        wait_until_idle()
+        server = Server(Path(tempfile.mkdtemp(dir=bench.folder)), CATLAB_AHEAD=ahead)
+        with server, open_socket(server.port) as socket:
+            session = Session(socket)
+            session.open("")
+            time.sleep(LOOKING)
+            waits[ahead].append(train(session, seed=0))
+    on, off = map(median, waits.values())
+    detail = f"{on:.1f} s against {off:.1f} s"
+    bench.report("first training, times that with no work ahead", on / off, detail, at_most=1)
 
 
 def _upload(page: Page, file: Path, rows: int) -> None:

@@ -8,7 +8,7 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -119,6 +119,13 @@ def read_bytes(path: Path, limit: float = math.inf) -> bytes:
         return _patiently(path.read_bytes, 1)
     except OSError as error:
         raise CatlabError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def version(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does, for use in a cache key. None if there is no such file."""
+    with suppress(FileNotFoundError):
+        return (status := path.stat()).st_mtime_ns, status.st_size
+    return None
 
 
 def fingerprint(*parts: Any) -> str:

@@ -1,15 +1,13 @@
 """What there is to watch of a run so far: its frames and its loss curves."""
 
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from catlab.cache import MB, bounded_cache
 from catlab.embedding.frames import frame_rows, frame_type, make_frame
 from catlab.embedding.history import History
-from catlab.files import log_damage, read_bytes
+from catlab.files import log_damage, read_bytes, version
 from catlab.jobs.kinds.train import FRAMES
 from catlab.jobs.progress import PROGRESS
 from catlab.runs.run import Run
@@ -23,7 +21,7 @@ class Replay:
 
 def replay(run: Run, is_live: bool) -> Replay:
     """Read once for each state of the run's files, however many visitors are watching."""
-    return _replay(run, is_live, _version(run.folder / FRAMES), _version(run.folder / PROGRESS))
+    return _replay(run, is_live, version(run.folder / FRAMES), version(run.folder / PROGRESS))
 
 
 @bounded_cache(40 * MB, lambda found: found.frames.nbytes + MB // 2)
@@ -51,9 +49,3 @@ def _final_frame(run: Run, history: History) -> np.ndarray:
     if vectors.shape[1] == 2:
         vectors = vectors / run.model().arrays["axis_scale"]
     return make_frame(history.best.epoch if history.best else 0, vectors)
-
-
-def _version(path: Path) -> tuple[int, int] | None:
-    with suppress(FileNotFoundError):
-        return (status := path.stat()).st_mtime_ns, status.st_size
-    return None

@@ -13,6 +13,7 @@ from catlab.embedding.quality import Quality, judge_quality
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vectors import Embedding
+from catlab.files import version
 from catlab.jobs.examples import example_of
 from catlab.jobs.kinds.train import MODEL, TrainJob
 from catlab.jobs.progress import PROGRESS
@@ -52,6 +53,10 @@ class Run:
         return self.settings.latent_size == 2
 
     def history(self) -> History:
+        return self._history(version(self.folder / PROGRESS))
+
+    @bounded_cache(64)
+    def _history(self, file_version: object) -> History:
         saved = read_record(self.folder / PROGRESS, partial(unpack, History))
         return saved or History(self.settings.epochs)
 

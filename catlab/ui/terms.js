@@ -20,14 +20,15 @@ function place(note, link) {
 
 export default function ({ data, parentElement }) {
   const note = (parentElement.note ??= noteIn(parentElement))
+  const meanings = JSON.parse(data.json)
   const isOpen = () => note.matches(":popover-open")
 
   function explain(event) {
-    const link = event.composedPath().find((each) => each.hash in data)
+    const link = event.composedPath().find((each) => each.hash in meanings)
     if (!link) return
     event.preventDefault()
     event.stopPropagation()
-    const [name, meaning] = data[link.hash]
+    const [name, meaning] = meanings[link.hash]
     note.ariaLabel = note.firstChild.textContent = name
     note.lastChild.textContent = meaning
     note.link = link

@@ -4,6 +4,7 @@ A term is a Markdown link to `#term-…`, so it can stand in any sentence, capti
 `terms.js` catches a click or a key on such a link, and shows the term's two sentences beside it.
 """
 
+import json
 import re
 from functools import cache
 
@@ -52,9 +53,11 @@ def listen() -> None:
     plot.mount("ui/terms.js", entries(), "terms", needs=("ui/terms.css",), width=1)
 
 
-def entries() -> dict[str, list[str]]:
-    """The glossary, as terms.js takes it."""
-    return {address(name): [heading(name), text] for name, text in GLOSSARY.items()}
+@cache
+def entries() -> dict[str, str]:
+    """The glossary, as terms.js takes it. Streamlit would examine every value of a plain dict."""
+    meanings = {address(name): [heading(name), text] for name, text in GLOSSARY.items()}
+    return {"json": json.dumps(meanings)}
 
 
 def address(name: str) -> str:

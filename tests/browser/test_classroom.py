@@ -4,9 +4,10 @@ import tempfile
 
 import pytest
 
-from benchmarks.classroom import DOWNLOADS, download, is_right_file, keeping_the_log
+from benchmarks.classroom import keeping_the_log
 from benchmarks.server import Server
 from benchmarks.session import Session, open_socket
+from benchmarks.student import DOWNLOADS, download, is_right_file
 from catlab.embedding.settings import VAESettings
 from catlab.runs.run import Run
 

@@ -119,7 +119,9 @@ def test_users_text_stays_text(server, marked_up, visit):
     expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(COLUMN)
     visitor.go("Explore")
     visitor.sees(f"coloured by {COLUMN}")
-    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text([LEVEL, "bee", "cat", "no value"])
+    expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text(
+        [LEVEL, "bee", "cat", "no value"]
+    )
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
     expect(visitor.page.locator(".hovertext")).to_contain_text(f"{COLUMN}: {LEVEL}")
