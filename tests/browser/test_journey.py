@@ -140,6 +140,7 @@ def test_the_camera_survives_a_recolouring(server, marked_up, visit):
     visitor.press("3-D", "radio")
     visitor.sees("These 3 axes explain")
     start = wait_for(lambda: visitor.layout("scene?.camera.eye"))
+    visitor.settle()  # the first drawing is followed by one at the size that the browser reports
     visitor.drag([centre, centre + 40, centre + 80])
     turned = visitor.layout("scene.camera.eye")
     visitor.choose("Colour by", "side")
