@@ -152,7 +152,7 @@ SCORES = {
     "If the interval of a difference includes 0, the difference may be chance.",
     "gradient boosting": "A model made of many small decision trees, each correcting the errors of "
     "those before it. It is the usual first choice for predicting from a table.",
-    "anomaly score": "How unlikely a cell is, given the rest of its row. "
+    "anomaly score": "How unlikely a cell is, given its column and its row. "
     "A higher score is more suspicious, but a rare value can still be true.",
     "imputation": "Filling a blank cell with an estimate made from the rest of its row. "
     "The estimate is a guess, so keep track of which cells were filled.",

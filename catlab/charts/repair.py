@@ -26,10 +26,10 @@ def validation_bars(report: pd.DataFrame) -> Figure:
         for rating, colour in RATING_COLOURS.items()
         if len(own := report[report["trust"] == rating])
     ]
-    title = {"text": "Error removed, against the most common value or the median"}
+    title = {"text": "Error removed, against the most<br>common value or the median"}
     return figure(
         bars,
-        100 + 20 * len(report),
+        120 + 20 * len(report),
         barmode="overlay",
         showlegend=True,
         xaxis={"title": title, "tickformat": ".0%", "zeroline": True},

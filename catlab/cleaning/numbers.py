@@ -73,12 +73,9 @@ def _fillers(column: Column, values: FloatArray) -> dict[int, Finding]:
         only_negative = values[at] < 0 <= others.min() and (values[at] < -1 or len(others) > 10)
         recurs_apart = counts[at] > 2 and abs(values[at]) >= max(99, 2 * abs(others).max())
         if gap >= FAR / 2 or only_negative or recurs_apart:
-            text, ends = (
-                column.texts[at],
-                column.texts[is_other][[others.argmin(), others.argmax()]],
-            )
+            ends = column.texts[is_other][[others.argmin(), others.argmax()]]
             reason = (
-                f"{shown(text)} often stands for a missing value, and the rest of the column runs "
+                "it often stands for a missing value, and the rest of the column runs "
                 f"from {shown(ends[0])} to {shown(ends[1])}"
             )
             score = 6 + 1.5 * min(len(f"{values[at]:.0f}"), 4) - 1.5 * np.log(counts[at])

@@ -129,7 +129,9 @@ class Filled:
             own.pivot(index="row", columns="column", values=each).reindex_like(frame)
             for each in ("text", "sure")
         )
-        return frame.mask(sure.notna(), texts.astype("str")).fillna(""), sure
+        lines = pd.Index(self.table.spreadsheet_lines[rows], name="line")
+        frame = frame.mask(sure.notna(), texts.astype("str")).fillna("")
+        return frame.set_axis(lines), sure.set_axis(lines)
 
     @property
     def summary(self) -> list[str]:

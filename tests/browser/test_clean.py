@@ -1,0 +1,26 @@
+from tests.pages.test_clean import small_file
+
+
+def test_tick_a_suspect_retype_another_and_download_the_file(server, visit):
+    visitor = visit(f"{server.url}/data", charts=False)
+    visitor.upload(small_file(), "members.csv")
+    visitor.sees("24 rows")
+    visitor.go("Clean")
+    visitor.press("Check the table")
+    visitor.sees("3 suspects")
+
+    def choose_cell(kind, across):
+        """In the first row, from the keyboard: the table is drawn on a canvas."""
+        visitor.press(f"{kind} (1)", role="radio")
+        visitor.page.get_by_test_id("stDataFrame").click(position={"x": 95, "y": 52})
+        for key in across:
+            visitor.page.keyboard.press(key, delay=100)
+
+    choose_cell("Spelling", ["ArrowLeft", "Space"])
+    visitor.sees("1 change")
+    choose_cell("Filler", ["ArrowRight"] * 3 + ["Enter"])
+    visitor.page.locator(".gdg-input").fill("99")
+    visitor.page.keyboard.press("Enter", delay=100)
+    visitor.sees("2 changes")
+    name, file = visitor.download("Download the corrected table")
+    assert (name, file.read()) == ("members_corrected.csv", small_file("99", "Bergen"))
