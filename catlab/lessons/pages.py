@@ -54,5 +54,5 @@ def check_run(run: Parameters) -> None:
 def planned_run(run: Parameters) -> tuple[Example, VAESettings]:
     """The built-in table and the settings that a step's `run` asks for."""
     example = example_named(run.get("table", "penguins"))
-    settings = {"preset": default_preset(example.ref.id)} | Link(run).values(VAESettings)
-    return example, VAESettings(**settings)
+    link = Link({"preset": default_preset(example.ref.id)} | run)
+    return example, VAESettings(**link.values(VAESettings))

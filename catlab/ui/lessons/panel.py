@@ -31,8 +31,8 @@ def guide(visit: Visit | None, header: DeltaGenerator) -> None:
     st.session_state.pop(RESULT, None)
     if visit is None:
         if name := st.session_state.get(LAST_STEP):
-            back = {"label": "Back to the lesson", "icon": ":material/school:"}
-            header.page_link("pages/lessons.py", query_params={STEP: name}, **back)
+            label, icon = "Back to the lesson", ":material/school:"
+            header.page_link("pages/lessons.py", label=label, icon=icon, query_params={STEP: name})
         return
     step = visit.step
     st.session_state[LAST_STEP] = step.name
