@@ -85,6 +85,7 @@ def _keep_orders(rules: Rules, guesses: dict[str, pd.DataFrame]) -> None:
     table = rules.table
     ordered = dict.fromkeys(name for each in rules.orders for name in (each.first, each.second))
     values = {name: table.quantity(name) for name in ordered}
+    values = {name: np.where(np.isinf(each), np.nan, each) for name, each in values.items()}
     for name in (name for name in ordered if name in guesses):
         own, kind = guesses[name], table.kinds[name]
         rows, texts = own.index.to_numpy(), own["value"].astype("category")

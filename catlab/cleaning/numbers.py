@@ -4,7 +4,6 @@ A value is judged by the gap that parts it from the rest, against the gaps that 
 tail leads one to expect. A long tail has wide gaps all along, so it is no mistake.
 """
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,7 +20,8 @@ MIN_VALUES = 8
 MAX_OUTLIERS = 0.05  # of the rows, at each end
 FAR = 5.0  # a gap that a tail leaves with a chance under exp(-FAR)
 MIN_SCALE = 0.03  # so that a gap is never far if it is small beside the column's range
-FILLER = re.compile(r"-1|-?9+(?:\.9+)?")
+NINES = [float(f"{'9' * whole}.{'9' * places}") for whole in range(1, 13) for places in range(5)]
+FILLERS = [-1, *NINES, *np.negative(NINES)]
 FILLER_DAYS = {"1899-12-30", "1899-12-31", "1900-01-01", "1970-01-01", "9999-12-31"}
 MAX_FILLERS = 0.2  # of the rows; a filler that is commoner is the column's convention
 FACTORS = np.array([10.0, 100, 1_000, 1e6, 0.1, 0.01, 0.001, 1e-6])
@@ -57,10 +57,7 @@ def far_from_column(column: Column, kind: Kind) -> Iterator[tuple[Cell, Finding]
 def _fillers(column: Column, values: FloatArray) -> dict[int, Finding]:
     """Nines, or -1, that stand apart from the other values by their size or by their sign."""
     counts, is_finite = column.counts, np.isfinite(values)
-    nearly = np.flatnonzero(
-        is_finite & np.isin(np.trunc(abs(values)), [1, *10 ** np.arange(13) - 1])
-    )
-    candidates = [at for at in nearly.tolist() if FILLER.fullmatch(f"{values[at]:.15g}")]
+    candidates = np.flatnonzero(np.isin(values, FILLERS)).tolist()
     is_other = is_finite & ~np.isin(np.arange(len(values)), candidates)
     if not candidates or is_other.sum() < 2:
         return {}

@@ -33,7 +33,11 @@ def changed_table(table: Table, changes: pd.DataFrame) -> Table:
 
 def changed_texts(table: Table, changes: pd.DataFrame) -> pd.DataFrame:
     """Every cell as text, but columns that came as numbers stay numbers."""
-    frame = changed_table(table, changes).cells.astype("str")
+    columns = changed_table(table, changes).columns.items()
+    frame = pd.DataFrame(
+        {name: each.texts.array.take(each.cells.codes, allow_fill=True) for name, each in columns},
+        dtype="str",
+    )
     return frame.assign(**{name: _as_numbers(frame[name]) for name in table.exact})
 
 
