@@ -103,9 +103,9 @@ def _gap_scores(
     top = np.sort(values.repeat(counts))[::-1]
     edges = 1 + np.arange(most or max(2, int(MAX_OUTLIERS * len(top))))
     edges = edges[(top[edges - 1] > top[edges]) & (top[edges] > top[-1])]
-    # A tail's scale is its mean excess over a lower value, and at least the step to the next one.
+    # A tail's scale is its mean excess over a lower value, and at least half the step to the next.
     totals, distinct = np.append(0, top.cumsum()), np.unique(values)
-    scales = top[edges] - distinct[np.searchsorted(distinct, top[edges]) - 1]
+    scales = (top[edges] - distinct[np.searchsorted(distinct, top[edges]) - 1]) / 2
     scales = np.maximum(scales, MIN_SCALE)
     for rows in 10, max(10, len(top) // 10):
         lower = np.minimum(edges + rows, len(top) - 1)

@@ -48,7 +48,7 @@ def _as_long(run: str) -> str:
 TEMPLATE = View(lambda _: r"\d+", str, 0.08)  # "12 patients" is like "305 patients"
 RUNS = View(lambda _: r"\d+", lambda _: r"\pL+", 0.08)  # "AB-12" is like "C-305"
 LENGTHS = View(_as_long, _as_long, 0.04)  # "7f-12" is like "a0-b3"
-NUMBER_WITH_SUFFIX = r"\d+[ /-]?\pL"  # as house 12B has, among numbers of any length
+NUMBER_WITH_SUFFIX = r"\d+[ /-]?[^\PLoOlI]"  # as house 12B has, among numbers of any length
 EMAIL = r"[^@\s]+@[^@\s]+\.[^@\s]+"
 
 

@@ -14,9 +14,11 @@ from catlab.wording import count, quote
 MAX_COMMON, MAX_RARE = 1_000, 20_000  # levels
 MAX_EDITS = 4
 FEW_LEVELS = 5
+LOPSIDED = 10  # times as many rows
 LETTERS_PER_EDIT = 8  # beyond the first edit
 MEANINGFUL = re.compile(r"\d+|[+<>=]|-$")  # "Store 12" is no slip for "Store 13", nor A+ for A-
 WORD = re.compile(r"[^\W\d_]+")
+LABEL = re.compile(r"\b(?:\w\w?|[ivx]+)\b")
 SHORT_CODE = re.compile(r"..?|[A-Z]{3}")
 
 
@@ -49,6 +51,9 @@ def misspellings(levels: pd.Categorical) -> dict[int, Finding]:
         own, theirs = counts[rare[i]], counts[common[j]]
         if changed and _differ_in_meaning(text, meant):
             continue
+        may_be_meant = own > 2 or (" " in meant and differ_in_a_label(text, meant))
+        if changed and may_be_meant and theirs < LOPSIDED * own:
+            continue  # as "Ireland" is beside "Iceland", or "Jun 2020" beside "Jan 2020"
         # The same slip seldom recurs, and the same several slips hardly ever.
         score = 2 + np.log(theirs) - 2 * _slips(bare[0][i], bare[1][j]) * np.log(own)
         score += 3 * np.log(min(lengths[j], 20)) - 2.5 * changed**0.5 - 0.7 * np.log1p(other_rare)
@@ -74,7 +79,7 @@ def _differ_in_meaning(text: str, other: str) -> bool:
     return (
         MEANINGFUL.findall(text) != MEANINGFUL.findall(other)
         or _differ_in_a_word(short, long)
-        or (" " in short and differ_in_a_label(text, other))
+        or (" " in short and LABEL.findall(short) != LABEL.findall(long))
         or (len(long) > len(short) + 1 and short in long)
     )
 

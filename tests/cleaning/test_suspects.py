@@ -70,6 +70,10 @@ def test_a_small_table_shows_an_age_of_999(rows):
     assert suspects(frame)[["row", "column"]].to_numpy().tolist() == [[7, "age"]]
 
 
+def test_a_flag_column_shows_a_value_far_from_0_and_1():
+    assert suspects(pd.DataFrame({"married": [0, 1] * 50 + [1000]}))["row"].tolist() == [100]
+
+
 def test_a_broken_dependency_names_its_evidence():
     frame = people()
     rows = frame.index[frame["city"] == "Oslo"]
@@ -107,6 +111,7 @@ def test_a_number_is_judged_within_its_group():
     [
         ("Store 12", "Store 13"),
         ("Type A", "Type B"),
+        ("Phase II", "Phase III"),
         ("female", "male"),
         ("Married-civ-spouse", "Married-AF-spouse"),
         ("grade A+", "grade A-"),
@@ -114,6 +119,10 @@ def test_a_number_is_judged_within_its_group():
 )
 def test_a_rare_level_with_a_meaning_of_its_own_is_no_typo(common, rare):
     assert suspects(pd.DataFrame({"level": [common] * 200 + ["something"] * 50 + [rare]})).empty
+
+
+def test_a_level_of_many_rows_is_no_typo():
+    assert suspects(pd.DataFrame({"country": ["Iceland"] * 58 + ["Ireland"] * 13})).empty
 
 
 def test_most_typos_of_a_table_of_dependencies_are_found_and_mended():
