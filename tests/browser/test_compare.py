@@ -10,8 +10,13 @@ PLACE = "What_would_you_call_the_part_of_the_country_you_live_in_now"
 SPELLING = "Mid-wesst"
 
 
+def clear(visitor, name):
+    visitor.page.get_by_role("heading", level=1).click()  # closes any list that is open
+    visitor.page.locator(f'[class*="st-key-"][class*="-{name}"]').get_by_label("Clear all").click()
+    visitor.settle()
+
+
 def keep_only(visitor, *encodings):
-    visitor.page.get_by_role("heading", level=1).click()  # closes the list of columns
     visitor.press("Encodings")
     chosen = visitor.page.locator('[class*="settings-arms"] button[aria-pressed=true]')
     expect(chosen.first).to_be_visible()
@@ -39,10 +44,17 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     visitor.upload(survey)
     visitor.sees("2,494 rows")
     page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Compare", exact=True)).to_be_disabled()
+    page.get_by_role("combobox", name="Target").fill("Census")
+    visitor.press("Census_Region", "option")
     visitor.choose("Positive level", "Is it East North Central?")
-    page.locator('[class*="st-key-"][class*="-columns"]').get_by_label("Clear all").click()
+    clear(visitor, "columns")
     visitor.sees("Choose at least one category column")
     visitor.choose("Category columns", PLACE)
+    clear(visitor, "features")
+    expect(page.get_by_role("combobox", name="Other features")).to_have_attribute(
+        "placeholder", "None"
+    )
     keep_only(visitor, "Target mean", "Informed")
     expect(page.get_by_role("button", name="Compare", exact=True)).to_be_in_viewport(ratio=1)
     visitor.press("Compare")
@@ -54,6 +66,7 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     page.reload()
     expect(verdict).to_be_visible()
     expect(page.get_by_text("The controls now ask something else")).to_have_count(0)
+    visitor.unfold("All the figures")
     scores = pd.read_csv(visitor.download("Results as CSV")[1], index_col="arm")["score"]
 
     visitor.press("Explain", "tab")
@@ -83,3 +96,15 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     (tmp_path / name).write_bytes(copy.read())
     again = run_the_code_shown(visitor, "catlab.compare")["comparison"].scores["score"]
     np.testing.assert_allclose(again[scores.index], scores, atol=1e-5)
+
+
+def test_the_example_of_meaning_places_a_country_that_was_never_seen(server, visit):
+    visitor = visit(f"{server.url}/compare", charts=False)
+    visitor.press("Example")
+    expect(visitor.page.locator(".st-key-verdict")).to_contain_text("“Informed” wins")
+    visitor.press("Explain", "tab")
+    visitor.type("Type any category", "Luxembourg")
+    visitor.sees("was never seen")
+    visitor.sees("nearest in meaning")
+    shown = visitor.page.locator(".st-key-formula .katex-html .mathbf").first
+    assert float(shown.text_content()) > 70  # years; the overall mean is 59
