@@ -146,4 +146,4 @@ def _model(given: ModelLike | None, table: Table, settings: VAESettings) -> Mode
         return load_model(Path(given))
     from catlab.embedding.training import train  # loads TensorFlow
 
-    return train(table, settings)[0]
+    return train(table, settings, for_samples=False)[0]

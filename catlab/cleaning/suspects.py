@@ -35,18 +35,26 @@ def _within_column(rules: Rules, name: str) -> Iterator[tuple[Cell, Finding]]:
     table, column = rules.table, rules.table[name]
     if kind := _quantity_kind(table, name):
         yield from stray_texts(column, kind, is_certain=table.is_quantity(name))
-        is_far = np.zeros(len(table), bool)
-        for cell, finding in far_from_column(column, kind):
-            is_far[cell[0]] = True
-            yield cell, finding
-        categories = [each for each in table.holding(Holds.LEVELS) if each in rules.levels]
-        groupings = {each: rules.levels[each] for each in categories if each != name}
-        if table.is_quantity(name):
-            yield from far_from_group(column, kind, groupings, is_far)
+        yield from _far_cells(rules, name, kind)
     if not table.is_quantity(name) or table.kinds[name].is_time:
         yield from odd_shapes(column)
     if name in rules.misspelt:
         yield from _misspelt_cells(rules, name)
+
+
+def _far_cells(rules: Rules, name: str, kind: Kind) -> Iterator[tuple[Cell, Finding]]:
+    """Outliers that together fill a level of another column are true of it: a small country."""
+    table = rules.table
+    categories = [each for each in table.holding(Holds.LEVELS) if each in rules.levels]
+    groupings = {each: rules.levels[each] for each in categories if each != name}
+    far = list(far_from_column(table[name], kind))
+    rows = np.array([row for (row, _), _ in far], int)
+    for (cell, finding), is_true in zip(far, are_exceptions(rows, groupings.values()), strict=True):
+        if finding.kind == "filler" or not is_true:
+            yield cell, finding
+    if table.is_quantity(name):
+        is_far = np.isin(np.arange(len(table)), rows)
+        yield from far_from_group(table[name], kind, groupings, is_far)
 
 
 def _misspelt_cells(rules: Rules, name: str) -> Iterator[tuple[Cell, Finding]]:

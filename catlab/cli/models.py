@@ -40,7 +40,10 @@ def applied(path: Path, table: Table) -> tuple[Model, Table]:
 
 
 def trained(
-    table: Table, settings: VAESettings, roles: dict[str, str] | None = None
+    table: Table,
+    settings: VAESettings,
+    roles: dict[str, str] | None = None,
+    for_samples: bool = True,
 ) -> tuple[Model, History]:
     """A saved model remembers the `roles` given: even those that catlab would have guessed."""
     from catlab.embedding.architecture import long_run_notice
@@ -52,6 +55,12 @@ def trained(
     from catlab.embedding.training import train
 
     with progress("Training") as show:
-        model, history = train(table, settings, lambda history, _: show(history.fraction), inputs)
+        model, history = train(
+            table,
+            settings,
+            lambda history, _: show(history.fraction),
+            inputs,
+            for_samples=for_samples,
+        )
     tell(diagnose(history, model.active_dimensions))
     return replace(model, given_roles=roles or model.given_roles), history

@@ -45,7 +45,12 @@ def prepare(options: Namespace, table: Table) -> Imputer:
     else:
         check_guessable(table)
         seed = specs(VAESettings)["seed"].parse(options.seed or "0")
-        model, _ = trained(table, VAESettings("masked", seed=seed), roles_from(options))
+        model, _ = trained(
+            table,
+            VAESettings("masked", seed=seed),
+            roles_from(options),
+            for_samples=bool(options.save),
+        )
     imputer = Imputer(model, table)
     if not model.settings.recipe.can_impute:
         tell([CANNOT_IMPUTE.format(model.settings.preset)])

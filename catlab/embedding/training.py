@@ -40,12 +40,17 @@ def train(
     watch: Watcher = lambda history, model: None,
     inputs: Inputs | None = None,
     keep_frame: FrameKeeper | None = None,
+    for_samples: bool = True,
 ) -> tuple[Model, History]:
     """Fit a VAE, and return the weights of the epoch that `History.best` names.
 
-    Only the model that is returned has a `population`: those that `watch` gets on the way do not.
+    Only the model that is returned has a `population`, and only if it is `for_samples` too.
     With `keep_frame`, frames are recorded too, which changes nothing in the model.
     """
+
+    def finished(model: Model) -> Model:
+        return model.with_population(table) if for_samples else model
+
     started = time.perf_counter()
     table.check_usable()
     given, settings = settings, settings.for_rows(len(table))
@@ -84,7 +89,7 @@ def train(
                 if not history.epochs or best is None:
                     raise CatlabError(DIVERGED)
                 history.diverged = True
-                return best.with_population(table), history
+                return finished(best), history
             rows_done, loss_sums = rows_done + len(rows), loss_sums + losses * len(rows)
             history.curve.append(point(epoch + rows_done / len(training_rows), losses, glimpsed))
 
@@ -104,7 +109,7 @@ def train(
     if recorder:
         recorder.record()  # where a run that stopped early has ended
     assert best is not None
-    return best.with_population(table), history
+    return finished(best), history
 
 
 class Trainer:

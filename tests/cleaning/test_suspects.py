@@ -70,6 +70,13 @@ def test_a_small_table_shows_an_age_of_999(rows):
     assert suspects(frame)[["row", "column"]].to_numpy().tolist() == [[7, "age"]]
 
 
+def test_a_whole_group_that_lies_apart_is_no_mistake():
+    millions = np.append(np.random.default_rng(0).uniform(20, 90, 29), 0.3).repeat(10).round(1)
+    frame = pd.DataFrame({"country": np.arange(30).repeat(10), "millions": millions})
+    assert suspects(frame.assign(country="country " + frame["country"].astype(str))).empty
+    assert len(suspects(frame[["millions"]])) == 10
+
+
 def test_a_flag_column_shows_a_value_far_from_0_and_1():
     assert suspects(pd.DataFrame({"married": [0, 1] * 50 + [1000]}))["row"].tolist() == [100]
 

@@ -59,4 +59,6 @@ def _train(table: Table, folder: Path) -> Model:
     from catlab.embedding.training import train  # loads TensorFlow
 
     show = stage(folder, "Learning to guess each cell from the others", 0, TRAINING)
-    return train(table, VAESettings("masked"), lambda history, _: show(history.fraction))[0]
+    return train(
+        table, VAESettings("masked"), lambda history, _: show(history.fraction), for_samples=False
+    )[0]

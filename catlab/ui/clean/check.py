@@ -76,7 +76,7 @@ def _suspects(review: Review, cells: pd.DataFrame, job: str) -> None:
 
     column = st.column_config
     columns: dict[str, Any] = {
-        "accept": column.CheckboxColumn("Accept", width=65),
+        "accept": column.CheckboxColumn("Accept", width=80),
         "line": column.NumberColumn("Line", width=60, help="As a spreadsheet numbers it."),
         "column": "Column",
         "value": "Value",
