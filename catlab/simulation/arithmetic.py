@@ -193,5 +193,5 @@ def columns_of(encoding: str, lookup: FloatArray, categories: IntArray) -> dict[
     """The columns worth showing for these categories, by position. Those of all zeros are not."""
     if encoding in INDICATORS:
         lit = np.flatnonzero(lookup[categories].any(axis=0))
-        return {int(at): INDICATORS[encoding](at, lookup) for at in lit}
+        return {at: INDICATORS[encoding](at, lookup) for at in lit.tolist()}
     return dict(enumerate(COLUMNS[encoding]))

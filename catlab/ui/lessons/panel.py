@@ -14,7 +14,7 @@ from catlab.lessons.progress import SOLVED
 from catlab.lessons.reading import within_step
 from catlab.lessons.run_figures import NotOnScreen, NotReady
 from catlab.lessons.templates import fill, holds
-from catlab.ui import terms
+from catlab.ui import plot, terms
 from catlab.ui.lessons.visit import Visit, go_to
 from catlab.ui.links import STEP
 from catlab.ui.text import showing_errors
@@ -36,8 +36,11 @@ def guide(visit: Visit | None, header: DeltaGenerator) -> None:
         return
     step = visit.step
     st.session_state[LAST_STEP] = step.name
+    is_asking = isinstance(step, Prediction) and visit.progress.answer(step) is None
     st.html(f"<style>{STYLE}</style>")
-    if isinstance(step, Prediction) and visit.progress.answer(step) is None:
+    with header:
+        plot.mount("ui/lessons/panel.js", f"{step.name} {is_asking}", "lesson.top", width=1)
+    if isinstance(step, Prediction) and is_asking:
         with _panel(visit, "lesson-question"):
             _question(visit, step)
         st.stop()

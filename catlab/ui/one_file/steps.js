@@ -10,6 +10,7 @@ function findStep(name) {
 function goToStep(step) {
   go({ step: step.name })
   scrollTo(0, 0)
+  byId("step").scrollTo(0, 0)
 }
 
 function showStep(step) {

@@ -71,14 +71,15 @@ def controls() -> tuple[Screen, Stops]:
     screen = shown().screen
     with sliders:
         _sliders(screen, shown().stops)
-    with st.container():
-        _pin(screen.pinned)
-    if STEP not in st.query_params:  # a step has chosen its own
-        _topics(screen.topic)
-    with st.expander("More encodings"):
-        _more_encodings(screen.scenario)
-    with st.expander("Data settings"):
-        _data_settings(screen.scenario.data)
+    with st.container(key="sim-more"):
+        with st.container():
+            _pin(screen.pinned)
+        if STEP not in st.query_params:  # a step has chosen its own
+            _topics(screen.topic)
+        with st.expander("More encodings"):
+            _more_encodings(screen.scenario)
+        with st.expander("Data settings"):
+            _data_settings(screen.scenario.data)
     return screen, shown().stops
 
 
