@@ -1,4 +1,7 @@
-"""The simulation's pictures: bars, curves along a slider, and shrinkage."""
+"""The simulation's pictures: bars, curves along a slider, and shrinkage.
+
+They take turns in one plot. Each has its own `uirevision`, or Plotly would carry an axis over.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -52,6 +55,7 @@ def auc_by_encoding(
         shapes=[] if math.isnan(values[0]) else [guide("", x=round(values[0], 5))],
         showlegend=bool(pinned),
         meta={"title": "AUC of each encoding"},
+        uirevision="bars",
         dragmode=False,
         hovermode=False,
     )
@@ -65,6 +69,7 @@ def auc_by_subset(result: Simulation, encodings: Sequence[str], subsets: Sequenc
     low, high = _auc_range([auc for each in values.values() for auc in each])
     dots["layout"]["xaxis"]["range"] = [low - 0.01, high + 0.01]  # room for a dot at either end
     dots["layout"]["meta"] = {"title": "AUC of each encoding, by kind of row"}
+    dots["layout"]["uirevision"] = "dots"
     return dots
 
 
@@ -103,6 +108,7 @@ def curves(
         xaxis={"title": {"text": slider}} | stops,
         yaxis={"title": {"text": f"AUC gained over {named('none')}" if as_gain else "AUC"}},
         hovermode="x unified",
+        uirevision=slider,
         meta={"title": f"AUC by {slider[0].lower()}{slider[1:]}"},
         dragmode=False,
     )
@@ -132,6 +138,7 @@ def shrinkage_picture(found: Shrinkage) -> Figure:
         xaxis={"title": {"text": "Training rows in the category"}, "type": "log", "dtick": 1},
         yaxis={"title": {"text": "Mean of the target"}, "range": [-0.04, 1.04]},
         shapes=[guide("prior", y=found.prior)],
+        uirevision="shrinkage",
         meta={"title": f"Each category's mean, smoothed with M = {found.smoothing:g}"},
         dragmode=False,
     )

@@ -68,6 +68,10 @@ def test_the_sliders_and_every_view_work(file, page):
         press(page, view.title)
         expect(page.locator("#about")).to_contain_text(view.about)
         expect(page.locator(".sim-working" if name == "rows" else ".xtitle")).to_be_visible()
+    press(page, "By share")  # after the bars, whose axis it must not inherit
+    expect(page.locator(".xtitle")).to_have_text("Unseen share")
+    expect(page.locator(".ytick").last).to_contain_text("0.")
+    press(page, "Overall")
     expect(page).to_have_url(f"{file.as_uri()}?unseen_share=0.6&smoothing=1&{SMALL}")
     page.get_by_role("link", name="Smoothing M").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("prior")

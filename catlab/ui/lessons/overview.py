@@ -36,7 +36,7 @@ def solutions() -> None:
         with tab:
             rows = [
                 {
-                    "Step": f"{step.number}. {step.title}",
+                    "Step": f"{step.number}: {step.title}",
                     "Question": step.question,
                     "Answer": step.answer,
                 }
