@@ -28,10 +28,10 @@ def elo_question(target: str, encodings: list[str]) -> Question:
         target,
         above={"installments": 1, "purchase_amount": median_amount}.get(target),
         positive="N" if target == "authorized_flag" else None,
-        columns=["merchant_id"],
-        features=["month_lag"],
+        columns=("merchant_id",),
+        features=("month_lag",),
         group="card_id",
-        encodings=encodings,
+        encodings=tuple(encodings),
     )
 
 

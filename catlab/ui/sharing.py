@@ -30,8 +30,9 @@ def take_copy(workspace: Workspace) -> None:
 def share_button(workspace: Workspace, page: str) -> None:
     if page not in PAGES_TO_SHARE:
         return
-    look = {"icon": ":material/share:", "type": "tertiary"}
-    panel = st.popover("Share", key="share", on_change="rerun", **look)
+    panel = st.popover(
+        "Share", icon=":material/share:", type="tertiary", key="share", on_change="rerun"
+    )
     if panel.open:
         with panel:
             _offer(workspace, plan_share(workspace, page, _run_to_share(workspace, page)))
