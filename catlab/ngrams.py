@@ -6,10 +6,12 @@ no dictionary, and so works in any language. A text's row depends on that text a
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -108,8 +110,8 @@ def _count(texts: Texts, shortest: int, longest: int) -> tuple[sparse.csr_array,
 
     No n-gram spans two words, so each distinct word is cut up only once.
     """
-    has_word, words = _tally([fold(text).split() for text in texts])
-    has_gram, grams = _tally([_cut(f" {word} ", shortest, longest) for word in words])
+    has_word, words = _tally(fold(text).split() for text in texts)
+    has_gram, grams = _tally(_cut(f" {word} ", shortest, longest) for word in words)
     return has_word @ has_gram, grams
 
 
@@ -118,12 +120,15 @@ def _cut(word: str, shortest: int, longest: int) -> list[str]:
     return [word[at : at + size] for size in sizes for at in range(len(word) - size + 1)]
 
 
-def _tally(lists: list[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
-    """How often each list has each item, and those items."""
-    codes, items = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
-    starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
-    cells = (np.ones(len(codes), np.float32), codes.astype(np.int32), starts)
-    return sparse.csr_array(cells, (len(lists), len(items))), items
+def _tally(lists: Iterable[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
+    """How often each list has each item, and those items. Only one list is held at a time."""
+    numbers: dict[str, int] = defaultdict(count().__next__)  # a new item gets the next number
+    codes, starts = array("i"), array("i", [0])
+    for each in lists:
+        codes.extend(map(numbers.__getitem__, each))
+        starts.append(len(codes))
+    cells = (np.ones(len(codes), np.float32), np.asarray(codes), np.asarray(starts))
+    return sparse.csr_array(cells, (len(starts) - 1, len(numbers))), np.fromiter(numbers, object)
 
 
 def _chunks(texts: Texts) -> list[Texts]:
