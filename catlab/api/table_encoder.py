@@ -143,20 +143,11 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
         `meaning` says where its sentence model may come from, as in `CategoryEncoder.load`.
         """
-
-        def build(description: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
-            saved = unpack(SavedTableEncoder, description["encoder"], lambda at: arrays[str(at)])
-            for each in saved.table.encoders:
-                check_encoder(each)
-            if not saved.table.names:
-                raise ValueError("the encoder gives no columns")
-            model = saved.meaning == DEFAULT_MODEL or saved.meaning or False
-            return cls(saved.given_roles or None, model, saved.seed)._keep(saved)
-
-        loaded = TABLE_ENCODER_FILE.open(Path(path), build)
-        for each in loaded._saved.table.encoders:
+        saved = TABLE_ENCODER_FILE.open(Path(path), _unpack)
+        for each in saved.table.encoders:
             each.fetch_model(meaning)
-        return loaded
+        model = saved.meaning == DEFAULT_MODEL or saved.meaning or False
+        return cls(saved.given_roles or None, model, saved.seed)._keep(saved)
 
     def _fit(self, X: Rows, y: Any, groups: Any, times: Any, sample_weight: Any) -> FloatArray:
         settings = EncoderSettings(seed=self.seed, meaning=model_name(self.meaning))
@@ -235,6 +226,15 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
+
+
+def _unpack(description: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> SavedTableEncoder:
+    saved = unpack(SavedTableEncoder, description["encoder"], lambda at: arrays[str(at)])
+    for each in saved.table.encoders:
+        check_encoder(each)
+    if not saved.table.names:
+        raise ValueError("the encoder gives no columns")
+    return saved
 
 
 def _one_hot(table: Table, settings: EncoderSettings) -> tuple[FittedEncoder, Matrix]:

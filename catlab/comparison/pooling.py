@@ -52,7 +52,7 @@ def fold_scores(target: Target, folds: Sequence[Predictions], tested: int) -> Fl
     figures = np.full(len(folds), np.nan)
     if distinct_rows(rows) < min(FEWEST_ROWS, tested):
         return figures
-    pooled, used = _pooled(target, folds), np.flatnonzero([len(each) for each in rows])
+    pooled, used = _pooled(target, folds), [at for at, each in enumerate(rows) if len(each)]
     without = np.array([_pooled(target, [*folds[:at], *folds[at + 1 :]]) for at in used])
     if np.isnan(without).any():  # the score hangs on one fold, so its spread is unknown
         figures[used[0]] = pooled

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from tqdm import tqdm
@@ -112,7 +112,7 @@ class Reader:
         rules = json.loads(tokenizer.read_bytes()) | {"padding": None, "truncation": TRUNCATION}
         read = Tokenizer.from_str(json.dumps(rules))
         # tokenizers 1.0 needs this step. Older ones lack it, and transformers still requires those.
-        self.tokenizer = read.compile() if hasattr(read, "compile") else read
+        self.tokenizer: Any = read.compile() if hasattr(read, "compile") else read
         checksum = hashlib.sha256(tokenizer.read_bytes() + network.read_bytes())
         self.model = RequestedModel(name, checksum.hexdigest())
 
@@ -146,6 +146,7 @@ def _with_progress(texts: Sequence[str]) -> Iterator[str]:
 @bounded_cache(8)
 def _open(name: str, download: bool) -> Reader:
     check_installed()
+    files: tuple[Path, Path] | None
     if (folder := Path(name).expanduser()).is_dir():
         name, files = str(folder.resolve()), _in_folder(folder)
     else:
