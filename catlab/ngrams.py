@@ -19,7 +19,6 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
-from catlab.columns.one_hot import one_hot
 
 MAX_LENGTH = 300  # characters of a text that are read
 MAX_GRAMS = 30_000
@@ -76,7 +75,9 @@ class Ngrams:
     def _weigh(self, texts: Texts) -> sparse.csr_array:
         counts, grams = _count(texts, self.shortest, self.longest)
         columns = self._columns.get_indexer(grams)  # −1 for an unknown one
-        rows = (counts @ one_hot(columns, len(self.grams))).sorted_indices()
+        met = counts[:, columns >= 0]
+        cells = (met.data, columns[columns >= 0].astype(np.int32)[met.indices], met.indptr)
+        rows = sparse.csr_array(cells, (len(texts), len(self.grams))).sorted_indices()
         rows.data *= self.idf[rows.indices]
         known = rows.power(2) @ np.ones(len(self.grams), np.float32)
         unknown = counts.power(2) @ (columns < 0) * np.float32(self.unknown_idf**2)
