@@ -103,6 +103,7 @@ def _gap_scores(
     top = np.sort(values.repeat(counts))[::-1]
     edges = 1 + np.arange(most or max(2, int(MAX_OUTLIERS * len(top))))
     edges = edges[(top[edges - 1] > top[edges]) & (top[edges] > top[-1])]
+    edges = edges[edges <= max(1, np.sum(top > top[-1]) / 4)]  # among zeros, the rest is no outlier
     # A tail's scale is its mean excess over a lower value, and at least half the step to the next.
     totals, distinct = np.append(0, top.cumsum()), np.unique(values)
     scales = (top[edges] - distinct[np.searchsorted(distinct, top[edges]) - 1]) / 2

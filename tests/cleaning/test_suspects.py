@@ -77,6 +77,10 @@ def test_a_whole_group_that_lies_apart_is_no_mistake():
     assert len(suspects(frame[["millions"]])) == 10
 
 
+def test_the_amounts_of_a_column_of_mostly_zeros_are_no_outliers():
+    assert suspects(pd.DataFrame({"loss": [0] * 1_900 + [155, *range(1_400, 2_600, 15)]})).empty
+
+
 def test_a_flag_column_shows_a_value_far_from_0_and_1():
     assert suspects(pd.DataFrame({"married": [0, 1] * 50 + [1000]}))["row"].tolist() == [100]
 
