@@ -13,6 +13,7 @@ from catlab.cli import main
 from catlab.encoders import sentence_model
 from catlab.encoders.meaning import are_codes
 from catlab.encoders.sentence_model import DEFAULT_MODEL, NETWORKS, TOKENIZER, progress_to
+from tests.support import FIXTURES
 
 ANIMALS = "dog cat horse cow sheep goat rabbit tiger lion wolf bear deer fox zebra monkey donkey"
 TOOLS = (
@@ -158,3 +159,12 @@ def test_without_the_extra_the_message_says_what_to_install(downloads, monkeypat
     with pytest.raises(CatlabError, match=r'pip install "catlab\[meaning\]"'):
         CategoryEncoder(meaning=True).fit(X, IS_ANIMAL)
     assert downloads == []
+
+
+def test_a_stored_encoder_gives_the_numbers_that_it_gave(reader):
+    """`reader` has fetched the model. Versions of ONNX Runtime differ a little in its vectors."""
+    saved = FIXTURES / "format-3"
+    encoded = CategoryEncoder.load(saved / "meaning.catenc").transform(
+        saved / "encoders/new_rows.csv"
+    )
+    np.testing.assert_allclose(encoded, pd.read_csv(saved / "meaning.csv"), atol=0.1)

@@ -36,9 +36,11 @@ def test_every_encoding_gives_the_same_numbers_after_saving_and_pickling(encodin
 
 
 @pytest.mark.parametrize(
-    "path", sorted(FIXTURES.glob("format-2/encoders/*.catenc")), ids=lambda path: path.stem
+    "path",
+    sorted(FIXTURES.glob("format-*/encoders/*.catenc")),
+    ids=lambda path: f"{path.parts[-3]}-{path.stem}",
 )
-def test_an_encoder_of_format_2_opens(path):
+def test_a_stored_encoder_gives_the_numbers_that_it_gave(path):
     encoded = CategoryEncoder.load(path).transform(path.with_name("new_rows.csv"))
     np.testing.assert_allclose(encoded, pd.read_csv(path.with_suffix(".csv")), atol=1e-5)
 
