@@ -23,6 +23,11 @@ from catlab.simulation.scenario import Scenario
 from catlab.tables.export import write_table
 from catlab.tables.reading import load_table
 
+CARD_TABLES = [
+    SAMPLE,
+    *(path for name in ("amazon", "adult", "bank") for path in SHARED.glob(f"data/{name}*")),
+]
+
 
 def training(bench: Bench) -> None:
     """The plain recipe's 80 epochs are extrapolated from three, the first of which warms up."""
@@ -75,10 +80,9 @@ def quality(bench: Bench) -> None:
 
 
 def cards(bench: Bench) -> None:
-    """The quality card on every real table."""
+    """The quality card on the tables that the defaults were chosen on."""
     out, report = bench.folder / "out.parquet", bench.folder / "report.json"
-    tables = sorted(path for path in (SHARED / "data").iterdir() if path.suffix != ".md")
-    for path in tables[: 1 if bench.quick else None]:
+    for path in CARD_TABLES[: 1 if bench.quick else None]:
         catlab("embed", path, "-o", out, "--report", report)
         columns = json.loads(report.read_text())["quality"]["columns"].values()
         vae, rival = (mean(column[name] for column in columns) for name in ("vae", "pca"))

@@ -31,7 +31,7 @@ TOUR: list[tuple[str, str, list[str]]] = [  # a page, its link, and the buttons 
     ("decode", "tab=kl&train=1", []),
     ("simulate", "view=share", []),
     ("compare", "", ["Compare"]),
-    ("clean", "", ["Check"]),
+    ("clean", "", ["Check the table"]),
     ("lessons", "", []),
 ]
 

@@ -40,8 +40,8 @@ CACHED_CELLS = 60_000_000
 @dataclass(frozen=True)
 class Store:
     root: Path
-    keep_days: float = 7
-    gigabytes: float = 5
+    keep_days: float = field(default=7, compare=False)
+    gigabytes: float = field(default=5, compare=False)
     lock: threading.RLock = field(default_factory=threading.RLock, compare=False)
 
     @classmethod

@@ -158,7 +158,7 @@ def test_the_report_gives_each_of_twenty_segments_its_colour_on_the_map():
     found = segments_of(frame, 20)
     places = np.c_[found.numbers % 2, found.numbers // 2].astype(float)
     report = segment_report(load_table(frame), found, places, "kinds")
-    figure = json.loads(json.loads(re.search(r"^const figure = (.*)$", report, re.M)[1]))
+    figure = json.loads(json.loads(re.search(r"^const data = (.*)$", report, re.M)[1])["figure"])
     on_map = {each["text"]: each["bordercolor"] for each in figure["layout"]["annotations"]}
     dots = re.findall(r'<h2><span class="dot" style="background: (#\w+)"></span>(.*?)<', report)
     assert len(on_map) == 20
