@@ -40,7 +40,8 @@ def catlab(*arguments: object) -> Timed:
 
 def scored(scorer: str, *arguments: object) -> dict[str, float]:
     """What one of the scorers prints. They share no code with catlab."""
-    return dict(json.loads(timed(sys.executable, SHARED / "tools" / scorer, *arguments).output))
+    command = [sys.executable, SHARED / "tools" / scorer, *arguments]
+    return dict(json.loads(subprocess.check_output(list(map(str, command)))))
 
 
 def fidelity(table: Path, embedding: Path) -> dict[str, float]:

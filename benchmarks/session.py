@@ -34,6 +34,7 @@ class Session:
         self.values: dict[str, WidgetState] = {}
         self.elements: list[tuple[str, Any]] = []  # of the last run
         self.fragment: tuple[str, float] | None = None  # what the server wants polled, how often
+        self.expanders: dict[str, str] = {}  # ids by label
         self.errors: list[str] = []
         self.cached: dict[str, ForwardMsg] = {}  # large messages, which the server sends once
         self.moved: WidgetState | None = None  # of sliders that the server has not been told of
@@ -52,6 +53,11 @@ class Session:
         state = WidgetState(id=self._widget(label), **value)
         self.values[state.id] = state
         return self._run()
+
+    def unfold(self, label: str) -> None:
+        self._tell()
+        self.values[self.expanders[label]] = WidgetState(id=self.expanders[label], bool_value=True)
+        self._run()
 
     def slide(self, share: int, smoothing: int) -> float | None:
         """Move Simulate's sliders to these stops. None if the server was not needed for it."""
@@ -161,6 +167,8 @@ class Session:
             self.token = parse_qs(self.query).get("token", [self.token])[0]
         elif kind == "auto_rerun":
             self.fragment = message.auto_rerun.fragment_id, message.auto_rerun.interval
+        elif kind == "delta" and (block := message.delta.add_block).HasField("expandable"):
+            self.expanders[block.expandable.label] = block.expandable.id or block.id
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
             element = getattr(message.delta.new_element, name)
             self.elements.append((name, element))

@@ -83,6 +83,7 @@ class Student:
         self.notes.lesson_clicks += waits
 
     def _change_the_data(self) -> None:
+        self.session.unfold("Data settings")
         self.session.set("Rarity effect", double_value=self.rng.choice([0, 0.2]))
         self.notes.other_datasets += self._move_sliders()
         started = time.perf_counter()

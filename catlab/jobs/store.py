@@ -200,7 +200,10 @@ def _size(path: Path) -> int:
 @bounded_cache(CACHED_CELLS, lambda table: len(table) * len(table.columns) + 100_000)
 def _load_table(path: Path) -> Table:
     try:
-        saved = pq.ParquetFile(path).read()
+        with path.open(
+            "rb"
+        ) as file:  # closed even if it is damaged, or Windows could not remove it
+            saved = pq.ParquetFile(file).read()
     except (FileNotFoundError, pa.ArrowInvalid) as error:
         if path.exists():
             log_damage(path, repr(error))

@@ -15,7 +15,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from catlab.memory import collect_seldom
 
-NICENESS = 3  # pages come first, but a job still gets a third of a core that they both want
+NICENESS = 6  # pages come first, but a job still gets a fifth of a core that they both want
 
 # TensorFlow's memory grows with every fit. loky replaces a process that has grown by 300 MB since
 # its first job, and warns that it did.

@@ -11,16 +11,18 @@ from catlab.ui.lessons import panel
 from catlab.ui.lessons.visit import current_visit
 from catlab.ui.pages import PAGES
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
+from catlab.ui.turns import in_turn
 
 NAVIGATED = "navigated"
 TABLE = "table"  # in any page's address, the name of a built-in table
 
 
 def run_app(folder: Path) -> None:
-    page = _navigation(folder)
-    with showing_errors(), statuses_held():
-        page.run()
-        panel.finish()
+    with in_turn():
+        page = _navigation(folder)
+        with showing_errors(), statuses_held():
+            page.run()
+            panel.finish()
     give_back()
 
 

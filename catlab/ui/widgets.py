@@ -93,6 +93,14 @@ def confirm(label: str, question: str, do: Callable[[], object], key: str, **res
         action("Yes, go ahead", do, key=f"yes.{key}", type="primary")
 
 
+def folded(label: str, key: str, draw: Callable[[], object]) -> None:
+    """An expander whose content is worked out only while it is open."""
+    expander = st.expander(label, key=key, on_change="rerun")
+    if expander.open:
+        with expander:
+            draw()
+
+
 def file_input(label: str, key: str, take: Callable[[str, bytes], object], **rest: Any) -> None:
     """An uploader that hands each file over once and then empties, so the server holds no copy."""
     turn = st.session_state.get(f"{key}.turn", 0)

@@ -34,9 +34,13 @@ class Cluster:
                 process.kill()
 
     def __enter__(self):
-        self.start()
-        self.workers = ClusterWorkers(self.address)
-        wait_for(lambda: self.workers.capacity() == self.count)
+        try:
+            self.start()
+            self.workers = ClusterWorkers(self.address)
+            wait_for(lambda: self.workers.capacity() == self.count)
+        except TimeoutError:
+            self.kill()
+            raise
         return self
 
     def __exit__(self, *error):

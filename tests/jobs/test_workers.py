@@ -45,9 +45,7 @@ def check_only_one_fails(pairs):
 
 def test_a_worker_killed_mid_epoch_fails_only_its_own_job(store, local):
     pairs = two_trainings(store, local)
-    next(
-        child for child in psutil.Process().children() if "LokyProcess" in str(child.cmdline())
-    ).kill()
+    max(psutil.Process().children(recursive=True), key=lambda each: each.memory_info().rss).kill()
     unlucky, (lucky, entry) = check_only_one_fails(pairs)
     assert ended(unlucky, unlucky.train(unlucky.table_ref(), QUICK)).state == "done"
     assert lucky.status(entry).state == "running"

@@ -182,7 +182,9 @@ def test_the_command_with_a_model_and_a_report(tmp_path, monkeypatch, capsys, mo
     assert main([*command, "--segments", "4", "--report", "r.html"]) == 0
     written = pd.read_csv("out.csv")
     assert list(written["merchant_id"]) == list(merchants.ids[:150])
-    sizes = re.findall(r"(\d+) rows?, [\d.]+% of", Page((tmp_path / "r.html").read_text()).text)
+    sizes = re.findall(
+        r"(\d+) rows?, [\d.]+% of", Page((tmp_path / "r.html").read_text("utf-8")).text
+    )
     assert list(map(int, sizes)) == written["segment"].value_counts().sort_index().tolist()
     for wrong, cause in [(["--segments", "0"], "1 to 20"), (["--report", "in.csv"], "an input")]:
         assert main(command + wrong) == 2

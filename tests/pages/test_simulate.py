@@ -34,6 +34,13 @@ def app(open_page, simulator):
     return open_page("simulate", **LINK)
 
 
+def type_data_setting(app, name, value):
+    app.session_state["sim.data"] = True  # AppTest cannot unfold an expander, nor keep one open
+    app.run().number_input(key=f"sim.{name}").set_value(value)
+    app.session_state["sim.data"] = True
+    app.run()
+
+
 def frame_at(screen, simulator):
     scenario = screen.scenario
     simulator.get(scenario)
@@ -83,7 +90,7 @@ def test_the_leakage_topic_gives_training_scores(simulator):
 def test_a_topic_lasts_until_one_of_its_encodings_is_taken_away(open_page, simulator):
     services._services.simulator = simulator
     app = open_page("simulate", lesson="leakage", **LINK)
-    app.number_input(key="sim.seed").set_value(5).run()
+    type_data_setting(app, "seed", 5)
     assert app.session_state["sim.shown"].screen.topic == "leakage"
     app.pills(key="sim.extra_encodings").set_value(["target"]).run()
     assert app.session_state["sim.shown"].screen.topic is None
@@ -107,14 +114,14 @@ def test_the_file_holds_every_setting_of_the_result_and_of_the_pin(simulator):
 
 def test_a_pin_names_its_data_set(app):
     app.button(key="sim.pin").click().run()
-    app.number_input(key="sim.seed").set_value(5).run()
+    type_data_setting(app, "seed", 5)
     assert "Pinned: 25% unseen, M = 10, training rows 500, data sets 2." in app.caption.values
     assert app.session_state["sim.shown"].screen.scenario.data.seed == 5
 
 
 def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_data_set(app):
-    app.number_input(key="sim.datasets").set_value(None).run()
+    type_data_setting(app, "datasets", None)
     assert app.number_input(key="sim.datasets").value == 2
-    app.number_input(key="sim.rows").set_value(7).run()
+    type_data_setting(app, "rows", 7)
     assert "Training rows must be a whole number from 500" in app.error[0].value
     assert app.session_state["sim.shown"].screen.scenario.data == DATA

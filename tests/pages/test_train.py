@@ -252,7 +252,7 @@ def test_each_frame_is_sent_once_and_an_unfinished_one_waits(workspace, open_pag
     app, batches = open_page("train"), []
     for share in (0.5, 0.5, 1):
         path.write_bytes(data[: int(share * len(data))])
-        feed = sent(app.run(), "player_feed")
+        feed = json.loads(sent(app.run(), "player_feed")["json"])
         frames = np.frombuffer(base64.b64decode(feed["frames"]), frame_type(40))
         batches.append((feed["first"], frames["epoch"].tolist()))
     assert batches == [(0, [0, 1]), (2, []), (2, [2, 3, 4])]

@@ -78,7 +78,7 @@ def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
 
 
 DEEP = Preset(
-    summary="Non-linear, with a latent plane to look at and the best samples.",
+    summary="Non-linear, with a latent plane to look at.",
     group_is_number=False,
     inputs=InputOptions(bins_numbers=True),
     if_no_input="Correct a role or a weight.",

@@ -17,6 +17,7 @@ from catlab.ui import plane, plot
 from catlab.ui.decode.choosing import open_tab, pick_colour, pick_row
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
+from catlab.ui.widgets import folded
 
 HEIGHT = 400
 
@@ -42,14 +43,17 @@ def show(workspace: Workspace) -> None:
         st.dataframe(line.beside(*ends, step), height="content", row_height=28)
         summaries = "**From:** {} **To:** {}".format(*map(reconstruction_summary, ends))
         st.caption(explained(summaries, "level"))
-        folded = st.expander("Where each column changes", key="strips", on_change="rerun")
-        if folded.open:
-            with folded:
-                plot.show(interpolation_strips(line, step), "interpolation.strips")
-                st.caption(
-                    "A strip is blue while its cell decodes as at the start, orange once it "
-                    "decodes as at the end, and grey between. Changed cells are bold."
-                )
+        folded(
+            "Where each column changes", "strips", lambda: _strips(interpolation_strips(line, step))
+        )
+
+
+def _strips(figure: Figure) -> None:
+    plot.show(figure, "interpolation.strips")
+    st.caption(
+        "A strip is blue while its cell decodes as at the start, orange once it "
+        "decodes as at the end, and grey between. Changed cells are bold."
+    )
 
 
 def _path(decoding: Decoding, found: Map, colour: str, start: int, end: int, step: int) -> None:

@@ -24,7 +24,7 @@ from catlab.ui.jobs import watch
 from catlab.ui.links import take_link
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
-from catlab.ui.widgets import action
+from catlab.ui.widgets import action, folded
 
 WEIGHTS = {"low": 0.01, "middling": 1.0, "high": 30.0}
 HEIGHT, SHORT_LEGEND = 340, 6
@@ -69,7 +69,8 @@ def show(workspace: Workspace) -> None:
             "background is what the decoder makes of each place. Each plane has its own scale."
         )
     if not run.has_plane:
-        _own_dimensions(decoding)
+        title = f"This run's own dimensions, at a KL weight of {run.settings.kl_weight:g}"
+        folded(title, "bits.open", partial(_own_dimensions, decoding))
 
 
 def _weights(form: Form) -> dict[str, float]:
@@ -106,9 +107,5 @@ def _figure(decoding: Decoding, colour: str) -> Figure:
 
 
 def _own_dimensions(decoding: Decoding) -> None:
-    title = f"This run's own dimensions, at a KL weight of {decoding.run.settings.kl_weight:g}"
-    folded = st.expander(title, key="bits.open", on_change="rerun")
-    if folded.open:
-        with folded:
-            st.markdown(bits_summary(decoding.bits()))
-            plot.show(bits_per_dimension(decoding.bits()), "bits")
+    st.markdown(bits_summary(decoding.bits()))
+    plot.show(bits_per_dimension(decoding.bits()), "bits")

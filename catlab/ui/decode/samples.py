@@ -109,7 +109,7 @@ def _way_out(workspace: Workspace, entry: Entry, run: Run, settings: SampleSetti
     why = (
         "A larger latent size holds more of each row."
         if is_deep
-        else "The deep preset usually draws better samples."
+        else "The deep preset may draw better samples."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         action(f"Train deep with latent size {ROOMY_SIZE}", train)

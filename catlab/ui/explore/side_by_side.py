@@ -15,15 +15,13 @@ from catlab.ui import plot
 from catlab.ui.form import Form
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
+from catlab.ui.widgets import folded
 
 
 def show(exploration: Exploration) -> None:
     if not (others := _other_runs(exploration)):
         return
-    folded = st.expander("Compare two runs", key="two_runs", on_change="rerun")
-    if folded.open:
-        with folded:
-            _two_runs(exploration, others)
+    folded("Compare two runs", "two_runs", lambda: _two_runs(exploration, others))
 
 
 def _other_runs(exploration: Exploration) -> dict[str, Entry]:

@@ -18,7 +18,7 @@ from catlab.ui import terms
 from catlab.ui.links import STEP, take_link
 from catlab.ui.simulate.components import component
 from catlab.ui.text import show_deferred, show_warnings
-from catlab.ui.widgets import action, bound, number_input
+from catlab.ui.widgets import action, bound, folded, number_input
 
 SPECS = specs(Scenario)
 SHOWN = "sim.shown"
@@ -78,8 +78,7 @@ def controls() -> tuple[Screen, Stops]:
             _topics(screen.topic)
         with st.expander("More encodings"):
             _more_encodings(screen.scenario)
-        with st.expander("Data settings"):
-            _data_settings(screen.scenario.data)
+        folded("Data settings", "sim.data", partial(_data_settings, screen.scenario.data))
     return screen, shown().stops
 
 

@@ -15,7 +15,7 @@ from catlab.ui.links import STEP
 from catlab.ui.simulate.components import component
 from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
-from catlab.ui.widgets import action, bound
+from catlab.ui.widgets import action, bound, folded
 from catlab.wording import count
 
 SCALES = {"auc": "AUC", "gain": f"Gain over {named('none')}"}
@@ -104,7 +104,7 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
 
 
 def explanation() -> None:
-    st.expander("How the simulation works").markdown(how_it_works())
+    folded("How the simulation works", "sim.how", lambda: st.markdown(how_it_works()))
 
 
 def how_it_works() -> str:

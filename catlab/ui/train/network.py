@@ -11,7 +11,7 @@ from catlab.jobs.workspace import Workspace, planned_inputs
 from catlab.runs.run import Run
 from catlab.ui import plot
 from catlab.ui.terms import explained
-from catlab.ui.widgets import figure_table
+from catlab.ui.widgets import figure_table, folded
 from catlab.wording import count
 
 Plan = tuple[Inputs, VAESettings]
@@ -44,17 +44,20 @@ def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -
             st.subheader("The network that Train will build next", anchor=False)
             _diagram(planned, "planned")
         planned = own
-    with st.expander("How a VAE works, and this one's layers"):
-        terms = ("embedding", "loss", "reconstruction", "KL", "KL weight", "prior", "collapse")
-        st.markdown(explained(EXPLANATION, *terms))
-        if planned:
-            figure_table(
-                [
-                    {"Layer": each.name, "In": f"{each.inputs:,}", "Out": f"{each.outputs:,}"}
-                    | {"Parameters": f"{each.parameters:,}"}
-                    for each in architecture.layers(*planned)
-                ]
-            )
+    folded("How a VAE works, and this one's layers", "train.how", lambda: _details(planned))
+
+
+def _details(plan: Plan | None) -> None:
+    terms = ("embedding", "loss", "reconstruction", "KL", "KL weight", "prior", "collapse")
+    st.markdown(explained(EXPLANATION, *terms))
+    if plan:
+        figure_table(
+            [
+                {"Layer": each.name, "In": f"{each.inputs:,}", "Out": f"{each.outputs:,}"}
+                | {"Parameters": f"{each.parameters:,}"}
+                for each in architecture.layers(*plan)
+            ]
+        )
 
 
 def _plan(workspace: Workspace, ref: TableRef, settings: VAESettings) -> Plan:

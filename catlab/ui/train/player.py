@@ -4,13 +4,14 @@ It is two components. The scene stays in place for as long as its run is shown. 
 invisible, is all that a poll redraws, and carries only the frames that the browser has not had.
 """
 
+import json
 import secrets
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from catlab.cache import bounded_cache
+from catlab.cache import MB, bounded_cache
 from catlab.charts import player
 from catlab.columns.colours import IN_LEGEND
 from catlab.columns.kind import Holds
@@ -18,7 +19,7 @@ from catlab.jobs.examples import example_of
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
 from catlab.maps.key_columns import key_columns
-from catlab.runs.replay import replay
+from catlab.runs.replay import Replay, replay
 from catlab.runs.run import Run
 from catlab.ui import plot
 from catlab.ui.downloads import run_stem
@@ -28,7 +29,8 @@ SENT, RESTART = "player.sent", "player.restart"
 FEED = """
 export default function ({ data, setTriggerValue }) {
   const training = (window.catlabTraining ??= { feeds: [] })
-  training.feeds.push({ ...data, askForAll: () => setTriggerValue("missing", true) })
+  const askForAll = () => setTriggerValue("missing", true)
+  training.feeds.push({ ...JSON.parse(data.json), askForAll })
   training.takeFeeds?.()
 }
 """
@@ -74,13 +76,19 @@ def _scene(run: Run, colour: str) -> dict[str, Any]:
     return player.scene(run.table(), run.settings, colour)
 
 
+@bounded_cache(20 * MB, size=len)
+def _feed_json(run: Run, found: Replay, first: int, is_live: bool) -> str:
+    """A class watches one run, so this is written once for all who have had the same frames."""
+    return json.dumps({"run": run.job, **player.feed(found, first, is_live)})
+
+
 def _feed(run: Run, is_live: bool) -> None:
     """A browser that finds frames missing says so, and is then sent them all."""
     found = replay(run, is_live)
     first = min(st.session_state.get(SENT, {}).get(run.job, 0), len(found.frames))
     st.session_state[SENT] = {run.job: len(found.frames)}
     st.components.v2.component("player_feed", js=FEED)(
-        data={"run": run.job, **player.feed(found, first, is_live)},
+        data={"json": _feed_json(run, found, first, is_live)},
         key="player_feed",
         on_missing_change=lambda: st.session_state.pop(SENT, None),
     )

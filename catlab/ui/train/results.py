@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from catlab.cache import bounded_cache
 from catlab.charts.columns import MAX_BARS
+from catlab.charts.figures import Figure
 from catlab.charts.quality import quality_card
 from catlab.embedding.frames import ROWS
 from catlab.embedding.history import diagnose
@@ -136,7 +138,7 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
     if quality.winner != "vae":
         st.markdown(why_not_ahead(quality, run.model()))
         _offer_the_telling_run(workspace, entry, run)
-    plot.show(quality_card(quality), "quality")
+    plot.show(_card(run), "quality")
     shown = f" The {MAX_BARS} widest gaps are shown." if len(quality.scores) > MAX_BARS else ""
     about = (
         "How well each column of a row can be guessed from its ten nearest neighbours, among "
@@ -146,6 +148,11 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
         f"{quality.latent_size}.{shown}"
     )
     st.caption(explained(about, "neighbour", "active dimension"))
+
+
+@bounded_cache(64)
+def _card(run: Run) -> Figure:
+    return quality_card(run.quality())
 
 
 def _offer_the_telling_run(workspace: Workspace, entry: Entry, run: Run) -> None:
