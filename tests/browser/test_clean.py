@@ -1,3 +1,7 @@
+import re
+
+from playwright.sync_api import expect
+
 from tests.pages.test_clean import small_file
 
 
@@ -12,8 +16,12 @@ def test_tick_a_suspect_retype_another_and_download_the_file(server, visit):
     def choose_cell(kind, across):
         """In the first row, from the keyboard: the table is drawn on a canvas."""
         visitor.press(f"{kind} (1)", role="radio")
-        visitor.page.get_by_test_id("stDataFrame").click(position={"x": 95, "y": 52})
+        grid = visitor.page.get_by_test_id("stDataFrame")
+        expect(grid.locator("tbody tr")).to_contain_text([re.compile(kind, re.IGNORECASE)])
+        expect(grid.locator("tbody tr")).to_have_count(1)
+        grid.click(position={"x": 95, "y": 52})
         for key in across:
+            visitor.settle()  # the grid drops a key that comes before it has followed the last
             visitor.page.keyboard.press(key, delay=100)
 
     choose_cell("Spelling", ["ArrowLeft", "Space"])

@@ -61,7 +61,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
             visitor.go(page)
             assert ("token=" in visitor.page.url) == (page == "Data")
             visitor.page.reload()
-            visitor.sees("mine.csv" if page == "Data" else "The label code")
+            visitor.sees("mine.csv" if page == "Data" else "without ever seeing the target")
             visitor.go("Train")
             visitor.sees("Training: epoch")
 
