@@ -1,6 +1,7 @@
 """Explore and Decode at full size: how long the server takes to answer, and to find segments."""
 
 import json
+import re
 import time
 from statistics import median
 
@@ -36,10 +37,6 @@ class Explorer(Session):
         self.values[self.tabs] = WidgetState(id=self.tabs, string_value=name)
         self._run()
 
-    def finish(self) -> None:
-        while self.poll():
-            pass
-
     def _take(self, message: ForwardMsg) -> bool:
         self.tabs = message.delta.add_block.tab_container.id or self.tabs
         return super()._take(message)
@@ -52,7 +49,7 @@ def answers(bench: Bench) -> None:
         session = Explorer(socket)
         session.open("explore", f"token={workspace.token}")
         session.click(_label(session, "Train one on"))
-        session.finish()
+        session.watch()
         _expect(session, "SNE, coloured by")
         wait_until_idle()
 
@@ -81,7 +78,7 @@ def answers(bench: Bench) -> None:
         session.open_tab("Segments")
         started = time.perf_counter()
         session.click("Find segments")
-        session.finish()
+        session.watch()
         _expect(session, "coloured by Segments")
         bench.report("segments on the page, seconds", time.perf_counter() - started, at_most=10)
 
@@ -100,5 +97,8 @@ def _label(session: Session, part: str) -> str:
 
 def _expect(session: Session, words: str) -> None:
     shown = [getattr(each, "body", getattr(each, "label", "")) for _, each in session.elements]
-    if session.errors or words not in " ".join(shown).replace("\\", ""):
+    plain = re.sub(
+        r"\\|\[|\]\(#term-.*?\)", "", " ".join(shown)
+    )  # without escapes and terms' links
+    if session.errors or words not in plain:
         raise RuntimeError(f"the page does not say {words!r}: {session.errors}")

@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import cycle
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from catlab.simulation.cells import FIGURES, Cell, cells_of
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import EXTRA_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
 
-NICENESS = 19  # the least priority: nobody is waiting for it
+PROCESSES, NICENESS = 2, 19  # the least priority: nobody is waiting for it
 
 
 class Grid:
@@ -30,7 +31,7 @@ class Grid:
         versions = (__version__, np.__version__, sklearn.__version__)
         self._paths = [folder / f"{fingerprint(versions, repr(each))}.npy" for each in self._models]
         self._folder = folder
-        self._processes: list[Process] = []
+        self._own: list[Process] = []
         for cells, path in zip(self._models, self._paths, strict=True):
             with suppress(OSError, ValueError, EOFError):  # what is absent or damaged is redone
                 shape = len(cells), around.data.datasets, len(FIGURES)
@@ -40,23 +41,28 @@ class Grid:
     def share_done(self) -> float:
         return len(self.cells) / sum(map(len, self._models))
 
-    def fill_in_background(self, processes: int = 2) -> None:
+    def fill_in_background(self, borrowed: Process | None = None) -> None:
+        """In processes of its own, or else in a `borrowed` one, between that one's other tasks."""
         if self.share_done < 1:
-            self._processes = [Process(niceness=NICENESS) for _ in range(processes)]
-            threading.Thread(target=self._fill, daemon=True).start()
+            self._own = [] if borrowed else [Process(niceness=NICENESS) for _ in range(PROCESSES)]
+            processes = [borrowed] if borrowed else self._own
+            threading.Thread(target=self._fill, args=(processes,), daemon=True).start()
 
     def close(self) -> None:
-        for process in self._processes:
+        for process in self._own:
             process.close()
 
-    def _fill(self) -> None:
+    def _fill(self, processes: list[Process]) -> None:
+        def score(cells: Sequence[Cell], dataset: int) -> FloatArray:
+            process = processes[dataset % len(processes)]
+            return np.asarray(process.submit(score_cells, cells, dataset).result())
+
         # If a process dies or the server closes, stops are still computed on demand.
-        with suppress(RuntimeError):
+        with suppress(RuntimeError), ThreadPoolExecutor(len(processes)) as waiting:
             for cells, path in zip(self._models, self._paths, strict=True):
                 if cells[0] not in self.cells:
-                    datasets = zip(range(self.around.data.datasets), cycle(self._processes))
-                    futures = [process.submit(score_cells, cells, i) for i, process in datasets]
-                    scores = np.stack([future.result() for future in futures], axis=1)
+                    found = waiting.map(partial(score, cells), range(self.around.data.datasets))
+                    scores = np.stack(list(found), axis=1)
                     self._save(path, scores)
                     self.cells |= zip(cells, scores, strict=True)
         self.close()

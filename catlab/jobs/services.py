@@ -16,7 +16,6 @@ from catlab.jobs.workers import LocalWorkers, before_exit
 from catlab.memory import use_one_allocator
 
 SWEEP_SECONDS = 600
-MAX_LANES = 3  # the simulation gets as many processes as jobs do, up to this
 
 
 @dataclass
@@ -57,14 +56,18 @@ def start_services(cluster: str | None = None) -> Services:
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
             ahead = os.environ.get("CATLAB_AHEAD") != "off"
-            queue = JobQueue(
-                store, ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up, ahead)
+            workers = ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up, ahead)
+            # A host that can afford one worker only gets no further process for the simulation.
+            only = (
+                workers.processes[0] if isinstance(workers, LocalWorkers) and count == 1 else None
             )
+            queue = JobQueue(store, workers)
             grid = Grid(store.root / "simulation")
-            simulator = Simulator(grid, lambda: ahead and not queue.is_busy, min(count, MAX_LANES))
+            simulator = Simulator(grid, lambda: ahead and not queue.is_busy, frugal=bool(only))
             _services = Services(store, queue, simulator, ahead)
             if ahead:
                 simulator.get_ready()
+                grid.fill_in_background(borrowed=only)
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             before_exit(_services.close)
         return _services

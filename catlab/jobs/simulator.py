@@ -12,11 +12,12 @@ from loky import BrokenProcessPool
 from catlab.arrays import FloatArray
 from catlab.errors import CatlabError
 from catlab.jobs.grid import Grid
-from catlab.jobs.workers import Process
+from catlab.jobs.workers import Process, Thread
 from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, DataSettings, Scenario
 
+LANES, NICENESS = 2, 0  # as urgent as the page that waits for them
 REQUEST_SECONDS = 120  # a visitor who has not asked again by then has left
 
 
@@ -30,9 +31,12 @@ class Requests:
 class Simulator:
     """A lane is a process. A data set always goes to the same one, which still has its models."""
 
-    def __init__(self, grid: Grid, may_guess: Callable[[], bool], lanes: int = 2) -> None:
+    def __init__(self, grid: Grid, may_guess: Callable[[], bool], frugal: bool = False) -> None:
+        """If `frugal`, it starts no process: its one lane is a thread."""
         self.grid, self._may_guess = grid, may_guess
-        self._lanes = [Process(_warm_up, niceness=0) for _ in range(lanes)]  # a page waits for them
+        self._lanes: list[Process | Thread] = (
+            [Thread()] if frugal else [Process(_warm_up, NICENESS) for _ in range(LANES)]
+        )
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
         self._results: LRUCache[Scenario, Simulation] = LRUCache(5_000)
@@ -43,10 +47,9 @@ class Simulator:
         threading.Thread(target=self._work_ahead, daemon=True).start()
 
     def get_ready(self) -> None:
-        """Warm up the lanes, and fill the grid in the background."""
+        """Warm up the lanes."""
         for lane in self._lanes:
             lane.submit(int)
-        self.grid.fill_in_background(len(self._lanes))
 
     def peek(self, scenario: Scenario) -> Simulation | None:
         """The result, if it is known already."""

@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -81,16 +81,27 @@ class Process:
         return ProcessPoolExecutor(1, initializer=_prepare, initargs=setup, env=env)
 
 
+class Thread:
+    """Stands in for a `Process` where there is no memory for one."""
+
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(1)
+        self.submit = self._executor.submit
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False)
+
+
 class LocalWorkers(Workers):
     def __init__(self, count: int, warm_up: Callable[[], object], keep_ready: bool = True) -> None:
         self._keep_ready = keep_ready
-        self._processes = [Process(warm_up) for _ in range(count)]
+        self.processes = [Process(warm_up) for _ in range(count)]
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
-        for process in self._processes:
+        for process in self.processes:
             self._release(process)
 
     def capacity(self) -> int:
-        return len(self._processes)
+        return len(self.processes)
 
     def run(self, function: Callable[[str], None], folder: str) -> None:
         process = self._idle.get()
@@ -102,7 +113,7 @@ class LocalWorkers(Workers):
             self._release(process)
 
     def close(self) -> None:
-        for process in self._processes:
+        for process in self.processes:
             process.close()
 
     def _release(self, process: Process) -> None:

@@ -19,7 +19,7 @@ def test_tick_a_suspect_retype_another_and_download_the_file(server, visit):
         grid = visitor.page.get_by_test_id("stDataFrame")
         expect(grid.locator("tbody tr")).to_contain_text([re.compile(kind, re.IGNORECASE)])
         expect(grid.locator("tbody tr")).to_have_count(1)
-        grid.click(position={"x": 95, "y": 52})
+        grid.click(position={"x": 130, "y": 52})
         for key in across:
             visitor.settle()  # the grid drops a key that comes before it has followed the last
             visitor.page.keyboard.press(key, delay=100)
