@@ -1,6 +1,5 @@
 """Bounded caches that visitors share."""
 
-import gc
 import sys
 import threading
 from collections.abc import Callable, Collection
@@ -11,7 +10,7 @@ import cachetools.keys
 import numpy as np
 import pandas as pd
 
-from catlab.memory import give_back
+from catlab.memory import tidy_up
 
 F = TypeVar("F", bound=Callable[..., Any])
 KEEP_SECONDS = 3_600
@@ -64,5 +63,4 @@ def expire_caches() -> None:
     for cache, condition in _caches:
         with condition:
             cache.expire()
-    gc.collect()
-    give_back(always=True)
+    tidy_up()

@@ -20,6 +20,12 @@ def use_one_allocator() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
 
 
+def tidy_up() -> None:
+    """Collect all rubbish, and return its memory."""
+    gc.collect()
+    give_back(always=True)
+
+
 def give_back(always: bool = False) -> None:
     """Return freed memory to the system. Getting it again is slow, so only after some growth."""
     global _last_size

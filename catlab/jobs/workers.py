@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from catlab.memory import collect_seldom
+from catlab.memory import collect_seldom, tidy_up
 
 NICENESS = 6  # pages come first, but a job still gets a fifth of a core that they both want
 
@@ -119,7 +119,7 @@ class LocalWorkers(Workers):
     def _release(self, process: Process) -> None:
         if self._keep_ready:
             with suppress(RuntimeError):  # the server is closing
-                process.submit(int)  # if it needs a new process, that warms up now
+                process.submit(tidy_up)  # or, if it needs a new process, that warms up now
         self._idle.put(process)
 
 
