@@ -13,6 +13,7 @@ from benchmarks.server import wait_until_idle
 from catlab.embedding.settings import VAESettings
 from catlab.files import append_bytes
 from catlab.jobs.examples import EXAMPLES
+from catlab.jobs.workers import Process
 from catlab.tables.reading import load_table
 from catlab.tables.table import Table
 
@@ -64,19 +65,21 @@ def watch(page: Page) -> dict[str, float]:
 
 
 def frames(bench: Bench) -> None:
-    """Trainings with and without frames take turns, and the quickest of each kind counts."""
+    """In a worker, as in the app. The two kinds take turns, and the quickest of each counts."""
     tables = {"penguins": EXAMPLES["penguins"].table, "real sample": load_table(SAMPLE)}
     if not bench.quick:
         tables["full size"] = load_table(bench.merchants(bench.rows))
+    worker, frames_file = Process(), bench.folder / "frames.bin"
     for name, table in tables.items():
         pairs = [
-            (_seconds(table, None), _seconds(table, bench.folder / "frames.bin"))
-            for _ in range(2 if bench.quick else 7)
+            [worker.submit(_seconds, table, path).result() for path in (None, frames_file)]
+            for _ in range(2 if bench.quick else 4)
         ]
         plain, recorded = np.min(pairs, axis=0)
         detail = f"{recorded:.2f} s against {plain:.2f} s"
         label = f"standard with frames, times without, {name}"
         bench.report(label, recorded / plain, detail, at_most=1.1)
+    worker.close()
 
 
 def _seconds(table: Table, path: Path | None) -> float:

@@ -9,7 +9,7 @@ from catlab.arrays import FloatArray, IntArray
 
 ROWS, MAX_FRAMES = 2_000, 100  # so that a run's frames take 0.8 MB at most
 ROWS_WITH_SIGMA = 6
-STEPS_PER_FRAME = 16  # on average, at least: a frame costs about as much as one step
+STEPS_PER_FRAME = 24  # on average, at least: a frame costs as much as one or two steps
 EARLY = 1.5  # the higher, the more of the frames come early, when the points move most
 FULL_SCALE = 32_767
 
