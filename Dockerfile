@@ -1,5 +1,4 @@
-# docker build -t catlab .
-# docker run -p 127.0.0.1:8501:8501 -v catlab:/runs catlab
+# docs/deployment.md has the commands.
 FROM python:3.13-slim
 
 COPY . /source
