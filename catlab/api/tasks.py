@@ -10,15 +10,12 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from catlab.api.embedder import VAEEmbedder, model_of
-from catlab.decoding.checking import TOP, find_suspects, why_no_model
+from catlab.decoding.checking import TOP
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import (
     Filled,
-    check_guessable,
-    guess_blanks,
-    has_fillable_blanks,
-    no_guesses,
 )
+from catlab.decoding.repair import Repair
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
@@ -52,15 +49,11 @@ def check(
     unless `model` is a fitted `VAEEmbedder` or the path of a saved one. If none can be trained,
     a warning says why, and the checks that need no model still run.
     """
-    top, settings, read = (
-        TOP.check(top),
-        VAESettings("masked", seed=seed),
-        load_table(table, roles=roles),
-    )
-    if model is None and (obstacle := why_no_model(read)):
-        warnings.warn(obstacle, stacklevel=2)
-        return find_suspects(read, None, top)
-    return find_suspects(read, Imputer(_model(model, read, settings), read), top)
+    top = TOP.check(top)
+    repair = _repair(load_table(table, roles=roles), model, seed)
+    if repair.obstacle:
+        warnings.warn(repair.obstacle, stacklevel=2)
+    return repair.check(top)
 
 
 def fill(
@@ -75,12 +68,9 @@ def fill(
     `model` is as in `check`. Ids, tags and free text are never made up; a warning names the
     columns that still have blanks.
     """
-    settings, given = VAESettings("masked", seed=seed), _in_memory(table)
-    read, guesses = load_table(table if given is None else given, roles=roles), no_guesses()
-    if model is not None or has_fillable_blanks(read):
-        if model is None:
-            check_guessable(read)
-        guesses = guess_blanks(read, Imputer(_model(model, read, settings), read))
+    given = _in_memory(table)
+    read = load_table(table if given is None else given, roles=roles)
+    guesses = _repair(read, model, seed).fill()
     if left := Filled(read, guesses).left_blank:
         warnings.warn(left, stacklevel=2)
     if given is not None:
@@ -137,6 +127,11 @@ def simulate(**settings: Any) -> pd.DataFrame:
 
 def _in_memory(table: TableLike) -> pd.DataFrame | None:
     return None if isinstance(table, str | PathLike) else as_frame(table)
+
+
+def _repair(table: Table, model: ModelLike | None, seed: int) -> Repair:
+    settings = VAESettings("masked", seed=seed)
+    return Repair(table, lambda: Imputer(_model(model, table, settings), table), model is not None)
 
 
 def _model(given: ModelLike | None, table: Table, settings: VAESettings) -> Model:

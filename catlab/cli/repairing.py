@@ -1,6 +1,7 @@
 """What `fill` and `check` share: their flags, their model, and the report on it."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from catlab.cli.console import tell
@@ -8,6 +9,7 @@ from catlab.cli.flags import add_output, add_table, check_files, roles_from
 from catlab.cli.models import applied, table_for_model, trained
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import check_guessable
+from catlab.decoding.repair import Repair
 from catlab.embedding.saving import dump_model
 from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
@@ -29,14 +31,15 @@ def add_repair_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", help=specs(VAESettings)["seed"].help)
 
 
-def open_table(options: Namespace) -> Table:
+def repair_from(options: Namespace) -> Repair:
     if options.model and options.seed:
         raise CatlabError("--model does not train, so --seed has no use.")
     check_files([options.file, options.model], [options.output, options.save])
-    return table_for_model(options)
+    table = table_for_model(options)
+    return Repair(table, partial(_prepare, options, table), bool(options.model or options.save))
 
 
-def prepare(options: Namespace, table: Table) -> Imputer:
+def _prepare(options: Namespace, table: Table) -> Imputer:
     """Load or train the model, and print each column's validation scores."""
     from catlab.decoding.validation import advice, scores_text, validation_scores
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from catlab.cli.console import progress, tell
-from catlab.cli.repairing import add_repair_flags, open_table, prepare
-from catlab.decoding.checking import TOP, find_suspects, not_looked_for, why_no_model
+from catlab.cli.repairing import add_repair_flags, repair_from
+from catlab.decoding.checking import TOP
 from catlab.tables.export import check_output, write_table
 from catlab.wording import count, shorten
 
@@ -21,16 +21,15 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     top = TOP.parse(options.top)
     check_output(options.output)
-    table = open_table(options)
-    obstacle = "" if options.model or options.save else why_no_model(table)
-    imputer = None if obstacle else prepare(options, table)
+    repair = repair_from(options)
+    has_model = repair.checker is not None  # which is trained now, under a bar of its own
     with progress("Checking") as show:
-        cells = find_suspects(table, imputer, top, show)
+        cells = repair.check(top, show)
     write_table(cells, options.output)
 
-    if imputer and len(cells):
+    if has_model and len(cells):
         print()
-    lines = table.spreadsheet_lines
+    lines = repair.table.spreadsheet_lines
     for cell in cells.head(SHOWN).fillna({"suggestion": ""}).to_dict("records"):
         change = " → ".join(
             shorten(text, 40) for text in (cell["value"], cell["suggestion"]) if text
@@ -39,4 +38,4 @@ def run(options: Namespace) -> None:
         print(f"{place}: {change} ({cell['kind']}: {cell['reason']})")
     more = " There may be more: raise --top." if len(cells) == top else ""
     wrote = f"Wrote {count(len(cells), 'suspect')} to {options.output}.{more}"
-    tell([*not_looked_for(table, obstacle), wrote])
+    tell([*repair.not_looked_for, wrote])

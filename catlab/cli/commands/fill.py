@@ -5,8 +5,8 @@ from pathlib import Path
 
 from catlab.cli.console import tell
 from catlab.cli.flags import settings_from
-from catlab.cli.repairing import add_repair_flags, open_table, prepare
-from catlab.decoding.filling import Filled, guess_blanks, has_fillable_blanks, no_guesses
+from catlab.cli.repairing import add_repair_flags, repair_from
+from catlab.decoding.filling import Filled
 from catlab.errors import CatlabError
 from catlab.files import read_bytes, write_bytes
 from catlab.tables.changes import changed_parquet, changed_texts
@@ -31,11 +31,11 @@ def run(options: Namespace) -> None:
     output = options.output
     if not options.keep_format:
         check_output(output)
-    table = open_table(options)
+    repair = repair_from(options)
+    table = repair.table
     if options.keep_format:
         _check_format_can_be_kept(table, output)
-    needs_model = options.model or options.save or has_fillable_blanks(table)
-    guesses = guess_blanks(table, prepare(options, table)) if needs_model else no_guesses()
+    guesses = repair.fill()
 
     if table.is_parquet and output.suffix.lower() == ".parquet":
         write_bytes(output, changed_parquet(read_bytes(options.file), table, guesses))

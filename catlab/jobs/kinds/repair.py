@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from catlab.decoding.checking import find_suspects, not_looked_for, why_no_model
 from catlab.decoding.decoder import Imputer
-from catlab.decoding.filling import guess_blanks
+from catlab.decoding.repair import Repair
 from catlab.decoding.validation import validation_scores
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
@@ -35,14 +34,16 @@ class RepairJob(TableSpec, Job):
 
     def work(self, store: Store, folder: Path) -> None:
         table = self.open(store)
-        obstacle = "" if self.run else why_no_model(table)
-        results, imputer = {NOTES: pd.DataFrame({"note": not_looked_for(table, obstacle)})}, None
-        if not obstacle:
-            model = _model_of(store, self.run) if self.run else _train(table, folder)
-            imputer = Imputer(model, table)
-            results |= {SCORES: validation_scores(imputer), GUESSES: guess_blanks(table, imputer)}
-        show = stage(folder, "Checking every cell", 0 if self.run or obstacle else TRAINING, 1)
-        results[SUSPECTS] = find_suspects(table, imputer, MAX_SUSPECTS, show)
+
+        def get_imputer() -> Imputer:
+            return Imputer(_model_of(store, self.run) if self.run else _train(table, folder), table)
+
+        repair = Repair(table, get_imputer, insists=bool(self.run))
+        results = {NOTES: pd.DataFrame({"note": repair.not_looked_for})}
+        if imputer := repair.checker:
+            results |= {SCORES: validation_scores(imputer), GUESSES: repair.fill()}
+        show = stage(folder, "Checking every cell", TRAINING if imputer and not self.run else 0, 1)
+        results[SUSPECTS] = repair.check(MAX_SUSPECTS, show)
         for name, frame in results.items():
             write_bytes(folder / name, to_bytes(frame, ".parquet"))
 
