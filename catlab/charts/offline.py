@@ -2,13 +2,13 @@
 
 import html
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import Any
 
 from plotly.io.json import to_json_plotly
 
 from catlab.charts import player
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
+from catlab.packaged import packaged_sources
 
 PLANE_SCRIPTS = ("charts/decoder.js", "charts/plane.js")
 THEME = """
@@ -68,13 +68,8 @@ def page(title: str, *sections: str) -> bytes:
 
 def _fragment(script: str, data: dict[str, Any], needs: Iterable[str]) -> str:
     """Run `script` after what it `needs`. It finds `data`, `theme` and an `element` to draw in."""
-    names = ["charts/draw.js", *needs]
-    styles, scripts = (
-        "\n".join(
-            (files("catlab") / name).read_text("utf-8") for name in names if name.endswith(end)
-        )
-        for end in (".css", ".js")
-    )
+    names = ("charts/draw.js", *needs)
+    styles, scripts = packaged_sources(names, ".css"), packaged_sources(names, ".js")
     quoted = to_json_plotly(data, engine="json")  # no </script> can end it
     code = f"const data = {quoted}\n{scripts}{THEME}{script}"
     return f"<style>{styles}</style><div></div><script>{{\n{code}}}</script>"

@@ -1,10 +1,10 @@
 """The parts of the front page."""
 
-from importlib.resources import files
 from typing import NamedTuple
 
 import streamlit as st
 
+from catlab.packaged import packaged_text
 from catlab.ui.pages import PAGES
 from catlab.ui.terms import explained
 
@@ -50,7 +50,7 @@ def introduction() -> None:
 
 def picture() -> None:
     st.image(
-        (files("catlab.ui") / "front.svg").read_text("utf-8"),
+        packaged_text("ui/front.svg"),
         width=520,
         alt="Three rows of the penguins' table, and a map with a dot for every penguin, "
         "on which the three species lie apart.",

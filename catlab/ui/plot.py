@@ -1,8 +1,6 @@
 """Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
 
 import gzip
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +10,7 @@ from streamlit.components.v1 import declare_component
 
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
 from catlab.jobs.store import content_id
+from catlab.packaged import packaged_sources
 
 SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
@@ -29,8 +28,8 @@ def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **re
     address, _ = _served_plotly()
     component = st.components.v2.component(
         Path(script).stem,
-        js=f"const PLOTLY_ADDRESS = '{address}'\n{_source(names, '.js')}",
-        css=_source(names, ".css"),
+        js=f"const PLOTLY_ADDRESS = '{address}'\n{packaged_sources(names, '.js')}",
+        css=packaged_sources(names, ".css") or None,
         isolate_styles=False,
     )
     return component(data=data, key=key, **rest)
@@ -47,9 +46,3 @@ def _served_plotly() -> tuple[str, TemporaryDirectory[str]]:
     file = Path(folder.name) / f"{content_id(script)}.gz"
     file.write_bytes(gzip.compress(script, compresslevel=6))
     return f"component/{declare_component('plotly', folder.name).name}/{file.name}", folder
-
-
-@cache
-def _source(names: tuple[str, ...], suffix: str) -> str | None:
-    texts = [(files("catlab") / name).read_text("utf-8") for name in names if name.endswith(suffix)]
-    return "\n".join(texts) or None

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from importlib.resources import files
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
@@ -14,13 +13,14 @@ from catlab.lessons.progress import SOLVED
 from catlab.lessons.reading import within_step
 from catlab.lessons.run_figures import NotOnScreen, NotReady
 from catlab.lessons.templates import fill, holds
+from catlab.packaged import packaged_text
 from catlab.ui import plot, terms
 from catlab.ui.lessons.visit import Visit, go_to
 from catlab.ui.links import STEP
 from catlab.ui.text import showing_errors
 from catlab.ui.widgets import action
 
-STYLE = (files("catlab") / "ui/lessons/panel.css").read_text("utf-8")
+STYLE = packaged_text("ui/lessons/panel.css")
 MOVED_ON = "The page has changed since, so these figures are from before."
 LAST_STEP, RESULT, EXPLAINED = "lesson.last_step", "lesson.result", "lesson.explained"
 DONE, TO_DO = ":green[:material/check_circle:]", ":gray[:material/radio_button_unchecked:]"

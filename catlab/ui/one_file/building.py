@@ -5,7 +5,6 @@ import gzip
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import PurePath
 from typing import Any
 
@@ -16,6 +15,7 @@ from catlab.charts.figures import PLOTLY_JS
 from catlab.jobs.simulator import Simulator
 from catlab.lessons.lesson import Lesson
 from catlab.links import BAD_VALUE
+from catlab.packaged import packaged_text
 from catlab.settings import public_specs
 from catlab.simulation.links import VIEWS, Screen, to_link
 from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
@@ -70,14 +70,14 @@ def one_file(
         "glossary": terms.entries(),
         "words": WORDS | {"badValue": BAD_VALUE},
     }
-    page = Environment(autoescape=True).from_string(_source("ui/one_file/page.html"))
+    page = Environment(autoescape=True).from_string(packaged_text("ui/one_file/page.html"))
     return page.render(
         title=PAGES["simulate"].question,
         terms=as_html(terms.line_of(*results.OTHER_TERMS)),
         explanation=as_html(results.how_it_works()),
         contents=json.dumps(contents),
         library=PLOTLY_JS.read_text("utf-8"),
-        styles=[_source(name) for name in FILES if name.endswith(".css")],
+        styles=[packaged_text(name) for name in FILES if name.endswith(".css")],
         scripts=[_script(name) for name in FILES if name.endswith(".js")],
     ).encode()
 
@@ -126,8 +126,4 @@ def _compressed(value: Any) -> str:
 def _script(name: str) -> str:
     """A component becomes a function of its file's name, such as `slidersComponent`."""
     function = f"function {PurePath(name).stem}Component"
-    return _source(name).replace("export default function ", function)
-
-
-def _source(name: str) -> str:
-    return (files("catlab") / name).read_text("utf-8")
+    return packaged_text(name).replace("export default function ", function)
