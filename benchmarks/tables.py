@@ -73,4 +73,4 @@ def planted(rows: int, count: int, seed: int) -> tuple[pd.DataFrame, IntArray]:
 def shuffled(frame: pd.DataFrame) -> pd.DataFrame:
     """Each column in an order of its own."""
     random = np.random.default_rng(0)
-    return pd.DataFrame({name: random.permutation(cells) for name, cells in frame.items()})
+    return pd.DataFrame({name: random.permutation(cells.tolist()) for name, cells in frame.items()})

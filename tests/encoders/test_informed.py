@@ -50,7 +50,8 @@ def test_it_equals_the_slow_formula(target, smoothing, ridge):
 @given(st.integers(0, 10_000))
 def test_the_ridge_path_equals_scikit_learns_ridges(seed):
     rng = np.random.default_rng(seed)
-    x = sparse.random_array((rng.integers(2, 30), 12), density=0.3, format="csr", rng=rng)
+    cells = rng.random((rng.integers(2, 30), 12))
+    x = sparse.csr_array(cells * (rng.random(cells.shape) < 0.3))
     y, weights = rng.normal(size=x.shape[0]), rng.uniform(1, 5, x.shape[0])
     expected = [Ridge(r, fit_intercept=False).fit(x.toarray(), y, weights).coef_ for r in (0.3, 9)]
     np.testing.assert_allclose(ridge_path(x, y, weights, [0.3, 9], 1e-9).T, expected, atol=1e-6)

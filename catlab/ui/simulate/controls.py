@@ -1,6 +1,7 @@
 """The Simulate page's controls. A link sets them, and the browser keeps its address in step."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -34,6 +35,7 @@ class Shown:
     stops: Stops
     turn: str  # changes when the server sets the sliders, which are otherwise the browser's
     plays: bool = False
+    notices: Sequence[str] = ()  # about the link. They stay until the visitor changes something.
 
 
 def shown() -> Shown:
@@ -55,22 +57,21 @@ def _key() -> str:
     return f"{SHOWN}.{st.query_params[STEP]}" if STEP in st.query_params else SHOWN
 
 
-def set_screen(screen: Screen, plays: bool = False) -> None:
+def set_screen(screen: Screen, plays: bool = False, notices: Sequence[str] = ()) -> None:
     turn = secrets.token_hex(4)
-    st.session_state[_key()] = Shown(screen, screen.scenario.stops, turn, plays)
+    st.session_state[_key()] = Shown(screen, screen.scenario.stops, turn, plays, notices)
 
 
 def change(part: str, value: object) -> None:
-    shown().screen = shown().screen.changed({part: value})
+    shown().screen, shown().notices = shown().screen.changed({part: value}), ()
 
 
 def controls() -> tuple[Screen, Stops]:
-    sliders, notices = st.container(), st.container()
-    with notices:
-        show_warnings(_follow_link())
+    _follow_link()
     screen = shown().screen
-    with sliders:
-        _sliders(screen, shown().stops)
+    _sliders(screen, shown().stops)
+    with st.container():
+        show_warnings(shown().notices)
     with st.container(key="sim-more"):
         with st.container():
             _pin(screen.pinned)
@@ -82,15 +83,14 @@ def controls() -> tuple[Screen, Stops]:
     return screen, shown().stops
 
 
-def _follow_link() -> list[str]:
+def _follow_link() -> None:
     """The address is read once, and then follows the page. A link that plays acts at any time."""
     plays = take_link([PLAY]).parameters.get(PLAY) == "1"
     if _key() in st.session_state and not plays:
-        return []
+        return
     kept = to_link(shown().screen) if _key() in st.session_state else {}
     screen, bad_values = from_link(kept | st.query_params.to_dict())
-    set_screen(screen, plays)
-    return bad_values
+    set_screen(screen, plays, bad_values)
 
 
 def described_sliders(stops: Stops) -> list[dict[str, Any]]:
