@@ -1,10 +1,9 @@
 """The default data set at every stop of the sliders: worked out once, and kept on disk."""
 
 import threading
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,13 @@ from catlab.jobs.progress import save_array
 from catlab.jobs.workers import Process
 from catlab.simulation.cells import FIGURES, Cell, cells_of
 from catlab.simulation.run import score_cells
-from catlab.simulation.scenario import EXTRA_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.scenario import (
+    EXTRA_ENCODINGS,
+    REFERENCE_ENCODINGS,
+    SHARE_STEPS,
+    SMOOTHING_STEPS,
+    Scenario,
+)
 
 PROCESSES, NICENESS = 2, 19  # the least priority: nobody is waiting for it
 
@@ -41,31 +46,51 @@ class Grid:
     def share_done(self) -> float:
         return len(self.cells) / sum(map(len, self._models))
 
-    def fill_in_background(self, borrowed: Process | None = None) -> None:
-        """In processes of its own, or else in a `borrowed` one, between that one's other tasks."""
-        if self.share_done < 1:
-            self._own = [] if borrowed else [Process(niceness=NICENESS) for _ in range(PROCESSES)]
-            processes = [borrowed] if borrowed else self._own
-            threading.Thread(target=self._fill, args=(processes,), daemon=True).start()
+    def fill_in_background(
+        self, borrowed: Process | None = None, after_defaults: Callable[[], object] = int
+    ) -> None:
+        """In processes of its own, or else in a `borrowed` one, between that one's other tasks.
+
+        `after_defaults` is called once the default encodings have every stop, or never will.
+        """
+        self._own = [] if borrowed else [Process(niceness=NICENESS) for _ in range(PROCESSES)]
+        processes = [borrowed] if borrowed else self._own
+
+        def fill() -> None:
+            self._fill(REFERENCE_ENCODINGS, processes)
+            after_defaults()
+            self._fill(EXTRA_ENCODINGS, processes)
+            self.close()
+
+        threading.Thread(target=fill, daemon=True).start()
 
     def close(self) -> None:
         for process in self._own:
             process.close()
 
-    def _fill(self, processes: list[Process]) -> None:
-        def score(cells: Sequence[Cell], dataset: int) -> FloatArray:
-            process = processes[dataset % len(processes)]
-            return np.asarray(process.submit(score_cells, cells, dataset).result())
+    def _fill(self, encodings: Sequence[str], processes: list[Process]) -> None:
+        """A data set keeps to one process, which is handed its next task as the last one ends."""
+        feeders = [ThreadPoolExecutor(1) for _ in processes]
+
+        def score(cells: Sequence[Cell], dataset: int) -> Future[FloatArray]:
+            at = dataset % len(processes)
+            return feeders[at].submit(
+                lambda: processes[at].submit(score_cells, cells, dataset).result()
+            )
 
         # If a process dies or the server closes, stops are still computed on demand.
-        with suppress(RuntimeError), ThreadPoolExecutor(len(processes)) as waiting:
-            for cells, path in zip(self._models, self._paths, strict=True):
-                if cells[0] not in self.cells:
-                    found = waiting.map(partial(score, cells), range(self.around.data.datasets))
-                    scores = np.stack(list(found), axis=1)
-                    self._save(path, scores)
-                    self.cells |= zip(cells, scores, strict=True)
-        self.close()
+        with suppress(RuntimeError):
+            planned = [
+                (cells, path, [score(cells, each) for each in range(self.around.data.datasets)])
+                for cells, path in zip(self._models, self._paths, strict=True)
+                if cells[0].encoding in encodings and cells[0] not in self.cells
+            ]
+            for cells, path, futures in planned:
+                scores = np.stack([future.result() for future in futures], axis=1)
+                self._save(path, scores)
+                self.cells |= zip(cells, scores, strict=True)
+        for feeder in feeders:
+            feeder.shutdown(cancel_futures=True)
 
     def _save(self, path: Path, scores: FloatArray) -> None:
         with suppress(OSError, CatlabError):  # then it is kept in memory only

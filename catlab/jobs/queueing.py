@@ -68,6 +68,9 @@ class JobQueue:
             asked_for = (live for live in self._live.values() if not live.spare)
             return len({visitor for live in asked_for for visitor in live.watchers})
 
+    def get_ready(self) -> None:
+        self._workers.get_ready()
+
     def submit(
         self,
         visitor: str,

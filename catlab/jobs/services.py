@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from catlab.cache import expire_caches
@@ -25,6 +26,15 @@ class Services:
     simulator: Simulator
     works_ahead: bool = True  # whether to compute what nobody has asked for yet
     closed: threading.Event = field(default_factory=threading.Event)
+    _is_ready: bool = False
+
+    def get_ready(self) -> None:
+        """Warm up every process. On a first start that waits for the grid, or for a visitor."""
+        if self.works_ahead and not self._is_ready:
+            self._is_ready = True
+            with suppress(RuntimeError):  # the server is closing
+                self.queue.get_ready()
+                self.simulator.get_ready()
 
     def keep_tidy(self) -> None:
         while not self.closed.is_set():
@@ -56,7 +66,7 @@ def start_services(cluster: str | None = None) -> Services:
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
             ahead = os.environ.get("CATLAB_AHEAD") != "off"
-            workers = ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up, ahead)
+            workers = ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up)
             # A host that can afford one worker only gets no further process for the simulation.
             only = (
                 workers.processes[0] if isinstance(workers, LocalWorkers) and count == 1 else None
@@ -66,8 +76,7 @@ def start_services(cluster: str | None = None) -> Services:
             simulator = Simulator(grid, lambda: ahead and not queue.is_busy, frugal=bool(only))
             _services = Services(store, queue, simulator, ahead)
             if ahead:
-                simulator.get_ready()
-                grid.fill_in_background(borrowed=only)
+                grid.fill_in_background(borrowed=only, after_defaults=_services.get_ready)
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             before_exit(_services.close)
         return _services

@@ -32,6 +32,10 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many jobs may run at once."""
 
+    def get_ready(self) -> None:
+        """Warm up now, and stay warm, so that a job starts at once."""
+        return
+
     def waiting_for(self, folder: str) -> str:
         """Why a job that was handed over has not started yet, if that is so."""
         return ""
@@ -93,12 +97,17 @@ class Thread:
 
 
 class LocalWorkers(Workers):
-    def __init__(self, count: int, warm_up: Callable[[], object], keep_ready: bool = True) -> None:
-        self._keep_ready = keep_ready
+    def __init__(self, count: int, warm_up: Callable[[], object]) -> None:
+        self._keep_ready = False
         self.processes = [Process(warm_up) for _ in range(count)]
         self._idle: queue.SimpleQueue[Process] = queue.SimpleQueue()
         for process in self.processes:
-            self._release(process)
+            self._idle.put(process)
+
+    def get_ready(self) -> None:
+        self._keep_ready = True
+        for process in self.processes:
+            process.submit(tidy_up)
 
     def capacity(self) -> int:
         return len(self.processes)

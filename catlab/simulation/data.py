@@ -36,6 +36,7 @@ class SimulatedData:
         rng = np.random.default_rng(self.seed)
         self.effects = rng.normal(0, settings.effect, 2 * known) + rarity
         self.train = self._rows(rng, rng.choice(known, settings.rows, p=self.popularity))
+        self.seen = np.bincount(self.train.categories, minlength=2 * known) > 0  # by category
         self._after_training = rng
 
     def test(self, unseen_share: float) -> SimulatedRows:

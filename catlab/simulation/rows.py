@@ -10,7 +10,7 @@ from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.simulation.arithmetic import Column, Row, columns_of
 from catlab.simulation.cells import Cell, cells_of
 from catlab.simulation.data import SimulatedData
-from catlab.simulation.run import encode, encode_test_rows, make_data
+from catlab.simulation.run import encode, lookup_for_test_rows, make_data
 from catlab.simulation.scenario import Scenario
 from catlab.simulation.shrinkage import WORKED_COUNT, worked_category
 from catlab.wording import count
@@ -80,7 +80,7 @@ def _block(cell: Cell) -> dict[str, Any]:
     rows = [Row(encoded.training, *pick) for pick in pick_rows(data)]
     categories = np.array([row.category for row in rows])
     seen = np.isin(categories, data.train.categories)
-    as_test_rows = encode_test_rows(cell.encoding, encoded.lookup, categories, seen)
+    as_test_rows = lookup_for_test_rows(cell.encoding, encoded.lookup, data)[categories]
     columns = columns_of(cell.encoding, encoded.lookup, categories)
     cells = []
     for row, as_test_row in zip(rows, as_test_rows, strict=True):

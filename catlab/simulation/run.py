@@ -17,7 +17,7 @@ from catlab.encoders.training import Categories, TrainingData
 from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.data import SimulatedData
 from catlab.simulation.scenario import Scenario
-from catlab.simulation.trees import Trees
+from catlab.simulation.trees import Feature, Trees
 
 COLUMN = "category"
 
@@ -55,18 +55,30 @@ class Fitted(NamedTuple):
     train_auc: float
 
 
+class TestRows(NamedTuple):
+    x: list[Feature]
+    categories: IntArray
+    y: BoolArray
+
+
 @lru_cache(maxsize=1_024)
 def _score(cell: Cell, index: int) -> tuple[float, ...]:
     data = make_data(cell.data, index)
-    test = data.test(cell.unseen_share)
-    seen = np.isin(test.categories, data.train.categories)
+    test = _test_rows(data, cell.unseen_share)
     fitted = _fit(
         data, ENCODINGS[cell.encoding].model_of or cell.encoding, cell.smoothing, cell.signal
     )
-    encoded = encode_test_rows(cell.encoding, fitted.lookup, test.categories, seen)
-    scores = fitted.model.decision_function(np.hstack([test.x, encoded]))
+    lookup = lookup_for_test_rows(cell.encoding, fitted.lookup, data)
+    encoded = [Feature(column, test.categories) for column in lookup.T]
+    scores, seen = fitted.model.decision_function(test.x + encoded), data.seen[test.categories]
     on_test = [auc(test.y[rows], scores[rows]) for rows in (slice(None), seen, ~seen)]
     return (*on_test, fitted.train_auc, float((~seen).mean()))
+
+
+@lru_cache(maxsize=64)
+def _test_rows(data: SimulatedData, unseen_share: float) -> TestRows:
+    rows = data.test(unseen_share)
+    return TestRows([Feature.sorted(column) for column in rows.x.T], rows.categories, rows.y)
 
 
 @lru_cache(maxsize=256)
@@ -74,8 +86,9 @@ def _fit(data: SimulatedData, encoding: str, smoothing: float, signal: float) ->
     encoded = encode(data, encoding, smoothing, signal)
     features = np.hstack([data.train.x, encoded.train])
     model = Trees(booster().fit(features, data.train.y))
-    rows = slice(2_000)  # plenty to show a leak, at a fifth of the cost
-    train_auc = auc(data.train.y[rows], model.decision_function(features[rows]))
+    rows = np.arange(len(features))[:2_000]  # plenty to show a leak, at a fifth of the cost
+    scores = model.decision_function([Feature(column, rows) for column in features[rows].T])
+    train_auc = auc(data.train.y[rows], scores)
     return Fitted(model, encoded.lookup, train_auc)
 
 
@@ -87,13 +100,10 @@ def encode(data: SimulatedData, encoding: str, smoothing: float, signal: float) 
     return Encoded(training, dense(train), dense(lookup))
 
 
-def encode_test_rows(
-    encoding: str, lookup: FloatArray, categories: IntArray, seen: BoolArray
-) -> FloatArray:
-    encoded = lookup[categories]
-    if (value := ENCODINGS[encoding].unseen_value) is not None:
-        encoded[~seen] = value
-    return encoded
+def lookup_for_test_rows(encoding: str, lookup: FloatArray, data: SimulatedData) -> FloatArray:
+    """(categories, columns). An encoding may have a value of its own for an unseen category."""
+    value = ENCODINGS[encoding].unseen_value
+    return lookup if value is None else np.where(data.seen[:, None], lookup, value)
 
 
 def _training(data: SimulatedData, encoding: str, smoothing: float, signal: float) -> TrainingData:

@@ -8,13 +8,13 @@ that feature's thresholds, so it can be tabulated for all trees at once.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.scoring import Booster
 
 MAX_LEAVES = 16
@@ -25,6 +25,18 @@ class Split(NamedTuple):
     threshold: float  # a greater value goes to the right
     tree: int
     left_leaves: int  # one bit each
+
+
+class Feature(NamedTuple):
+    """A column of features, as `values[index]`. Each value is looked up once, for all its rows."""
+
+    values: FloatArray
+    index: IntArray
+
+    @classmethod
+    def sorted(cls, column: FloatArray) -> "Feature":
+        """Worth it for a column that many models will read, as values in order are found sooner."""
+        return cls(*np.unique(column, return_inverse=True))
 
 
 class Trees:
@@ -42,17 +54,18 @@ class Trees:
                 splits[feature].append(Split(threshold, tree, left_leaves))
         self.tables = {feature: _tabulate(each, len(trees)) for feature, each in splits.items()}
 
-    def decision_function(self, features: FloatArray) -> FloatArray:
-        """(rows, features) -> (rows,), as the booster's own method gives it."""
-        n_trees = len(self.leaf_values)
-        possible = np.full((len(features), n_trees), ALL_LEAVES, np.uint16)
+    def decision_function(self, features: Sequence[Feature]) -> FloatArray:
+        """A score for each row, as the booster's own method gives it."""
+        n_rows, n_trees = len(features[0].index), len(self.leaf_values)
+        possible = np.full((n_rows, n_trees), ALL_LEAVES, np.uint16)
         for feature, (thresholds, table) in self.tables.items():
-            possible &= table.take(np.searchsorted(thresholds, features[:, feature]), axis=0)
+            values, index = features[feature]
+            possible &= table.take(np.searchsorted(thresholds, values)[index], axis=0)
         first_leaf = np.bitwise_count(~possible & (possible - 1))  # the zeros below its bit
-        values = (
-            each.take(leaf) for each, leaf in zip(self.leaf_values, first_leaf.T, strict=True)
-        )
-        return sum(values, np.full(len(features), self.baseline))
+        scores = np.full(n_rows, self.baseline)
+        for leaf_values, leaves in zip(self.leaf_values, first_leaf.T, strict=True):
+            scores += leaf_values.take(leaves)
+        return scores
 
 
 def _splits_of(nodes: NDArray[np.void]) -> Iterator[tuple[int, float, int]]:

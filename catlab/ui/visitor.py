@@ -30,6 +30,7 @@ def open_workspace(private: bool) -> Workspace:
     in_address = st.query_params.get(TOKEN) if private else None
     if WORKSPACE not in st.session_state:
         services, token = start_services(), in_address or st.context.cookies.get(_cookie())
+        services.get_ready()
         opened = Workspace(services.store, services.queue, token, services.works_ahead)
         st.session_state[WORKSPACE] = opened
         if in_address and not opened.is_stored:

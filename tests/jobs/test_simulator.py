@@ -48,8 +48,9 @@ def test_the_grid_is_kept_on_disk_under_its_version(tmp_path, monkeypatch):
     monkeypatch.setattr(grids, "SHARE_STEPS", (0.0, 0.5))
     monkeypatch.setattr(grids, "EXTRA_ENCODINGS", ())
     grid = Grid(tmp_path, SMALL)
-    grid.fill_in_background()
-    wait_for(lambda: grid.share_done == 1)
+    done_by_then = []
+    grid.fill_in_background(after_defaults=lambda: done_by_then.append(grid.share_done))
+    assert wait_for(lambda: done_by_then) == [1]
 
     kept, stop = Grid(tmp_path, SMALL), replace(SMALL, unseen_share=0.5, smoothing=3)
     expected = simulate(stop).scores
