@@ -12,9 +12,7 @@ import pandas as pd
 from catlab.api.embedder import VAEEmbedder, model_of
 from catlab.decoding.checking import TOP
 from catlab.decoding.decoder import Imputer
-from catlab.decoding.filling import (
-    Filled,
-)
+from catlab.decoding.filling import Filled
 from catlab.decoding.repair import Repair
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model

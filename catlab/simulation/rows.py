@@ -79,7 +79,6 @@ def _block(cell: Cell) -> dict[str, Any]:
     encoded = encode(data, cell.encoding, cell.smoothing, cell.signal)
     rows = [Row(encoded.training, *pick) for pick in pick_rows(data)]
     categories = np.array([row.category for row in rows])
-    seen = np.isin(categories, data.train.categories)
     as_test_rows = lookup_for_test_rows(cell.encoding, encoded.lookup, data)[categories]
     columns = columns_of(cell.encoding, encoded.lookup, categories)
     cells = []

@@ -55,7 +55,7 @@ class Fitted(NamedTuple):
     train_auc: float
 
 
-class TestRows(NamedTuple):
+class HeldOut(NamedTuple):
     x: list[Feature]
     categories: IntArray
     y: BoolArray
@@ -76,9 +76,9 @@ def _score(cell: Cell, index: int) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=64)
-def _test_rows(data: SimulatedData, unseen_share: float) -> TestRows:
+def _test_rows(data: SimulatedData, unseen_share: float) -> HeldOut:
     rows = data.test(unseen_share)
-    return TestRows([Feature.sorted(column) for column in rows.x.T], rows.categories, rows.y)
+    return HeldOut([Feature.sorted(column) for column in rows.x.T], rows.categories, rows.y)
 
 
 @lru_cache(maxsize=256)

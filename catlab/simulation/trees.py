@@ -28,10 +28,10 @@ class Split(NamedTuple):
 
 
 class Feature(NamedTuple):
-    """A column of features, as `values[index]`. Each value is looked up once, for all its rows."""
+    """A column of features, as `values[places]`. Each value is looked up once, for all its rows."""
 
     values: FloatArray
-    index: IntArray
+    places: IntArray
 
     @classmethod
     def sorted(cls, column: FloatArray) -> "Feature":
@@ -56,11 +56,11 @@ class Trees:
 
     def decision_function(self, features: Sequence[Feature]) -> FloatArray:
         """A score for each row, as the booster's own method gives it."""
-        n_rows, n_trees = len(features[0].index), len(self.leaf_values)
+        n_rows, n_trees = len(features[0].places), len(self.leaf_values)
         possible = np.full((n_rows, n_trees), ALL_LEAVES, np.uint16)
         for feature, (thresholds, table) in self.tables.items():
-            values, index = features[feature]
-            possible &= table.take(np.searchsorted(thresholds, values)[index], axis=0)
+            values, places = features[feature]
+            possible &= table.take(np.searchsorted(thresholds, values)[places], axis=0)
         first_leaf = np.bitwise_count(~possible & (possible - 1))  # the zeros below its bit
         scores = np.full(n_rows, self.baseline)
         for leaf_values, leaves in zip(self.leaf_values, first_leaf.T, strict=True):
