@@ -9,7 +9,8 @@ from catlab.charts.palette import GROUPS
 from catlab.jobs.examples import EXAMPLES
 
 PICTURE = Path(__file__).parents[1] / "catlab" / "ui" / "front.svg"
-INK = "#777D87"  # legible on both themes
+THEMES = "svg{color:#31333F}@media (prefers-color-scheme:dark){svg{color:#E6E8EE}}"
+INK, LINES = "currentColor", "#777D87"
 ROWS = [0, 160, 300]  # one penguin of each species
 COLUMNS = {  # heading, and distance from the left
     "species": ("species", 34),
@@ -39,9 +40,9 @@ def picture() -> str:
     parts = [text(x, 16, heading, 'font-weight="bold"') for heading, x in COLUMNS.values()]
     parts += [
         text(444, 16, "…"),
-        f'<path d="M0 25H460M16 114v38m-6-8l6 8l6-8" fill="none" stroke="{INK}"/>',
+        f'<path d="M0 25H460M16 114v38m-6-8l6 8l6-8" fill="none" stroke="{LINES}"/>',
         text(34, 138, "The VAE turns each row into two numbers: a point."),
-        f'<rect x="1" y="164" width="458" height="228" rx="8" fill="none" stroke="{INK}"/>',
+        f'<rect x="1" y="164" width="458" height="228" rx="8" fill="none" stroke="{LINES}"/>',
     ]
     parts += [
         f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="{colour}" opacity=".7"/>'
@@ -53,7 +54,7 @@ def picture() -> str:
         parts += [numbered_dot(*at, number, colours[row]) for at in [(16, y - 5), places[row]]]
     style = f'font-family="Arial, Helvetica, sans-serif" font-size="15" fill="{INK}"'
     start = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 460 394" {style}>'
-    return "\n".join([start, *parts, "</svg>\n"])
+    return "\n".join([start, f"<style>{THEMES}</style>", *parts, "</svg>\n"])
 
 
 if __name__ == "__main__":

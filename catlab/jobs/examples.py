@@ -76,7 +76,7 @@ EXAMPLES = {
             "gapminder",
             "Gapminder",
             about="Each row is a country in one year from 1952 to 2007, with its life expectancy, "
-            "population and GDP per person.",
+            "population and GDP per person, and the longitude and latitude of its centre.",
             credit="Data from gapminder.org, as it ships with Plotly.",
             colour="continent",
             target="lifeExp",

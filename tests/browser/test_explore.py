@@ -129,7 +129,7 @@ def test_the_zoom_and_the_selection_survive_everything(visitor):
 
 def test_a_lasso_gives_the_rows_shown_whether_drawn_or_not(visitor):
     visitor.choose("Colour by", "subsector_id")
-    everything = pd.read_parquet(visitor.export("Rows with PCA x and y")[1])
+    everything = pd.read_parquet(visitor.export("Rows with their places")[1])
     hidden = SHOPS["subsector_id"].value_counts().index[0]
     visitor.page.locator(f"{MAP} .legendtoggle").first.click()
     wait_for(lambda: not visitor.marked(f"subsector {hidden}"), 30)

@@ -119,9 +119,9 @@ class MapPage:
         [button] = [each for each in self.app.get("download_button") if each.proto.label == label]
         return io.BytesIO(self.files[button.proto.deferred_file_id]())
 
-    def places(self, label="Rows with PCA x and y"):
+    def places(self):
         self.open("export")
-        return pd.read_parquet(self.download(label))
+        return pd.read_parquet(self.download("Rows with their places"))
 
     def _check(self, app):
         assert not app.exception

@@ -288,7 +288,7 @@ def test_pca_shows_while_t_sne_forms_and_a_stopped_one_is_usable(page, workspace
 def test_what_if_moves_a_row_on_t_sne(page, workspace):
     page.set("View", "tsne")
     finish(page, workspace, "tsne")
-    places = page.places("Rows with t-SNE x and y")[["x", "y"]].to_numpy()
+    places = page.places()[["x", "y"]].to_numpy()
 
     page.act({"row": 3})
     before = page.trace("neighbours")["customdata"]
@@ -330,7 +330,7 @@ def test_a_table_too_small_for_t_sne_opens_on_pca(add_run, refresh, model, works
 def test_exports_keep_the_users_names_and_types(film_page):
     page = film_page
     page.set("View", "pca3")
-    found = page.places("Rows with PCA map_x, map_y and map_z")
+    found = page.places()
     assert list(found) == [*FILMS, "map_x", "map_y", "map_z"]
     assert found["y"].tolist() == FILMS["y"].tolist()
     assert found["seen"].dtype.kind == "M"

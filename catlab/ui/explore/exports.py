@@ -15,6 +15,7 @@ from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
 from catlab.ui.explore.state import EXPORT
 from catlab.ui.terms import explained
+from catlab.ui.text import literal
 from catlab.wording import count, listing
 
 ABOUT_REPLAY = (
@@ -50,7 +51,8 @@ def _embedding(exploration: Exploration) -> None:
                 metadata,
                 type="primary",
             )
-    st.caption("Its columns are numbered from z0. To save the model itself, go to Train.")
+    on_plane = ", so the plane's z1 and z2 are its z0 and z1" * (size == 2)
+    st.caption(f"Its columns are numbered from z0{on_plane}. To save the model, go to Train.")
 
 
 def _map(exploration: Exploration, found: Map) -> None:
@@ -58,13 +60,14 @@ def _map(exploration: Exploration, found: Map) -> None:
     axes = listing(place_names(list(table.columns), len(found.axes)))
     extras = " with its decoder and the training's replay," if isinstance(found, Plane) else ""
     st.markdown(
-        f"**The map,**{extras} as one file that works offline, or as a table. "
-        "Both hold the table's rows, so give them only to those who may see it."
+        f"**The map,**{extras} as one file that works offline, or as a table with each row's "
+        f"place in the columns {literal(axes)}. Both hold the table's rows, so give them only to "
+        "those who may see it."
     )
     with st.container(horizontal=True, gap="xsmall"):
         download("Map as HTML", lambda: _page(exploration, found), f"{stem}_map.html")
         download_table(
-            f"Rows with {found.name} {axes}",
+            "Rows with their places",
             lambda: with_places(source_rows(table, typed=True), found.places),
             f"{stem}_map.parquet",
         )
