@@ -1,6 +1,7 @@
 """Is the embedding any good? Which columns it keeps among neighbours, and which PCA does."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -45,11 +46,11 @@ class Quality:
         gaps = (self.scores["vae"] - self.scores["pca"]).sort_values(key=abs, ascending=False)
         return pd.Series(map(_winner, gaps, self.scores["error"][gaps.index]), gaps.index, "str")
 
-    @property
+    @cached_property
     def winner(self) -> str:
         return _winner(self.mean("vae") - self.mean("pca"), self.error)
 
-    @property
+    @cached_property
     def verdict(self) -> str:
         """The trade between the columns, and then the balance."""
         if self.scores.empty:

@@ -1,5 +1,6 @@
 """Whether this machine can train. TensorFlow has no build for some, and only training needs it."""
 
+from functools import cache
 from importlib.util import find_spec
 
 NO_TENSORFLOW = (
@@ -9,5 +10,6 @@ NO_TENSORFLOW = (
 )
 
 
+@cache
 def has_tensorflow() -> bool:
     return find_spec("tensorflow") is not None

@@ -13,6 +13,7 @@ from catlab import __version__
 from catlab.arrays import FloatArray
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
+from catlab.jobs.priority import IDLE
 from catlab.jobs.progress import save_array
 from catlab.jobs.workers import Process
 from catlab.simulation.cells import FIGURES, Cell, cells_of
@@ -25,7 +26,7 @@ from catlab.simulation.scenario import (
     Scenario,
 )
 
-PROCESSES, NICENESS = 2, 19  # the least priority: nobody is waiting for it
+PROCESSES = 2
 
 
 class Grid:
@@ -53,7 +54,7 @@ class Grid:
 
         `after_defaults` is called once the default encodings have every stop, or never will.
         """
-        self._own = [] if borrowed else [Process(niceness=NICENESS) for _ in range(PROCESSES)]
+        self._own = [] if borrowed else [Process(niceness=IDLE) for _ in range(PROCESSES)]
         processes = [borrowed] if borrowed else self._own
 
         def fill() -> None:

@@ -8,8 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from catlab.cache import bounded_cache
 from catlab.errors import CatlabError
-from catlab.files import FileBusy, log_damage, read_bytes, read_json, write_bytes, write_json
+from catlab.files import (
+    FileBusy,
+    log_damage,
+    read_bytes,
+    read_json,
+    version,
+    write_bytes,
+    write_json,
+)
 
 PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
 
@@ -51,7 +60,13 @@ def flush(folder: Path) -> None:
 
 
 def read_progress(folder: Path) -> dict[str, Any] | None:
-    return read_json(folder / PROGRESS)
+    """Parsed once for each report, however many visitors are watching. It must not be changed."""
+    return _read_report(folder / PROGRESS, version(folder / PROGRESS))
+
+
+@bounded_cache(16)
+def _read_report(path: Path, file_version: object) -> dict[str, Any] | None:
+    return read_json(path)
 
 
 def save_array(path: Path, array: np.ndarray) -> None:

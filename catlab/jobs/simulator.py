@@ -12,12 +12,13 @@ from loky import BrokenProcessPool
 from catlab.arrays import FloatArray
 from catlab.errors import CatlabError
 from catlab.jobs.grid import Grid
+from catlab.jobs.priority import SLIDERS
 from catlab.jobs.workers import Process, Thread
 from catlab.simulation.cells import Cell, Simulation, cells_of
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, DataSettings, Scenario
 
-LANES, NICENESS = 2, 0  # as urgent as the page that waits for them
+LANES = 2
 REQUEST_SECONDS = 120  # a visitor who has not asked again by then has left
 
 
@@ -35,7 +36,7 @@ class Simulator:
         """If `frugal`, it starts no process: its one lane is a thread."""
         self.grid, self._may_guess = grid, may_guess
         self._lanes: list[Process | Thread] = (
-            [Thread()] if frugal else [Process(_warm_up, NICENESS) for _ in range(LANES)]
+            [Thread()] if frugal else [Process(_warm_up, SLIDERS) for _ in range(LANES)]
         )
         self._changed = threading.Condition()
         self._cells: LRUCache[Cell, FloatArray] = LRUCache(30_000)
@@ -116,9 +117,11 @@ class Simulator:
 
     def _next_request(self) -> Scenario | None:
         """Visitors take turns, first for what they need, and then for what they are likely to."""
+        if self._under_way:  # a slider is waiting
+            return None
         in_turn = sorted(self._requests.values(), key=lambda requests: requests.served)
         lists = [(each, each.needed) for each in in_turn]
-        if not self._under_way and self._may_guess():
+        if self._may_guess():
             lists += [(each, each.likely) for each in in_turn]
         for requests, scenarios in lists:
             while scenarios:

@@ -1,5 +1,6 @@
 """A visitor's token, and the record that it leads to."""
 
+import os
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -27,17 +28,16 @@ class Visitor:
 
     @property
     def is_stored(self) -> bool:
-        return self.store.visitor_path(self.token).exists()
+        return self.store.visitor_path(self._token).exists()
 
     @property
     def record(self) -> Record:
-        return read_record(self.store.visitor_path(self.token), Record.from_stored) or Record()
+        return read_record(self.store.visitor_path(self._token), Record.from_stored) or Record()
 
     def touch(self) -> None:
         """Start the stored work's lifetime again."""
         with self.store.lock, suppress(OSError):
-            if self.is_stored:
-                self.store.visitor_path(self.token).touch()
+            os.utime(self.store.visitor_path(self._token))
 
     def remember(self, key: str, changes: Mapping[str, Any]) -> None:
         """Keep these of a page's choices, as JSON. A `key` that holds a job's id goes with it."""

@@ -8,14 +8,14 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
+from catlab.jobs.priority import JOBS, give_way_if_long, lower_priority
 from catlab.memory import collect_seldom, tidy_up
-
-NICENESS = 6  # pages come first, but a job still gets a fifth of a core that they both want
 
 # TensorFlow's memory grows with every fit. loky replaces a process that has grown by 300 MB since
 # its first job, and warns that it did.
@@ -52,7 +52,7 @@ class Process:
     The process starts, and does its `warm_up`, when it is given a job.
     """
 
-    def __init__(self, warm_up: Callable[[], object] = int, niceness: int = NICENESS) -> None:
+    def __init__(self, warm_up: Callable[[], object] = int, niceness: int = JOBS) -> None:
         self._warm_up, self._niceness = warm_up, niceness
         self._lock = threading.Lock()
         self._closed = False
@@ -71,6 +71,13 @@ class Process:
             for hook in _exit_hooks:  # again, as loky has just added its own again
                 threading._register_atexit(hook)  # type: ignore[attr-defined]
             return future
+
+    def retire(self) -> None:
+        """End the process, once it has done what it was given. The next job gets a new one."""
+        with self._lock:
+            if self._executor:
+                self._executor.shutdown()
+            self._executor = None
 
     def close(self) -> None:
         with self._lock:
@@ -115,9 +122,13 @@ class LocalWorkers(Workers):
     def run(self, function: Callable[[str], None], folder: str) -> None:
         process = self._idle.get()
         try:
-            process.submit(function, folder).result()
+            if process.submit(give_way_if_long, partial(function, folder)).result():
+                process.retire()  # as it cannot have its priority back
         except BrokenProcessPool as error:
             raise WorkerLost from error
+        except Exception:
+            process.retire()  # it may have been long too
+            raise
         finally:
             self._release(process)
 
@@ -142,12 +153,9 @@ def before_exit(hook: Callable[[], object]) -> None:
 
 
 def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:
+    lower_priority(niceness)
     threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     collect_seldom()
-    process = psutil.Process()
-    process.nice(
-        psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else process.nice() + niceness
-    )
     warm_up()
 
 

@@ -1,18 +1,22 @@
 """What surrounds every page: navigation, the title, and the visitor's token."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
+from catlab.packaged import packaged_text
 from catlab.ui import plot, sharing, terms, visitor
 from catlab.ui.lessons import panel
 from catlab.ui.lessons.visit import current_visit
 from catlab.ui.pages import PAGES
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
-from catlab.ui.turns import in_turn
+from catlab.ui.turns import has_queue, in_turn
 
+STYLE = f"<style>{packaged_text('ui/frame.css')}</style>"
 NAVIGATED = "navigated"
 TABLE = "table"  # in any page's address, the name of a built-in table
 
@@ -23,7 +27,8 @@ def run_app(folder: Path) -> None:
         with showing_errors(), statuses_held():
             page.run()
             panel.finish()
-    give_back()
+    if not has_queue():  # else the last in the queue will
+        give_back()
 
 
 def open_page(script: str, title: str | None = None) -> Workspace:
@@ -33,12 +38,12 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         _navigation(Path(script).parent)
         st.rerun()
     name = Path(script).stem
-    st.html(Path(__file__).with_suffix(".css"))
+    st.html(STYLE)
     header = st.container(horizontal=True, vertical_alignment="bottom")
     header.title(title or PAGES[name].question, anchor=False, width="stretch")
-    with header:
+    scripts = header.container(horizontal=True, gap=None, width="content")
+    with scripts:
         terms.listen()
-        plot.mount("ui/frame.js", None, "frame", width=1)
     private = name != "simulate"
     own = visitor.open_workspace(private)
     visit = current_visit(own, name)
@@ -50,6 +55,8 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         sharing.take_copy(own)
         with header:
             sharing.share_button(own, name)
+    with scripts:
+        plot.mount("ui/frame.js", {"cookie": visitor.cookie(own)}, "frame", width=1)
     visitor.keep_token(own, header, private)
     show_deferred()
     panel.guide(visit, header)
@@ -59,7 +66,13 @@ def open_page(script: str, title: str | None = None) -> Workspace:
 def _navigation(folder: Path) -> st.Page:
     st.set_page_config(page_icon=":material/category:", layout="wide")
     st.session_state[NAVIGATED] = True
-    pages = [
+    return st.navigation([copy(page) for page in _pages(folder)], position="top")
+
+
+@cache
+def _pages(folder: Path) -> list[st.Page]:
+    """Each looks for its file, which is slow. Streamlit marks the one to run, so it gets copies."""
+    return [
         st.Page(
             folder / f"{name}.py",
             title="catlab" if name == "home" else name.title(),
@@ -70,4 +83,3 @@ def _navigation(folder: Path) -> st.Page:
         )
         for name, page in PAGES.items()
     ]
-    return st.navigation(pages, position="top")

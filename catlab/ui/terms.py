@@ -10,6 +10,7 @@ from functools import cache
 
 import streamlit as st
 
+from catlab.cache import bounded_cache
 from catlab.glossary import GLOSSARY, OTHER_FORMS, heading
 from catlab.ui import plot
 from catlab.ui.text import JOINER
@@ -23,6 +24,7 @@ def term(name: str, shown: str | None = None) -> str:
     return f"[{shown or name}]({address(name)})"
 
 
+@bounded_cache(2_000)
 def explained(markdown: str, *names: str) -> str:
     """The same Markdown, with the first mention of each of these terms made to explain itself.
 

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-TURN_SECONDS = 0.15  # a page that takes longer, as when it waits for a worker, holds nobody up
+TURN_SECONDS = 0.15  # a page that takes longer holds nobody up
 
 _entrance = threading.Lock()
 _last = threading.Event()  # set when the page that entered last has ended
@@ -20,13 +20,22 @@ _this_thread = threading.local()
 def in_turn() -> Iterator[None]:
     """A page that asks to be run again keeps its thread, and does not queue a second time."""
     global _last
-    ended = threading.Event()
-    if not getattr(_this_thread, "has_queued", False):
-        _this_thread.has_queued = True
+    if not hasattr(_this_thread, "ended"):
+        _this_thread.ended = threading.Event()
         with _entrance:
             _last.wait(TURN_SECONDS)
-            _last = ended
+            _last = _this_thread.ended
     try:
         yield
     finally:
-        ended.set()
+        end_turn()
+
+
+def has_queue() -> bool:
+    return _entrance.locked()
+
+
+def end_turn() -> None:
+    """Let the next page in, as this one has ended or is about to wait for another process."""
+    if hasattr(_this_thread, "ended"):
+        _this_thread.ended.set()

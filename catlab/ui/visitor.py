@@ -11,14 +11,6 @@ from catlab.ui.widgets import confirm
 
 TOKEN, WORKSPACE = "token", "workspace"
 
-# Links in the navigation have no token, nor has the Simulate page's address, which is for sharing.
-# So the browser keeps the token of the tab last used, in a cookie that ends when it is closed.
-KEEP_TOKEN = """
-export default function ({ data }) {
-  window.onfocus = () => (document.cookie = `${data.name}=${data.token}; path=/; SameSite=Strict`)
-  window.onfocus()
-}
-"""
 UNKNOWN_TOKEN = (
     "This address leads to no stored work: it has expired, was deleted, or is mistyped. "
     "You are starting afresh."
@@ -29,7 +21,7 @@ def open_workspace(private: bool) -> Workspace:
     """The visitor's workspace. Only a private page's address can name it."""
     in_address = st.query_params.get(TOKEN) if private else None
     if WORKSPACE not in st.session_state:
-        services, token = start_services(), in_address or st.context.cookies.get(_cookie())
+        services, token = start_services(), in_address or st.context.cookies.get(_cookie_name())
         services.get_ready()
         opened = Workspace(services.store, services.queue, token, services.works_ahead)
         st.session_state[WORKSPACE] = opened
@@ -41,11 +33,7 @@ def open_workspace(private: bool) -> Workspace:
 
 
 def keep_token(workspace: Workspace, header: DeltaGenerator, private: bool) -> None:
-    """Once the workspace is stored, the browser has its token, and so has a private address."""
-    if workspace.is_stored:
-        with header:
-            keep = st.components.v2.component("keep_token", js=KEEP_TOKEN)
-            keep(data={"name": _cookie(), "token": workspace.token}, key="keep_token", width=1)
+    """Once the workspace is stored, a private page's address has its token."""
     if private and workspace.is_stored:
         if st.query_params.get(TOKEN) != workspace.token:
             st.query_params[TOKEN] = workspace.token
@@ -55,7 +43,12 @@ def keep_token(workspace: Workspace, header: DeltaGenerator, private: bool) -> N
         del st.query_params[TOKEN]
 
 
-def _cookie() -> str:
+def cookie(workspace: Workspace) -> str:
+    """For frame.js to keep in the browser. There is none until the workspace is stored."""
+    return f"{_cookie_name()}={workspace.token}" if workspace.is_stored else ""
+
+
+def _cookie_name() -> str:
     """Cookies know no ports, so two servers on one machine need two names."""
     return f"catlab-{urlsplit(st.context.url or '').port or ''}"
 

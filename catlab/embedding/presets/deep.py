@@ -36,7 +36,7 @@ class DeepNetwork(Network):
         is_read = super().reads(inputs)
         for each, codes, _ in inputs.spans():
             if isinstance(each, NumberInput) and each.quantiles:
-                is_read[inputs.offsets[codes.start] + np.unique(each.quantiles.bins)] = False
+                is_read[inputs.offsets[codes.start] + each.quantiles.bins] = False
         return is_read
 
     def layers(self, width: int, hidden: int, settings: VAESettings) -> dict[str, Layer]:

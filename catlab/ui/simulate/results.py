@@ -15,6 +15,7 @@ from catlab.ui.links import STEP
 from catlab.ui.simulate.components import component
 from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
+from catlab.ui.turns import end_turn
 from catlab.ui.widgets import action, bound, folded
 from catlab.wording import count
 
@@ -82,8 +83,11 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
     """Send the browser every frame that is known. While a curve has gaps, keep sending more."""
     services, scenario = start_services(), screen.scenario
     simulator = services.simulator
-    with st.container(), st.spinner("Fitting a model for each encoding and data set…"):
-        simulator.get(scenario)
+    with st.container():
+        if not simulator.peek(scenario):
+            end_turn()
+            with st.spinner("Fitting a model for each encoding and data set…"):
+                simulator.get(scenario)
     curve = list(scenario.along(CURVES[screen.view]).values()) if screen.view in CURVES else []
     had_gaps = not all(map(simulator.peek, curve))
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from catlab.cache import bounded_cache
 from catlab.charts.network import network_diagram
 from catlab.embedding import architecture
 from catlab.embedding.inputs import Inputs
@@ -15,6 +16,7 @@ from catlab.ui.widgets import figure_table, folded
 from catlab.wording import count
 
 Plan = tuple[Inputs, VAESettings]
+_drawn = bounded_cache(64)(network_diagram)
 
 EXPLANATION = r"""
 **Sampling.** The encoder gives a mean $\mu$ and a spread $\sigma$, and the decoder sees only a
@@ -81,7 +83,7 @@ def _diagram(plan: Plan, key: str, height: int = 280) -> None:
         "A point z is drawn from there, and the decoder must rebuild the row from z alone."
     )
     st.markdown(explained(sentences, "VAE", "encoder", "latent space", "decoder"))
-    plot.show(network_diagram(shape, height), f"network.{key}")
+    plot.show(_drawn(shape, height), f"network.{key}")
     outputs = " The decoder has more outputs than that, as it also picks a range for each number."
     st.caption(
         f"Under each layer is its size, and training sets the {parameters:,} parameters between "
