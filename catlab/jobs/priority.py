@@ -27,10 +27,10 @@ def lower_priority(niceness: int) -> None:
             with suppress(ProcessLookupError):
                 os.sched_setscheduler(thread.id, os.SCHED_IDLE, os.sched_param(0))
     else:
-        os.nice(niceness)
+        process.nice(min(process.nice() + niceness, IDLE))
 
 
-def give_way_if_long(job: Callable[[], object], seconds: float = LONG_SECONDS) -> bool:
+def give_way_if_long(job: Callable[[], object], seconds: float) -> bool:
     """Run the job. If it is long, this process falls to `IDLE` meanwhile, and True is returned."""
     ended, is_long, limit = threading.Event(), threading.Event(), time.process_time() + seconds
 

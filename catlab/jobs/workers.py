@@ -14,7 +14,7 @@ from typing import Any, Protocol
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from catlab.jobs.priority import JOBS, give_way_if_long, lower_priority
+from catlab.jobs.priority import JOBS, LONG_SECONDS, give_way_if_long, lower_priority
 from catlab.memory import collect_seldom, tidy_up
 
 # TensorFlow's memory grows with every fit. loky replaces a process that has grown by 300 MB since
@@ -122,7 +122,7 @@ class LocalWorkers(Workers):
     def run(self, function: Callable[[str], None], folder: str) -> None:
         process = self._idle.get()
         try:
-            if process.submit(give_way_if_long, partial(function, folder)).result():
+            if process.submit(give_way_if_long, partial(function, folder), LONG_SECONDS).result():
                 process.retire()  # as it cannot have its priority back
         except BrokenProcessPool as error:
             raise WorkerLost from error

@@ -10,7 +10,7 @@ from catlab.jobs.workspace import Workspace
 from catlab.ui.text import show_error, showing_errors
 
 POLL_SECONDS = 0.5
-POLLS_A_SECOND = 20  # by all visitors together, or watching would slow the jobs down
+POLLS_A_SECOND = 15  # by all visitors together, or watching would slow the jobs down
 
 
 def watch(

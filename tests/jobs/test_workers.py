@@ -1,6 +1,10 @@
 """Real processes: loky's on this machine, and a Dask cluster on loopback."""
 
+import os
+import sys
+import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -51,6 +55,35 @@ def test_a_worker_killed_mid_epoch_fails_only_its_own_job(store, local):
     assert lucky.status(entry).state == "running"
     lucky.stop(entry)
     wait_for(lambda: not lucky.queue.is_busy)
+
+
+def is_idle():
+    if sys.platform == "linux":
+        return os.sched_getscheduler(0) == os.SCHED_IDLE
+    return psutil.Process().nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+
+
+def short_job(path):
+    Path(path).write_text(str(is_idle()))
+
+
+def job_that_lasts_until_it_gives_way(path):
+    deadline = time.monotonic() + 60
+    while not is_idle() and time.monotonic() < deadline:
+        pass
+    short_job(path)
+
+
+def test_a_long_job_gives_way_and_the_next_job_does_not_inherit_that(tmp_path, monkeypatch):
+    workers, answer = LocalWorkers(1, int), tmp_path / "was idle"
+    jobs = {job_that_lasts_until_it_gives_way: (0.2, "True"), short_job: (60, "False")}
+    try:
+        for job, (long_seconds, was_idle) in jobs.items():
+            monkeypatch.setattr("catlab.jobs.workers.LONG_SECONDS", long_seconds)
+            workers.run(job, str(answer))
+            assert answer.read_text() == was_idle
+    finally:
+        workers.close()
 
 
 def test_a_cluster_runs_two_trainings_stops_one_and_agrees_with_this_machine(

@@ -39,3 +39,20 @@ def test_a_page_that_waits_holds_nobody_up():
         entered.wait()
         in_a_thread(turns.in_turn()(overtaken.set)).join()
         assert slow.result()
+
+
+def test_a_page_that_ends_its_turn_lets_the_next_in_at_once(monkeypatch):
+    monkeypatch.setattr(turns, "TURN_SECONDS", 600)
+    entered, overtaken = threading.Event(), threading.Event()
+
+    def page_that_waits_for_a_worker():
+        with turns.in_turn():
+            entered.set()
+            turns.end_turn()
+            return overtaken.wait(60)
+
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(page_that_waits_for_a_worker)
+        entered.wait()
+        in_a_thread(turns.in_turn()(overtaken.set)).join()
+        assert waiting.result()
