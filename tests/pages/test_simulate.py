@@ -125,3 +125,10 @@ def test_a_cleared_number_keeps_its_value_and_a_bad_one_keeps_the_data_set(app):
     type_data_setting(app, "rows", 7)
     assert "Training rows must be a whole number from 500" in app.error[0].value
     assert app.session_state["sim.shown"].screen.scenario.data == DATA
+
+
+def test_the_notice_of_a_bad_link_stays_until_something_is_changed(app, open_page):
+    page = open_page("simulate", **LINK, smoothing="-3")
+    (notice,) = [each.value for each in page.warning]
+    assert [each.value for each in page.run().warning] == [notice]
+    assert not page.button(key="sim.pin").click().run().warning
