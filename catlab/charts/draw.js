@@ -52,6 +52,7 @@ function addHoverTexts(traces, { rows, names, lines }) {
 function draw(element, { data, layout }, theme, config = {}) {
   element.saving ??= addSaveButtons(element)
   element.theme = theme
+  if (layout.height) element.style.height = `${layout.height}px` // after a resize, Plotly knows only this
   const quiet = { displayModeBar: false, displaylogo: false, showTips: false, responsive: true }
   const modeBarButtons = [[...(layout.scene ? BUTTONS.spatial : BUTTONS.flat)]] // a copy, which Plotly changes
   element.drawing = Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config, modeBarButtons })

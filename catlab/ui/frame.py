@@ -40,8 +40,9 @@ def open_page(script: str, title: str | None = None) -> Workspace:
     name = Path(script).stem
     st.html(STYLE)
     header = st.container(horizontal=True, vertical_alignment="bottom")
-    header.title(title or PAGES[name].question, anchor=False, width="stretch")
-    scripts = header.container(horizontal=True, gap=None, width="content")
+    question = terms.explained(title or PAGES[name].question, "VAE")
+    header.title(question, anchor=False, width="stretch")
+    scripts = header.container(key="scripts", width=1)
     with scripts:
         terms.listen()
     private = name != "simulate"

@@ -10,7 +10,7 @@ export default function ({ data, parentElement }) {
     if (plot.drawn === wanted) return
     plot.drawn = wanted
     const figure = themed(data.figure, theme)
-    parentElement.style.setProperty("--plane-height", (plot.style.height = `${figure.layout.height}px`))
+    parentElement.style.setProperty("--plane-height", `${figure.layout.height}px`)
     plane.draw(figure, theme)
   })
   return () => {

@@ -88,6 +88,17 @@ def open_saved(page, html):
     )
 
 
+def test_a_chart_keeps_its_height_and_its_buttons_below_it_when_it_narrows(page):
+    mount(page, "ui/figure.js", BARS | {"layout": {"height": 300}})
+    picture = page.locator(".main-svg").first
+    expect(picture).to_have_attribute("width", "810")
+    page.locator("#box").evaluate("box => box.style.width = '350px'")
+    expect(picture).to_have_attribute("width", "350")
+    box = picture.bounding_box()
+    assert box["height"] == 300
+    assert page.locator(".save-chart").bounding_box()["y"] >= box["y"] + 300
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_browser_decodes_as_python_does(page, preset):
     decoder, z = untrained_decoder(preset)

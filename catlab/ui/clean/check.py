@@ -13,7 +13,7 @@ from catlab.runs.cleaning import Review, has_result, repair_result
 from catlab.ui.clean.shared import download_changed, file_name, finished_job, show_validation_scores
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
-from catlab.ui.terms import explained, meaning
+from catlab.ui.terms import explained, meaning, show_terms
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action
 from catlab.wording import count
@@ -46,6 +46,7 @@ def show(workspace: Workspace) -> None:
     if has_result(workspace.store, job.job, SCORES):
         with st.expander("How well the VAE knows each column"):
             show_validation_scores(repair_result(workspace.store, job.job, SCORES))
+        show_terms("VAE", "level")
 
 
 def _of_one_kind(form: Form, cells: pd.DataFrame) -> pd.DataFrame:

@@ -37,10 +37,11 @@ def show(workspace: Workspace) -> None:
     with right:
         st.markdown(literal(" ".join(filled.summary)))
         st.dataframe(_marked(*filled.preview(SHOWN_ROWS)))
-        st.caption(
+        about = (
             "Filled cells are coloured, and say how sure the model is: of that very level, or "
             "that a number or date is within 10 percentiles. Orange is under 50%."
         )
+        st.caption(explained(about, "level"))
         with st.container(horizontal=True):
             download_changed(workspace, "filled", lambda: filled.guesses, type="primary")
             name = file_name(workspace, "guesses")

@@ -135,6 +135,7 @@ def _scores(workspace: Workspace, entry: Entry, results: Results) -> None:
     plot.show(comparison_scores(results, VIEWS[view]), "scores")
     reading = READING[view].format(metric=METRICS[results.metric].name, unseen=results.unseen_share)
     st.caption(explained(reading))
+    terms.show_terms("one-hot", "target encoding", "informed encoding", "leakage")
     encodings = [ENCODINGS[encoding] for encoding in results.ranked]
     with st.expander("What each encoding is"):
         st.markdown(explained("\n".join(f"- **{each.name}.** {each.about}" for each in encodings)))

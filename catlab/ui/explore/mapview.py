@@ -16,7 +16,7 @@ from catlab.runs.maps import kept
 from catlab.ui import plane, plot
 from catlab.ui.downloads import run_stem
 from catlab.ui.explore.state import open_panel, open_panel_name, open_row_panel
-from catlab.ui.terms import explained
+from catlab.ui.terms import explained, show_terms
 from catlab.ui.text import literal
 
 MAP, ANSWERED, PIXELS = "latent_map", "latent_map.answered", "latent_map.pixels"
@@ -56,6 +56,7 @@ def show(exploration: Exploration, found: Map) -> None:
     picture, below = st.container(), st.container(gap=None)
     with below:
         st.caption(explained(f"**{literal(title)}.** {literal(facts)}", *TERMS))
+        show_terms("t-SNE", "PCA", "level", "segment")
         is_plane = isinstance(found, Plane)
         data["decoder"] = plane.send_decoder(exploration.decoding if is_plane else None, MAP)
     with picture:

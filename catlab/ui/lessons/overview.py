@@ -56,7 +56,7 @@ def _readable_lessons() -> list[Lesson]:
 
 def _card(lesson: Lesson, progress: Progress | None) -> None:
     done = [step for step in lesson.in_order if progress and progress.answer(step) is not None]
-    st.subheader(lesson.title, anchor=False)
+    st.subheader(terms.explained(lesson.title, *lesson.terms), anchor=False)
     st.markdown(terms.explained(lesson.about, *lesson.terms))
     with st.container(horizontal=True, vertical_alignment="center"):
         following = next((step for step in lesson.in_order if step not in done), lesson.steps[0])

@@ -11,7 +11,7 @@ from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace, planned_inputs
 from catlab.runs.run import Run
 from catlab.ui import plot
-from catlab.ui.terms import explained
+from catlab.ui.terms import explained, show_terms
 from catlab.ui.widgets import figure_table, folded
 from catlab.wording import count
 
@@ -38,6 +38,7 @@ def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -
         if planned:
             _diagram(planned, "planned", height=340)
             st.info("Press **Train**, and watch the rows find their places in the latent space.")
+        show_terms("latent size", "KL", "KL weight", "epoch")
     else:
         own = _plan_of(workspace, entry)
         st.subheader("This run's network", anchor=False)

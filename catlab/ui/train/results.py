@@ -23,7 +23,17 @@ from catlab.ui.train.player import first_colour, watch_training
 from catlab.ui.widgets import action, confirm
 from catlab.wording import count, duration
 
-TERMS = ("latent space", "prior", "PCA", "epoch", "loss", "reconstruction", "KL", "validation")
+TERMS = (
+    "latent space",
+    "prior",
+    "PCA",
+    "level",
+    "epoch",
+    "loss",
+    "reconstruction",
+    "KL",
+    "validation",
+)
 
 
 def latest_run(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -> None:
@@ -79,6 +89,7 @@ def _how_to_read(run: Run) -> None:
         text += " in the latent space. The dashed circles hold 39% and 86% of the prior."
     else:
         text += " in the latent space, flattened to two dimensions by PCA."
+    text += " A colour stands for a level, or for a range of numbers."
     if not run.spec.loaded:
         text += (
             f" Point at a dot to see its path. The loss, which is reconstruction + "
@@ -124,7 +135,7 @@ def _summary(run: Run, stopped: bool) -> None:
     summary = (
         f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
     )
-    (st.markdown if problems else st.success)(explained(summary, "embedding"))
+    (st.markdown if problems else st.success)(explained(summary, "embedding", "epoch", "loss"))
     show_warnings(problems)
 
 
