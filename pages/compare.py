@@ -7,6 +7,7 @@ workspace = open_page(__file__)
 left, right = st.columns([1, 2.2], gap="large")
 
 with left:
-    asked = controls.ask(workspace)
+    ref = controls.choose_table(workspace)
+    asked = controls.ask(workspace, ref)
 with right:
-    results.show_comparison(workspace, asked)
+    results.show_comparison(workspace, ref, asked)

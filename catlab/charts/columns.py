@@ -1,6 +1,6 @@
 """Pictures of a table's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,14 @@ def missing_values(columns: Sequence[ColumnSummary], rows: int) -> Figure:
         "range": [0, 1.2 * worst[0].missing / rows],
     }
     return _ranking("Missing values", bars, name_axis([each.name for each in worst]), x_axis)
+
+
+def level_counts(levels: Mapping[str, int]) -> Figure:
+    """The columns with the most levels."""
+    names = sorted(levels, key=lambda name: -levels[name])[:MAX_BARS]
+    bars = _bars([levels[name] for name in names], [f"{levels[name]:,}" for name in names])
+    x_axis = {"title": {"text": "Levels"}, "range": [0, 1.2 * levels[names[0]]]}
+    return _ranking("Levels in each column", bars, name_axis(names), x_axis)
 
 
 def pair_strengths(pairs: Sequence[Pair], chosen: Pair) -> Figure:

@@ -162,7 +162,7 @@ def _completed(
         }
         given = listing(f"{other} {shown(text)}" for other, text in cells.items() if pd.notna(text))
         times = float(f"{np.exp(completed[row, name].score):.2g}")
-        reason = f"the VAE finds it {times:,.0f} times less likely in this row than in others"
-        reason += f", above all beside {given}" if given else ""
+        reason = f"the VAE finds it {times:,.0f} times less likely than usual"
+        reason = f"odd beside {given}: {reason}" if given else reason
         completed[row, name] = completed[row, name]._replace(reason=reason)
     return completed

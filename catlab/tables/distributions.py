@@ -46,7 +46,7 @@ def _commonest(names: pd.Index, counts: IntArray, rows: int) -> Distribution:
         summary = f"all different, such as {shorten(labels[0], 30)}"
     else:
         shares = zip(labels[:3], top / rows, strict=False)
-        parts = [f"{shorten(label, 20)} {_percent(share)}" for label, share in shares]
+        parts = [f"{shorten(label, 20)} ({_percent(share)})" for label, share in shares]
         summary = ", ".join(parts + ["…"] * (len(names) > 3))
     return Distribution(labels, top.tolist(), summary, left_out=len(names) - len(top))
 

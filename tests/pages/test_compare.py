@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -290,3 +291,17 @@ def test_without_tensorflow_only_what_trains_is_withheld(workspace, page, monkey
         replace(asked, question=replace(asked.question, encodings=("entity",))).problem(
             workspace.store
         )
+
+
+def test_before_a_target_is_chosen_the_page_counts_each_columns_levels(workspace, open_page):
+    rows = np.arange(120)
+    table = csv(size=np.array(list("SML"))[rows % 3], town=[f"t{each % 7}" for each in rows])
+    workspace.upload("main", "shops.csv", table)
+    (chart,) = (
+        each for each in open_page("compare").get("bidi_component") if "levels" in each.proto.id
+    )
+    figure = json.loads(json.loads(chart.proto.json)["figure"])
+    assert (figure["layout"]["yaxis"]["ticktext"], figure["data"][0]["x"]) == (
+        ["town", "size"],
+        [7, 3],
+    )

@@ -44,7 +44,7 @@ def test_only_the_planted_pairs_are_found_among_noise_of_many_levels(rows):
 
 def test_the_bars_count_every_row_that_has_a_value():
     species, mass = distribution(PENGUINS, "species"), distribution(PENGUINS, "body_mass_g")
-    assert species.summary == "Adelie 44%, Gentoo 36%, Chinstrap 20%"
+    assert species.summary == "Adelie (44%), Gentoo (36%), Chinstrap (20%)"
     grams = PENGUINS.quantity("body_mass_g")
     edges = [label.replace(",", "").split(" to ") for label in mass.labels]
     assert mass.counts == [((grams >= int(low)) & (grams < int(high))).sum() for low, high in edges]

@@ -64,9 +64,8 @@ START = "compare.start"  # in the session's state: act as if Compare had been pr
 SHARES = [step / 20 for step in range(21)]
 
 
-def ask(workspace: Workspace) -> CompareJob | None:
+def ask(workspace: Workspace, ref: TableRef) -> CompareJob | None:
     """Show the controls. Returns the comparison that they stand at, if they stand at one."""
-    ref = _choose_table(workspace)
     table, form = workspace.table(ref), Form(workspace, f"compare.{ref.id}")
     example = example_of(ref.id)
     if not (asked := _target(form, table, example.target if example else likely_target(table))):
@@ -126,7 +125,7 @@ def _table_choice(workspace: Workspace) -> str:
     return f"table.{workspace.table_ref('main').id}.{workspace.table_ref('second').id}"
 
 
-def _choose_table(workspace: Workspace) -> TableRef:
+def choose_table(workspace: Workspace) -> TableRef:
     refs = _tables(workspace)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         chosen = Form(workspace, "compare").select(

@@ -4,7 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from catlab.charts.columns import level_counts
 from catlab.charts.comparison import comparison_scores, means_by_level
+from catlab.columns.kind import Holds
 from catlab.comparison.preview import level_means
 from catlab.comparison.results import METRICS, Results
 from catlab.comparison.verdict import remarks, verdict
@@ -12,6 +14,7 @@ from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.jobs.kinds.compare import CompareJob, results_in
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace
+from catlab.tables.table import Table
 from catlab.ui import plot, terms
 from catlab.ui.compare import explain, export
 from catlab.ui.compare.words import explained
@@ -25,8 +28,8 @@ from catlab.wording import figure, listing
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
 A model needs numbers, so an encoding turns each level of a category into some. One such number is
-the level's mean of the target. Press **Compare** to see which encoding predicts best on rows that
-the model was not trained on.
+the level's mean of the target. Choose a target and press **Compare**, to see which encoding
+predicts best on rows that the model was not trained on.
 """
 READING = {
     "Overall": "Each dot is the mean {metric} over the folds, and its bar is ± 1 sd.",
@@ -37,10 +40,10 @@ READING = {
 }
 
 
-def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
+def show_comparison(workspace: Workspace, ref: TableRef, asked: CompareJob | None) -> None:
     """The comparison last started or picked. `asked` is the one that the controls stand at."""
     if not (entries := workspace.entries("compare")):
-        _preview(workspace, asked)
+        _preview(workspace.table(ref), asked)
         return
     entry = _pick(workspace, entries)
     spec = workspace.spec(entry, CompareJob)
@@ -64,14 +67,18 @@ def show_comparison(workspace: Workspace, asked: CompareJob | None) -> None:
         show_warnings(results.warnings)
 
 
-def _preview(workspace: Workspace, asked: CompareJob | None) -> None:
+def _preview(table: Table, asked: CompareJob | None) -> None:
     st.markdown(terms.explained(INTRODUCTION, "encoding", "level", "target"))
     if asked and asked.question.columns:
-        table = workspace.table(TableRef(asked.table, "", asked.roles, merges=asked.merges))
         with showing_errors():
             means = level_means(table, asked.question, asked.question.columns[0])
             st.markdown(f"**{literal(means.title)}**")
             plot.show(means_by_level(means), "means")
+    elif levels := {
+        name: len(table[name].levels.categories) for name in table.holding(Holds.LEVELS)
+    }:
+        st.markdown("**The more levels a column has, the more its encoding matters**")
+        plot.show(level_counts(levels), "levels")
 
 
 def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
