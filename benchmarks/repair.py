@@ -3,7 +3,9 @@
 import runpy
 import sys
 
-from benchmarks.harness import SHARED, Bench, catlab
+from benchmarks import release
+from benchmarks.harness import SHARED, Bench, catlab, timed
+from benchmarks.server import CATLAB
 
 SMALL_ROWS = 2_000
 
@@ -45,8 +47,13 @@ def slips(bench: Bench) -> None:
 def cost(bench: Bench) -> None:
     table, out = bench.merchants(bench.rows), bench.folder / "out.parquet"
     embed = catlab("embed", table, "-o", out)
+    earlier = "env", "-C", release.unpack(bench.folder / "release"), *CATLAB
     for command in "fill", "check":
-        run = catlab(command, table, "-o", out)
+        runs = [timed(*each, command, table, "-o", out) for each in (CATLAB, earlier) * 2]
+        run, before = min(runs[::2]), min(runs[1::2])
+        detail = f"{run.seconds:.1f} s against {before.seconds:.1f} s"
+        ratio = run.seconds / before.seconds
+        bench.report(f"{command}, times the release's", ratio, detail, at_most=1)
         detail = f"{run.seconds:.0f} s against {embed.seconds:.0f} s"
         bench.report(f"{command}, times embed", run.seconds / embed.seconds, detail, at_most=3)
         bench.report(f"{command}, GB", run.gigabytes, at_most=2)

@@ -34,7 +34,8 @@ class Tab(NamedTuple):
 
 def open_tab(workspace: Workspace) -> Tab:
     """Without a run that has a decoder, the page offers to train one and ends here."""
-    controls, picture = st.columns([1, 3.4], gap="large")
+    left, picture = st.columns([1, 3.4], gap="large")
+    controls = left.container(key="controls")
     entry, run = choose_run(workspace, controls, picture, "Decoding needs a model")
     if not run.model().has_decoder:
 

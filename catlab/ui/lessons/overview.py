@@ -43,6 +43,7 @@ def solutions() -> None:
                 for step in lesson.steps
             ]
             st.table(rows, border="horizontal", hide_index=True)
+            terms.show_terms(*lesson.terms)
             for task in lesson.tasks:
                 _solution(lesson, task)
 

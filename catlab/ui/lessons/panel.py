@@ -48,7 +48,8 @@ def guide(visit: Visit | None, header: DeltaGenerator) -> None:
         if isinstance(step, Prediction):
             with st.expander(step.question):
                 _say(visit.lesson, step.intro)
-            _say(visit.lesson, f":material/visibility: {step.look}")
+            with st.container(key="lesson-look"):
+                _say(visit.lesson, f":material/visibility: {step.look}")
             st.session_state[RESULT] = partial(_result, visit, st.container(), _explain)
         elif isinstance(step, Task):
             _say(visit.lesson, step.intro)
@@ -73,7 +74,8 @@ def _panel(visit: Visit, key: str) -> Iterator[None]:
     lesson, step = visit.lesson, visit.step
     with st.container(key=key, border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-            st.caption(f"{lesson.title} · {lesson.position(step)}", width="stretch")
+            title = terms.explained(lesson.title, *lesson.terms)
+            st.caption(f"{title} · {lesson.position(step)}", width="stretch")
             with st.popover("Link", type="tertiary", icon=":material/link:"):
                 st.caption("This step's link. It reveals nothing of your work.")
                 st.code(address_of(step), language=None, wrap_lines=True)
