@@ -32,9 +32,13 @@ class Services:
         """Warm up every process. On a first start that waits for the grid, or for a visitor."""
         if self.works_ahead and not self._is_ready:
             self._is_ready = True
-            with suppress(RuntimeError):  # the server is closing
-                self.queue.get_ready()
-                self.simulator.get_ready()
+            threading.Thread(target=self._warm_up, daemon=True).start()
+
+    def _warm_up(self) -> None:
+        """The workers go first, one at a time, so that a first job has a core to itself."""
+        with suppress(RuntimeError):  # the server is closing, or a worker has died
+            self.queue.get_ready()
+            self.simulator.get_ready()
 
     def keep_tidy(self) -> None:
         while not self.closed.is_set():

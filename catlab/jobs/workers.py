@@ -114,7 +114,7 @@ class LocalWorkers(Workers):
     def get_ready(self) -> None:
         self._keep_ready = True
         for process in self.processes:
-            process.submit(tidy_up)
+            process.submit(tidy_up).result()
 
     def capacity(self) -> int:
         return len(self.processes)
