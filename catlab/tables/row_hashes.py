@@ -20,7 +20,7 @@ def _hash_cells(column: Column) -> IntArray:
     numbers = column.as_numbers.values
     fraction, exponent = np.frexp(numbers)
     with np.errstate(over="ignore"):  # huge numbers all hash as inf
-        as_numbers = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
-    as_texts = pd.util.hash_array(column.texts.str.lower().to_numpy(object), categorize=False)
-    hashes = np.where(np.isnan(numbers), as_texts, as_numbers) * ~column.no_value
-    return np.append(hashes, np.uint64(0))[column.cells.codes]
+        hashes = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
+    texts = column.texts[is_text := np.isnan(numbers)].str.lower()
+    hashes[is_text] = pd.util.hash_array(texts.to_numpy(object), categorize=False)
+    return np.append(hashes * ~column.no_value, np.uint64(0))[column.cells.codes]

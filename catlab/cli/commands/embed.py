@@ -58,7 +58,9 @@ def run(options: Namespace) -> None:
     if options.model:
         (model, table), history = applied(options.model, table), History(0)
     else:
-        model, history = trained(table, settings, roles_from(options))
+        model, history = trained(
+            table, settings, roles_from(options), for_samples=bool(options.save)
+        )
     embedding = Embedding.of(model, table)
     if options.report:
         write_json(options.report, _report(model, history, table, embedding))
