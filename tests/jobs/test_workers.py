@@ -31,7 +31,7 @@ def two_trainings(store, workers):
     queue = JobQueue(store, workers)
     visitors = [Workspace(store, queue) for _ in range(2)]
     pairs = [
-        (each, each.train(each.table_ref(), replace(ENDLESS, seed=n)))
+        (each, each.train(each.table_ref(), replace(ENDLESS, seed=n, batch_size=2)))
         for n, each in enumerate(visitors)
     ]
     wait_for(lambda: all(points(*pair) >= 2 for pair in pairs))
