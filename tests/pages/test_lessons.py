@@ -7,6 +7,7 @@ from catlab.simulation.run import simulate
 from catlab.simulation.scenario import DataSettings, Scenario
 from catlab.ui.frame import NAVIGATED
 from tests.lessons.support import EXAMPLE, own_lesson
+from tests.pages.map_page import TERM
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +38,12 @@ def words(app):
     return " ".join([*app.markdown.values, *app.caption.values])
 
 
+def headings(app):
+    return [TERM.sub(r"\1", each) for each in app.subheader.values]
+
+
 def test_a_lecturers_lesson_asks_first_and_then_explains_with_computed_figures(open_page):
-    assert "Hashing" in open_page("lessons").subheader.values
+    assert "Hashing" in headings(open_page("lessons"))
     app = open_page("simulate", step="hashing-1")
     assert not app.number_input  # the page would give the answer away
     press(app, "Better")
@@ -68,7 +73,7 @@ def test_a_fault_is_shown_where_the_lecturer_looks(open_page, tmp_path):
 
     own_lesson(tmp_path, EXAMPLE.replace("minutes", "minuts"))
     app = open_page("lessons")
-    assert "minuts" in app.error[0].value and "What is a VAE?" in app.subheader.values
+    assert "minuts" in app.error[0].value and "What is a VAE?" in headings(app)
     assert "minuts" in open_page("simulate", step="hashing-1", rows="500").error[0].value
 
 
