@@ -14,6 +14,7 @@ from catlab.encoders.registry import ENCODINGS, encoding_name
 from catlab.jobs.kinds.compare import CompareJob, results_in
 from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace
+from catlab.tables.review import summarise
 from catlab.tables.table import Table
 from catlab.ui import plot, terms
 from catlab.ui.compare import explain, export
@@ -74,11 +75,15 @@ def _preview(table: Table, asked: CompareJob | None) -> None:
             means = level_means(table, asked.question, asked.question.columns[0])
             st.markdown(f"**{literal(means.title)}**")
             plot.show(means_by_level(means), "means")
-    elif levels := {
-        name: len(table[name].levels.categories) for name in table.holding(Holds.LEVELS)
-    }:
+    elif levels := _levels(table):
         st.markdown("**The more levels a column has, the more its encoding matters**")
         plot.show(level_counts(levels), "levels")
+
+
+def _levels(table: Table) -> dict[str, int]:
+    """Of each column of categories, as the Data page counts them."""
+    categories = table.holding(Holds.LEVELS)
+    return {each.name: each.levels for each in summarise(table) if each.name in categories}
 
 
 def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
