@@ -77,8 +77,8 @@ VAE = {
     "Good samples are hard to tell from real rows, without being copies of them.",
     "interpolation": "Moving along the straight line from one row's point to another's, and "
     "decoding on the way. In a good latent space, every step looks like a possible row.",
-    "seed": "The number from which all random choices are made. The same seed gives the same "
-    "result, and another seed shows how much of the result was luck.",
+    "seed": "The number from which all random choices are made. The same seed makes the same "
+    "choices, and another seed shows how much of the result was luck.",
 }
 
 MAPS = {

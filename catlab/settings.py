@@ -106,5 +106,5 @@ class Settings:
 
 def seed_setting(default: int = 0) -> Any:
     return setting(
-        default, "Seed", low=0, high=2**31 - 1, help="The same seed gives the same result."
+        default, "Seed", low=0, high=2**31 - 1, help="The same seed makes the same choices."
     )
