@@ -46,7 +46,8 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     `X` is a DataFrame or the path of a table. Columns get their roles as in the app; `roles`
     corrects them, as in `{"zip": "categorical", "label": "ignored"}`. `weights` says how much a
     column counts toward nearness, as in `{"genres": 3}`; 1 by default. A setting left at None takes
-    the preset's value for the table's size; `latent_size` is then 64, or 2 for `preset="deep"`.
+    the preset's value for the table's shape; `latent_size` is then 2 for `preset="deep"`, and
+    otherwise 64, or less if the table has more columns than rows.
 
     After `fit`, `history_` is a DataFrame with the losses of each epoch.
     """

@@ -51,7 +51,10 @@ def trained(
 
     table.check_usable()
     inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
-    tell(review(table) + long_run_notice(inputs, settings.for_rows(len(table)), len(table)))
+    tell(
+        review(table)
+        + long_run_notice(inputs, settings.for_table(len(table), table.roles), len(table))
+    )
     from catlab.embedding.training import train
 
     with progress("Training") as show:

@@ -1,6 +1,8 @@
 """TensorFlow and Keras, imported quietly. They take seconds to load; only training needs them."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.errors import CatlabError
@@ -18,4 +20,17 @@ import tensorflow as tf
 
 tf.get_logger().setLevel("ERROR")  # every run traces its own step, which TensorFlow warns about
 
-__all__ = ["keras", "tf"]
+__all__ = ["in_float32", "keras", "tf"]
+
+
+@contextmanager
+def in_float32() -> Iterator[None]:
+    """Set aside the caller's choice of precision, such as mixed_float16, and then restore it."""
+    policy, floatx = keras.config.dtype_policy(), keras.config.floatx()
+    keras.config.set_dtype_policy("float32")
+    keras.config.set_floatx("float32")
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(policy)
+        keras.config.set_floatx(floatx)

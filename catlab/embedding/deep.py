@@ -33,9 +33,7 @@ class DeepVAE(VAE):
         from_levels = add_rows(self.level_kernel.value * self.is_read, codes + self.offsets)
         hidden = silu(from_levels + numbers @ self.number_kernel + self.hidden_bias)
         hidden = silu(self.in_encoder(hidden))
-        # The variance is a sigmoid, so never above the prior's. Unbounded, one odd row can make it
-        # explode, and training with it.
-        return self.to_mean(hidden), tf.math.log_sigmoid(self.to_log_variance(hidden))
+        return self.to_mean(hidden), self.log_variance(hidden)
 
     def decode(self, z: tf.Tensor) -> tf.Tensor:
         """One logit for each level and bin, then one output for each number."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.embedding.backend import keras, tf
+from catlab.embedding.backend import in_float32, keras, tf
 
 SIZE, HIDDEN = 4, 32
 STEPS, BATCH = 300, 256
@@ -13,6 +13,7 @@ PENALTY = 0.02  # on a row's vectors, which keeps those of rare levels near 0
 class EntityEmbedder:
     """Fits again and again from one start, so that the vectors of different folds line up."""
 
+    @in_float32()
     def __init__(self, sizes: list[int], outputs: int, regression: bool, seed: int) -> None:
         self.offsets = np.cumsum([0, *sizes], dtype=np.int32)
         self.regression, self.seed = regression, seed
@@ -33,6 +34,7 @@ class EntityEmbedder:
         self.start = [variable.numpy() for variable in self.state]
         self._train = tf.function(self._all_steps, autograph=False, reduce_retracing=True)
 
+    @in_float32()
     def fit(
         self, codes: IntArray, y: FloatArray, weights: FloatArray | None = None
     ) -> list[FloatArray]:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+import numpy as np
+
 PATIENCE = 0.35  # of the planned epochs
 SPANS = 150
+CLIMB = 5  # times the lowest validation loss so far, which is more than overfitting explains
 
 
 @dataclass(frozen=True)
@@ -79,9 +82,10 @@ DIVERGED = "The loss diverged: it grew instead of falling. Lower the learning ra
 
 def diagnose(history: History, active_dimensions: int) -> list[str]:
     """Warnings about a run, each with what to change."""
-    losses = [point.val_loss for point in history.curve]
-    if history.diverged or (losses and max(losses) > 20 * losses[0] + 100):
-        return [f"{DIVERGED} The embedding uses the best weights that training reached."]
+    losses = np.array([point.val_loss for point in history.curve])
+    if history.diverged or (losses > CLIMB * np.minimum.accumulate(losses) + 100).any():
+        kept = "last" if history.keeps_last_epoch else "best"
+        return [f"{DIVERGED} The embedding uses the {kept} weights that training reached."]
     if active_dimensions == 0 or (history.best and history.best.val_kl < 0.05):
         return [
             "The latent space collapsed: every row gets almost the same vector, and the decoder "

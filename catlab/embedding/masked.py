@@ -5,6 +5,7 @@ and the decoder is scored most on those.
 """
 
 import numpy as np
+from scipy import sparse
 
 from catlab.arrays import FloatArray
 from catlab.columns.kinds.numeric import NumberInput
@@ -54,7 +55,7 @@ class MaskedVAE(keras.Model):
             return layer
 
         self.level_kernel = kernel(self.levels, hidden, 0.1)
-        self.smooth_kernel = kernel(len(self.smooth), hidden, 0.05)
+        self.smooth_kernel = kernel(self.smooth.shape[1], hidden, 0.05)
         self.unknown_kernel = kernel(len(inputs.sizes), hidden, 0.1)  # a row for "hidden"
         self.from_numbers = dense(inputs.n_numbers or 1, hidden, 0.15)
         self.encoder_block = [dense(hidden, hidden), dense(hidden, hidden, 0.02)]
@@ -65,7 +66,7 @@ class MaskedVAE(keras.Model):
         self.decoder_block = [dense(hidden, hidden), dense(hidden, hidden, 0.02)]
         self.to_output = dense(hidden, inputs.width, 0.01)
         self.to_output.bias.assign(self.likelihood.first_guess)
-        self.smooth_output_kernel = kernel(hidden, len(self.smooth), 0.01)
+        self.smooth_output_kernel = kernel(hidden, self.smooth.shape[1], 0.01)
         self.built = True
 
     def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -76,7 +77,7 @@ class MaskedVAE(keras.Model):
         hidden = add_rows(rows, positions) + self.from_numbers.bias
         hidden += numbers @ self.from_numbers.kernel[: numbers.shape[1]]
         hidden = _residual(self.encoder_block, hidden)
-        return self.to_mean(hidden), self.to_log_variance(hidden)
+        return self.to_mean(hidden), tf.math.log_sigmoid(self.to_log_variance(hidden))
 
     def decode(self, z: tf.Tensor) -> tf.Tensor:
         """One logit for each level and bin, then one output for each number."""
@@ -133,12 +134,12 @@ class MaskedVAE(keras.Model):
         ]
 
     def _level_rows(self) -> tf.Tensor:
-        shared = tf.matmul(self.smooth[:, : self.levels], self.smooth_kernel, transpose_a=True)
+        shared = tf.sparse.sparse_dense_matmul(self.smooth, self.smooth_kernel.value)[: self.levels]
         return self.level_kernel * self.own_input[: self.levels, None] + shared
 
     def _output_kernel(self) -> tf.Tensor:
-        shared = tf.matmul(self.smooth_output_kernel, self.smooth)
-        return self.to_output.kernel * self.own_output + shared
+        shared = tf.sparse.sparse_dense_matmul(self.smooth, tf.transpose(self.smooth_output_kernel))
+        return self.to_output.kernel * self.own_output + tf.transpose(shared)
 
 
 class CellLosses(SoftmaxAndGaussian):
@@ -177,15 +178,15 @@ def _residual(block: list[keras.layers.Dense], hidden: tf.Tensor) -> tf.Tensor:
     return hidden + block[1](tf.nn.relu(block[0](hidden)))
 
 
-def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, FloatArray]:
+def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, tf.SparseTensor]:
     """Neighbouring bins mean nearly the same, which a few thousand rows are too few to teach.
 
     So a bin's weights are a little of its own, plus a mix of weights that its column shares: one
     set that grows with the number, and one for each of a few bumps. Returns how much of its own
-    each level and bin has as an input and as an output, and the mixes: (shared sets, width).
+    each level and bin has as an input and as an output, and the mixes: (width, shared sets).
     """
     own_input, own_output = np.ones((2, inputs.width), np.float32)
-    mixes = [np.zeros((1, inputs.width))]
+    mixes = [sparse.coo_array((inputs.width, 1))]
     for each, codes, _ in inputs.spans():
         if isinstance(each, NumberInput) and each.binned and each.quantiles:
             centres = np.linspace(-1.7, 1.7, len(each.quantiles.bin_shares))
@@ -193,6 +194,9 @@ def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, FloatArray]:
             is_single = np.bincount(each.quantiles.bins) == 1
             own_input[bins] = np.where(is_single, 1, OWN_WEIGHT)
             own_output[bins] = np.where(is_single, OWN_OUTPUT_WEIGHT, OWN_WEIGHT)
-            mixes.append(np.zeros((1 + len(BUMPS), inputs.width)))
-            mixes[-1][:, bins] = [centres, *np.exp(-2 * (centres - BUMPS[:, None]) ** 2)]
-    return own_input, own_output, np.vstack(mixes, dtype=np.float32)
+            mix = np.zeros((inputs.width, 1 + len(BUMPS)))
+            mix[bins] = np.column_stack([centres, np.exp(-2 * (centres[:, None] - BUMPS) ** 2)])
+            mixes.append(sparse.coo_array(mix))
+    smooth = sparse.hstack(mixes, format="coo", dtype=np.float32)
+    positions = np.column_stack([smooth.row, smooth.col]).astype(np.int64)
+    return own_input, own_output, tf.SparseTensor(positions, smooth.data, smooth.shape)

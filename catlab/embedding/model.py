@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import log_expit
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.inputs import Batch
@@ -32,6 +33,7 @@ class Model:
     given_settings: VAESettings | None = None  # with None where the preset chose the value
     given_roles: dict[str, str] | None = None  # those that the user corrected
     population: Population | None = None
+    bounds_variance: bool = False  # whether the variance is a sigmoid of its layer's output
 
     @property
     def hidden_size(self) -> int:
@@ -78,7 +80,8 @@ class Model:
 
     def log_variance(self, batch: Batch) -> FloatArray:
         hidden = self._hidden_layers("encoder", self._first_layer(batch))
-        return self.settings.recipe.network.log_variance(self.dense("log_variance", hidden))
+        output = self.dense("log_variance", hidden)
+        return log_expit(output) if self.bounds_variance else output
 
     def decode(self, z: FloatArray, wanted: IntArray | slice = slice(None)) -> FloatArray:
         """The `wanted` outputs, of a logit for each level and then one output for each number."""

@@ -97,10 +97,6 @@ class Network:
         """All that lies between the first layer of the "encoder" or "decoder" and its last."""
         return np.maximum(x, model.leak * x)
 
-    def log_variance(self, output: FloatArray) -> FloatArray:
-        """Given the output of the layer of that name."""
-        return output
-
     def decoder_steps(self, model: Model) -> list[Step]:
         """What `Model.decode` does, as data."""
         return [Step("decoder", slope=model.leak), Step("output")]

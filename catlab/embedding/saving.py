@@ -32,6 +32,7 @@ def _build(saved: dict[str, Any], arrays: Arrays) -> Model:
         saved |= {"inputs": inputs_from_format_1(saved["inputs"]), "arrays": FORMAT_1_ARRAYS}
     if saved["format"] <= 2:
         saved["inputs"] = [each | {TYPE: each["role"]} for each in saved["inputs"]]
+    saved.setdefault("bounds_variance", saved["settings"]["preset"] == "deep")
     parts = {"inputs": {"each": saved["inputs"]}, "arrays": {}}
     model = unpack(Model, saved | parts, lambda number: arrays[f"input_{number}"])
     model = replace(model, arrays={name: arrays[name] for name in saved["arrays"]})

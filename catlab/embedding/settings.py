@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from catlab.columns.kinds import KINDS
 from catlab.embedding.presets import PRESETS, Preset
 from catlab.errors import CatlabError
 from catlab.settings import Settings, Spec, seed_setting, setting
@@ -27,7 +28,7 @@ def weight_spec(column: str) -> Spec:
 
 @dataclass(frozen=True)
 class VAESettings(Settings):
-    """None means "as the preset does for a table of this size"; `for_rows` fills those in."""
+    """None means "as the preset does for a table of this shape"; `for_table` fills those in."""
 
     preset: str = setting("standard", "Preset", choices=tuple(PRESETS))
     epochs: int = setting(
@@ -39,7 +40,7 @@ class VAESettings(Settings):
         int,
         low=2,
         high=256,
-        help="How many numbers describe each row: 2 for the deep preset, and otherwise 64.",
+        help="How many numbers describe each row: 2 for the deep preset, and otherwise up to 64.",
     )
     batch_size: int = setting(
         None, "Batch size", int, low=2, high=8_192, help="Rows behind each update of the weights."
@@ -79,20 +80,20 @@ class VAESettings(Settings):
     def recipe(self) -> Preset:
         return PRESETS[self.preset]
 
-    def for_rows(self, rows: int) -> "VAESettings":
-        defaults = self._defaults(rows)
+    def for_table(self, rows: int, roles: Mapping[str, str]) -> "VAESettings":
+        defaults = self._defaults(rows, roles)
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
-    def without_defaults(self, rows: int) -> "VAESettings":
-        """The inverse of `for_rows`: None wherever the preset would choose the same value."""
-        defaults = self._defaults(rows)
-        defaults["batch_size"] = self.recipe.defaults(rows, None)["batch_size"]
+    def without_defaults(self, rows: int, roles: Mapping[str, str]) -> "VAESettings":
+        """The inverse of `for_table`: None wherever the preset would choose the same value."""
+        defaults = self._defaults(rows, roles)
+        defaults["batch_size"] = VAESettings(self.preset).for_table(rows, roles).batch_size
         automatic: dict[str, Any] = {k: None for k, v in defaults.items() if getattr(self, k) == v}
         return replace(self, **automatic)
 
-    def _defaults(self, rows: int) -> dict[str, Any]:
-        preset = self.recipe
-        return preset.defaults(rows, self.batch_size) | {"latent_size": preset.latent_size}
+    def _defaults(self, rows: int, roles: Mapping[str, str]) -> dict[str, Any]:
+        columns = sum(KINDS[role].holds is not None for role in roles.values())
+        return self.recipe.defaults(rows, columns, self.batch_size)
 
     def validation_rows(self, rows: int) -> int:
         return min(math.ceil(self.validation_share * rows), rows - 1)

@@ -21,7 +21,7 @@ def split_rows(rows: int, settings: VAESettings) -> tuple[IntArray, IntArray]:
 
     if rows < 2:
         return np.arange(rows), np.arange(0)
-    held_out = settings.for_rows(rows).validation_rows(rows)
+    held_out = settings.for_table(rows, roles={}).validation_rows(rows)
     training, validation = train_test_split(np.arange(rows), test_size=held_out, random_state=42)
     return training, validation
 

@@ -12,7 +12,7 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.columns.inputs import Batch
 from catlab.columns.judgement import Judgement
 from catlab.embedding.adam import Adam
-from catlab.embedding.backend import tf
+from catlab.embedding.backend import in_float32, tf
 from catlab.embedding.frames import frame_rows, frame_steps, make_frame
 from catlab.embedding.history import DIVERGED, History, Point
 from catlab.embedding.inputs import Inputs, fit_inputs
@@ -34,6 +34,7 @@ Watcher = Callable[[History, Model | None], object]
 FrameKeeper = Callable[[np.ndarray], object]
 
 
+@in_float32()
 def train(
     table: Table,
     settings: VAESettings,
@@ -53,7 +54,7 @@ def train(
 
     started = time.perf_counter()
     table.check_usable()
-    given, settings = settings, settings.for_rows(len(table))
+    given, settings = settings, settings.for_table(len(table), table.roles)
     inputs = inputs or fit_inputs(table, settings.preset, settings.weights)
     data = inputs.encode(table)
     training_rows, held_out = split_rows(len(table), settings)
@@ -151,9 +152,15 @@ class Trainer:
         recipe, arrays = self.settings.recipe, self.vae.arrays()
         arrays["axis_scale"] = self.axis_scale(log_variance)
         active = int((mean.var(axis=0, dtype=float) > ACTIVE_VARIANCE).sum())
-        headers = tuple(table.columns)
         return Model(
-            self.inputs, self.settings, arrays, recipe.leak, table.id_name, active, headers
+            self.inputs,
+            self.settings,
+            arrays,
+            leak=recipe.leak,
+            id_name=table.id_name,
+            active_dimensions=active,
+            headers=tuple(table.columns),
+            bounds_variance=recipe.bounds_variance,
         )
 
     def _update(self, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:

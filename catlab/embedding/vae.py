@@ -34,6 +34,7 @@ class VAE(keras.Model):
         self.offsets, self.levels = inputs.offsets, sum(inputs.sizes)
         self.likelihood = LIKELIHOODS[settings.recipe.likelihood](inputs, settings.recipe)
         self.leak, self.noise_size = settings.recipe.leak, settings.latent_size
+        self.bounds_variance = settings.recipe.bounds_variance
         hidden, latent = settings.recipe.hidden_size(inputs.width), settings.latent_size
         self.seeds = np.random.default_rng(settings.seed)
         # The first layer's kernel is held in two parts: a row per level, and a row per number.
@@ -59,7 +60,15 @@ class VAE(keras.Model):
         from_levels = add_rows(self.level_kernel.value, codes + self.offsets)
         hidden = from_levels + numbers @ self.number_kernel + self.hidden_bias
         hidden = tf.nn.leaky_relu(hidden, self.leak)
-        return self.to_mean(hidden), self.to_log_variance(hidden)
+        return self.to_mean(hidden), self.log_variance(hidden)
+
+    def log_variance(self, hidden: tf.Tensor) -> tf.Tensor:
+        """Where it is bounded, the variance is a sigmoid, so never above the prior's.
+
+        Unbounded, one odd row or a wide table can make it explode, and training with it.
+        """
+        output = self.to_log_variance(hidden)
+        return tf.math.log_sigmoid(output) if self.bounds_variance else output
 
     def decode(self, z: tf.Tensor) -> tf.Tensor:
         """One logit for each level, then one output for each number."""

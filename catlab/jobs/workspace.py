@@ -41,7 +41,9 @@ class Workspace(VisitorTables):
         table = self.table(ref)
         table.check_usable()
         planned_inputs(ref, table, settings)  # may refuse at once
-        spec = TrainJob(**asdict(self.keep(ref)), settings=settings.for_rows(len(table)))
+        spec = TrainJob(
+            **asdict(self.keep(ref)), settings=settings.for_table(len(table), table.roles)
+        )
         return self.start(spec, ref.name, ref.synthetic)
 
     def upload_model(self, name: str, data: bytes) -> None:

@@ -39,7 +39,7 @@ class RunFigures:
     @property
     def changed(self) -> list[str]:
         """The settings that differ from those of the step's own run."""
-        start = asdict(self._planned.for_rows(self._run.spec.rows))
+        start = asdict(self._planned.for_table(self._run.spec.rows, self._run.spec.roles))
         return [name for name, now in self.settings.items() if now != start[name]]
 
     @property

@@ -1,7 +1,6 @@
 """What the pages call a run, and how its table has changed since."""
 
 from collections import Counter
-from dataclasses import replace
 
 from catlab.embedding.settings import VAESettings
 from catlab.jobs.kinds.train import TrainJob
@@ -59,12 +58,11 @@ def run_label(workspace: Workspace, entry: Entry) -> str:
 def _changes(store: Store, spec: TrainJob) -> list[str]:
     """The settings, weights, roles and merges that are not the defaults."""
     settings = spec.settings
-    usual = VAESettings(settings.preset, batch_size=settings.batch_size).for_rows(spec.rows)
-    usual = replace(usual, batch_size=VAESettings(settings.preset).for_rows(spec.rows).batch_size)
+    given = settings.without_defaults(spec.rows, spec.roles)
     changes = [
         f"{each.label} {each.format(getattr(settings, name))}"
         for name, each in specs(settings).items()
-        if getattr(settings, name) != getattr(usual, name)
+        if getattr(given, name) != getattr(VAESettings(settings.preset), name)
     ]
     by_column = [
         *((name, f"×{weight:g}") for name, weight in settings.weights.items()),

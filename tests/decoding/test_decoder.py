@@ -28,7 +28,7 @@ def embedder(masked, tmp_path):
 
 def untrained(table, preset):
     """With every weight moved from its start, so that no term is 0 by chance."""
-    settings = VAESettings(preset, latent_size=8).for_rows(len(table))
+    settings = VAESettings(preset, latent_size=8).for_table(len(table), {})
     trainer, rng = Trainer(fit_inputs(table, preset), settings, 10), np.random.default_rng(0)
     for weights in trainer.vae.trainable_variables:
         weights.assign_add(rng.normal(0, 0.05, weights.shape).astype(np.float32))

@@ -61,7 +61,7 @@ def untrained_decoder(preset):
     )
     table = load_table(frame)
     inputs = fit_inputs(table, preset)
-    trainer = Trainer(inputs, VAESettings(preset, latent_size=2).for_rows(200), 1)
+    trainer = Trainer(inputs, VAESettings(preset, latent_size=2).for_table(200, {}), 1)
     model = trainer.snapshot(inputs.encode(table), table)
     for array in model.arrays.values():  # untrained, but with no layer near 0
         array += rng.normal(0, 0.1, array.shape).astype(np.float32)

@@ -18,15 +18,18 @@ from catlab.tables.reading import load_table
 )
 def test_the_latent_size_is_the_presets_unless_given(preset, given, size):
     settings = VAESettings(preset, latent_size=given)
-    assert settings.for_rows(100).latent_size == size
-    assert settings.for_rows(100).without_defaults(100) == settings
+    assert settings.for_table(100, {}).latent_size == size
+    assert settings.for_table(100, {}).without_defaults(100, {}) == settings
 
 
 def test_the_loss_is_the_formula_and_the_encoder_reads_no_bin_but_the_blanks():
     rng = np.random.default_rng(0)
     price = np.where(rng.random(200) < 0.2, np.nan, rng.normal(size=200))
     table = load_table(pd.DataFrame({"town": rng.choice(list("abc"), 200), "price": price}))
-    inputs, settings = fit_inputs(table, "deep", {"town": 3}), VAESettings("deep").for_rows(200)
+    inputs, settings = (
+        fit_inputs(table, "deep", {"town": 3}),
+        VAESettings("deep").for_table(200, {}),
+    )
     vae, (codes, ranks) = DeepVAE(inputs, settings), inputs.encode(table)
     outputs = rng.normal(size=(200, inputs.width)).astype(np.float32)
 

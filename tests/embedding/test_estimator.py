@@ -61,7 +61,7 @@ def test_a_loaded_model_has_the_parameters_that_it_was_given(trained_by, tmp_pat
         flags = "--epochs 1 --seed 3 --weight pet=2 --role label=ignored --save model.catlab"
         assert main(f"embed pets.csv -o out.csv {flags}".split()) == 0
     else:
-        table, settings = load_table(PETS), VAESettings(**given).for_rows(len(PETS))
+        table, settings = load_table(PETS), VAESettings(**given).for_table(len(PETS), {})
         roles = table.roles | embedder.roles
         job = TrainJob(table="pets", rows=len(PETS), roles=roles, settings=settings)
         job.work(SimpleNamespace(table=lambda name: table), tmp_path)

@@ -68,7 +68,7 @@ def test_classic_refuses_a_wide_table_and_suggests_standard():
 def test_only_a_long_run_is_announced(merchants):
     def notice(preset, rows):
         return long_run_notice(
-            fit_inputs(merchants, preset), VAESettings(preset).for_rows(rows), rows
+            fit_inputs(merchants, preset), VAESettings(preset).for_table(rows, {}), rows
         )
 
     assert "long run" in notice("classic", 334_696)[0]

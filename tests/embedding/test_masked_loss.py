@@ -37,7 +37,7 @@ def test_the_loss_is_the_weighted_sum_over_hidden_cells(weights):
     frame = frame.assign(age=rng.normal(size=ROWS)).mask(rng.random((ROWS, 3)) < 0.1)
     table = load_table(frame)
     inputs = fit_inputs(table, "masked", weights)
-    settings = VAESettings("masked", latent_size=LATENT, weights=weights).for_rows(ROWS)
+    settings = VAESettings("masked", latent_size=LATENT, weights=weights).for_table(ROWS, {})
     batch, trainer = inputs.encode(table), Trainer(inputs, settings, 10)
     for variable in trainer.vae.trainable_variables:
         variable.assign(rng.normal(0, 0.1, variable.shape))

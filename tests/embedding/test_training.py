@@ -27,7 +27,7 @@ SMALL = VAESettings(epochs=12, latent_size=16)
 
 @pytest.mark.parametrize("preset", ["classic", "standard"])
 def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
-    settings = VAESettings(preset, latent_size=8).for_rows(len(merchants))
+    settings = VAESettings(preset, latent_size=8).for_table(len(merchants), {})
     inputs = fit_inputs(merchants, preset)
     batch, trainer = inputs.encode(merchants), Trainer(inputs, settings, 10)
     trainer.fit(batch)
@@ -42,7 +42,8 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
     hot = [np.eye(size)[codes] for size, codes in zip(inputs.sizes, batch.codes.T, strict=True)]
     x = np.hstack([*hot, batch.numbers])
     hidden = activate(x @ vae.arrays()["hidden_kernel"] + vae.hidden_bias.numpy())
-    mean, sd = dense(vae.to_mean, hidden), np.exp(dense(vae.to_log_variance, hidden) / 2)
+    to_variance = np.exp if preset == "classic" else expit
+    mean, sd = dense(vae.to_mean, hidden), np.sqrt(to_variance(dense(vae.to_log_variance, hidden)))
     output = dense(vae.to_output, activate(dense(vae.from_latent, mean + sd * noise)))
     if preset == "classic":
         expected = -(x * np.log(expit(output)) + (1 - x) * np.log(expit(-output))).sum(axis=1)
@@ -132,7 +133,7 @@ def test_a_long_epoch_has_several_points(merchants):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_adam_steps_as_keras_does(preset):
-    settings, rng = VAESettings(preset).for_rows(100), np.random.default_rng(0)
+    settings, rng = VAESettings(preset).for_table(100, {}), np.random.default_rng(0)
     ours, theirs = (
         [keras.Variable(np.ones(5, "f"), name=n) for n in ("kernel", "bias")] for _ in "ab"
     )

@@ -220,7 +220,7 @@ def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrai
     link = {"table": "gapminder", "kl_weight": "2", "seed": "x", "colour": "year", "start": "1"}
     app = open_page("train", **link)
     assert "Seed must be a whole number" in said(app.warning)
-    assert finish(workspace).settings == VAESettings("deep", kl_weight=2).for_rows(1_704)
+    assert finish(workspace).settings == VAESettings("deep", kl_weight=2).for_table(1_704, {})
     assert (app.selectbox("train.form.colour").value, list(app.query_params)) == ("year", ["token"])
 
     shared = dict(parse_qsl(urlsplit(app.code[0].value).query))

@@ -7,8 +7,9 @@ from catlab.columns.scales import min_max
 from catlab.embedding.presets.base import Preset
 
 
-def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
+def _defaults(rows: int, columns: int, batch_size: int | None) -> dict[str, Any]:
     return {
+        "latent_size": 64,
         "batch_size": 128,
         "kl_weight": 1,
         "learning_rate": 0.001,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import expit, log_expit
+from scipy.special import expit
 
 from catlab.arrays import BoolArray, FloatArray
 from catlab.columns.inputs import InputOptions
@@ -54,9 +54,6 @@ class DeepNetwork(Network):
     def hidden_layers(self, model: Model, half: str, x: FloatArray) -> FloatArray:
         return silu(model.dense(f"{half}_in", silu(x)))
 
-    def log_variance(self, output: FloatArray) -> FloatArray:
-        return np.asarray(log_expit(output))
-
     def decoder_steps(self, model: Model) -> list[Step]:
         return [Step("decoder", "silu"), Step("decoder_in", "silu"), Step("output")]
 
@@ -66,9 +63,10 @@ def silu(x: FloatArray) -> FloatArray:
     return np.asarray(x * expit(x))
 
 
-def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
+def _defaults(rows: int, columns: int, batch_size: int | None) -> dict[str, Any]:
     batch_size = batch_size or (256 if rows > 50_000 else min(128, rows // 6 + 2))
     return {
+        "latent_size": 2,
         "batch_size": batch_size,
         "kl_weight": 0.3,
         "learning_rate": 0.02,
@@ -85,9 +83,9 @@ DEEP = Preset(
     max_width=20_000,
     if_too_wide="To go on,",
     network=DeepNetwork(),
-    latent_size=2,
     hidden_size=lambda width: 64,
     leak=0.0,  # unused
+    bounds_variance=True,
     likelihood="softmax",
     output="a softmax per column, and a mean per number too",
     stretches_axes=False,

@@ -9,7 +9,7 @@ import numpy as np
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.inputs import InputOptions
 from catlab.embedding.network import Layer, Network, Shapes, Step
-from catlab.embedding.presets.base import Preset
+from catlab.embedding.presets.base import Preset, rate_for_width
 
 if TYPE_CHECKING:
     from catlab.embedding.inputs import Inputs
@@ -66,12 +66,13 @@ class MaskedNetwork(Network):
         return [Step("decoder"), *block, Step("output")]
 
 
-def _defaults(rows: int, batch_size: int | None) -> dict[str, Any]:
+def _defaults(rows: int, columns: int, batch_size: int | None) -> dict[str, Any]:
     batch_size = batch_size or min(rows // 8 + 2, max(128, min(rows // 40, 256)))
     return {
+        "latent_size": 64,
         "batch_size": batch_size,
         "kl_weight": 0.15,
-        "learning_rate": 0.008,
+        "learning_rate": rate_for_width(0.008, columns),
         "validation_share": 0.1,
         # Beyond 70 epochs, a small table is learnt by heart.
         "epochs": min(max(round(1_500 * batch_size / (0.9 * rows)), 1), 70),
@@ -87,6 +88,7 @@ MASKED = Preset(
     if_too_wide="To go on,",
     hidden_size=lambda width: 128,
     leak=1.0,  # no activation: the residual blocks do the bending
+    bounds_variance=True,
     likelihood="softmax",
     output="a softmax per column, and a mean per number too",
     number_precision=16.0,

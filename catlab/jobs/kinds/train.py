@@ -67,7 +67,7 @@ class TrainJob(TableSpec, Job):
             append_bytes(folder / FRAMES, frame.tobytes())
 
         table = self.open(store)
-        settings = self.settings.without_defaults(len(table))
+        settings = self.settings.without_defaults(len(table), table.roles)
         write_bytes(folder / FRAMES, b"")  # a cluster may run a job a second time
         model, history = train(table, settings, watch, keep_frame=keep_frame)
         write_bytes(folder / MODEL, dump_model(model))

@@ -39,7 +39,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
         table.check_usable()
         is_usable = has_tensorflow()
         given = VAESettings(preset, **numbers, weights=weights)
-        asked = given.for_rows(len(table))
+        asked = given.for_table(len(table), table.roles)
         slow = long_run_notice(planned_inputs(ref, table, asked), asked, len(table))
         show_warnings(slow if is_usable else [NO_TENSORFLOW])
         settings = asked

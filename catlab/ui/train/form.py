@@ -71,7 +71,7 @@ def number_inputs(form: Form, names: Iterable[str], table: Table, preset: str) -
     automatic = VAESettings(preset)
     with suppress(CatlabError):  # a batch size out of range is refused beside the button
         automatic = automatic.changed({"batch_size": form.saved.get("vae.batch_size")})
-    automatic = automatic.for_rows(len(table))
+    automatic = automatic.for_table(len(table), table.roles)
 
     def take(name: str, typed: float | None) -> None:
         form.set({f"vae.{name}": typed})

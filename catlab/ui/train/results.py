@@ -172,7 +172,7 @@ def _offer_the_telling_run(workspace: Workspace, entry: Entry, run: Run) -> None
         form.start(workspace, ref, TELLING_RUN)
 
     ref = run.table_ref(entry)
-    is_that_run = run.settings == TELLING_RUN.for_rows(run.spec.rows)
+    is_that_run = run.settings == TELLING_RUN.for_table(run.spec.rows, run.spec.roles)
     is_done = workspace.status(entry).state == "done"
     if has_tensorflow() and not (is_that_run and is_done):
         label = f"Train {TELLING_RUN.preset} with {TELLING_RUN.latent_size} dimensions"
