@@ -63,10 +63,7 @@ def has_fillable_blanks(table: Table) -> bool:
 
 
 def guess_blanks(table: Table, imputer: Imputer) -> pd.DataFrame:
-    """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is.
-
-    A level is always one that has a name, even where the pool of rare ones is likelier.
-    """
+    """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is."""
     guesses, decoded = {}, {imputer.header(column): column for column in imputer.columns}
     for name, column in decoded.items():
         rows = np.flatnonzero(imputer.blanks[:, column.position])
