@@ -102,8 +102,8 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     def inverse_transform(self, Z: ArrayLike) -> pd.DataFrame:
         """The likeliest row for each vector: (rows, latent_size), as `transform` gives them.
 
-        Numbers and dates are values that the training table had. A level that was pooled as rare
-        comes back as "(a rare level)". Ids, tags and free text are left out.
+        Numbers and dates are values that the training table had. Where the pool of rare levels is
+        likeliest, the commonest of those comes back. Ids, tags and free text are left out.
         """
         check_is_fitted(self)
         decoder, size = Decoder(self._model), self._model.settings.latent_size

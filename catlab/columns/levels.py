@@ -1,7 +1,7 @@
 """The levels of a column as integer codes. Missing is a level like any other."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from catlab.arrays import IntArray
 
 UNKNOWN = -1  # the code of a level that training has no slot for
 MISSING_LEVEL = ""  # no real level is blank
+POOLED_KEPT = 5_000  # names of a column's pooled levels, which keeps a saved model small
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,24 @@ class Levels:
 
     names: list[str]
     shares: list[float]  # of the training table's rows, for each code
+    pooled: dict[str, int] = field(default_factory=dict)  # rows of each; formats 1 to 3 kept none
 
     def __post_init__(self) -> None:
         if self.size - len(set(self.names)) not in (0, 1) or len(set(self.names)) < len(self.names):
             raise ValueError("each level needs one share")
         if not (min(self.shares) > 0 and np.isclose(sum(self.shares), 1)):
             raise ValueError("the shares do not add up")
+        if min(self.pooled.values(), default=1) < 1:
+            raise ValueError("a pooled level has no rows")
 
     @classmethod
     def fit(cls, cells: pd.Categorical, min_rows: int = 1, at_most: int | None = None) -> Self:
         """The commonest level comes first. Missing is a level like any other."""
-        kept = commonest_levels(cells, min_rows, at_most)
-        pooled = [len(cells) - kept.sum()] if kept.sum() < len(cells) else []
-        return cls(list(kept.index), (np.array([*kept, *pooled]) / len(cells)).tolist())
+        counts = commonest_levels(cells, 1)
+        kept = counts[counts >= min_rows].iloc[:at_most]
+        rest = counts.iloc[len(kept) :]
+        shares = np.array([*kept, rest.sum()] if len(rest) else kept) / len(cells)
+        return cls(list(kept.index), shares.tolist(), _thinned(rest).to_dict())
 
     @property
     def size(self) -> int:
@@ -64,6 +70,14 @@ def commonest_levels(cells: pd.Categorical, min_rows: int, at_most: int | None =
     counts = pd.Series(level_counts(cells), level_names(cells))
     kept = counts[counts >= min_rows].sort_index().sort_values(ascending=False, kind="stable")
     return kept.iloc[:at_most]
+
+
+def _thinned(counts: pd.Series) -> pd.Series:
+    """Of too many levels, those that a sample of their rows has, with their rows in it."""
+    if len(counts) <= POOLED_KEPT:
+        return counts
+    drawn = np.random.default_rng(0).multivariate_hypergeometric(counts.to_numpy(), POOLED_KEPT)
+    return pd.Series(drawn, counts.index)[drawn > 0]
 
 
 def checksums(names: pd.Index) -> IntArray:

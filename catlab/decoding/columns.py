@@ -20,12 +20,13 @@ from catlab.columns.column import Column
 from catlab.columns.inputs import Input
 from catlab.columns.kinds.categorical import LevelInput
 from catlab.columns.kinds.numeric import NumberInput
-from catlab.columns.levels import MISSING_LEVEL, UNKNOWN
+from catlab.columns.levels import MISSING_LEVEL, UNKNOWN, level_names
 from catlab.embedding.presets import Preset
 
-RARE = "(a rare level)"
+POOL = "(rare levels)"  # the name of a choice, and never a cell
 LONG_FRACTION = re.compile(r"-?\d+[.,]\d{4,}")
 CLOSE = 0.1  # a guessed number is right if at most this share of the rows lies between the two
+STAND_INS = 20
 SURE = 0.6  # a single number with this chance is taken as it is, and not averaged with the rest
 
 
@@ -109,33 +110,49 @@ class Decoded(ABC):
     def typed(self, cells: IntArray) -> pd.Series:
         """Numbers as numbers and dates as dates. The type does not depend on the cells chosen."""
         texts = pd.Series(self.written(np.arange(len(self.texts)))).astype("str")
-        is_rare = texts == RARE
-        own = Column(texts[~is_rare].astype("category"), fixed=self.input.conventions)
-        values = self.input.kind.typed(own)
-        if is_rare.any():
-            values = pd.Series([*values, RARE], dtype=object)
-        return values.iloc[cells].reset_index(drop=True)
+        own = Column(texts.astype("category"), fixed=self.input.conventions)
+        return self.input.kind.typed(own).iloc[cells].reset_index(drop=True)
+
+    def as_read(self, cells: IntArray) -> IntArray:
+        """What `cells_of` would find in these cells, were they written into a table."""
+        return cells
 
 
 class DecodedLevel(Decoded):
+    """The pooled levels are one choice. Its position in `texts` has the commonest of them."""
+
     input: LevelInput
 
     @cached_property
     def labels(self) -> list[str]:
-        return [text or "(blank)" for text in self.texts[: len(self.shares)]]
+        return [text or "(blank)" for text in [*self.input.levels.names, POOL][: len(self.shares)]]
 
     @cached_property
     def shares(self) -> FloatArray:
         return np.array(self.input.levels.shares, np.float32)
 
     @cached_property
+    def pool(self) -> pd.Series:
+        """Each pooled level's share of the pool, the commonest first and a blank last.
+
+        In a model that did not keep them, its rarest other levels stand in.
+        """
+        levels = self.input.levels
+        if levels.pooled_code == UNKNOWN:
+            return pd.Series(dtype=float)
+        rows = levels.pooled or dict.fromkeys(levels.names[-STAND_INS:] or [MISSING_LEVEL], 1)
+        names = sorted(rows, key=lambda name: (name == MISSING_LEVEL, -rows[name], name))
+        return pd.Series(rows)[names] / sum(rows.values())
+
+    @cached_property
     def texts(self) -> list[str]:
-        return [*self.input.levels.names, RARE][: len(self.shares)] + [""] * self.ends_in_blank
+        return [*self.input.levels.names, *self.pool.index] + [""] * self.ends_in_blank
 
     @cached_property
     def is_named(self) -> BoolArray:
         """Which choices are a level, and neither a blank nor the pool of rare ones."""
-        return ~np.isin(self.texts[: len(self.shares)], [MISSING_LEVEL, RARE])
+        named = [name != MISSING_LEVEL for name in self.input.levels.names]
+        return np.array([*named, False][: len(self.shares)])
 
     @property
     def usual(self) -> int:
@@ -159,17 +176,27 @@ class DecodedLevel(Decoded):
         return PredictedDistribution(chances, chances.argmax(axis=1))
 
     def draw(self, outputs: FloatArray, rng: np.random.Generator) -> IntArray:
-        return choose(self.predict(outputs).chances, rng)
+        return self.cells_in(choose(self.predict(outputs).chances, rng), rng)
 
     def cells_in(self, choices: IntArray, rng: np.random.Generator) -> IntArray:
-        return np.where(choices < len(self.shares), choices, UNKNOWN)
+        cells = np.where(choices < len(self.shares), choices, UNKNOWN)
+        if (is_pooled := choices == self.input.levels.pooled_code).any():
+            cells[is_pooled] += rng.choice(len(self.pool), is_pooled.sum(), p=self.pool)
+        return cells
+
+    def as_read(self, cells: IntArray) -> IntArray:
+        return np.minimum(cells, len(self.shares) - 1)
 
     def commit(self, predicted: PredictedDistribution) -> tuple[IntArray, FloatArray]:
-        named = np.where(self.is_named, predicted.chances, -1)
-        return named.argmax(axis=1), named.max(axis=1)
+        is_level = [text != MISSING_LEVEL for text in self.texts[: len(self.shares)]]
+        chances = np.where(is_level, predicted.chances, -1)
+        if len(self.pool) and is_level[-1]:  # one pooled level has only its part of the chance
+            chances[:, -1] *= self.pool.iloc[0] if self.input.levels.pooled else 0
+        return chances.argmax(axis=1), chances.max(axis=1)
 
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
-        return (cells != self.choices(column)[rows]).astype(float)
+        real = level_names(column.levels)[column.levels.codes[rows]]
+        return np.asarray(pd.Index(self.texts, dtype="str")[cells] != real, float)
 
 
 class DecodedNumber(Decoded):

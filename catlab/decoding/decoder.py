@@ -32,6 +32,11 @@ class DecodedRows:
     cells: dict[Decoded, IntArray]
 
     @property
+    def as_read(self) -> dict[Decoded, IntArray]:
+        """To set beside a real table's cells, in which the model tells no pooled levels apart."""
+        return {each: each.as_read(cells) for each, cells in self.cells.items()}
+
+    @property
     def written(self) -> pd.DataFrame:
         """As text, spelt as in the training table."""
         return pd.DataFrame({each.name: each.written(cells) for each, cells in self.cells.items()})

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, sample_rows
-from catlab.decoding.columns import DecodedNumber
+from catlab.decoding.columns import DecodedLevel, DecodedNumber
 from catlab.decoding.decoder import Decoder
 from catlab.tables.table import Table
 from catlab.wording import count
@@ -30,6 +30,7 @@ class ReconstructedLevel(ReconstructedCell):
     came_back: bool
     probability: float
     runner_up: tuple[str, float] | None  # the second likeliest level, with its probability
+    is_pooled: bool  # if so, the probability is that of all the pooled levels together
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,13 @@ def reconstruct(decoder: Decoder, table: Table, row: int) -> list[ReconstructedC
         if isinstance(column, DecodedNumber):
             miss = abs(column.percentiles(own)[0] - _ranks(column)[best])
             cells.append(ReconstructedNumber(*texts, float(miss)))
-        else:
+        elif isinstance(column, DecodedLevel):
             others = [each for each in np.argsort(-chances)[:2] if each != best]
             second = (column.labels[others[0]], float(chances[others[0]])) if others else None
-            came_back = bool(best == column.choices(own)[0])
-            cells.append(ReconstructedLevel(*texts, came_back, float(chances[best]), second))
+            came_back = not column.errors(np.array([best]), own, np.array([0]))[0]
+            is_pooled = bool(best == column.input.levels.pooled_code)
+            chance = float(chances[best])
+            cells.append(ReconstructedLevel(*texts, came_back, chance, second, is_pooled))
     return cells
 
 
@@ -67,7 +70,7 @@ def cells_frame(cells: list[ReconstructedCell]) -> pd.DataFrame:
     for cell in cells:
         decoded, runner_up = cell.decoded, ""
         if isinstance(cell, ReconstructedLevel):
-            decoded += f" ({cell.probability:.0%})"
+            decoded += f" ({cell.probability:.0%}{' for all rare levels' * cell.is_pooled})"
             if cell.runner_up and cell.runner_up[1] >= 0.005:
                 runner_up = "{} ({:.0%})".format(*cell.runner_up)
         records.append((cell.column, cell.value, decoded, runner_up))

@@ -52,9 +52,9 @@ def sample(decoder: Decoder, settings: SampleSettings) -> DecodedRows:
         return decoder.rows(draw_z(settings.rows), rng)
     sampler, known = Sampler(decoder, model.population), model.population.row_hashes
     samples = sampler.rows(draw_z(settings.rows), rng)
-    if len(excess := excess_copies(hash_cells(samples.cells.values()), known, rng)):
+    if len(excess := excess_copies(hash_cells(samples.as_read.values()), known, rng)):
         spare = sampler.rows(draw_z(min(10 * len(excess), 3 * settings.rows)), rng)
-        new = np.flatnonzero(~np.isin(hash_cells(spare.cells.values()), known))[: len(excess)]
+        new = np.flatnonzero(~np.isin(hash_cells(spare.as_read.values()), known))[: len(excess)]
         for column, cells in samples.cells.items():
             cells[excess[: len(new)]] = spare.cells[column][new]
     return samples

@@ -135,7 +135,7 @@ class Likeness:
 
 def likeness(decoder: Decoder, samples: DecodedRows, table: Table, pairs: int = 6) -> Likeness:
     table = decoder.model.inputs.read(table)
-    cells = {each: found for each, found in samples.cells.items() if each.name in table.columns}
+    cells = {each: found for each, found in samples.as_read.items() if each.name in table.columns}
     some = sample_rows(len(table), REAL_ROWS)
     real = {each: each.cells_of(table[each.name]) for each in cells}
     columns = [_grouped(each, real[each][some], cells[each]) for each in cells]

@@ -36,12 +36,17 @@ def _column(column: Decoded) -> Plain:
         "outputs": column.outputs.tolist(),
         "labels": column.labels,
         "shares": _floats(column.shares),
-        "texts": column.texts,
     }
     if not isinstance(column, DecodedNumber):
-        return shared | {"kind": "level", "sigmoids": has_sigmoids, "softening": preset.softening}
+        return shared | {
+            "kind": "level",
+            "texts": column.texts[: len(column.shares)],
+            "sigmoids": has_sigmoids,
+            "softening": preset.softening,
+        }
     return shared | {
         "kind": "number",
+        "texts": column.texts,
         "reading": "sigmoid" if has_sigmoids else "bins" if column.input.binned else "gaussian",
         "precision": preset.number_precision,
         "centres": _floats(column.centres),

@@ -5,7 +5,6 @@ import pytest
 from catlab import CatlabError, VAEEmbedder
 from catlab.columns.bins import MAX_VALUES, QuantileBins
 from catlab.decoding import reconstruction
-from catlab.decoding.columns import RARE
 from catlab.decoding.decoder import DecodedRows, Decoder
 from catlab.decoding.latent_use import Posteriors
 from catlab.decoding.sampler import SampleSettings, sample
@@ -48,7 +47,7 @@ def test_a_saved_model_decodes_as_keras_does(shops, preset):
     # However wild the point, each cell is one that the table had, and keeps its type.
     rows = Decoder(model).rows(30 * np.random.default_rng(0).normal(size=(50, 8)))
     for name, cells in rows.written.items():
-        assert set(cells.dropna()) <= {*shops[name].texts, *shops[name].levels.categories, RARE}
+        assert set(cells.dropna()) <= {*shops[name].texts, *shops[name].levels.categories}
     assert [rows.typed[name].dtype.kind for name in ["staff", "price", "opened"]] == list("ifM")
 
 
@@ -89,15 +88,15 @@ def test_rows_come_back_in_their_own_units(embedder):
     assert embedder.inverse_transform(np.zeros((0, 64))).shape == (0, 7)
 
 
-def test_a_pooled_level_is_shown_as_such(masked):
+def test_where_the_pool_is_likeliest_a_pooled_level_is_decoded_and_filled(masked):
     city = Decoder(masked).columns[0]
     outputs = np.zeros((1, len(city.outputs)))
     outputs[0, masked.inputs.each[0].levels.pooled_code] = 9
     rows = DecodedRows({city: city.predict(outputs).cells})
-    assert rows.written["city"][0] == rows.typed["city"][0] == RARE
+    assert rows.written["city"][0] == rows.typed["city"][0] == "hamlet a"
     guess, sure = city.commit(city.predict(outputs))
-    assert city.texts[guess[0]] in STATE_OF
-    assert sure[0] < 0.01
+    assert city.texts[guess[0]] == "hamlet a"
+    assert sure[0] == pytest.approx(1 / 3, abs=0.01)  # there are three hamlets
 
 
 @pytest.mark.parametrize("bad", [np.zeros((2, 3)), np.full((1, 64), np.nan), [["a"]], np.zeros(64)])
