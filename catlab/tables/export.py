@@ -21,6 +21,7 @@ from catlab.tables.layout import unique_names
 FORMULA = r"'*[-=+@]"
 SIGNED_NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?"
 METADATA_KEY = b"catlab"
+PANDAS_ATTRS, ATTRS_KEY = b"PANDAS_ATTRS", "catlab"  # `read_parquet` puts these in `attrs`
 
 
 def neutralise(texts: pd.Series) -> pd.Series:
@@ -70,7 +71,8 @@ def _write(
     frame = frame.astype(dict.fromkeys(text, "str"))
     if suffix == ".parquet":
         table = pa.Table.from_pandas(frame, preserve_index=False)
-        table = table.replace_schema_metadata({METADATA_KEY: json.dumps(metadata or {})})
+        attrs = {PANDAS_ATTRS: json.dumps({ATTRS_KEY: metadata})} if metadata else {}
+        table = table.replace_schema_metadata({METADATA_KEY: json.dumps(metadata or {})} | attrs)
         # Dictionaries and compression gain nothing on vectors, and would take most of the time.
         packing = {name: "snappy" if name in text else "none" for name in frame}
         pq.write_table(table, file, use_dictionary=text, compression=packing)
