@@ -1,7 +1,11 @@
 """These download the model, once, as a user would."""
 
+import json
+import os
 import pickle
 import shutil
+import sys
+from types import SimpleNamespace
 
 import huggingface_hub
 import numpy as np
@@ -33,9 +37,8 @@ def reader():
 def folder(reader, tmp_path):
     for file in TOKENIZER, NETWORKS[0]:
         (copy := tmp_path / "model" / file).parent.mkdir(exist_ok=True)
-        shutil.copy(
-            huggingface_hub.hf_hub_download(DEFAULT_MODEL, file, local_files_only=True), copy
-        )
+        where = {"revision": sentence_model.REVISIONS[DEFAULT_MODEL], "local_files_only": True}
+        shutil.copy(huggingface_hub.hf_hub_download(DEFAULT_MODEL, file, **where), copy)
     return tmp_path / "model"
 
 
@@ -44,7 +47,7 @@ def downloads(reader, monkeypatch):
     """A machine with no model and no network. This lists the downloads that were tried."""
     tried = []
 
-    def fail(name, file, local_files_only):
+    def fail(name, file, local_files_only, **_):
         tried.extend([] if local_files_only else [name])
         raise FileNotFoundError(file)
 
@@ -156,7 +159,7 @@ def test_other_or_damaged_files_are_refused(reader, folder, downloads, tmp_path)
 def test_without_the_extra_the_message_says_what_to_install(downloads, monkeypatch):
     monkeypatch.setattr(sentence_model, "find_spec", lambda package: None)
     CategoryEncoder().fit(X, IS_ANIMAL)
-    with pytest.raises(CatlabError, match=r'pip install "catlab\[meaning\]"'):
+    with pytest.raises(CatlabError, match=r'pip install "\.\[meaning\]"'):
         CategoryEncoder(meaning=True).fit(X, IS_ANIMAL)
     assert downloads == []
 
@@ -168,3 +171,71 @@ def test_a_stored_encoder_gives_the_numbers_that_it_gave(reader):
         saved / "encoders/new_rows.csv"
     )
     np.testing.assert_allclose(encoded, pd.read_csv(saved / "meaning.csv"), atol=0.1)
+
+
+def test_the_default_model_is_asked_for_at_one_commit(folder, downloads, monkeypatch):
+    revisions = set()
+
+    def serve(name, file, local_files_only, revision=None):
+        revisions.add(revision)
+        return shutil.copytree(folder, folder.with_name(str(revision)), dirs_exist_ok=True) / file
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", serve)
+    sentence_model.fetch(DEFAULT_MODEL)
+    assert revisions == {"751bff37182d3f1213fa05d7196b954e230abad9"}
+
+
+@pytest.mark.parametrize("failing", [TOKENIZER, "1_Pooling/config.json", NETWORKS[0]])
+def test_a_hub_that_is_down_gets_the_message_of_no_network(folder, downloads, monkeypatch, failing):
+    class HTTPStatusError(Exception):  # as in httpx, it is no OSError
+        response = SimpleNamespace(status_code=503)
+
+    def serve(name, file, local_files_only, **_):
+        if local_files_only:
+            raise FileNotFoundError(file)
+        if file == failing:
+            raise HTTPStatusError
+        return folder / file
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", serve)
+    with pytest.raises(CatlabError, match="could not be downloaded"):
+        sentence_model.fetch("someone/model")
+
+
+@pytest.mark.parametrize(
+    ("config", "pool"),
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, lambda x: x[0]),
+        ({"pooling_mode_max_tokens": True}, lambda x: x.max(axis=0)),
+        ({"pooling_mode": "lasttoken"}, lambda x: x[-1]),
+    ],
+)
+def test_tokens_are_pooled_as_the_model_says(reader, folder, config, pool):
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text(json.dumps(config))
+    model = sentence_model.fetch(str(folder))
+    opened = sentence_model._readers[model.checksum]
+    ids = np.array([opened.tokenizer.encode("a small dog").ids])
+    given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+    tokens = opened.session.run(None, given)[0][0]
+    earlier = sentence_model.SentenceModel(model.name, model.checksum)  # as format 3 saved it
+    for each, vector in (model, pool(tokens)), (earlier, tokens.mean(axis=0)):
+        found = each.embed(["a small dog"])[0]
+        np.testing.assert_allclose(found, vector / np.linalg.norm(vector), atol=1e-3)
+
+
+def test_telemetry_is_off_before_onnxruntime_is_imported(folder, monkeypatch):
+    found = []
+
+    def find_spec(name, *_):
+        if name == "onnxruntime":
+            found.append(os.environ.get("ORT_DISABLE_TELEMETRY"))
+            raise ImportError
+
+    monkeypatch.setattr(sentence_model, "check_installed", lambda: None)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.delitem(sys.modules, "onnxruntime")
+    monkeypatch.setattr(sys, "meta_path", [SimpleNamespace(find_spec=find_spec), *sys.meta_path])
+    with pytest.raises(CatlabError):
+        sentence_model.fetch(str(folder))
+    assert found == ["1"]
