@@ -1,15 +1,17 @@
 """The comparison of encodings, from Python."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from types import EllipsisType
 from typing import Any
 
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
+from catlab.api.embedder import VAEEmbedder, read_embedding_argument
 from catlab.api.encoder import CategoryEncoder
-from catlab.api.pipeline import fit_pipeline
+from catlab.api.encoder_input import read_attributes, type_of
+from catlab.api.pipeline import ComparedPipeline, fit_pipeline
 from catlab.charts.notebook import comparison_html
 from catlab.comparison.export import encoded_table, fit_encoder, pipeline_encoding, winner
 from catlab.comparison.problem import Problem
@@ -17,7 +19,6 @@ from catlab.comparison.question import Question
 from catlab.comparison.results import Results
 from catlab.comparison.run import run_comparison
 from catlab.comparison.verdict import remarks, verdict
-from catlab.embedding.vectors import load_embedding
 from catlab.encoders.sentence_model import model_name
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
@@ -58,10 +59,11 @@ class Comparison:
         arm = winner(self._results) if arm is None else arm
         return CategoryEncoder.of(fit_encoder(self._problem, arm))
 
-    def pipeline(self, arm: str | None = None) -> Pipeline:
+    def pipeline(self, arm: str | None = None) -> ComparedPipeline:
         """This encoding, the other features and the model, fitted on all rows, ready to `predict`.
 
         By default the encoding is the winner. With `positive` or `above` it predicts True or False.
+        Its `add_entities` takes in entities that came later, as the encoder's does.
         """
         problem, name = self._problem, self._problem.question.target
         own = problem.table.typed if self._given is None else self._given
@@ -87,7 +89,7 @@ def compare(
     group: str | None = None,
     time: str | None = None,
     hold_out: float | None = None,
-    embedding: TableLike | None = None,
+    embedding: TableLike | VAEEmbedder | None = None,
     attributes: TableLike | None = None,
     on: str | None = None,
     arms: Sequence[str] | None = None,
@@ -104,6 +106,7 @@ def compare(
 
     `smoothing=None` estimates M from the data. Left out, it is 10, and the informed encoding
     estimates its own. With `meaning`, that encoding also has a pretrained model read the names.
+    `embedding` may be a fitted `VAEEmbedder`, which then embeds the `attributes`.
     See docs/compare.md for the rest.
     """
     asked: dict[str, Any] = {
@@ -115,10 +118,11 @@ def compare(
     if smoothing is not ...:
         asked |= {"smoothing": smoothing, "chose_smoothing": True}
     given = None if isinstance(table, str | PathLike) else as_frame(table)
-    problem = Problem(
-        load_table(table if given is None else given, roles=roles),
-        Question(**asked),
-        None if embedding is None else load_embedding(embedding),
-        None if attributes is None else load_table(attributes, roles=attribute_roles),
-    )
+    own = load_table(table if given is None else given, roles=roles)
+    question = Question(**asked)
+    if given is not None and (target_type, positive, above) == ("auto", None, None):
+        y = given.iloc[:, list(own.columns).index(own[target].name)]
+        question = replace(question, target_type=type_of(y, own, target))
+    entities = read_attributes(attributes, attribute_roles)
+    problem = Problem(own, question, read_embedding_argument(embedding, entities, on), entities)
     return Comparison(problem, run_comparison(problem), given)

@@ -1,11 +1,12 @@
 """The VAE as a scikit-learn transformer."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,13 +23,16 @@ from catlab.embedding.model import Model
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.saving import dump_model, load_model
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.vectors import axis_names
+from catlab.embedding.vectors import Embedding, axis_names, load_embedding, metadata_of
+from catlab.encoders.entities import embed_attributes
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
+from catlab.tables.export import ATTRS_KEY
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
 from catlab.tables.table import Table
 
+T = TypeVar("T")
 ROLES_NOT_SAVED = (
     "This embedder was loaded from a file of an earlier catlab, which saved neither `roles` nor "
     "which settings were automatic. Every role is now guessed, so a column that was ignored may be "
@@ -40,6 +44,24 @@ class _UnsavedRoles(dict[str, str]):
     """Stands for the `roles` that an old file lacks. As a parameter, it survives `clone`."""
 
 
+def _recording_the_model(cls: type[T]) -> type[T]:
+    """Put the model in the `attrs` of the frames that `set_output` makes of the vectors."""
+
+    def recording(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def recorded(self: "VAEEmbedder", *args: Any, **keywords: Any) -> Any:
+            if isinstance(vectors := method(self, *args, **keywords), pd.DataFrame):
+                vectors.attrs[ATTRS_KEY] = metadata_of(self._model)
+            return vectors
+
+        return recorded
+
+    for name in "transform", "fit_transform":
+        setattr(cls, name, recording(getattr(cls, name)))
+    return cls
+
+
+@_recording_the_model
 class VAEEmbedder(TransformerMixin, BaseEstimator):
     """Embed the rows of a table with a variational autoencoder.
 
@@ -90,13 +112,15 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     def transform(self, X: TableLike) -> FloatArray:
         """One vector per row, in order: (rows, latent_size). No row's depends on the others.
 
-        Columns are matched by name, and those of an array by position. New levels, unreadable
-        cells and missing columns raise a warning each, which says what was done with them.
+        Columns are matched by name, and those of an array by position. One that the model reads
+        must be there. New levels and unreadable cells raise a warning each, which says what was
+        done with them.
         """
         table = self._read(X)
+        self._model.inputs.require(table)
         for novelty in self._model.inputs.novelties(table):
             if novelty.is_news:
-                warnings.warn(str(novelty), stacklevel=3)
+                warnings.warn(str(novelty), stacklevel=4)
         return self._model.embed(table)
 
     def inverse_transform(self, Z: ArrayLike) -> pd.DataFrame:
@@ -221,6 +245,25 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
 def model_of(embedder: VAEEmbedder) -> Model:
     check_is_fitted(embedder)
     return embedder._model
+
+
+def read_embedding_argument(
+    source: TableLike | VAEEmbedder | Embedding | None, attributes: Table | None, key: str | None
+) -> Embedding | None:
+    """What `embedding=` stands for: vectors as they are, or a fitted embedder's of `attributes`."""
+    if source is None or isinstance(source, Embedding):
+        return source
+    if not isinstance(source, VAEEmbedder):
+        return load_embedding(source, id_name=key)
+    if not source.__sklearn_is_fitted__():
+        raise CatlabError("The VAEEmbedder that is given as the embedding must be fitted first.")
+    if attributes is None:
+        raise CatlabError(
+            "A VAEEmbedder as the embedding needs the table that it is to embed. Give that as the "
+            "attributes."
+        )
+    model = source._model
+    return embed_attributes(model, attributes, key or model.adopt(attributes).id_name)
 
 
 def _checked(X: TableLike, at_least: int) -> TableLike:

@@ -14,13 +14,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from catlab.api import encoder_input
+from catlab.api.embedder import VAEEmbedder, read_embedding_argument
 from catlab.api.encoder_input import Rows
 from catlab.arrays import FloatArray
-from catlab.embedding.vectors import Embedding, axis_names, load_embedding
+from catlab.embedding.vectors import Embedding
 from catlab.encoders.counting import OneHot
-from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
+from catlab.encoders.dataset import Dataset, JoinedEntities, check_no_leak, join_entities
 from catlab.encoders.encoded import EncodedRows
-from catlab.encoders.entities import Entities
+from catlab.encoders.entities import Entities, no_id
 from catlab.encoders.explanation import Explanation, explain
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.registry import ENCODINGS, check_deployable
@@ -30,10 +31,9 @@ from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
-from catlab.tables.frames import with_named_index
 from catlab.tables.layout import match_names
 from catlab.tables.reading import TableLike, load_table
-from catlab.tables.table import Table
+from catlab.tables.table import ROW, Table
 from catlab.wording import listing, quote
 
 NOT_IN_FORMAT_2 = ("smoothing", "ridge", "seed")
@@ -44,14 +44,16 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     `method` names one of the encodings. The default shrinks each category's mean of the target
     toward a prior learnt from its name, or from the `attributes` or `embedding` joined `on` a
-    column. `smoothing` (M) and `ridge` are estimated unless given. See docs/encoder.md.
+    column. `embedding` may be a fitted `VAEEmbedder`, which then embeds the `attributes`.
+    `smoothing` (M) and `ridge` are estimated unless given. See docs/encoder.md.
 
-    `target_type` is "continuous", "binary" or "multiclass". With "auto", floats and over 20 whole
-    numbers are continuous. Of two numbers the greater is the positive class, unless `positive`
-    names a level or `above` a value. `all_levels` gives every level a one-hot column of its own.
+    `target_type` is "continuous", "binary" or "multiclass". With "auto", the target's name and
+    values decide, much as for a column's role. Of two numbers the greater is the positive class,
+    unless `positive` names a level or `above` a value. `all_levels` gives every level a one-hot
+    column of its own.
 
     With `meaning`, the prior also reads each name's sentence embedding. It is True, or a model's
-    name on the Hugging Face hub, or its folder, and needs the extra `catlab[meaning]`.
+    name on the Hugging Face hub, or its folder, and needs catlab's extra `meaning`.
 
     Every column of `X` is encoded, unless `columns` picks some. After `fit`, `smoothing_` has each
     column's M, `classes_` the target's classes in the order of their numbered columns, and
@@ -66,7 +68,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         method: str = "informed",
         columns: Sequence[str | int] | None = None,
         attributes: TableLike | Entities | None = None,
-        embedding: TableLike | None = None,
+        embedding: TableLike | VAEEmbedder | Embedding | None = None,
         on: str | int | None = None,
         smoothing: float | None = None,
         seed: int = 0,
@@ -125,9 +127,12 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def transform(self, X: Rows) -> FloatArray:
         """Encode rows that were not trained on: (rows, features). Columns are matched by name."""
         table, fitted = self._read(X), self._fitted
-        for message in fitted.absences(table):
-            warnings.warn(message, stacklevel=3)
-        if ENCODINGS[fitted.encoder.encoding].supervised and fitted.trained_on.are_all_of(table):
+        if absent := fitted.absent(table):
+            raise CatlabError(f"The table lacks {absent}, which it had in training.")
+        if ENCODINGS[fitted.encoder.encoding].needs:  # any other has a prior to fall back on
+            for message in fitted.unknown_entities(table):
+                warnings.warn(message, stacklevel=3)
+        if fitted.is_supervised and fitted.trained_on.are_all_of(table):
             warnings.warn(encoder_input.WERE_IN_TRAINING, stacklevel=3)
         return fitted.transform(table)
 
@@ -153,16 +158,15 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         )
 
     def add_entities(
-        self, attributes: TableLike | None = None, embedding: TableLike | None = None
+        self, attributes: TableLike | None = None, embedding: TableLike | VAEEmbedder | None = None
     ) -> Self:
-        """Take in entities that were not known at `fit`. Nothing is fitted again."""
+        """Take in entities that were not known at `fit`. Nothing is fitted again.
+
+        If the embedding was a `VAEEmbedder`, their attributes are enough. Vectors from another
+        model are refused.
+        """
         check_is_fitted(self)
-        key = self._fitted.encoder.entities.key
-        self._fitted, notes = self._fitted.knowing(
-            _attributes(attributes), _embedding(embedding, key)
-        )
-        for message in notes:
-            warnings.warn(message, stacklevel=2)
+        self._fitted = with_entities(self._fitted, attributes, embedding)
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -197,8 +201,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         if "attributes" in entities.sides:
             encoder.attributes = entities.only(["attributes"])
         if "embedding" in entities.sides:
-            vectors = entities.vectors.set_axis(axis_names(entities.vectors.shape[1]), axis=1)
-            encoder.embedding = vectors.rename_axis(entities.key)
+            encoder.embedding = entities.embedding
         if settings is None:
             encoder._unknown_params = NOT_IN_FORMAT_2
         encoder._keep(fitted, [])
@@ -225,16 +228,20 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         table, headers = encoder_input.read_training_table(X)
         layout = list(table.columns)
         settings, y = self._settings(layout), encoder_input.per_row(y, "y", len(table))
-        if y is None and ENCODINGS[self.method].supervised:
+        joined = self._join(table, y)
+        key = joined.entities.key if joined else ""
+        supervised = ENCODINGS[self.method].reads_target(settings.columns, key)
+        if y is None and supervised:
+            hint = f" To encode only the key, give columns=[{key!r}]." if joined else ""
             raise CatlabError(
                 f"{quote(self.method)} requires y to be passed, but the target y is None."
+                + hint * (not ENCODINGS[self.method].supervised)
             )
-        if y is not None and (ENCODINGS[self.method].supervised or settings.describes_target):
+        if y is not None and (supervised or settings.describes_target):
             target = encoder_input.read_y(y, settings)
             values = encoder_input.class_values(y, target, settings)
         else:
             target, values = Target("", np.zeros(len(table)), []), None
-        joined = self._join(table, "" if y is None or y.name is None else str(y.name))
         split = encoder_input.read_split(settings.seed, groups, times, len(table))
         weights = encoder_input.read_weights(sample_weight, len(table))
         data = Dataset(table, settings.columns, target, split, joined, weights)
@@ -266,22 +273,30 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             meaning=model_name(self.meaning),
         )
 
-    def _join(self, table: Table, target: str) -> JoinedEntities | None:
+    def _join(self, table: Table, y: pd.Series | None) -> JoinedEntities | None:
         """Only what the method reads is joined."""
         on = None if self.on is None else encoder_input.column_name(self.on, list(table.columns))
-        reads, attributes = ENCODINGS[self.method].reads, None
-        embedding = _embedding(self.embedding, on) if "embedding" in reads else None
-        if "attributes" in reads:
-            attributes = self._read_attributes()
+        reads = ENCODINGS[self.method].reads
+        attributes = self._read_attributes() if reads else None
+        own = attributes if isinstance(attributes, Table) else None
+        if on is None and own is not None and isinstance(self.embedding, VAEEmbedder):
+            on = _guess_key(table, own, None)
+        embedding = (
+            read_embedding_argument(self.embedding, own, on) if "embedding" in reads else None
+        )
+        attributes = attributes if "attributes" in reads else None
         if attributes is None and embedding is None:
             return None
         key = _guess_key(table, attributes, embedding) if on is None else on
+        if embedding is not None and y is not None:
+            check_no_leak(embedding, y, table, key, own)
+        target = "" if y is None or y.name is None else str(y.name)
         return join_entities(table, key, attributes, embedding, target)
 
     def _read_attributes(self) -> Table | Entities | None:
         """A loaded encoder has its attributes as it read them, with their roles settled."""
         if not isinstance(self.attributes, Entities):
-            return _attributes(self.attributes, self.attribute_roles)
+            return encoder_input.read_attributes(self.attributes, self.attribute_roles)
         for name, role in (self.attribute_roles or {}).items():
             if (saved := self.attributes.roles.get(name, role)) != role:
                 raise CatlabError(
@@ -314,6 +329,8 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
 
     def __sklearn_clone__(self) -> Self:
         clone: Self = super().__sklearn_clone__()
+        if isinstance(self.embedding, VAEEmbedder):
+            clone.embedding = self.embedding  # its clone would not be fitted
         if self._unknown_params:
             clone._unknown_params = self._unknown_params
         return clone
@@ -328,6 +345,20 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
             self.method not in ENCODINGS or ENCODINGS[self.method].supervised
         )
         return tags
+
+
+def with_entities(
+    fitted: FittedEncoder, attributes: TableLike | None, embedding: TableLike | VAEEmbedder | None
+) -> FittedEncoder:
+    """For `add_entities`, whose caller is warned of anything amiss."""
+    table, entities = encoder_input.read_attributes(attributes), fitted.encoder.entities
+    vectors = read_embedding_argument(embedding, table, entities.key)
+    if isinstance(embedding, VAEEmbedder) and "attributes" not in entities.sides:
+        table = None  # it has served its purpose
+    fitted, notes = fitted.knowing(table, vectors)
+    for message in notes:
+        warnings.warn(message, stacklevel=3)
+    return fitted
 
 
 def _warn_of_quantities(X: Rows, key: str) -> None:
@@ -356,6 +387,8 @@ def _guess_key(
     table: Table, attributes: Table | Entities | None, embedding: Embedding | None
 ) -> str:
     """The entities' id, or else the one column that they share with X, or else X's only one."""
+    if embedding is not None and embedding.ids.name == ROW and ROW not in table.columns:
+        raise CatlabError(no_id(ROW))
     ids, shared = [] if embedding is None else [str(embedding.ids.name)], []
     if isinstance(attributes, Table):
         ids.append(attributes.id_name)
@@ -368,13 +401,3 @@ def _guess_key(
     raise CatlabError(
         f"Say with `on` which column names the entity: {listing(map(quote, table.columns), 20)}."
     )
-
-
-def _attributes(source: TableLike | None, roles: Mapping[str, str] | None = None) -> Table | None:
-    if isinstance(source, pd.DataFrame):
-        source = with_named_index(source)
-    return None if source is None else load_table(source, roles=roles)
-
-
-def _embedding(source: TableLike | None, key: str | None) -> Embedding | None:
-    return None if source is None else load_embedding(source, id_name=key)

@@ -1,7 +1,7 @@
 """Reading what scikit-learn hands to an encoder: X, y, groups, times and weights."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -17,10 +17,10 @@ from catlab.columns.kinds import categorical, date, numeric
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, split_by
-from catlab.encoders.targets import MAX_CLASSES, Target, read_target, target_levels
+from catlab.encoders.targets import Target, is_continuous, read_target
 from catlab.errors import CatlabError
 from catlab.tables.cells import cells_of_frame
-from catlab.tables.frames import as_frame
+from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.layout import unique_names
 from catlab.tables.reading import TableLike, load_table, table_of
 from catlab.tables.table import Table
@@ -135,15 +135,19 @@ def per_row(values: Any, what: str, rows: int) -> Any:
 
 
 def read_y(y: pd.Series, settings: EncoderSettings) -> Target:
-    """Floats have the role of a quantity, as have more numbers than there can be classes."""
-    table = table_of_categories(y.to_frame("y" if y.name is None else y.name))
-    [(name, column)], kind = table.columns.items(), y.infer_objects().dtype.kind
-    are_numbers = np.isfinite(column.numbers()).any() and not numeric.KIND.unreadable(column).any()
-    if are_numbers and (kind == "f" or len(target_levels(table, name)) > MAX_CLASSES):
-        table = table.with_roles({name: numeric.KIND.role})
-    if kind == "b" and settings.positive not in ("False", "True"):  # it is yes or no already
-        return read_target(table, name, settings.target_type)
-    return read_target(table, name, settings.target_type, settings.positive, settings.above)
+    """As a table's column of that name would be read."""
+    table = table_of(cells_of_frame(y.to_frame("y" if y.name is None else y.name)))
+    [name], positive, above = table.columns, settings.positive, settings.above
+    if y.infer_objects().dtype.kind == "b" and positive not in ("False", "True"):
+        positive = above = None  # it is yes or no already
+    target_type = settings.target_type if settings.describes_target else type_of(y, table, name)
+    return read_target(table, name, target_type, positive, above)
+
+
+def type_of(y: pd.Series, table: Table, name: str) -> str:
+    """The target type to ask for. A table's cells no longer show that whole numbers were floats."""
+    are_floats = y.infer_objects().dtype.kind == "f"
+    return "continuous" if are_floats and is_continuous(table, name, are_floats) else "auto"
 
 
 def class_values(y: pd.Series, target: Target, settings: EncoderSettings) -> list[Any] | None:
@@ -153,6 +157,14 @@ def class_values(y: pd.Series, target: Target, settings: EncoderSettings) -> lis
     _, firsts = np.unique(target.values[target.labelled], return_index=True)
     values = y.iloc[target.labelled[firsts]].astype(object).infer_objects()
     return values.tolist() if values.dtype.kind in "biuf" and np.isfinite(values).all() else None
+
+
+def read_attributes(
+    source: TableLike | None, roles: Mapping[str, str] | None = None
+) -> Table | None:
+    if isinstance(source, pd.DataFrame):
+        source = with_named_index(source)
+    return None if source is None else load_table(source, roles=roles)
 
 
 def read_weights(sample_weight: Any, rows: int) -> FloatArray | None:

@@ -1,6 +1,8 @@
 """A comparison's winner as a scikit-learn pipeline: the encoding, the features and the model."""
 
+import warnings
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any, Self
 
@@ -8,10 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from catlab.api import encoder_input
+from catlab.api.embedder import VAEEmbedder
+from catlab.api.encoder import with_entities
 from catlab.api.fitted_table import FittedTable, Quantity
 from catlab.comparison.learners import MODELS, Examples
 from catlab.comparison.problem import LARGEST, Problem
@@ -91,17 +96,44 @@ class ComparedInputs(TransformerMixin, BaseEstimator):
     def transform(self, X: TableLike) -> Matrix:
         check_is_fitted(self)
         inputs = self.fitted_.inputs(_frame(X))
-        encoded = [encoder.matrix(table) for encoder, table in self.fitted_.categories(inputs)]
+        encoded = []
+        for encoder, table in self.fitted_.categories(inputs):
+            for message in encoder.unknown_entities(table):
+                warnings.warn(message, stacklevel=3)
+            encoded.append(encoder.matrix(table))
         x = self.fitted_.beside_quantities(encoded, inputs)
         values = x.data if isinstance(x, sparse.csr_array) else x
         np.clip(values, -LARGEST, LARGEST, out=values)
         return x
 
+    def add_entities(
+        self, attributes: TableLike | None = None, embedding: TableLike | VAEEmbedder | None = None
+    ) -> Self:
+        """As `CategoryEncoder.add_entities`."""
+        check_is_fitted(self)
+        encoders = self.fitted_.encoders
+        if not encoders or not encoders[0].encoder.entities.sides:
+            raise CatlabError("The pipeline's encoding reads no attributes and no embedding.")
+        own = with_entities(encoders[0], attributes, embedding)
+        self.fitted_ = replace(self.fitted_, encoders=[own, *encoders[1:]])
+        return self
+
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(self.fitted_.names, dtype=object)
 
 
-def fit_pipeline(problem: Problem, encoding: str, own_target: pd.Series) -> Pipeline:
+class ComparedPipeline(Pipeline):
+    """`ComparedInputs`, and then the model."""
+
+    def add_entities(
+        self, attributes: TableLike | None = None, embedding: TableLike | VAEEmbedder | None = None
+    ) -> Self:
+        """Take in entities that were not known at `fit`. Nothing is fitted again."""
+        self[0].add_entities(attributes, embedding)
+        return self
+
+
+def fit_pipeline(problem: Problem, encoding: str, own_target: pd.Series) -> ComparedPipeline:
     """`own_target` is the target's column as the user has it, whose values `predict` gives."""
     question, table = problem.question, problem.table
     again = replace(
@@ -118,13 +150,17 @@ def fit_pipeline(problem: Problem, encoding: str, own_target: pd.Series) -> Pipe
     roles = {name: role for name, role in table.roles.items() if name != question.target}
     inputs = ComparedInputs(again, encoding, roles, problem.embedding, problem.attributes)
     examples = inputs.fit_problem(problem)
-    model = MODELS[question.learner](examples).fit(examples.x, _labels(problem, own_target))
-    return Pipeline([("encode", inputs), ("model", model)])
+    model = MODELS[question.learner](examples)
+    if problem.unit != 1:
+        scale, back = (partial(np.multiply, each) for each in (1 / problem.unit, problem.unit))
+        model = TransformedTargetRegressor(model, func=scale, inverse_func=back)
+    model.fit(examples.x, _labels(problem, own_target))
+    return ComparedPipeline([("encode", inputs), ("model", model)])
 
 
 def _labels(problem: Problem, own_target: pd.Series) -> np.ndarray:
     """For each row, the quantity, its class as the user wrote it, or the answer to a question."""
-    target, values = problem.target, problem.target.values[problem.rows]
+    target, values = problem.target, problem.data.target.values[problem.rows]
     if not target.classes:
         return values
     if (problem.question.positive, problem.question.above) != (None, None):

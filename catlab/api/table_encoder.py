@@ -25,7 +25,6 @@ from catlab.encoders.encoder import Encoder, dense
 from catlab.encoders.entities import Entities
 from catlab.encoders.fitted_encoder import FittedEncoder
 from catlab.encoders.parts import Lookup, Matrix, Part
-from catlab.encoders.registry import ENCODINGS
 from catlab.encoders.saving import check_encoder
 from catlab.encoders.sentence_model import DEFAULT_MODEL, model_name
 from catlab.encoders.settings import EncoderSettings
@@ -53,6 +52,7 @@ class SavedTableEncoder:
     given_roles: dict[str, str]
     meaning: str | None
     seed: int
+    target_type: str = "auto"
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
@@ -63,7 +63,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     the components of their spelling. Ids and constant columns are left out.
 
     `roles` corrects the roles that catlab finds, as in {"zip": "categorical"}. With `meaning`, a
-    pretrained model also reads the names: True, or a model's name or folder.
+    pretrained model also reads the names: True, or a model's name or folder. `target_type` is as
+    in `CategoryEncoder`.
 
     After `fit`, `roles_` has each column's role, and `notes_` says which columns were left out
     and why. See docs/table-encoder.md.
@@ -76,10 +77,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         roles: Mapping[Any, str] | None = None,
         meaning: bool | str | PathLike[str] = False,
         seed: int = 0,
+        *,
+        target_type: str = "auto",
     ) -> None:
         self.roles = roles
         self.meaning = meaning
         self.seed = seed
+        self.target_type = target_type
 
     def fit(
         self,
@@ -115,9 +119,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             inputs = fitted.inputs(encoder_input.named_by(X, layout, saved.headers, "TableEncoder"))
         encoded: list[Matrix] = []
         for encoder, table in fitted.categories(inputs):
-            if ENCODINGS[encoder.encoder.encoding].supervised and encoder.trained_on.are_all_of(
-                table
-            ):
+            if encoder.is_supervised and encoder.trained_on.are_all_of(table):
                 warnings.warn(encoder_input.WERE_IN_TRAINING, stacklevel=3)
             encoded.append(encoder.transform(table))
         return dense(fitted.beside_quantities(encoded, inputs))
@@ -147,10 +149,14 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         for each in saved.table.encoders:
             each.fetch_model(meaning)
         model = saved.meaning == DEFAULT_MODEL or saved.meaning or False
-        return cls(saved.given_roles or None, model, saved.seed)._keep(saved)
+        return cls(
+            saved.given_roles or None, model, saved.seed, target_type=saved.target_type
+        )._keep(saved)
 
     def _fit(self, X: Rows, y: Any, groups: Any, times: Any, sample_weight: Any) -> FloatArray:
-        settings = EncoderSettings(seed=self.seed, meaning=model_name(self.meaning))
+        settings = EncoderSettings(
+            seed=self.seed, target_type=self.target_type, meaning=model_name(self.meaning)
+        )
         frame, headers, table = self._read(X)
         y = encoder_input.per_row(y, "y", len(frame))
         split = encoder_input.read_split(settings.seed, groups, times, len(frame))
@@ -187,10 +193,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         fitted = FittedTable(encoders, quantities, _in_order(list(roles), encoders, quantities))
         notes = [f"Left out: {listing(left_out, 20)}."] if left_out else []
         notes += [note for encoder in encoders for note in encoder.class_key]
-        given = self._given_roles(list(roles))
-        self._keep(
-            SavedTableEncoder(fitted, roles, headers, notes, given, settings.meaning, settings.seed)
-        )
+        given = self._given_roles(list(roles)), settings.meaning, settings.seed, self.target_type
+        self._keep(SavedTableEncoder(fitted, roles, headers, notes, *given))
         return dense(fitted.beside_quantities([train for _, train in encodings], frame))
 
     def _read(self, X: Rows) -> tuple[pd.DataFrame, list[str], Table]:

@@ -13,14 +13,15 @@ from catlab.comparison.suggestions import category_columns
 from catlab.comparison.targets import check_enough
 from catlab.embedding.support import NO_TENSORFLOW
 from catlab.embedding.vectors import Embedding
-from catlab.encoders.dataset import Dataset, JoinedEntities, join_entities
+from catlab.encoders.dataset import Dataset, JoinedEntities, check_no_leak, join_entities
 from catlab.encoders.encoder import Encoder
 from catlab.encoders.joins import Join
+from catlab.encoders.outliers import clip_outliers, working_unit
 from catlab.encoders.parts import Matrix
 from catlab.encoders.registry import ENCODINGS, fit_encoding
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import HoldOutSplit, split_by
-from catlab.encoders.targets import read_target
+from catlab.encoders.targets import Target, read_target
 from catlab.encoders.training import Categories, Fold, TrainingData
 from catlab.errors import CatlabError
 from catlab.tables.table import Table
@@ -54,13 +55,16 @@ class Problem:
         self.table, self.question = table, question
         self.embedding, self.attributes = embedding, attributes
         self.notes: list[str] = []
-        self.target = read_target(
+        target = read_target(
             table, question.target, question.target_type, question.positive, question.above
         )
+        # The models learn and are scored in this unit. What is exported keeps the user's own.
+        self.unit = working_unit(clip_outliers(target.values[target.labelled]))
+        self.target = replace(target, values=target.values / self.unit)
         check_enough(self.target, question.folds)
         self.features = [table[name].name for name in question.features]
         self.encodings = self._encodings()
-        self.data = self._dataset()
+        self.data = self._dataset(target)
         self.rows, self.split, self.columns = self.data.rows, self.data.split, self.data.columns
         self.notes += self.data.notes
         classes = self.target.values[self.rows] if self.target.classes else None
@@ -95,7 +99,8 @@ class Problem:
         )
 
     def training(self, rows: IntArray, encoding: str = FEATURE_ENCODING) -> TrainingData:
-        return self.data.training(rows, self.settings(encoding))
+        training = self.data.training(rows, self.settings(encoding))
+        return replace(training, y=training.y / self.unit)
 
     def encode(self, encoding: str, train: IntArray, other: IntArray) -> Block:
         """An encoding's inputs. Only the `train` rows are learnt from."""
@@ -151,10 +156,10 @@ class Problem:
         rivals = (ENCODINGS[encoding].rival for encoding in encodings)
         return list(dict.fromkeys([*encodings, *(rival for rival in rivals if rival in offered)]))
 
-    def _dataset(self) -> Dataset:
+    def _dataset(self, target: Target) -> Dataset:
         question, names = self.question, self._column_names()
         split = split_by(self.table, question.seed, question.group, question.time)
-        data = Dataset(self.table, names, self.target, split, self._join())
+        data = Dataset(self.table, names, target, split, self._join())
         if question.hold_out is None:
             return data
         columns = data.columns
@@ -173,9 +178,13 @@ class Problem:
         embedding = self.embedding if "embedding" in needed else None
         if attributes is None and embedding is None:
             return None
+        if embedding is not None:
+            check_no_leak(
+                embedding, self.table.cells[target], self.table, self.key, self.attributes
+            )
         if embedding is not None and embedding.trained_on is None:
             self.notes.append(
-                "The embedding file does not say which columns it was trained on. "
+                "The embedding does not say which columns it was trained on. "
                 f"If {quote(target)} was one of them, its score is too good."
             )
         return join_entities(self.table, self.key, attributes, embedding, target)

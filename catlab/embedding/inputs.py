@@ -138,6 +138,13 @@ class Inputs:
             )
         return absent
 
+    def require(self, table: Table) -> None:
+        """Refuse a table that lacks any of the columns."""
+        if absent := self.check(table):
+            raise CatlabError(
+                f"The table lacks {listing(map(quote, absent), 20)}, which it had in training."
+            )
+
     def novelties(self, table: Table) -> list[Novelty]:
         """Column by column, what is new in `table`, and what is done with it."""
         self.check(table)

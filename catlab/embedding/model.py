@@ -1,5 +1,6 @@
 """A trained VAE: a few arrays, applied in NumPy, so embedding rows needs no TensorFlow."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,6 +44,12 @@ class Model:
     def has_decoder(self) -> bool:
         """A model that was saved in format 1 has none."""
         return "output_kernel" in self.arrays
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the weights. Vectors can be set side by side only if their models have the same."""
+        weights = (self.arrays[name].astype("<f4").tobytes() for name in sorted(self.arrays))
+        return hashlib.sha256(b"".join(weights)).hexdigest()
 
     def embed(self, table: Table) -> FloatArray:
         """The posterior mean of every row, in order: (rows, latent size)."""

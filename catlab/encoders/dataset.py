@@ -7,17 +7,19 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.columns.judgement import ENOUGH_ROWS
 from catlab.embedding.vectors import Embedding
 from catlab.encoders.encoded import EncodedRows
-from catlab.encoders.entities import Entities, keys_of
+from catlab.encoders.entities import Entities, keys_of, no_id
 from catlab.encoders.fitted_encoder import FittedEncoder
-from catlab.encoders.joins import Join, join
+from catlab.encoders.joins import Join, join, levels_of, positions_of
 from catlab.encoders.registry import ENCODINGS, fit_parts
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, TimeSplit, cross_fitted_rows
 from catlab.encoders.targets import Target
 from catlab.encoders.training import Categories, Columns, TrainingData
 from catlab.errors import CatlabError
+from catlab.tables.layout import match_names
 from catlab.tables.table import ROW, Table
 from catlab.wording import count, listing, quote
 
@@ -38,13 +40,10 @@ def join_entities(
     target: str,
 ) -> JoinedEntities:
     """Look up each row's entity. The attributes are `Entities` if an encoder has read them."""
-    entities, ids, notes = Entities.of(key, embedding=embedding), {}, []
+    entities, ids, notes = Entities(key), {}, []
     if embedding is not None:
-        if target in (embedding.trained_on or ()):
-            raise CatlabError(
-                f"The embedding was trained on {quote(target)}, so it has seen the answers. "
-                "Train it again with that column's role set to ignored."
-            )
+        if embedding.ids.name == ROW != key:
+            raise CatlabError(no_id(key))
         ids["embedding"] = embedding.ids
     if isinstance(attributes, Table):
         ids["attributes"] = keys_of(attributes, key)
@@ -59,12 +58,16 @@ def join_entities(
             )
         ids["attributes"] = attributes.sides["attributes"].to_series(name=attributes.key)
     if attributes is not None:
-        entities = replace(attributes, key=key, vectors=entities.vectors)
+        entities = replace(attributes, key=key)
+    if embedding is not None:
+        entities = entities.with_embedding(embedding)
 
     if key == ROW and ROW not in table.columns:
         if any(len(each) != len(table) for each in ids.values()):
             raise CatlabError(
-                "The entities have no id and are not this table's rows. Choose a key."
+                no_id(key)
+                if embedding is not None
+                else "The entities have no id and are not this table's rows. Choose a key."
             )
         cells = levels = pd.Categorical(np.arange(len(table)))
     else:
@@ -72,6 +75,34 @@ def join_entities(
     joins = {side: join(pd.Series(cells, name=key), each, side) for side, each in ids.items()}
     notes += [each.note for each in joins.values()]
     return JoinedEntities(entities, Categories.of(levels), joins, notes)
+
+
+def check_no_leak(
+    embedding: Embedding, y: pd.Series, table: Table, key: str, attributes: Table | None
+) -> None:
+    """Refuse an embedding with the target among its inputs: by name, or by the cells at hand."""
+    inputs = embedding.trained_on or []
+    seen = list(match_names([str(y.name)], inputs).values())
+    at_hand = {name: table[name].levels for name in inputs if name in table.columns}
+    if attributes is not None and key in table.columns:
+        rows = positions_of(table.cells[key], keys_of(attributes, key))
+        for name in (name for name in inputs if name in attributes.columns):
+            at_hand[name] = attributes[name].levels.take(rows, allow_fill=True)
+    if at_hand:
+        answers = levels_of(y)
+        seen += [name for name, levels in at_hand.items() if _are_equal(levels, answers)]
+    if seen:
+        raise CatlabError(
+            f"The embedding was trained on {quote(seen[0])}, so it has seen the answers. "
+            "Train it again with that column's role set to ignored."
+        )
+
+
+def _are_equal(one: pd.Categorical, other: pd.Categorical) -> bool:
+    """Wherever both have a value, if that is in enough rows to rule out chance."""
+    both = (one.codes >= 0) & (other.codes >= 0)
+    codes = other.categories.get_indexer(one.categories)[one.codes[both]]
+    return both.sum() >= ENOUGH_ROWS and np.ptp(codes) > 0 and (codes == other.codes[both]).all()
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +180,7 @@ class Dataset:
             raise CatlabError(
                 f"The method {quote(settings.method)} needs the {method.needs} to be given."
             )
-        if method.supervised and not training.folds:
+        if method.reads_target(self.names, training.known.key) and not training.folds:
             raise CatlabError("Cross-fitting needs at least two different groups or times.")
         encoder, cross_fitted = fit_parts(settings.method, training)
         return EncodedRows(encoder, self.inputs, self.rows, cross_fitted)

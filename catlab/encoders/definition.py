@@ -20,6 +20,7 @@ class Encoding:
     compared: bool = True  # offered in a comparison; the others belong to the simulation
     default: bool = True  # compared unless the encodings are chosen
     supervised: bool = False  # learns from the target
+    replaces_key: bool = False  # only; the other columns are encoded as by "target"
     smoothed: bool = False  # depends on M
     estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
     deployable: bool = True  # is worth saving, to apply to other rows for any model
@@ -42,6 +43,9 @@ class Encoding:
     @property
     def reads(self) -> tuple[str, ...]:
         return (self.needs, *self.uses) if self.needs else self.uses
+
+    def reads_target(self, columns: Iterable[str], key: str) -> bool:
+        return self.supervised or (self.replaces_key and any(name != key for name in columns))
 
     @property
     def leaks(self) -> bool:

@@ -11,7 +11,8 @@ from catlab.columns.column import Column
 from catlab.columns.conventions import Conventions
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import KINDS, numeric
-from catlab.embedding.vectors import Embedding
+from catlab.embedding.model import Model
+from catlab.embedding.vectors import SAME_MODEL, Embedding, check_same_axes
 from catlab.encoders.joins import first_rows
 from catlab.errors import CatlabError
 from catlab.tables.table import ROW, Table
@@ -27,6 +28,10 @@ class Entities:
     roles: dict[str, str] = field(default_factory=dict)
     conventions: dict[str, Conventions] = field(default_factory=dict)  # of each attribute
     vectors: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # Of the vectors' VAE, as in `Embedding`. Formats 2 and 3 have none of these.
+    trained_on: list[str] | None = None
+    checksum: str | None = None
+    model: Model | None = None
 
     @classmethod
     def of(
@@ -45,10 +50,16 @@ class Entities:
             entities = cls(
                 key, _by_key(_read(attributes, roles), keys_of(attributes, key)), roles, conventions
             )
-        if embedding is not None:
-            vectors = _by_key(pd.DataFrame(embedding.vectors), embedding.ids)
-            entities = replace(entities, vectors=vectors)
-        return entities
+        return entities if embedding is None else entities.with_embedding(embedding)
+
+    def with_embedding(self, embedding: Embedding) -> "Entities":
+        vectors = _by_key(pd.DataFrame(embedding.vectors), embedding.ids)
+        return replace(self, vectors=vectors, model=embedding.model, **embedding.metadata)
+
+    @property
+    def embedding(self) -> Embedding:
+        ids = self.vectors.index.to_series(name=self.key)
+        return Embedding(ids, self.vectors.to_numpy(), self.trained_on, self.checksum, self.model)
 
     @classmethod
     def of_numbers(
@@ -72,6 +83,9 @@ class Entities:
         self, attributes: Table | None, embedding: Embedding | None
     ) -> tuple["Entities", list[str]]:
         """With these entities too, read as the first were; and notes. What is given later wins."""
+        if self.model and attributes is not None:
+            embedding = embedding or embed_attributes(self.model, attributes, self.key)
+            attributes = attributes if "attributes" in self.sides else None
         for side, given in ("attributes", attributes), ("embedding", embedding):
             if given is not None and side not in self.sides:
                 raise CatlabError(
@@ -87,8 +101,12 @@ class Entities:
                 f"{self.vectors.shape[1]}. Embed the new entities with the same model."
             )
         if embedding.ids.name == ROW != self.key:
-            raise CatlabError(f"The embedding has no id. Give it a column {quote(self.key)}.")
+            raise CatlabError(no_id(self.key))
         vectors = Entities.of(self.key, embedding=embedding).vectors
+        if not (self.checksum and embedding.checksum):
+            notes += check_same_axes(vectors, self.vectors)
+        elif embedding.checksum != self.checksum:
+            raise CatlabError(f"The embedding records another model. {SAME_MODEL}")
         return replace(entities, vectors=_over(vectors, self.vectors)), notes
 
     def _with_attributes(self, table: Table) -> tuple["Entities", list[str]]:
@@ -115,8 +133,12 @@ class Entities:
 
     def only(self, sides: Collection[str]) -> "Entities":
         """Keep the "attributes", the "embedding", both or neither."""
-        kept = self if "attributes" in sides else Entities(self.key, vectors=self.vectors)
-        return kept if "embedding" in sides else replace(kept, vectors=pd.DataFrame())
+        kept = self
+        if "attributes" not in sides:
+            kept = replace(self, attributes=pd.DataFrame(), roles={}, conventions={})
+        if "embedding" in sides:
+            return kept
+        return Entities(self.key, kept.attributes, kept.roles, kept.conventions)
 
     def has_attributes(self, labels: pd.Index) -> BoolArray:
         return np.asarray(self.attributes.index.get_indexer(labels) >= 0)
@@ -135,6 +157,28 @@ class Entities:
 
 def keys_of(attributes: Table, key: str) -> pd.Series:
     return attributes.cells[key] if key in attributes.columns else attributes.ids
+
+
+def embed_attributes(model: Model, attributes: Table, key: str) -> Embedding:
+    """Each entity's vector, with as much of the model as it takes to embed others later."""
+    attributes = attributes.matched_to([key])
+    if key != ROW and key not in attributes.columns and not attributes.has_id:
+        raise CatlabError(f"The attributes have no id. Give them a column {quote(key)}.")
+    model.inputs.require(attributes)
+    return replace(
+        Embedding.of(model, attributes),
+        ids=keys_of(attributes, key),
+        model=replace(model, split=None, population=None),
+    )
+
+
+def no_id(key: str) -> str:
+    column = "the key" if key == ROW else quote(key)
+    return (
+        "The embedding has no id, so its vectors cannot be matched to entities. Give it a column "
+        f"or a named index that holds {column}. In Python, you can instead give the fitted "
+        "VAEEmbedder as the embedding, with the entities' table as the attributes."
+    )
 
 
 def _read(table: Table, roles: Mapping[str, str]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from catlab.encoders.outliers import working_unit
 from catlab.encoders.parts import FittedPart, Lookup, numbered
 from catlab.encoders.training import TrainingData
 
@@ -20,11 +21,12 @@ def entity(training: TrainingData) -> Iterator[FittedPart]:
     """Cross-fitted like target means, but with all columns learnt together."""
     codes = np.column_stack([column.codes for column in training.columns.values()])
     sizes = tuple(column.size for column in training.columns.values())
+    y = training.y / working_unit(training.y)
     with IN_USE:
         embedder = _embedder(sizes, training.y.shape[1], training.numeric, training.seed)
-        tables = embedder.fit(codes, training.y, training.weights)
+        tables = embedder.fit(codes, y, training.weights)
         inner = [
-            embedder.fit(codes[learn], training.y[learn], training.weights_of(learn))
+            embedder.fit(codes[learn], y[learn], training.weights_of(learn))
             for learn, _ in training.folds
         ]
     for position, (name, column) in enumerate(training.columns.items()):

@@ -85,7 +85,11 @@ class FittedEncoder:
 
     @property
     def class_key(self) -> list[str]:
-        return class_key(self.encoder.encoding, self.classes)
+        return class_key(self.encoder, self.classes)
+
+    @property
+    def is_supervised(self) -> bool:
+        return ENCODINGS[self.encoder.encoding].reads_target(self.levels, self.encoder.entities.key)
 
     @property
     def sentence_model(self) -> SentenceModel | None:
@@ -145,7 +149,9 @@ class FittedEncoder:
 
     def novelties(self, table: Table) -> list[str]:
         """Absent columns, new levels, unknown entities and training rows, in an adopted table."""
-        notes, entities = self.absences(table), self.encoder.entities
+        notes, entities = [], self.encoder.entities
+        if absent := self.absent(table):
+            notes.append(f"The table lacks {absent}. Every row counts as blank there.")
         for name, column in self._columns(table).items():
             if name not in table.columns:
                 continue
@@ -162,10 +168,23 @@ class FittedEncoder:
                     notes.append(f"{quote(name)} has {unknown} not in the {side}.")
         return notes + self._training_rows(table)
 
-    def absences(self, table: Table) -> list[str]:
-        if absent := [quote(name) for name in self.levels if name not in table.columns]:
-            return [f"The table lacks {listing(absent)}. Every row counts as blank there."]
-        return []
+    def absent(self, table: Table) -> str:
+        """The columns that it reads and the table lacks, in words."""
+        return listing([quote(name) for name in self.levels if name not in table.columns], 20)
+
+    def unknown_entities(self, table: Table) -> list[str]:
+        """Warnings of keys that are new since training, and of which nothing is known."""
+        entities = self.encoder.entities
+        if not entities.sides or entities.key not in self.levels:
+            return []
+        keys = self._columns(table)[entities.key].present()
+        new = keys.labels.difference(self.levels[entities.key])
+        return [
+            f"{quote(entities.key)} has {unknown} not in the {side}, so those rows are "
+            "encoded without it. Give the new entities to add_entities first."
+            for side, known in entities.sides.items()
+            if (unknown := _examples(keys, new.difference(known)))
+        ]
 
     def _columns(self, table: Table) -> Columns:
         blank = pd.Categorical.from_codes(np.full(len(table), -1), [])
@@ -175,7 +194,7 @@ class FittedEncoder:
         }
 
     def _training_rows(self, table: Table) -> list[str]:
-        if not ENCODINGS[self.encoder.encoding].supervised:
+        if not self.is_supervised:
             return []
         if absent := [quote(name) for name in self.trained_on.columns if name not in table.columns]:
             return [
@@ -191,9 +210,11 @@ class FittedEncoder:
         ]
 
 
-def class_key(encoding: str, classes: list[str]) -> list[str]:
+def class_key(encoder: Encoder, classes: list[str]) -> list[str]:
     """A note on which class each numbered column stands for, if there are such columns."""
-    if len(classes) <= 2 or not ENCODINGS[encoding].smoothed:
+    encoding = ENCODINGS[encoder.encoding]
+    has_means = encoding.smoothed and encoding.reads_target(encoder.columns, encoder.entities.key)
+    if len(classes) <= 2 or not has_means:
         return []
     key = ", ".join(f"_{number} is {quote(name)}" for number, name in enumerate(classes))
     return [f"Each class has its own column of shares, and the name's ending says which: {key}."]

@@ -79,7 +79,7 @@ def _fit_column(
     features, components = _fit_features(name, column.labels, training.known, model)
     known = describe(features, column.labels, training.known)
     data = PriorData(known, column.codes, training)
-    trials, every_row = Trials(data), np.arange(len(column.codes))
+    trials, every_row = Trials(data.in_working_unit()), np.arange(len(column.codes))
     smoothing, ridge, evidence = trials.best(range(len(training.folds)))
     if components and evidence > CONVINCING:
         axes = main_axes(known, components, training.seed)

@@ -28,15 +28,18 @@ class Join:
 
 def first_rows(keys: pd.Series) -> pd.Series:
     """The position of each key's first row, indexed by the key's label."""
-    levels = _levels(keys)
+    levels = levels_of(keys)
     first = np.flatnonzero(~pd.Series(levels).duplicated() & ~levels.isna())
     return pd.Series(first, pd.Index(levels[first], dtype="str"))
 
 
+def positions_of(keys: pd.Series, entity_keys: pd.Series) -> IntArray:
+    return _positions(levels_of(keys), first_rows(entity_keys))
+
+
 def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
-    ours, theirs, first = _levels(keys), _levels(entity_keys), first_rows(entity_keys)
-    found = first.reindex(ours.categories, fill_value=-1).to_numpy()
-    positions = np.append(found, -1)[ours.codes]
+    ours, theirs, first = levels_of(keys), levels_of(entity_keys), first_rows(entity_keys)
+    positions = _positions(ours, first)
     if (positions < 0).all():
         here, there = (
             listing(map(quote, side.categories[:3])) or "none" for side in (ours, theirs)
@@ -57,5 +60,10 @@ def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
     return Join(positions, matched)
 
 
-def _levels(keys: pd.Series) -> pd.Categorical:
+def levels_of(keys: pd.Series) -> pd.Categorical:
     return Column(cells_of_frame(keys.to_frame("key")).frame["key"]).levels
+
+
+def _positions(keys: pd.Categorical, first: pd.Series) -> IntArray:
+    found = first.reindex(keys.categories, fill_value=-1).to_numpy()
+    return np.asarray(np.append(found, -1)[keys.codes])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
+from catlab.encoders.outliers import working_unit
 from catlab.encoders.parts import FittedPart, Lookup, numbered
 from catlab.encoders.training import Categories, Fold, TrainingData
 
@@ -38,6 +39,7 @@ def estimate_smoothing(codes: IntArray, y: FloatArray, weights: FloatArray | Non
 
     Both come from a one-way analysis of variance, summed over the outputs.
     """
+    y = y / working_unit(y)
     if weights is None:
         unit, centred = 1.0, y - y.mean(axis=0)
         total = (centred**2).sum()

@@ -1,4 +1,4 @@
-"""Keeping one wild target, such as a typing slip, from moving every category's encoding."""
+"""Keeping a wild target, such as a typing slip, or a huge unit from spoiling the encodings."""
 
 import numpy as np
 
@@ -20,6 +20,15 @@ def clip_outliers(y: FloatArray) -> FloatArray:
     if high <= low:
         return y
     return y.clip(low - MARGIN * (high - low), high + MARGIN * (high - low))
+
+
+def working_unit(y: FloatArray) -> float:
+    """What to divide a target by, so that its squares neither overflow nor vanish in float32.
+
+    It is a power of two, which changes no digit, and 1 for a target of any ordinary size.
+    """
+    exponent = int(np.frexp(np.abs(y).max(initial=0))[1])
+    return 1.0 if -10 < exponent < 30 else 2.0 ** (exponent - 1)
 
 
 def _usual_range(ascending: FloatArray) -> tuple[float, float]:

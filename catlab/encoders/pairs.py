@@ -10,6 +10,7 @@ import pandas as pd
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.encoders.entities import Entities
 from catlab.encoders.means import cross_fit, target_means
+from catlab.encoders.outliers import working_unit
 from catlab.encoders.parts import FittedPart, Part, numbered
 from catlab.encoders.training import Categories, Columns, TrainingData
 from catlab.encoders.trials import CONVINCING, standard_errors_above_0
@@ -78,10 +79,11 @@ def _evidence(pair: FloatArray, singles: list[FloatArray], training: TrainingDat
     """How surely the pair's means go with what a linear model of the singles leaves unexplained."""
     rows = np.flatnonzero(~np.isnan(pair[:, 0]))
     rows = rows[sample_rows(len(rows), ROWS_TESTED)]
-    agreement = np.zeros(len(rows))
+    agreement, unit = np.zeros(len(rows)), working_unit(training.y)
     for output in range(pair.shape[1]):
-        known = np.column_stack([np.ones(len(rows)), *(each[rows, output] for each in singles)])
-        both = np.column_stack([pair[rows, output], training.y[rows, output]])
+        means = (each[rows, output] / unit for each in singles)
+        known = np.column_stack([np.ones(len(rows)), *means])
+        both = np.column_stack([pair[rows, output], training.y[rows, output]]) / unit
         agreement += (both - known @ np.linalg.lstsq(known, both)[0]).prod(axis=1)
     return standard_errors_above_0(agreement)
 

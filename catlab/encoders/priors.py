@@ -6,7 +6,7 @@ Everything is worked out from sums and counts per category, so the rows are read
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.means import USUAL_SMOOTHING, shrunk_means, tally
-from catlab.encoders.outliers import clip_outliers
+from catlab.encoders.outliers import clip_outliers, working_unit
 from catlab.encoders.ridge import ridge_path
 from catlab.encoders.training import TrainingData
 
@@ -70,6 +70,11 @@ class PriorData:
         given = self.training.smoothing
         return USUAL_SMOOTHING * self.training.unit if given is None else given
 
+    def in_working_unit(self) -> "PriorData":
+        """For what does not depend on the target's unit, such as the choice of M."""
+        y = self.training.y
+        return replace(self, training=replace(self.training, y=y / working_unit(clip_outliers(y))))
+
     def tally(self, rows: IntArray, clipped: bool = False) -> Tally:
         """If `clipped`, a wild target counts as no more than an extreme one."""
         y = self.training.y[rows]
@@ -85,9 +90,11 @@ class PriorData:
 
     def fit(self, rows: IntArray, smoothing: float, ridge: float) -> Prior:
         learnt, y = self.tally(rows, clipped=True), self.training.y[rows]
+        unit = working_unit(learnt.totals)
+        weights = self.solve(Tally(learnt.totals / unit, learnt.counts), [ridge], 1e-4)[:, 0]
         return Prior(
             overall=learnt.mean,
-            weights=self.solve(learnt, [ridge], tolerance=1e-4)[:, 0],
+            weights=weights if unit == 1 else weights.astype(float) * unit,
             smoothing=smoothing,
             ridge=ridge if np.isfinite(ridge) else None,
             limits=np.array([y.min(), y.max()]),

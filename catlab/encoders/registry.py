@@ -149,10 +149,12 @@ ENCODINGS = {
     ),
     "embedding": Encoding(
         "VAE embedding",
-        "The vector of the row's key, learnt with no target.",
+        "The key's vector, learnt with no target. Other columns get target means.",
         "#7F62D9",
         attributes.embedding,
         needs="embedding",
+        replaces_key=True,
+        smoothed=True,
         predicts_unseen=True,
         rival="attributes",
         caveat="The VAE knew the attributes of unseen entities, but never their labels.",
@@ -163,6 +165,7 @@ ENCODINGS = {
         "#A3A82B",
         attributes.attributes,
         needs="attributes",
+        replaces_key=True,
     ),
     "embedding_target": _mean_encoding(
         "Embedding + target",
@@ -202,6 +205,11 @@ def fit_parts(encoding: str, training: TrainingData) -> tuple[Encoder, dict[Part
     """
     training = replace(training, entities=training.known.only(ENCODINGS[encoding].reads))
     fitted = list(ENCODINGS[encoding].fit(training))
+    if ENCODINGS[encoding].replaces_key:
+        others = {
+            name: each for name, each in training.columns.items() if name != training.known.key
+        }
+        fitted[:0] = ENCODINGS["target"].fit(replace(training, columns=others))
     encoder = Encoder(encoding, [part for part, _ in fitted], training.known)
     return encoder, {part: train for part, train in fitted if train is not None}
 

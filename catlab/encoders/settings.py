@@ -14,7 +14,7 @@ def target_type_setting() -> Any:
         "auto",
         "Target type",
         choices=TARGET_TYPES,
-        help="Whether the target is a quantity or classes; auto follows its role.",
+        help="Whether the target is a quantity or classes; auto goes by its name and values.",
     )
 
 

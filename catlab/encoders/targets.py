@@ -7,13 +7,29 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.columns.column import Column, plain_levels
+from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
 from catlab.columns.kinds import numeric
+from catlab.columns.number_roles import COUNT_WORDS
 from catlab.errors import CatlabError
 from catlab.parsing.numbers import means_no_value
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
-MAX_CLASSES = 20
+MAX_CLASSES = 60
+FEW_VALUES = 20  # so few whole numbers are classes, unless something speaks for a quantity
+RARE_VALUE = 5  # rows; a count thins out to fewer, as classes seldom do
+PLAIN_NAMES = {"y", "target"}
+CLASS_NAMES = {"label", "cluster", "segment", "branch", "store", "shop", "department", "district"}
+SCALE_WORDS = COUNT_WORDS - {"size"} | {
+    "rating",
+    "score",
+    "stars",
+    "age",
+    "year",
+    "years",
+    "days",
+    "hours",
+}
 YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "1", "0"}
 OFTEN_A_CLASS = ["none", "-", "--"]
 
@@ -46,18 +62,17 @@ def read_target(
     positive: str | None = None,
     above: float | None = None,
 ) -> Target:
-    """With "auto", a column is a quantity if its role says so and it has over two values."""
+    """With "auto", `is_continuous` decides."""
     column = table[name]
     if positive is not None:
         [positive] = plain_levels(pd.Index([positive.strip()]))
     blanks = tuple(text for text in blank_levels(column.levels.categories) if text != positive)
     levels = column.levels.remove_categories(list(blanks))
-    looks_continuous = table.is_quantity(name) and len(levels.categories) > 2
     if above is not None:
         values, classes = _is_above(column, above), [f"{above:g} or below", f"above {above:g}"]
     elif positive is not None:
         values, classes = _has_level(name, levels, positive), [f"not {positive}", positive]
-    elif target_type == "continuous" or (target_type == "auto" and looks_continuous):
+    elif target_type == "continuous" or (target_type == "auto" and is_continuous(table, name)):
         values, classes = _quantity(table, name), []
     else:
         classes = _classes(column, levels, target_type)
@@ -66,6 +81,36 @@ def read_target(
         found = "only one class" if len(distinct) else "no values"
         raise CatlabError(f"The target {quote(name)} has {found}, so there is nothing to predict.")
     return Target(name, values, classes, blanks)
+
+
+def is_continuous(table: Table, name: str, are_floats: bool = False) -> bool:
+    """Whether a target is a quantity, and not classes.
+
+    This follows the column's role, but whole numbers that are in doubt count as classes. The
+    shares of the classes still tell a quantity's mean, whereas a mean of labels tells nothing.
+    """
+    column, role, words = table[name], table.roles[name], name_words(name)
+    if (values := len(target_levels(table, name))) <= 2:
+        return False
+    if table.judgements[name] == Judgement.chosen(role) or table.kinds[name].is_time:
+        return table.is_quantity(name)
+    if not table.is_quantity(name) and numeric.KIND.unreadable(column).any():
+        return False
+    numbers = column.numbers()
+    if (numbers[np.isfinite(numbers)] % 1).any():
+        return table.is_quantity(name)
+    if words & CODE_WORDS and not words & SCALE_WORDS and not table.is_quantity(name):
+        return False
+    if values > MAX_CLASSES:
+        return True
+    if words & CLASS_NAMES and words <= CLASS_NAMES | {"no", "nr", "number"}:
+        return False
+    if are_floats or words & SCALE_WORDS:
+        return True
+    if values > FEW_VALUES:
+        return table.is_quantity(name) or len(column.cells) < 2 * values
+    has_tail = column.counts[~column.no_value].min() < RARE_VALUE
+    return bool(table.is_quantity(name) and has_tail and not words <= PLAIN_NAMES)
 
 
 def target_levels(table: Table, name: str) -> list[str]:

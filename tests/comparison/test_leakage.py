@@ -82,4 +82,4 @@ def test_a_label_reaches_neither_its_row_nor_its_group_nor_the_past(problems, en
         "time": SALES["day"] <= SALES["day"][row],
     }.get(split, SALES.index == row)
     assert before[shielded].equals(after[shielded]) != ENCODINGS[encoding].leaks
-    assert before.equals(after) != ENCODINGS[encoding].supervised
+    assert before.equals(after) != ENCODINGS[encoding].reads_target(problem.columns, problem.key)

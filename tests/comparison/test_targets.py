@@ -3,11 +3,12 @@ import pandas as pd
 import pytest
 
 import catlab
-from catlab import CategoryEncoder, CatlabError
+from catlab import CategoryEncoder, CatlabError, TableEncoder
 from catlab.cli import main
 from catlab.comparison.suggestions import likely_target
 from catlab.encoders.targets import read_target
 from catlab.tables.reading import load_table
+from tests.encoders.conftest import NEW, OLD
 
 
 def table_of(answers):
@@ -55,8 +56,72 @@ def test_the_greater_number_is_the_positive_class(low, high):
         assert encoder.transform(NEW_SHOP).tolist() == [[0.25]]
 
 
-def test_ratings_are_a_quantity_to_compare_and_classes_to_the_encoder():
-    assert [each.transform(NEW_SHOP).shape[1] for each in both_encoders(RATINGS)] == [1, 5]
+SHOPS = pd.DataFrame({"shop": [f"shop {number % 60}" for number in range(300)]})
+ROWS = np.arange(300)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "outputs"),
+    [
+        ("branch_id", 1 + ROWS % 30, 30),
+        ("branch", 101 + ROWS % 30, 30),
+        ("storeCode", 1.0 + ROWS % 30, 30),
+        ("y", 1_003 + 137 * (ROWS % 30), 30),
+        ("y", [f"branch {row % 30}" for row in ROWS], 30),
+        ("species", ROWS % 3, 3),
+        ("y", 1 + ROWS % 5, 5),
+        ("y", 1.0 + ROWS % 5, 1),
+        ("rating", 1 + ROWS % 5, 1),
+        ("visit_count", ROWS % 5, 1),
+        ("children", np.r_[ROWS[2:] % 4, 5, 7], 1),
+        ("store_sales", 1 + ROWS % 30, 1),
+    ],
+)
+def test_one_rule_tells_classes_from_a_quantity(name, values, outputs):
+    y = pd.Series(values, name=name)
+    result = catlab.compare(SHOPS.assign(**{name: y}), target=name, arms=["none"], folds=2)
+    assert result._results.metric == ("r2" if outputs == 1 else "auc")
+    assert CategoryEncoder("target").fit_transform(SHOPS, y).shape[1] == outputs
+    names = TableEncoder(roles={"shop": "categorical"}).fit(SHOPS, y).get_feature_names_out()
+    assert sum("informed" in each for each in names) == outputs
+
+
+def test_the_table_encoder_is_told_the_target_type_and_saves_it(tmp_path):
+    encoder = TableEncoder(target_type="multiclass").fit(SHOPS, ROWS % 30)
+    encoder.save(tmp_path / "saved")
+    assert "shop_informed_29" in encoder.get_feature_names_out()
+    assert TableEncoder.load(tmp_path / "saved").target_type == "multiclass"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unit", [1e200, 1e25, 1e-25, 1e-200])
+@pytest.mark.parametrize("method", ["informed", "target"])
+def test_the_encodings_do_not_depend_on_the_targets_unit(method, unit):
+    X, y = OLD[["name", "till"]], OLD["amount"] + 3 * (OLD["till"] == "A") * (OLD["name"] > "M")
+    usual, scaled = CategoryEncoder(method), CategoryEncoder(method)
+    expected, found = usual.fit_transform(X, y), scaled.fit_transform(X, y * unit)
+    units = [
+        unit if name.endswith(method) or "target" in name else 1
+        for name in usual.get_feature_names_out()
+    ]
+    np.testing.assert_allclose(found / units, expected, atol=1e-3)
+    new = NEW[["name", "till"]]
+    np.testing.assert_allclose(scaled.transform(new) / units, usual.transform(new), atol=1e-3)
+    assert scaled.smoothing_ == pytest.approx(usual.smoothing_)
+
+
+@pytest.mark.parametrize("unit", [2.0**600, 2.0**-600])
+def test_nor_does_a_comparison(frame, unit):
+    usual, scaled = (
+        catlab.compare(each, target="amount", columns=["shop"], arms=["target"], folds=2)
+        for each in (frame, frame.assign(amount=frame["amount"] * unit))
+    )
+    np.testing.assert_allclose(scaled.scores["score"], usual.scores["score"], atol=1e-4)
+    for result in (
+        lambda x: x.pipeline().predict(frame),
+        lambda x: x.encode("target")["shop_target"],
+    ):
+        np.testing.assert_allclose(result(scaled) / unit, result(usual), atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ MIXED = pd.concat([OLD[:20], NEW[:20]], ignore_index=True)
     "encoding",
     [n for n, encoding in ENCODINGS.items() if encoding.compared and encoding.deployable],
 )
+@pytest.mark.filterwarnings("ignore:.*add_entities")
 def test_every_encoding_gives_the_same_numbers_after_saving_and_pickling(encoding, tmp_path):
     sides = {"attributes": OLD_SHOPS, "embedding": vectors_of(OLD_SHOPS), "on": "shop_id"}
     encoder = CategoryEncoder(encoding, ["name"] if encoding == "entity" else COLUMNS, **sides)

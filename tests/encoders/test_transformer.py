@@ -66,7 +66,7 @@ def test_set_output_keeps_the_index_and_gives_only_the_chosen_columns():
 def test_training_rows_new_levels_and_absent_columns_are_said(fitted):
     with pytest.warns(UserWarning, match="were in training"):
         fitted.transform(OLD[COLUMNS])
-    with pytest.warns(UserWarning, match='lacks "till"'):
+    with pytest.raises(CatlabError, match='lacks "till"'):
         fitted.transform(NEW[["shop_id", "name"]])
     notes = " ".join(fitted.notes(pd.concat([NEW[:1], OLD[:2]])))
     assert f'"name" has 1 level (1 row), such as "{NEW["name"][0]}", not seen' in notes
@@ -82,7 +82,7 @@ def test_training_rows_new_levels_and_absent_columns_are_said(fitted):
         ({"smoothing": -1}, OLD["paid"], "Smoothing M"),
         ({}, OLD["paid"][1:], "one value for each of 600 rows"),
         ({}, ["yes"] * 600, "only one class"),
-        ({}, OLD["name"], "the limit is 20"),
+        ({}, OLD["name"], "the limit is 60"),
     ],
 )
 def test_bad_input_gets_its_cause(options, y, message):

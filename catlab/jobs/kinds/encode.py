@@ -39,7 +39,7 @@ class EncodeJob(Job):
         with reporting_names(folder):
             encoded = encoded_rows(problem, self.encoding)
         write_batches(encoded.batches_beside(problem.table.typed), folder / ENCODED)
-        key = class_key(self.encoding, problem.target.classes)
+        key = class_key(encoded.encoder, problem.target.classes)
         report(folder, {"notes": problem.data.note_on_blanks(encoded) + key})
 
 

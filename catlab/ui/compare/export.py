@@ -30,6 +30,10 @@ from catlab.wording import count
 
 NEW_ROWS = "new_rows"  # with a comparison's id, the slot of the table that its encoder is given
 LEAK = "This encoding leaks: a model trained on it trusts rare categories far too much."
+GIVES_AWAY = (
+    "The encoder's file gives away the target of every category that has one row, so share it "
+    "only as you would the table."
+)
 LARGEST_PLAIN_CSV = 25 * 10**6  # bytes; a larger one is zipped
 
 
@@ -49,6 +53,8 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
         with row:
             path = workspace.store.job_folder(job.job) / ENCODER
             download("Download the encoder", path.read_bytes, name, type="primary")
+        if _reads_target(workspace.spec(entry, CompareJob), encoding):
+            st.caption(GIVES_AWAY)
         if key := workspace.progress(job).get("class_key"):
             st.caption(literal(" ".join(key)))
         st.code(encoder_snippet(name), wrap_lines=True)
@@ -61,6 +67,11 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
 def download_stem(comparison: Entry) -> str:
     """How the name of each of a comparison's downloads starts."""
     return f"{table_stem(comparison.table_name)}_comparison_{comparison.number}"
+
+
+def _reads_target(comparison: CompareJob, encoding: str) -> bool:
+    question = comparison.question
+    return ENCODINGS[encoding].reads_target(question.columns or (), question.on or "")
 
 
 def _used_shared_slot(workspace: Workspace, form: Form, comparison: Entry) -> bool:
@@ -102,17 +113,16 @@ def _own_rows(
     workspace: Workspace, entry: Entry, encoding: str, width: int | None, stem: str
 ) -> None:
     """`width` is the number of encoded columns, where it is known before the table is encoded."""
-    table, spec = (
-        workspace.spec(entry, CompareJob),
-        EncodeJob(comparison=entry.job, encoding=encoding),
-    )
+    table = workspace.spec(entry, CompareJob)
+    spec = EncodeJob(comparison=entry.job, encoding=encoding)
+    supervised = _reads_target(table, encoding)
     if ENCODINGS[encoding].leaks:
         how = "each encoded **with** its own label"
-    elif ENCODINGS[encoding].supervised and table.question.time is not None:
+    elif supervised and table.question.time is not None:
         how = "each encoded from earlier rows only, which leaves blanks in the earliest"
     else:
         how = "each encoded without its label"
-        how += " (cross-fitting)" * ENCODINGS[encoding].supervised
+        how += " (cross-fitting)" * supervised
     st.markdown(explained(f"**To train a model**, take this table's own rows, {how}."))
     if width is not None:
         added = f"{count(width, 'encoded column')} added: {count(table.rows * width, 'number')}"
