@@ -8,7 +8,7 @@ import numpy as np
 from catlab.arrays import FloatArray, sample_rows
 from catlab.cleaning.findings import Finding, shown
 from catlab.cleaning.writing import write_like
-from catlab.columns.judgement import name_words
+from catlab.parsing.words import name_words
 from catlab.tables.table import Table
 
 SAMPLE = 2_000

@@ -10,7 +10,8 @@ from catlab.cleaning.findings import KINDS, SUSPECT, Cell, Finding, cells_with, 
 from catlab.cleaning.numbers import far_from_column, far_from_group
 from catlab.cleaning.rules import Rules
 from catlab.cleaning.shapes import odd_shapes, stray_texts
-from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
+from catlab.columns.judgement import CODE_WORDS, Judgement
+from catlab.parsing.words import name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import numeric
 from catlab.parsing.shapes import shaped

@@ -1,6 +1,8 @@
 """One column of text, and its readings: as levels, numbers, dates and tags."""
 
+import datetime
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -12,19 +14,33 @@ import pandas as pd
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.columns.conventions import ALWAYS_MISSING, NUMERIC_CODE, Conventions
 from catlab.parsing.cell_text import other_spellings
-from catlab.parsing.dates import Dates, parse_dates
+from catlab.parsing.dates import HALF_A_CENTURY, Dates, last_year_of, parse_dates
 from catlab.parsing.durations import clock_of, parse_durations
 from catlab.parsing.numbers import NO_VALUE, Numbers, means_no_value, parse_numbers, plain_numbers
 from catlab.parsing.shapes import shaped
 from catlab.parsing.tags import Tags, separator_of, split_tags
+from catlab.parsing.units import Marks, Notation
+from catlab.parsing.words import are_decimal_codes, name_words
 
 GLIMPSE_ROWS = 500
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
+WIDE, INVISIBLE = re.compile("[\uff00-\uffee]+"), re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+UNTIDY = r".*(?:[^ \PZ]|\t|  |[\x{ff00}-\x{ffee}]|\p{Cf}).*"
+BOOLEANS = ["true", "false"]
+# A column of these names holds years of two digits that are all past, or mostly to come.
+PAST_WORDS = {"birth", "birthday", "birthdate", "born", "dob", "naissance", "geburtsdatum"}
+FUTURE_WORDS = {"due", "expiry", "expires", "expiration", "maturity", "deadline", "until"}
 
 
 def plain_levels(texts: pd.Index) -> pd.Index:
     """Write 1.0 as 1, and leave every other text as it is."""
     return texts.str.replace(WHOLE_WITH_POINT.pattern, r"\1", regex=True)
+
+
+def tidied(text: str) -> str:
+    """With plain spaces and letters. Unlike Unicode's own folding, this keeps m² and ½."""
+    narrow = WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), INVISIBLE.sub("", text))
+    return re.sub(r"[^\S\r\n]+", " ", narrow).strip()
 
 
 def relabel(column: pd.Categorical, labels: pd.Index) -> pd.Categorical:
@@ -45,6 +61,7 @@ class Column:
         thousands: str = ",",
         certain: bool = False,
         *,
+        nulls: Iterable[str] = (),
         fixed: Conventions | None = None,
         merges: Mapping[str, str] | None = None,
     ) -> None:
@@ -56,20 +73,28 @@ class Column:
         self._series = cells
         self._thousands = thousands  # the file's habit
         self._certain = certain  # the user chose the decimal mark, or the cells came as numbers
+        self._nulls = list(nulls)  # the words for no value that the file's numbers show
         self._fixed = fixed
 
     def conventions(self, **settled: Any) -> Conventions:
         """How the levels are read, with whatever else the column's kind has `settled`."""
-        return self._fixed or Conventions(self._missing, merges=self.merges, **settled)
+        return self._fixed or Conventions(
+            self._missing,
+            tidy=True,
+            booleans=self._booleans,
+            keeps_zeros=self.has_decimal_codes,
+            merges=self.merges,
+            **settled,
+        )
 
     def read_by(self, conventions: Conventions) -> "Column":
         """The same cells, each read as it would have been in the column that settled these."""
-        return Column(self._series, self._thousands, self._certain, fixed=conventions)
+        return self._like(self._series, conventions, {})
 
     def merged(self, merges: Mapping[str, str]) -> "Column":
         """The same cells, with each of these levels counting as another."""
         fixed = self._fixed and replace(self._fixed, merges=dict(merges))
-        return Column(self._series, self._thousands, self._certain, fixed=fixed, merges=merges)
+        return self._like(self._series, fixed, merges)
 
     def spelt_as(self, levels: Iterable[str]) -> "Column":
         """The same values, with each written as these fitted levels write it."""
@@ -87,7 +112,13 @@ class Column:
 
     def holding(self, cells: pd.Series) -> "Column":
         """Other cells from the same source."""
-        return Column(cells, self._thousands, self._certain, fixed=self._fixed, merges=self.merges)
+        return self._like(cells, self._fixed, self.merges)
+
+    def _like(
+        self, cells: pd.Series, fixed: Conventions | None, merges: Mapping[str, str]
+    ) -> "Column":
+        habits = self._thousands, self._certain
+        return Column(cells, *habits, nulls=self._nulls, fixed=fixed, merges=merges)
 
     @cached_property
     def counts(self) -> IntArray:
@@ -110,21 +141,54 @@ class Column:
     @cached_property
     def levels(self) -> pd.Categorical:
         """1 and 1.0 are one level; 007 and 7 are two. A text column is read this way too."""
-        texts, missing = self.texts.tolist(), set(self._missing)
-        plain = (whole[1] if (whole := WHOLE_WITH_POINT.match(text)) else text for text in texts)
-        labels = [
-            None if text.lower() in missing else self.merges.get(text, text) for text in plain
+        rules, texts = self.conventions(), self.texts.tolist()
+        labels = self._spelt_plainly(self.texts, rules)
+        merges = {}
+        if self.merges:
+            pairs = (pd.Index([*each], dtype="str") for each in (self.merges, self.merges.values()))
+            merges = dict(zip(*(self._spelt_plainly(each, rules) for each in pairs), strict=True))
+        missing = {"", *rules.missing}
+        names = [
+            None if text in missing or text.lower() in missing else merges.get(text, text)
+            for text in labels
         ]
-        return self.cells if labels == texts else relabel(self.cells, pd.Index(labels, dtype="str"))
+        return self.cells if names == texts else relabel(self.cells, pd.Index(names, dtype="str"))
+
+    @staticmethod
+    def _spelt_plainly(texts: pd.Index, rules: Conventions) -> list[str]:
+        labels: list[str] = texts.tolist()
+        for at in np.flatnonzero(shaped(texts, UNTIDY)) if rules.tidy else ():
+            labels[at] = tidied(labels[at])
+        if booleans := {each.lower(): each for each in rules.booleans}:
+            labels = [booleans.get(text.lower(), text) for text in labels]
+        if rules.keeps_zeros:
+            return labels
+        return [whole[1] if (whole := WHOLE_WITH_POINT.match(text)) else text for text in labels]
 
     @cached_property
     def _missing(self) -> list[str]:
-        """NA, null and the like are missing only among numeric codes."""
-        if self._fixed:
-            return self._fixed.missing
-        filled = self.texts[~self.no_value]
-        among_codes = len(filled) and filled.str.fullmatch(NUMERIC_CODE.pattern).all()
-        return sorted(NO_VALUE) if among_codes else ALWAYS_MISSING.copy()
+        """NA, null and the like are missing among numeric codes, or if the file shows it."""
+        filled = self.glimpse[~means_no_value(self.glimpse)]
+        if shaped(filled, NUMERIC_CODE.pattern).all():
+            filled = self.texts[~self.no_value]
+        among_codes = len(filled) and shaped(filled, NUMERIC_CODE.pattern).all()
+        return sorted(NO_VALUE) if among_codes else [*ALWAYS_MISSING, *self._nulls]
+
+    @cached_property
+    def _booleans(self) -> list[str]:
+        """The commonest spelling of each. One that is absent takes the other's case."""
+        found = np.flatnonzero(shaped(self.texts, "(?i:true|false)"))
+        if not len(found):
+            return []
+        commonest = self.texts[found[self.counts[found].argmax()]]
+        case = str.upper if commonest.isupper() else str.lower if commonest.islower() else str.title
+        return list(map(case, BOOLEANS))
+
+    @cached_property
+    def has_decimal_codes(self) -> bool:
+        if not shaped(self.glimpse, r"[A-Z]?\d+\.\d+").any():
+            return False
+        return are_decimal_codes(self.texts[~self.no_value], self.counts[~self.no_value], self.name)
 
     @cached_property
     def clock(self) -> str:
@@ -142,20 +206,60 @@ class Column:
         return plain_numbers(self.texts)
 
     @cached_property
+    def marks(self) -> Marks:
+        return Marks.of(self.texts)
+
+    @cached_property
+    def notation(self) -> Notation | None:
+        if self._fixed:
+            return self._fixed.notation
+        if self.clock or self._plain is not None:
+            return Notation()
+        return self.marks.notation(self.counts * ~self.no_value)
+
+    @cached_property
     def as_numbers(self) -> Numbers:
+        if self.clock or self._plain is not None or self.notation is None:
+            return self.bare_numbers
+        texts, factors = self.marks.read(self.notation)
+        if texts.equals(self.texts):
+            return self.bare_numbers
+        numbers = self._parse(texts)
+        scaled = np.where(factors == 1, numbers.values, np.round(numbers.values * factors, 3))
+        return replace(numbers, values=scaled)
+
+    @cached_property
+    def bare_numbers(self) -> Numbers:
+        """As `as_numbers`, but a cell with a unit, a bound or a flag is no number."""
         if self.clock:
             return Numbers(parse_durations(self.texts, self.clock), self._thousands)
-        if self._fixed and not self._certain:
-            return parse_numbers(self.texts, self._fixed.thousands, certain=True)
-        if self._thousands == "," and self._plain is not None:
+        thousands = self._fixed.thousands if self._fixed else self._thousands
+        if thousands == self._thousands == "," and self._plain is not None:
             return Numbers(self._plain, ",")
-        return parse_numbers(self.texts, self._thousands, self._certain)
+        return self._parse(self.texts)
+
+    def _parse(self, texts: pd.Index) -> Numbers:
+        if self._fixed and not self._certain:
+            return parse_numbers(texts, self._fixed.thousands, certain=True)
+        return parse_numbers(texts, self._thousands, self._certain)
+
+    @cached_property
+    def last_year(self) -> int:
+        """The latest year that two digits stand for."""
+        if self._fixed:
+            return self._fixed.last_year
+        words, now = name_words(self.name), datetime.date.today().year
+        if words & PAST_WORDS:
+            return now
+        return now + HALF_A_CENTURY if words & FUTURE_WORDS else last_year_of(self.texts)
 
     @cached_property
     def as_dates(self) -> Dates:
-        if self._fixed:
-            return parse_dates(self.texts, self._fixed.day_first, self._fixed.date_unit)
-        return parse_dates(self.texts)
+        if not self._fixed:
+            return parse_dates(self.texts, last_year=self.last_year)
+        fixed = self._fixed
+        dates = parse_dates(self.texts, fixed.day_first, fixed.date_unit, fixed.last_year)
+        return dates if fixed.local_time else replace(dates, local=dates.seconds)
 
     @cached_property
     def tag_separator(self) -> str:
@@ -172,6 +276,10 @@ class Column:
     def seconds(self) -> FloatArray:
         """One moment per row, in seconds since 1970."""
         return self.spread(self.as_dates.seconds)
+
+    def local_seconds(self) -> FloatArray:
+        """As `seconds`, by the clock of each row's own zone: for its hour, its day and so on."""
+        return self.spread(self.as_dates.local)
 
     def spread(self, per_text: FloatArray) -> FloatArray:
         return np.append(per_text, np.nan)[self.cells.codes]

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from catlab.errors import CatlabError
 from catlab.parsing.dates import DATE_UNITS
 from catlab.parsing.durations import CLOCKS
-from catlab.parsing.numbers import NO_VALUE
+from catlab.parsing.numbers import NULLS
 from catlab.parsing.tags import TAG_SEPARATORS
+from catlab.parsing.units import Notation
 from catlab.wording import quote
 
 NUMERIC_CODE = re.compile(r"-?[0-9.,]+")
@@ -17,14 +18,23 @@ ALWAYS_MISSING = ["?", r"\n"]  # in lower case: \N is how databases dump a null
 
 @dataclass(frozen=True)
 class Conventions:
-    """With these fixed, a cell reads the same whichever other cells come with it."""
+    """With these fixed, a cell reads the same whichever other cells come with it.
 
-    missing: list[str] = field(default_factory=ALWAYS_MISSING.copy)  # in lower case
+    Each default leaves the cell as it is written, or as pandas would read it.
+    """
+
+    missing: list[str] = field(default_factory=ALWAYS_MISSING.copy)  # lower case fits any case
     thousands: str = ","  # the mark that groups thousands in 1,234 or 1.234; "" for neither
     clock: str = ""  # for durations, what the 12 in 12:30 counts; "" for plain numbers
+    notation: Notation | None = None  # None if a number with a unit, bound or flag is unreadable
     day_first: bool = True
+    last_year: int = 0  # the latest that two digits stand for; with 0, they are the nearest year
+    local_time: bool = False  # whether a date's hour and day are those of its own zone, or of UTC
     date_unit: str = ""  # what a date that is a plain number counts; "" if there were none
     tag_separator: str = "|"
+    tidy: bool = False  # whether unusual spaces and full-width letters count as plain ones
+    booleans: list[str] = field(default_factory=list)  # how true and false are spelt, in any case
+    keeps_zeros: bool = False  # whether 250, 250.0 and 250.00 are three codes
     merges: dict[str, str] = field(default_factory=dict)  # a level, and the one it counts as
 
     def __post_init__(self) -> None:
@@ -44,5 +54,5 @@ class Conventions:
         """A model of format 1 did not keep its missing tokens, but its levels show them."""
         filled = [level for level in levels if level]
         are_codes = bool(filled) and all(re.fullmatch(NUMERIC_CODE, level) for level in filled)
-        missing = sorted(NO_VALUE - {r"\n"}) if are_codes else ["?"]
+        missing = sorted(NULLS - {r"\n"}) if are_codes else ["?"]
         return cls(missing, thousands, day_first=day_first)

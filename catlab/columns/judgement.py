@@ -1,12 +1,12 @@
 """A column's role with the reason for it, and the evidence that every kind of column weighs."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
 from catlab.arrays import FloatArray
 from catlab.columns.column import Column
+from catlab.parsing.words import name_words
 
 ID_WORDS = {"id", "uuid", "guid", "key"}
 CODE_WORDS = ID_WORDS | {
@@ -43,8 +43,3 @@ def id_or_category(column: Column, reason: str) -> Judgement:
     ):
         return Judgement("id", "nearly every row has its own value")
     return Judgement("categorical", reason)
-
-
-def name_words(name: str) -> set[str]:
-    """The words of "customerID" or "zip_code", in lower case."""
-    return set(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))

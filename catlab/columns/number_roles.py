@@ -11,9 +11,9 @@ from catlab.columns.judgement import (
     Judgement,
     id_or_category,
     is_mostly_read,
-    name_words,
 )
 from catlab.parsing.shapes import shaped
+from catlab.parsing.words import name_words
 
 COUNT_WORDS = {
     *("count", "n", "num", "total", "size", "amount", "price", "income", "population"),
@@ -21,12 +21,21 @@ COUNT_WORDS = {
 }
 DATE_WORDS = {"date", "datum", "datetime", "timestamp"}
 MOMENT_WORDS = {"time", "ts", "epoch", "created", "updated", "modified"}  # enough for Unix times
+# A column of these names that runs 1, 2, 3 … measures something, as well as numbering the rows.
+SCALE_WORDS = {
+    *("t", "time", "second", "sec", "minute", "min", "hour", "day", "week", "wk", "month"),
+    *("quarter", "year", "yr", "period", "age", "step", "epoch", "round", "rank", "lag", "depth"),
+    *("semana", "semaine", "woche", "dia", "jour", "mes", "moi", "monat", "hora", "jahr"),
+}
 PRICE_ENDINGS = (0, 25, 49, 50, 75, 90, 95, 99)
 INDEX_NAMES = ("column_1", "Unnamed: 0", "index")
+FEW_CLASSES = 12
+PILES = 3  # values that may be far commoner than their neighbours
 MANY_VALUES = 50  # enough for the gaps between them to show a pattern
 
 
-def judge_numbers(column: Column) -> Judgement:
+def judge_numbers(column: Column) -> Judgement | None:
+    """None if what stands round the numbers makes them names."""
     finite = np.isfinite(column.as_numbers.values)
     values, counts = column.as_numbers.values[finite], column.counts[finite]
     words = name_words(column.name)
@@ -35,6 +44,13 @@ def judge_numbers(column: Column) -> Judgement:
     named_date = words & DATE_WORDS or (words & MOMENT_WORDS and values.min() >= 1e8)
     if named_date and is_mostly_read(column, column.as_dates.seconds):
         return Judgement("date", "numbers that can be dates, named like a date")
+    if not is_mostly_read(column, column.bare_numbers.values):
+        is_name = words & CODE_WORDS and not words & COUNT_WORDS
+        if is_name or _are_classes(values, counts):
+            return None
+        return Judgement("numeric", "numbers with a unit, a bound or a flag")
+    if column.has_decimal_codes:
+        return id_or_category(column, "codes with a decimal point")
     if (values != np.round(values)).any():
         return Judgement("numeric", "numbers with fractions")
     texts = column.texts[finite]
@@ -51,7 +67,8 @@ def judge_numbers(column: Column) -> Judgement:
         return Judgement("ignored", "row numbers")
     if words & CODE_WORDS and not words & COUNT_WORDS:
         return id_or_category(column, "whole numbers, named like a code")
-    if counts_rows and len(values) >= ENOUGH_ROWS and (np.diff(values) == 1).all():
+    is_in_order = counts_rows and len(values) >= ENOUGH_ROWS and (np.diff(values) == 1).all()
+    if is_in_order and not {word.removesuffix("s") for word in words} & SCALE_WORDS:
         return Judgement("id", "numbers the rows")
     if set(values) == {0, 1}:
         return Judgement("categorical", "a flag: 0 or 1")
@@ -80,6 +97,13 @@ def may_be_either(column: Column) -> bool:
         and not column.clock
         and not name_words(column.name) & (CODE_WORDS | COUNT_WORDS)
     )
+
+
+def _are_classes(values: FloatArray, counts: IntArray) -> bool:
+    """As "<=50K" and ">50K" are, or 0, 1, 2 and "3+": a few whole numbers that repeat."""
+    distinct = len(np.unique(values))
+    repeat = distinct <= FEW_CLASSES and counts.sum() >= 3 * distinct and (values % 1 == 0).all()
+    return bool(distinct < 3 or repeat)
 
 
 def _are_huge_floats(texts: pd.Index, counts: IntArray) -> bool:
@@ -136,6 +160,8 @@ def _repeat_like_codes(values: FloatArray, counts: IntArray) -> bool:
             return False
         step = 10
     _, here, next_up = np.intersect1d(values + step, values, return_indices=True)
+    if len(values) >= MANY_VALUES:  # a study's last day is common, and makes no code of a day
+        counts = np.minimum(counts, np.sort(counts)[-1 - PILES])
     same_pairs = (counts * (counts - 1.0)).sum()
     adjacent_pairs = (counts[here] * counts[next_up].astype(float)).sum()
     return bool(same_pairs > 2 * adjacent_pairs)

@@ -12,9 +12,12 @@ from catlab.arrays import BoolArray, FloatArray
 from catlab.parsing.shapes import shaped
 
 # Among numbers these mean "no value". Among words most do not: NA can be Namibia.
-NO_VALUE = frozenset(
-    ["", "?", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", r"\n"]
-)
+NULLS = frozenset(["", "?", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", r"\n"])
+NO_VALUE = NULLS | {
+    *(":", ": c", ": z", ".", "..", "...", "…", "–", "—", "---", "*", "**"),  # of printed tables
+    *("n.a.", "n.a", "n.d.", "n/d", "(na)", "(x)", "missing"),
+    *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#wert!", "#error!"),
+}
 NO_VALUE_ARRAY = pa.array(sorted(NO_VALUE), pa.large_string())
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽]|USD|EUR|GBP|BRL|CHF)"

@@ -16,3 +16,9 @@ def shaped(texts: pd.Index | pd.Series, pattern: str) -> BoolArray:
     """
     fits = pc.match_substring_regex(pa.array(texts.array, pa.large_string()), f"^(?s:{pattern})$")
     return np.array(fits.fill_null(False))
+
+
+def replaced(texts: pd.Index, pattern: str, replacement: str) -> pd.Index:
+    """Each text with every match replaced, by the same kind of pattern as `shaped` takes."""
+    array = pa.array(texts.array, pa.large_string())
+    return pd.Index(pc.replace_substring_regex(array, pattern, replacement), dtype="str")

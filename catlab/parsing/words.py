@@ -6,23 +6,56 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import sample_rows
-from catlab.parsing.dates import MONTH
+from catlab.arrays import IntArray, sample_rows
 from catlab.parsing.numbers import CURRENCY
+from catlab.parsing.shapes import shaped
 from catlab.parsing.tags import BRACKETED, separator_of, split_cell
 
 CELLS_COMPARED = 3_000
 LETTERS_COMPARED = 100
 RECORD = r"(?s)\[?\{\".*\}\]?"  # how a Parquet struct, or a list of them, arrives
 WITH_DIGITS = re.compile(r"[A-Za-z_-]*\d[A-Za-z\d_-]*")
-FIGURE_WORDS = re.compile(rf"{CURRENCY}|(?i:{MONTH}|days?|[ap]m|utc|gmt|[etz])")
-LETTER = re.compile("[A-Za-z]")
+DECIMAL_CODE_WORDS = {"code", "codigo", "diag", "diagnosis", "dx", "icd", "version"}
 
 
-def may_be_figure(text: str) -> bool:
-    """Whether a text has digits, and only such letters as a number, date or duration has."""
-    has_digit = any(map(str.isdigit, text[:LETTERS_COMPARED]))
-    return (has_digit and not LETTER.search(FIGURE_WORDS.sub("", text))) or text.lower() == "inf"
+def name_words(name: str) -> set[str]:
+    """The words of "customerID" or "zip_code", in lower case."""
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
+
+
+def may_be_numbers(texts: pd.Index) -> bool:
+    """Whether any text starts as a number or a duration does. This spares parsing most text."""
+    return bool(shaped(texts, rf"\PL*(?:{CURRENCY})?\PL*\pN.*|(?i:inf)").any())
+
+
+def are_decimal_codes(texts: pd.Index, counts: IntArray, name: str) -> bool:
+    """As in diagnoses and versions, where 038.9 is not 38.9, and 1.10 is not 1.1.
+
+    The zeros that pad a measurement give all its cells one length.
+    """
+    if not shaped(texts, r"[A-Z]?\d+(?:\.\d+)?").all() or not shaped(texts, r".*\..*[1-9].*").any():
+        return False
+    rows, padded = counts.sum(), counts[shaped(texts, r"0\d+\..*")].sum()
+    if padded > (max(1, rows / 100) if rows > 20 else 0) and texts.str.len().nunique() > 1:
+        return True
+    words = name_words(name)
+    return bool(words & DECIMAL_CODE_WORDS and not words & {"age", "at", "to", "since", "time"})
+
+
+def are_ticked_boxes(texts: pd.Index) -> bool:
+    """Whether 4,5 is two options that were ticked, as beside 1,2,5, and not four and a half.
+
+    No option is ticked twice. Pairs alone must be many, and all in order.
+    """
+    if not shaped(texts, r"\d\d?(?:, ?\d\d?)*").all():
+        return False
+    lists = [list(map(int, text.split(","))) for text in texts[:CELLS_COMPARED] if "," in text]
+    if any(len(set(items)) < len(items) for items in lists):
+        return False
+    in_order = len(lists) >= 6 and all(items == sorted(items) for items in lists)
+    last_items = {items[-1] for items in lists}
+    are_few = max(last_items, default=0) <= len(lists) + 3 and len(last_items) > 2
+    return any(len(items) > 2 for items in lists) or (in_order and are_few)
 
 
 def are_records(texts: pd.Index) -> bool:

@@ -4,7 +4,6 @@ Nothing is converted here, so 007 stays 007 and a column cannot change type half
 distinct text is held once, and everything later works on the distinct texts alone.
 """
 
-import io
 import json
 import zipfile
 import zlib
@@ -19,7 +18,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from python_calamine import CalamineError
 
 from catlab.columns.column import relabel
@@ -29,6 +27,8 @@ from catlab.tables.export import METADATA_KEY
 from catlab.tables.frames import frame_of_arrow
 from catlab.tables.layout import find_header, unique_names
 from catlab.tables.limits import Limits
+from catlab.tables.margins import without_margins
+from catlab.tables.parquet import read_parquet
 from catlab.tables.sources import ReadOptions, Row, Source, open_text, unpack
 from catlab.tables.workbooks import open_workbook
 from catlab.wording import count, listing, on_lines, quote
@@ -94,23 +94,12 @@ def categorical(values: pa.Array) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, dtype=lean, validate=False)
 
 
-def open_parquet(data: bytes, limits: Limits) -> pq.ParquetFile:
-    file = pq.ParquetFile(io.BytesIO(data))
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-    limits.check_unpacked(sum(group.total_byte_size for group in groups))
-    return file
-
-
 def own_metadata(table: pa.Table) -> dict[str, Any]:
     return dict(json.loads((table.schema.metadata or {}).get(METADATA_KEY, "{}")))
 
 
 def _from_parquet(data: bytes, limits: Limits) -> Cells:
-    schema = open_parquet(data, limits).schema_arrow
-    flat = [each.name for each in schema if not pa.types.is_nested(each.type)]
-    # Read as dictionaries, a long text that repeats is not unpacked once for each row.
-    table = pq.ParquetFile(io.BytesIO(data), read_dictionary=flat).read()
+    table = read_parquet(data, limits)
     frame = frame_of_arrow(table)
     cells = cells_of_frame(frame.drop(columns=UNNAMED_INDEX, errors="ignore"))
     _check_cell_lengths(cells.frame, limits)
@@ -145,17 +134,20 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
     filled = (row for row in source.rows if any(map(str.strip, row[1])))
     head = list(islice(filled, HEAD_ROWS + min(options.header_row or 0, 100_000)))
     stripped = [(line, [cell.strip() for cell in cells]) for line, cells in head]
-    header = find_header(stripped, options.header_row)
+    header = find_header(stripped, options.header_row, source.spans)
     limits.check_shape(0, len(header.names))
     body = chain((row for row in head if row[0] >= header.first_data_line), filled)
-    frame, ragged = _gather(body, header.names, limits)
+    frame, short, long = _gather(body, header.names, limits)
+    frame, left_out = without_margins(frame, header.names)
 
     # A column with no name and no values is only a trailing separator or a margin.
     names = list(pd.Index(header.names, dtype="str").str.replace(FORMULA_GUARD, r"\1", regex=True))
     kept = [at for at, name in enumerate(names) if name or frame[at].notna().any()]
     frame = frame[kept].set_axis(unique_names(names[at] for at in kept), axis="columns")
 
-    notes = header.notes + ragged
+    notes = header.notes + left_out + _ragged_notes(frame.index, short, long)
+    if source.facts["format"] == "text" and not source.facts["encoding"].lower().startswith("utf"):
+        notes += _encoding_notes(frame, source.facts["encoding"]) if not options.encoding else []
     if renamed := [new for at, new in zip(kept, frame, strict=True) if names[at] not in ("", new)]:
         notes.append(f"Repeated column names were numbered: {listing(map(quote, renamed))}.")
     if len(source.sheets) > 1 and options.sheet is None:
@@ -170,8 +162,8 @@ def _from_rows(source: Source, options: ReadOptions, limits: Limits) -> Cells:
 
 def _gather(
     rows: Iterator[Row], names: list[str], limits: Limits
-) -> tuple[pd.DataFrame, list[str]]:
-    """Turn rows into columns, a chunk at a time, and report the rows of the wrong length."""
+) -> tuple[pd.DataFrame, list[int], list[int]]:
+    """Turn rows into columns, a chunk at a time, and find the lines that are too short or long."""
     width = len(names)
     named = max((at for at, name in enumerate(names, start=1) if name), default=width)
     lines: list[int] = []
@@ -200,8 +192,12 @@ def _gather(
         for position, part in enumerate(parts):
             part.append(by_column.slice(position * len(chunk), len(chunk)))
     columns = dict(enumerate(map(_encoded, parts)))
+    return pd.DataFrame(columns, index=np.array(lines)), short, long
 
+
+def _ragged_notes(kept: pd.Index, short: list[int], long: list[int]) -> list[str]:
     notes = []
+    short, long = ([line for line in lines if line in kept] for lines in (short, long))
     if short:
         notes.append(
             f"Too few cells in {count(len(short), 'row')}, on {on_lines(short)}. "
@@ -212,7 +208,18 @@ def _gather(
             f"Too many cells in {count(len(long), 'row')}, on {on_lines(long)}. The extra cells "
             "are left out and the others may have shifted: look for a separator without quotes."
         )
-    return pd.DataFrame(columns, index=np.array(lines)), notes
+    return notes
+
+
+def _encoding_notes(frame: pd.DataFrame, encoding: str) -> list[str]:
+    """An older encoding is a guess, which a reader can check on one cell."""
+    texts = chain((column.cat.categories for _, column in frame.items()), [frame.columns])
+    accented = (text for each in texts for text in each[~each.str.isascii()])
+    return [
+        f"The file is not in UTF-8. It was read as {encoding}, which gives {quote(text)}. "
+        "If that looks wrong, choose its encoding."
+        for text in islice(accented, 1)
+    ]
 
 
 def _cleaned(texts: pa.Array) -> pa.Array:

@@ -1,9 +1,9 @@
 """Finding the table in a file: where it starts, how wide it is, and what its columns are called."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise, zip_longest
 from statistics import multimode
 
 from catlab.errors import CatlabError
@@ -11,6 +11,7 @@ from catlab.parsing.numbers import NO_VALUE
 from catlab.tables.sources import FORMATS, Row
 
 FIGURE = re.compile(r"[-+−(]?(R?\$|[€£¥])?\s?[.,]?\d[-+\d.,/:\s'eETZ]*[%€)]?")  # number or date
+FENCE = re.compile(r"```\w*|~~~\w*")  # as Markdown puts round a block of text
 YEARS = range(1800, 2200)
 
 
@@ -22,10 +23,17 @@ class Header:
     notes: list[str]
 
 
-def find_header(head: list[Row], header_row: int | None) -> Header:
-    """Decide from a file's first rows, with blank ones left out and cells stripped."""
+def find_header(head: list[Row], header_row: int | None, spans: Mapping[int, list[range]]) -> Header:
+    """Decide from a file's first rows, with blank ones left out and cells stripped.
+
+    `spans` has the columns that a workbook merges on each line.
+    """
     if not head:
         raise CatlabError("The file is empty.")
+    first_line = head[0][0]
+    fences = [at for at, (_, cells) in enumerate(head) if FENCE.fullmatch("".join(cells))]
+    if fences and fences[0] < len(head) - 2:
+        head = head[fences[0] + 1 : fences[1] if fences[1:] else None] or head
     if header_row is None:
         start, has_header = _find_start(head)
     else:
@@ -34,8 +42,11 @@ def find_header(head: list[Row], header_row: int | None) -> Header:
             raise CatlabError(f"Line {header_row} is blank or past the end, so it is no header.")
         start, has_header = lines.index(header_row) if header_row else 0, header_row > 0
 
-    line, cells = head[start]
-    body = [row for _, row in head[start + has_header :]]
+    end = start + has_header
+    if has_header and header_row is None:
+        start, end = _heading(head, start, spans)
+    line, cells = head[start][0], _joined(head[start : max(end, start + 1)], spans)
+    body = [row for _, row in head[end:]]
     if not body and not start:
         raise CatlabError("The file has a header but no rows under it.")
     lengths = [len(row) for row in body]
@@ -55,15 +66,20 @@ def find_header(head: list[Row], header_row: int | None) -> Header:
             f"The header on line {line} is one name short, so the first column is taken to be an "
             "unnamed index. If that is wrong, add the missing name or check the separator."
         )
-    if start:
+    if line > first_line:
         notes.append(f"The table starts on line {line}. The text above it is left out.")
+    if end > start + 1:
+        notes.append(
+            f"Lines {line} to {head[end - 1][0]} are one heading, so each column takes its name "
+            "from all of them. To read only one, set the header row."
+        )
     if not has_header and header_row is None:
         notes.append(
             f"Line {line} looks like data, so the columns are numbered. "
             f"If it is the header, set the header row to {line}."
         )
     names += [""] * (usual - len(names))
-    return Header(line if has_header else 0, line + has_header, names, notes)
+    return Header(line if has_header else 0, head[end - 1][0] + 1 if has_header else line, names, notes)
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -105,7 +121,7 @@ def _loosely(name: str) -> str:
 def _find_start(head: list[Row]) -> tuple[int, bool]:
     """The position of the table's first row, and whether that row is a header."""
     rows = [cells for _, cells in head]
-    usual = max(multimode(_extent(row) for row in rows[len(rows) // 3 :]))
+    usual = _usual_extent(rows)
     start = next(at for at, row in enumerate(rows) if _extent(row) >= usual)
 
     # A title can be as wide as a narrow table. Then a gap and a sure header follow it.
@@ -122,6 +138,77 @@ def _find_start(head: list[Row]) -> tuple[int, bool]:
         if len(above) > usual / 2 and not is_label:
             return start - 1, _is_header(rows[start - 1 :]) is not False
     return start, verdict is not False
+
+
+def _usual_extent(rows: list[list[str]]) -> int:
+    """That of the table's rows, also where the lines of notes round it are more."""
+    extents = list(map(_extent, rows))
+    usual = max(multimode(extents[len(rows) // 3 :]))
+    runs = groupby(range(len(rows)), lambda at: extents[at] > usual)
+    block = max(([*run] for is_wider, run in runs if is_wider), key=len, default=[])
+    if usual <= 2 and len(block) >= max(4, sum(each > usual for each in extents) / 2):
+        wider = max(multimode(extents[at] for at in block))
+        starts = (rows[at : block[-1] + 1] for at in block[:3])
+        if wider > usual + 1 or any(map(_is_header, starts)):
+            return wider
+    return usual
+
+
+def _heading(head: list[Row], start: int, spans: Mapping[int, list[range]]) -> tuple[int, int]:
+    """The range of rows round the header in which each groups the columns of the next."""
+    first = last = start
+    while first and _groups(head[first - 1 :], spans):
+        first -= 1
+    while last + 2 < len(head) and _groups(head[last:], spans):
+        last += 1
+    return first, last + 1
+
+
+def _groups(rows: list[Row], spans: Mapping[int, list[range]]) -> bool:
+    """Whether the first row has names that each stand over several names of the second.
+
+    A title is alone at the start of its row, and a label such as "Source:" ends in a colon.
+    """
+    (line, top), (next_line, low) = rows[:2]
+    top, low = map(list, zip(*zip_longest(top, low, fillvalue=""), strict=True))
+    names, spread = [cell for cell in low if cell], _spread(line, top, len(top), spans)
+    margin = next(at for at, pair in enumerate(zip(top, low, strict=True)) if any(pair))
+    if next_line > line + 1 or not any(top[margin + 1 :]) or any(c.endswith(":") for c in top):
+        return False
+    is_header = _is_header([cells for _, cells in rows[1:]])
+    shared = [at for at in range(1, len(top)) if spread[at] and spread[at] == spread[at - 1]]
+    if not any(low[at] and low[at - 1] for at in shared) or is_header is False:
+        return False
+    if line in spans:
+        return True
+    is_incomplete = len(set(names)) < sum(map(any, zip(top, low, strict=True)))
+    has_groups = len({spread[at] for at in shared}) > 1
+    return bool(is_header) and (is_incomplete or has_groups)
+
+
+def _spread(line: int, cells: list[str], width: int, spans: Mapping[int, list[range]]) -> list[str]:
+    """Each cell over the columns that it is merged with. In text, those are the blanks after it."""
+    spread = [*cells, *[""] * (width - len(cells))]
+    for span in spans.get(line, []) if spans else [range(width)]:
+        for at in range(span.start + 1, min(span.stop, width)):
+            spread[at] = spread[at] or spread[at - 1]
+    return spread
+
+
+def _joined(heading: list[Row], spans: Mapping[int, list[range]]) -> list[str]:
+    """One name for each column, from the top down: "2024 Sales"."""
+    *groups, (_, last) = heading
+    width = max(len(cells) for _, cells in heading)
+    last = [*last, *[""] * (width - len(last))]
+    for line, cells in reversed(groups):
+        spread = _spread(line, cells, width, spans)
+        above = (
+            each if name else own for each, own, name in zip_longest(spread, cells, last)
+        )
+        last = [
+            " ".join(dict.fromkeys(filter(None, pair))) for pair in zip(above, last, strict=True)
+        ]
+    return last
 
 
 def _is_header(rows: list[list[str]]) -> bool | None:

@@ -13,9 +13,12 @@ from catlab.columns.column import Column
 from catlab.columns.judgement import Judgement
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
-from catlab.parsing.numbers import parse_numbers
+from catlab.parsing.numbers import means_no_value, parse_numbers
+from catlab.parsing.shapes import shaped
+from catlab.parsing.words import are_ticked_boxes
 from catlab.tables.cells import Cells, cells_of_frame, read_cells
 from catlab.tables.frames import ArrowStream, as_frame
+from catlab.tables.layout import FIGURE
 from catlab.tables.limits import LOCAL_LIMITS, Limits
 from catlab.tables.roles import judge_columns
 from catlab.tables.sources import ReadOptions
@@ -23,6 +26,8 @@ from catlab.tables.table import Table
 
 TableLike: TypeAlias = pd.DataFrame | ArrowStream | str | PathLike[str]
 AUTOMATIC = ReadOptions()
+# How programs write a missing value. "None" and "-" are too often answers in their own right.
+NULLS = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan"]
 DECIMAL_HINTS = {".": re.compile(r"\.\d|,\d{3},"), ",": re.compile(r",\d|\.\d{3}\.")}
 
 
@@ -35,7 +40,7 @@ def read_table(
         cells.facts["decimal"] = f"{'point' if options.decimal == '.' else 'comma'}, as chosen"
     elif cells.facts["format"] == "text":
         cells.facts["decimal"] = _decimal_habit(cells)
-    return table_of(cells)
+    return table_of(_with_nulls(cells))
 
 
 def load_table(
@@ -45,7 +50,7 @@ def load_table(
     if isinstance(source, str | PathLike):
         table = read_table(read_bytes(Path(source), LOCAL_LIMITS.megabytes * 10**6), options)
     else:
-        table = table_of(cells_of_frame(as_frame(source)))
+        table = table_of(_with_nulls(cells_of_frame(as_frame(source))))
     return table.with_roles(roles or {})
 
 
@@ -55,14 +60,28 @@ def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Ta
     habit = cells.facts.get("decimal", "point")
     thousands = {"point": ",", "comma": ".", "point or comma": ""}[habit.partition(",")[0]]
     certain = habit.endswith("as chosen")
-    exact = set(cells.exact)
+    exact, nulls = set(cells.exact), cells.facts.get("missing", "").split()
     columns = {
-        name: Column(values, ",", True) if name in exact else Column(values, thousands, certain)
+        name: Column(values, *((",", True) if name in exact else (thousands, certain)), nulls=nulls)
         for name, values in cells.frame.items()
     }
     judgements = judgements or judge_columns(list(columns.values()))
     notes, sheets = tuple(cells.notes), tuple(cells.sheets)
     return Table(columns, judgements, cells.facts, notes, sheets, tuple(cells.exact))
+
+
+def _with_nulls(cells: Cells) -> Cells:
+    """A file that has NA among its numbers also means no value by it among its words."""
+    shown: set[str] = set()
+    for name, values in cells.frame.items():
+        texts = values.array.categories
+        if name not in cells.exact and (own := set(texts[texts.isin(NULLS)]) - shown):
+            some = texts[:300][~means_no_value(texts[:300])]
+            if len(some) and shaped(some, f"{FIGURE.pattern}|(?i:true|false)").mean() > 0.9:
+                shown |= own
+    if shown:
+        cells.facts["missing"] = " ".join(sorted(shown))
+    return cells
 
 
 def _decimal_habit(cells: Cells) -> str:
@@ -72,7 +91,7 @@ def _decimal_habit(cells: Cells) -> str:
         texts = values.array.categories[:300]
         joined = "\n".join(texts.tolist())
         hinted = {mark for mark, hint in DECIMAL_HINTS.items() if hint.search(joined)}
-        if hinted - shown:
+        if hinted - shown and not are_ticked_boxes(texts[~means_no_value(texts)]):
             numbers = parse_numbers(texts, thousands=".")
             if np.isnan(numbers.values).mean() < 0.5:
                 shown |= set(numbers.decimal_marks)

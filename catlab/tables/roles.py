@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from catlab.columns.column import Column
-from catlab.columns.judgement import ID_WORDS, Judgement, name_words
+from catlab.columns.judgement import ID_WORDS, Judgement
+from catlab.parsing.words import name_words
 from catlab.columns.kinds import KINDS
 from catlab.columns.plain import judge_plainly
 from catlab.tables import merchants

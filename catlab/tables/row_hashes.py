@@ -5,6 +5,7 @@ import pandas as pd
 
 from catlab.arrays import IntArray
 from catlab.columns.column import Column
+from catlab.parsing.numbers import NULLS
 from catlab.tables.table import Table
 
 
@@ -17,10 +18,11 @@ def hash_rows(table: Table, columns: list[str]) -> IntArray:
 
 def _hash_cells(column: Column) -> IntArray:
     """A row is the same after a trip through pandas, where 1.50 becomes 1.5 and NA a blank."""
-    numbers = column.as_numbers.values
+    numbers = column.bare_numbers.values
     fraction, exponent = np.frexp(numbers)
     with np.errstate(over="ignore"):  # huge numbers all hash as inf
         hashes = pd.util.hash_array(np.ldexp(np.round(fraction * 2**44), exponent))
     texts = column.texts[is_text := np.isnan(numbers)].str.lower()
     hashes[is_text] = pd.util.hash_array(texts.to_numpy(object), categorize=False)
-    return np.append(hashes * ~column.no_value, np.uint64(0))[column.cells.codes]
+    hashes[is_text] *= ~texts.isin(NULLS)
+    return np.append(hashes, np.uint64(0))[column.cells.codes]

@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import PurePosixPath
 
 import chardet
@@ -22,12 +22,19 @@ from catlab.wording import listing, quote
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".parquet", ".xlsx")
 FORMATS = "catlab reads CSV, TSV, Parquet and .xlsx files, also inside .zip or .gz."
+NOT_TEXT = (
+    f"The file is not a table, or its text encoding must be chosen, such as utf-16-le. {FORMATS}"
+)
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
 DIGITS = re.compile(r"\s*[-+]?[\d.,/: -]+$")
 QUOTED = re.compile(r'"[^"]*"')
-# A curly quote or a dash that lost its high byte is one of these. Binary files hold the others too.
-STRAY_CONTROLS = bytes([*range(0x10, 0x1B), *range(0x1C, 0x20)])
-ASCII_CONTROLS = STRAY_CONTROLS + bytes(range(1, 9))  # without the shifts that ISO 2022 needs
+CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
+CELL_END = re.compile(rb"[,;\t\r\n]")
+# What spreadsheets and databases write. Among rarer encodings, a few names are too little to go by.
+ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", "cp932", "gb18030", "big5", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "euc-jp"),
+]
 END_OF_FILE = b"\x1a"  # as DOS programs mark it, on a line of its own
 
 Row = tuple[int, list[str]]  # the line it starts on, and its cells
@@ -60,6 +67,7 @@ class Source:
     facts: dict[str, str]
     sheets: list[str] = field(default_factory=list)
     exact: set[int] = field(default_factory=set)  # the columns in which fractions came as numbers
+    spans: dict[int, list[range]] = field(default_factory=dict)  # each line's merged columns
 
 
 def unpack(data: bytes, limits: Limits) -> bytes:
@@ -92,7 +100,7 @@ def unpack(data: bytes, limits: Limits) -> bytes:
 def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     encoding = options.encoding or _encoding(data)
     if encoding is None:
-        raise CatlabError(f"The file is not a table, or not in a known text encoding. {FORMATS}")
+        raise CatlabError(NOT_TEXT)
     if data.endswith((b"\n" + END_OF_FILE, b"\r" + END_OF_FILE)):
         data = data.removesuffix(END_OF_FILE)
     lines = _lines(data, encoding)
@@ -100,6 +108,8 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     sample = "".join(line.rstrip("\r\n")[:2_000] + "\n" for line in head if line.strip())
     if not sample:
         raise CatlabError("The file is empty.")
+    if len(CONTROL.findall(sample)) + sample.count("\0") > len(sample) / 8:
+        raise CatlabError(NOT_TEXT)
     if DOCUMENT.match(sample):
         raise CatlabError(f"The file is not a table. {FORMATS}")
 
@@ -112,12 +122,10 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
 
 
 def _encoding(data: bytes) -> str | None:
-    """None for a binary file. chardet would also say so of a text with a few control characters."""
-    if b"\0" not in data:
-        text = data.translate(None, ASCII_CONTROLS if data.isascii() else STRAY_CONTROLS)
-        if len(text) > 0.7 * len(data):
-            data = text
-    return chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    """None for a binary file. Plain cells read alike in any encoding, and would drown the others."""
+    lines = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 2_000))
+    cells = b" ".join(dict.fromkeys(filterfalse(bytes.isascii, CELL_END.split(lines))))
+    return chardet.detect(cells, include_encodings=ENCODINGS)["encoding"]
 
 
 def _lines(data: bytes, encoding: str) -> Iterator[str]:

@@ -20,13 +20,14 @@ from catlab.columns.notes import stray_cells
 from catlab.columns.quantity import QuantityKind
 from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
-from catlab.parsing.dates import date_part, parse_dates
-from catlab.parsing.words import may_be_figure
+from catlab.parsing.dates import date_part, parse_dates, short_years
+from catlab.parsing.shapes import shaped
 from catlab.stored import stored
 from catlab.wording import quote
 
 PARTS = ("month", "weekday", "hour")
 DAY = 86_400  # seconds
+DOUBTLESS = (pd.Timestamp.now().year - 50, pd.Timestamp.now().year + 10)  # years
 
 
 class DateKind(QuantityKind):
@@ -36,8 +37,8 @@ class DateKind(QuantityKind):
     noun = "date"
 
     def judge(self, column: Column) -> Judgement | None:
-        glimpse = column.glimpse  # this spares parsing most text
-        if not any(map(may_be_figure, glimpse)) or np.isnan(parse_dates(glimpse).seconds).all():
+        glimpse = column.glimpse[shaped(column.glimpse, r".{0,30}\d\d.{0,40}")]  # not most text
+        if not len(glimpse) or np.isnan(parse_dates(glimpse).seconds).all():
             return None
         are_dates = is_mostly_read(column, self.values(column))
         return Judgement(self.role, "dates") if are_dates else None
@@ -49,22 +50,37 @@ class DateKind(QuantityKind):
 
     def conventions(self, column: Column) -> Conventions:
         dates = column.as_dates
-        return column.conventions(day_first=dates.day_first, date_unit=dates.unit)
+        return column.conventions(
+            day_first=dates.day_first,
+            last_year=column.last_year,
+            local_time=True,
+            date_unit=dates.unit,
+        )
 
     def values(self, column: Column) -> FloatArray:
         return column.as_dates.seconds
 
     def notes(self, column: Column) -> Iterator[str]:
         yield from stray_cells(column, np.isnan(column.as_dates.seconds), "holds dates")
-        if text := column.as_dates.guessed:
+        name, dates = quote(column.name), column.as_dates
+        if text := dates.guessed:
             yield (
-                f"In column {quote(column.name)}, dates such as {quote(text)} do not show whether "
-                "the day or the month comes first. They are read day first; write them as "
-                "2024-12-31 to be sure."
+                f"In column {name}, dates such as {quote(text)} do not show whether the day or the "
+                f"month comes first. They are read {'day' if dates.day_first else 'month'} first; "
+                "write them as 2024-12-31 to be sure."
+            )
+        short = np.flatnonzero(np.isfinite(short_years(column.texts) + dates.local))
+        years = pd.to_datetime(np.floor(dates.local[short]), unit="s").year
+        if len(short) and not DOUBTLESS[0] <= years.min() <= years.max() <= DOUBTLESS[1]:
+            yield (
+                f"In column {name}, dates such as {quote(column.texts[short[0]])} do not show "
+                f"their century. They are read as {years.min()} to {years.max()}; write the years "
+                "in full to be sure."
             )
 
     def typed(self, column: Column) -> pd.Series:
-        if self.unreadable(column).any():
+        dates = column.as_dates
+        if self.unreadable(column).any() or (abs(dates.local - dates.seconds) > 0).any():
             return typed_values(column)
         return typed_values(column, pd.to_datetime(np.round(column.seconds() * 1e6), unit="us"))
 
@@ -72,11 +88,11 @@ class DateKind(QuantityKind):
         return DateInput.fit(column, options, budget)
 
     def facet(self, column: Column) -> Facet:
-        return DateFacet(column.name, column.seconds())
+        return DateFacet(column.name, column.local_seconds())
 
     def conditions(self, column: Column) -> Conditions:
         """A cut is the start of a day, so that no condition depends on when a day ends."""
-        return cut_conditions(column.seconds(), _round_moments, cut_is_above=True)
+        return cut_conditions(column.local_seconds(), _round_moments, cut_is_above=True)
 
 
 KIND = DateKind()
@@ -98,7 +114,7 @@ class DateInput(NumberInput):
 
     @classmethod
     def fit(cls, column: Column, options: InputOptions, budget: Budget) -> Self:
-        parts = {part: Levels.fit(date_part(column.seconds(), part)) for part in PARTS}
+        parts = {part: Levels.fit(date_part(column.local_seconds(), part)) for part in PARTS}
         varying = {part: levels for part, levels in parts.items() if levels.size > 1}
         return replace(super().fit(column, options, budget), parts=varying)
 
@@ -123,7 +139,7 @@ class DateInput(NumberInput):
 
     def _codes_of_texts(self, column: Column) -> list[IntArray]:
         """For each distinct text, and then for a blank."""
-        seconds = np.append(self.kind.values(column), np.nan)
+        seconds = np.append(column.as_dates.local, np.nan)
         return [levels.encode(date_part(seconds, part)) for part, levels in self.parts.items()]
 
 

@@ -17,14 +17,14 @@ from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kind import Kind
 from catlab.columns.levels import UNKNOWN, Levels
-from catlab.columns.notes import codes_or_amounts, stray_cells
+from catlab.columns.notes import codes_or_amounts, marked_numbers, mixed_units, stray_cells
 from catlab.columns.number_roles import judge_numbers
 from catlab.columns.quantity import QuantityKind
 from catlab.columns.scales import Scale
 from catlab.columns.typed import typed_values
 from catlab.errors import CatlabError
 from catlab.parsing.durations import format_duration
-from catlab.parsing.words import may_be_figure
+from catlab.parsing.words import are_ticked_boxes, may_be_numbers
 from catlab.stored import stored
 from catlab.wording import count, listing, quote
 
@@ -36,9 +36,9 @@ class NumericKind(QuantityKind):
 
     def judge(self, column: Column) -> Judgement | None:
         """Numbers may also turn out to be codes, dates or the rows' own numbers."""
-        if not any(map(may_be_figure, column.glimpse)):  # this spares parsing most text
+        if not may_be_numbers(column.glimpse) or not is_mostly_read(column, self.values(column)):
             return None
-        if not is_mostly_read(column, self.values(column)):
+        if are_ticked_boxes(column.texts[~column.no_value]):
             return None
         if column.clock:
             return Judgement(self.role, "durations or times of day, in seconds")
@@ -50,11 +50,14 @@ class NumericKind(QuantityKind):
             raise CatlabError(f"Column {name} holds no numbers, so it cannot be numeric.")
 
     def conventions(self, column: Column) -> Conventions:
-        return column.conventions(thousands=column.as_numbers.thousands, clock=column.clock)
+        thousands = column.as_numbers.thousands
+        return column.conventions(thousands=thousands, clock=column.clock, notation=column.notation)
 
     def notes(self, column: Column) -> Iterator[str]:
         numbers = column.as_numbers
         yield from stray_cells(column, np.isnan(numbers.values), "is numeric")
+        yield from marked_numbers(column)
+        yield from mixed_units(column)
         if text := numbers.guessed:
             mark = "," if "," in text else "."
             if mark == "," or numbers.thousands != ",":

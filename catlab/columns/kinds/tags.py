@@ -26,7 +26,7 @@ from catlab.columns.plain import judge_plainly
 from catlab.columns.preservation import Scorer, overlap_preservation
 from catlab.parsing.shapes import shaped
 from catlab.parsing.tags import Tags, split_tags
-from catlab.parsing.words import are_bracketed, are_lists, are_records
+from catlab.parsing.words import are_bracketed, are_lists, are_records, are_ticked_boxes
 from catlab.stored import stored
 from catlab.wording import quote
 
@@ -49,9 +49,10 @@ class TagsKind(Kind):
             return None
         plainly = judge_plainly(column)
         repeats = plainly.role == categorical.KIND.role
+        filled = column.texts[~column.no_value]
         if are_records(glimpse):
             return Judgement(plainly.role if repeats else "ignored", "nested records")
-        if are_bracketed(glimpse) or are_lists(column.texts):
+        if are_bracketed(glimpse) or are_lists(filled) or are_ticked_boxes(filled):
             return Judgement(self.role, "a list in each cell")
         if shaped(glimpse, r"\[[-+\d.,eE\[\] ]*\]").all() and not repeats:
             return Judgement("ignored", "arrays of numbers")

@@ -16,7 +16,8 @@ from catlab.columns.conditions import Condition, Conditions, Relation, Rows, row
 from catlab.columns.facets import Facet, TextFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
-from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
+from catlab.columns.judgement import CODE_WORDS, Judgement
+from catlab.parsing.words import name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.levels import commonest_levels, level_names
 from catlab.columns.plain import is_free_text, is_varied
