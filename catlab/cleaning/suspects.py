@@ -11,10 +11,10 @@ from catlab.cleaning.numbers import far_from_column, far_from_group
 from catlab.cleaning.rules import Rules
 from catlab.cleaning.shapes import odd_shapes, stray_texts
 from catlab.columns.judgement import CODE_WORDS, Judgement
-from catlab.parsing.words import name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import numeric
 from catlab.parsing.shapes import shaped
+from catlab.parsing.words import name_words
 from catlab.tables.table import Table
 
 MOSTLY = 0.8  # of the rows

@@ -212,7 +212,8 @@ class Column:
     @cached_property
     def notation(self) -> Notation | None:
         if self._fixed:
-            return self._fixed.notation
+            unit = self._fixed.unit
+            return None if unit is None else Notation(unit, self._fixed.multiples)
         if self.clock or self._plain is not None:
             return Notation()
         return self.marks.notation(self.counts * ~self.no_value)

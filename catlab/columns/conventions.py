@@ -9,7 +9,6 @@ from catlab.parsing.dates import DATE_UNITS
 from catlab.parsing.durations import CLOCKS
 from catlab.parsing.numbers import NULLS
 from catlab.parsing.tags import TAG_SEPARATORS
-from catlab.parsing.units import Notation
 from catlab.wording import quote
 
 NUMERIC_CODE = re.compile(r"-?[0-9.,]+")
@@ -26,7 +25,8 @@ class Conventions:
     missing: list[str] = field(default_factory=ALWAYS_MISSING.copy)  # lower case fits any case
     thousands: str = ","  # the mark that groups thousands in 1,234 or 1.234; "" for neither
     clock: str = ""  # for durations, what the 12 in 12:30 counts; "" for plain numbers
-    notation: Notation | None = None  # None if a number with a unit, bound or flag is unreadable
+    unit: str | None = None  # that a number may have; with None, not even a bound or a flag
+    multiples: bool = False  # whether 12k is 12,000
     day_first: bool = True
     last_year: int = 0  # the latest that two digits stand for; with 0, they are the nearest year
     local_time: bool = False  # whether a date's hour and day are those of its own zone, or of UTC

@@ -19,7 +19,6 @@ from catlab.errors import CatlabError
 from catlab.files import read_bytes
 from catlab.tables.cells import (
     cells_of_frame,
-    open_parquet,
     own_metadata,
     read_cells,
     reporting_damage,
@@ -27,6 +26,7 @@ from catlab.tables.cells import (
 from catlab.tables.export import ATTRS_KEY, PANDAS_ATTRS, side_by_side
 from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.limits import LOCAL_LIMITS, Limits
+from catlab.tables.parquet import read_parquet
 from catlab.tables.reading import AUTOMATIC, TableLike
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import ROW, Table
@@ -119,7 +119,7 @@ def read_embedding(
     if not data.startswith(b"PAR1"):
         return embedding_of_frame(read_cells(data, options, limits).frame, id_name, {})
     with reporting_damage():  # vectors are floats already, so they need not pass through text
-        table = open_parquet(data, limits).read()
+        table = read_parquet(data, limits)
     return embedding_of_frame(table.to_pandas(ignore_metadata=True), id_name, _recorded(table))
 
 

@@ -13,7 +13,7 @@ from catlab.parsing.shapes import replaced, shaped
 BOUND = r"(?:[<>]=?|[≤≥~≈]) ?"
 NUMBER = rf"[-+−]?(?:{CURRENCY} ?)?(?:\d+(?:[.,' ]\d+)*|\.\d+)"
 UNIT = r"[\pL°‰\"'][\pL°/²³.]{0,11}(?: [a-z]{1,5}\.?)?|[\pL/]{0,8}(?:m|ft)[23]"
-# Statistical offices flag a value as provisional, estimated, after a break in the series, and so on.
+# Statistical offices flag a value as provisional, estimated, unreliable, and so on.
 SURE_FLAG = r" [bepru]{1,3}| ?[*†‡]+| ?\([a-zA-Z]{1,3}\)| ?\[\w{1,3}\]"
 FLAG = rf"{SURE_FLAG}| [bcdefnprsuz]{{1,3}}"  # " s" and " d" may as well be seconds and days
 MARKED = rf"({BOUND})?({NUMBER})\+?({FLAG}|[ \xa0]?(?:{UNIT}))?"

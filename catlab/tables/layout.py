@@ -23,7 +23,9 @@ class Header:
     notes: list[str]
 
 
-def find_header(head: list[Row], header_row: int | None, spans: Mapping[int, list[range]]) -> Header:
+def find_header(
+    head: list[Row], header_row: int | None, spans: Mapping[int, list[range]]
+) -> Header:
     """Decide from a file's first rows, with blank ones left out and cells stripped.
 
     `spans` has the columns that a workbook merges on each line.
@@ -43,8 +45,8 @@ def find_header(head: list[Row], header_row: int | None, spans: Mapping[int, lis
         start, has_header = lines.index(header_row) if header_row else 0, header_row > 0
 
     end = start + has_header
-    if has_header and header_row is None:
-        start, end = _heading(head, start, spans)
+    if header_row is None and len(heading := _heading(head, start, spans)) > 1:
+        start, end, has_header = heading.start, heading.stop, True
     line, cells = head[start][0], _joined(head[start : max(end, start + 1)], spans)
     body = [row for _, row in head[end:]]
     if not body and not start:
@@ -79,7 +81,9 @@ def find_header(head: list[Row], header_row: int | None, spans: Mapping[int, lis
             f"If it is the header, set the header row to {line}."
         )
     names += [""] * (usual - len(names))
-    return Header(line if has_header else 0, head[end - 1][0] + 1 if has_header else line, names, notes)
+    return Header(
+        line if has_header else 0, head[end - 1][0] + 1 if has_header else line, names, notes
+    )
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
@@ -154,14 +158,14 @@ def _usual_extent(rows: list[list[str]]) -> int:
     return usual
 
 
-def _heading(head: list[Row], start: int, spans: Mapping[int, list[range]]) -> tuple[int, int]:
+def _heading(head: list[Row], start: int, spans: Mapping[int, list[range]]) -> range:
     """The range of rows round the header in which each groups the columns of the next."""
     first = last = start
     while first and _groups(head[first - 1 :], spans):
         first -= 1
     while last + 2 < len(head) and _groups(head[last:], spans):
         last += 1
-    return first, last + 1
+    return range(first, last + 1)
 
 
 def _groups(rows: list[Row], spans: Mapping[int, list[range]]) -> bool:
@@ -177,7 +181,9 @@ def _groups(rows: list[Row], spans: Mapping[int, list[range]]) -> bool:
         return False
     is_header = _is_header([cells for _, cells in rows[1:]])
     shared = [at for at in range(1, len(top)) if spread[at] and spread[at] == spread[at - 1]]
-    if not any(low[at] and low[at - 1] for at in shared) or is_header is False:
+    repeated = {spread[at] for at, name in enumerate(low) if name and names.count(name) > 1}
+    is_over_several = any(low[at] and low[at - 1] for at in shared) or len(repeated - {""}) > 1
+    if not is_over_several or is_header is False:
         return False
     if line in spans:
         return True
@@ -202,9 +208,7 @@ def _joined(heading: list[Row], spans: Mapping[int, list[range]]) -> list[str]:
     last = [*last, *[""] * (width - len(last))]
     for line, cells in reversed(groups):
         spread = _spread(line, cells, width, spans)
-        above = (
-            each if name else own for each, own, name in zip_longest(spread, cells, last)
-        )
+        above = (each if name else own for each, own, name in zip_longest(spread, cells, last))
         last = [
             " ".join(dict.fromkeys(filter(None, pair))) for pair in zip(above, last, strict=True)
         ]

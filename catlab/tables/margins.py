@@ -25,7 +25,7 @@ UNIT = re.compile(
     rf"[(\[].*[)\]]|\S{{1,8}}/\S{{1,8}}|(?:in )?(?:{CURRENCY}|%|°.?|[µμkcmn]?[gmlsLVAWJ][23²³]?)"
     r"|(?i:per .*|(?:year|yr|month|day|hour|min|sec|lb|unit|count|pc)s?|h|ft|kwh|ppm|percent)"
 )
-TOTAL = r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt\w*|soma|итого|всего|[合总総][计計])"
+TOTAL = r"(?:grand |sub-?)?(?:total[se]?|totaal|sum|summe|gesamt\w*|soma|итого|[合总][计計])"
 SUMMARY = re.compile(rf"{TOTAL}\b.{{0,30}}|(?:all|overall|average|mean)\b.{{0,20}}", re.IGNORECASE)
 ONLY_TOTAL = re.compile(rf"{TOTAL}(?: general| geral)?:?", re.IGNORECASE)
 FOOTNOTE = re.compile(
@@ -34,7 +34,7 @@ FOOTNOTE = re.compile(
 
 
 def without_margins(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[str]]:
-    """A file's cells by line number, without the rows that are not data, and a note on each kind."""
+    """A file's cells by line, without the rows that are not data, and a note on each kind."""
     notes = []
     for what, find in [
         ("text under the table", _footnotes),
@@ -58,7 +58,7 @@ def margin_notes(frame: pd.DataFrame) -> Iterator[str]:
     totals = frame.index[-1:] if is_labelled else _totals(frame)
     for what, lines in [("units", _subheadings(frame)), ("totals", totals)]:
         for line in lines:
-            yield f"Line {line} looks like a row of {what}. It is kept: remove it if it is not data."
+            yield f"Line {line} looks like a row of {what}. It is kept: remove it if it is no data."
 
 
 def _row(frame: pd.DataFrame, position: int) -> list[str]:
@@ -129,11 +129,14 @@ def _labels(frame: pd.DataFrame) -> list[str]:
 
 
 def _totals(frame: pd.DataFrame) -> pd.Index:
-    """The last rows, while each sums up those above it. "Total Recall" is a film."""
-    end = len(frame)
-    while end > 2 and _ends_in_summary(frame.iloc[:end]):
-        end -= 1
-    return frame.index[end:]
+    """The last rows, from one that sums up those above it. "Total Recall" is a film."""
+    first = len(frame)
+    for end in range(len(frame), 2, -1):
+        if _ends_in_summary(frame.iloc[:end]):
+            first = end - 1
+        elif not _labels(frame.iloc[:end]):
+            break
+    return frame.index[first:]
 
 
 def _ends_in_summary(frame: pd.DataFrame) -> bool:
@@ -157,4 +160,6 @@ def _ends_in_summary(frame: pd.DataFrame) -> bool:
     if any(map(ONLY_TOTAL.fullmatch, labels)):
         has_gaps = not all(cells) and len(set(words)) == 1
         return bool(sums.any() or has_gaps or (largest.all() and len(set(words)) == 1))
-    return bool(sums.sum() > len(figures) / 2 or (means.sum() > len(figures) / 2 and len(words) == 1))
+    return bool(
+        sums.sum() > len(figures) / 2 or (means.sum() > len(figures) / 2 and len(words) == 1)
+    )

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from catlab.tables.limits import Limits
 
-BATCH_BYTES = 100_000_000  # at most, while a column is measured
+BATCH_BYTES = 200_000_000  # at most, while a column is measured
 ITEM_BYTES = 50  # what an item of a list or a record takes as a Python object, beside its text
 
 
@@ -37,8 +37,9 @@ def read_parquet(data: bytes, limits: Limits) -> pa.Table:
         for path, chunks in texts.items()
         if not any(each.startswith("DELTA") for chunk in chunks for each in chunk.encodings)
     ]
+    file = _open(data, coded)
     for path, chunks in texts.items():
-        for part in _text_sizes(_open(data, coded), path, chunks, path in coded, limits):
+        for part in _text_sizes(file, path, chunks):
             size += part
             limits.check_unpacked(size)
     return _open(data, [path for path in coded if path in flat]).read()
@@ -50,17 +51,17 @@ def _open(data: bytes, dictionaries: list[str]) -> pq.ParquetFile:
 
 
 def _text_sizes(
-    file: pq.ParquetFile, path: str, chunks: list[pq.ColumnChunkMetaData], is_coded: bool, limits: Limits
+    file: pq.ParquetFile, path: str, chunks: list[pq.ColumnChunkMetaData]
 ) -> Iterator[int]:
     """The bytes of one column's text, a few rows at a time. No value is longer than its chunk."""
+    empty = file.read_row_groups([], [path])
+    is_coded = "dictionary<" in str(empty.schema.types)
     for number, chunk in enumerate(chunks):
-        rows = file.metadata.row_group(number).num_rows
-        longest = min(chunk.total_uncompressed_size, 4 * limits.cell_length)
-        if chunk.num_values * chunk.total_uncompressed_size < BATCH_BYTES // 100:
-            continue
-        per_row = chunk.num_values / max(rows, 1) * (ITEM_BYTES if is_coded else longest)
-        for batch in file.iter_batches(max(1, int(BATCH_BYTES / per_row)), [number], [path]):
-            yield sum(map(_text_size, batch.columns))
+        if rows := file.metadata.row_group(number).num_rows:
+            longest = ITEM_BYTES if is_coded else chunk.total_uncompressed_size
+            at_once = max(1, BATCH_BYTES * rows // (chunk.num_values * longest + 1))
+            for batch in file.iter_batches(at_once, [number], [path]):
+                yield sum(map(_text_size, batch.columns))
 
 
 def _text_size(values: pa.Array) -> int:

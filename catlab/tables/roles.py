@@ -6,9 +6,9 @@ import numpy as np
 
 from catlab.columns.column import Column
 from catlab.columns.judgement import ID_WORDS, Judgement
-from catlab.parsing.words import name_words
 from catlab.columns.kinds import KINDS
 from catlab.columns.plain import judge_plainly
+from catlab.parsing.words import name_words
 from catlab.tables import merchants
 
 

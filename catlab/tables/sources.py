@@ -28,7 +28,7 @@ NOT_TEXT = (
 DOCUMENT = re.compile(r"""\s*(%PDF|<!doctype|<html|<\?xml|\{\s*"|\[\s*[{\[])""", re.IGNORECASE)
 DIGITS = re.compile(r"\s*[-+]?[\d.,/: -]+$")
 QUOTED = re.compile(r'"[^"]*"')
-CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f]")
+BINARY = re.compile(r"[\0-\x08\x0e\x0f]")  # not \x19 and the like, which mangled quotes become
 CELL_END = re.compile(rb"[,;\t\r\n]")
 # What spreadsheets and databases write. Among rarer encodings, a few names are too little to go by.
 ENCODINGS = [
@@ -108,7 +108,7 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
     sample = "".join(line.rstrip("\r\n")[:2_000] + "\n" for line in head if line.strip())
     if not sample:
         raise CatlabError("The file is empty.")
-    if len(CONTROL.findall(sample)) + sample.count("\0") > len(sample) / 8:
+    if len(BINARY.findall(sample)) > max(2, len(sample) / 50):
         raise CatlabError(NOT_TEXT)
     if DOCUMENT.match(sample):
         raise CatlabError(f"The file is not a table. {FORMATS}")
@@ -122,7 +122,7 @@ def open_text(data: bytes, options: ReadOptions, limits: Limits) -> Source:
 
 
 def _encoding(data: bytes) -> str | None:
-    """None for a binary file. Plain cells read alike in any encoding, and would drown the others."""
+    """Judged on the cells that are not ASCII, which the plain ones would drown."""
     lines = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), 2_000))
     cells = b" ".join(dict.fromkeys(filterfalse(bytes.isascii, CELL_END.split(lines))))
     return chardet.detect(cells, include_encodings=ENCODINGS)["encoding"]

@@ -58,7 +58,10 @@ def open_workbook(data: bytes, options: ReadOptions, limits: Limits) -> Source:
             exact.update(at for at, cell in enumerate(cells) if type(cell) is float and cell % 1)
             texts = [cell_text(cell) for cell in cells]
             carried = {at: each for at, each in carried.items() if each[1] >= line}
-            for at, text in [*shown.get(line, []), *((at, each[0]) for at, each in carried.items())]:
+            for at, text in [
+                *shown.get(line, []),
+                *((at, each[0]) for at, each in carried.items()),
+            ]:
                 texts[at] = text
             for at, last in merged_down.get(line, []):
                 if at < len(texts):
@@ -127,7 +130,7 @@ class _Survey:
         return self.last_row * self.last_column
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        """A cell need not state its address. Only those that may be misread are followed further."""
+        """A cell need not state its address. Only one that may be misread is followed further."""
         tag = tag.rpartition(":")[2]
         if tag == "c":
             self._cell, self._column = attributes, self._column + 1
@@ -174,7 +177,9 @@ class _Survey:
                 "or its format."
             )
         elif number < 1 and re.search("[dy]", LITERALS.sub("", code), re.IGNORECASE):
-            self._show(cell_text(self._day_zero + datetime.timedelta(seconds=round(number * 86_400))))
+            self._show(
+                cell_text(self._day_zero + datetime.timedelta(seconds=round(number * 86_400)))
+            )
 
     def _show(self, text: str) -> None:
         self.shown[self._row].append((self._column - 1, text))

@@ -174,7 +174,7 @@ def test_changing_roles():
             table.with_roles(roles)
 
 
-@pytest.mark.parametrize("twin", ["OSLO", "Oslo.", "Ｏslo"])
+@pytest.mark.parametrize("twin", ["OSLO", "Oslo.", "Os-lo"])
 def test_levels_that_look_alike_are_kept_apart_and_pointed_out(twin):
     table = column_of(["Oslo", "Lima", twin])
     assert len(table["x"].levels.categories) == 3

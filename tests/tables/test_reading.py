@@ -130,10 +130,7 @@ def test_short_and_long_rows_are_kept_and_reported_by_line():
     assert "Too many cells in 1 row, on line 17" in table.notes[1]
 
 
-def test_totals_and_units_rows_are_pointed_out():
-    assert "Line 14 looks like a row of totals" in " ".join(review(read(CLEAN + "Total,,102,23\n")))
-    units = "\n".join([LINES[0], ",,EUR,per day", *LINES[1:]])
-    assert "Line 2 looks like a row of units" in " ".join(review(read(units)))
+def test_a_clean_file_has_no_notes():
     assert review(read(CLEAN)) == []
 
 

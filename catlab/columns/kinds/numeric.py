@@ -1,7 +1,7 @@
 """Numbers, and durations as their seconds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -50,8 +50,10 @@ class NumericKind(QuantityKind):
             raise CatlabError(f"Column {name} holds no numbers, so it cannot be numeric.")
 
     def conventions(self, column: Column) -> Conventions:
-        thousands = column.as_numbers.thousands
-        return column.conventions(thousands=thousands, clock=column.clock, notation=column.notation)
+        notation = asdict(column.notation) if column.notation else {}
+        return column.conventions(
+            thousands=column.as_numbers.thousands, clock=column.clock, **notation
+        )
 
     def notes(self, column: Column) -> Iterator[str]:
         numbers = column.as_numbers

@@ -17,14 +17,13 @@ from catlab.columns.facets import Facet, TextFacet
 from catlab.columns.features import Feature, Known
 from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import CODE_WORDS, Judgement
-from catlab.parsing.words import name_words
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.levels import commonest_levels, level_names
 from catlab.columns.plain import is_free_text, is_varied
 from catlab.columns.preservation import Scorer, overlap_preservation
 from catlab.columns.spelling import CHUNK
 from catlab.ngrams import MAX_LENGTH, Ngrams
-from catlab.parsing.words import differ_by_words
+from catlab.parsing.words import differ_by_words, name_words
 from catlab.stored import stored
 
 MAX_GRAMS = 10_000
