@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -23,7 +23,7 @@ from catlab.arrays import FloatArray, sample_rows
 MAX_LENGTH = 300  # characters of a text that are read
 MAX_GRAMS = 30_000
 FIT_TEXTS = 20_000  # texts from which the n-grams and the components are chosen
-CHUNK = 10_000
+CHUNK = 2 * 10**6  # characters; a word is cut up anew in each chunk that has it
 ACCENTS = re.compile("[\u0300-\u036f]")
 
 Texts: TypeAlias = Sequence[str] | pd.Index
@@ -133,4 +133,6 @@ def _tally(lists: Iterable[list[str]]) -> tuple[sparse.csr_array, np.ndarray]:
 
 
 def _chunks(texts: Texts) -> list[Texts]:
-    return [texts[start : start + CHUNK] for start in range(0, len(texts), CHUNK)]
+    read = np.cumsum(np.minimum(pd.Index(texts, dtype=object).map(len), MAX_LENGTH))
+    ends = np.flatnonzero(np.diff(read // CHUNK)) + 1
+    return [texts[start:end] for start, end in pairwise([0, *ends, len(texts)])]
