@@ -18,6 +18,8 @@ from catlab.encoders.outliers import clip_outliers, working_unit
 from catlab.encoders.ridge import ridge_path
 from catlab.encoders.training import TrainingData
 
+GOOD_ENOUGH = 0.02  # of the ridge's residual: the noise in the means moves a prior far more
+
 
 class Tally(NamedTuple):
     totals: FloatArray  # (categories, outputs)
@@ -105,4 +107,5 @@ class PriorData:
         seen = np.flatnonzero(rows.counts)
         gaps = rows.totals[seen] / rows.counts[seen] - rows.mean
         known, trust = self.features[seen], self.trust(rows.counts[seen, 0])
-        return np.stack([ridge_path(known, gap, trust, ridges, tolerance) for gap in gaps.T], -1)
+        paths = [ridge_path(known, gap, trust, ridges, tolerance, GOOD_ENOUGH) for gap in gaps.T]
+        return np.stack(paths, axis=-1)

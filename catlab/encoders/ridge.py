@@ -9,6 +9,7 @@ from scipy import sparse
 from catlab.arrays import FloatArray
 
 MAX_STEPS = 1_000  # real tables take a few dozen
+USUAL_STEPS = 40
 
 
 def ridge_path(
@@ -17,11 +18,15 @@ def ridge_path(
     weights: FloatArray,
     ridges: Sequence[float],
     tolerance: float,
+    good_enough: float = 0,
 ) -> FloatArray:
     """For each ridge, the b that minimises Σ weights × (y − x b)² + ridge × |b|²: (b, ridges).
 
     That is (A + ridge × I) b = xᵀ W y, with A = xᵀ W x. Lanczos's method builds a small basis in
     which A is tridiagonal. The basis does not depend on the ridge, so all of them share it.
+
+    It stops at a relative residual of `tolerance`, or after the usual steps of `good_enough`. The
+    more rows, the more steps a digit takes, so without that the time would outgrow the table.
     """
     across, weights = x.T, weights.astype(x.dtype)
     start = across @ (weights * y).astype(x.dtype)
@@ -41,7 +46,7 @@ def ridge_path(
         rest = float(np.linalg.norm(direction))
         pivot = diagonal[-1] + min(ridges) - beside[-1] ** 2 / pivot
         error *= rest / pivot
-        if error < tolerance:
+        if error < tolerance or (step >= USUAL_STEPS and error < good_enough):
             break
         beside.append(rest)
         basis[step + 1] = direction / rest
