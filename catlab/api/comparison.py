@@ -22,6 +22,7 @@ from catlab.comparison.verdict import remarks, verdict
 from catlab.encoders.sentence_model import model_name
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
+from catlab.tables.review import reviewed
 
 
 class Comparison:
@@ -118,7 +119,7 @@ def compare(
     if smoothing is not ...:
         asked |= {"smoothing": smoothing, "chose_smoothing": True}
     given = None if isinstance(table, str | PathLike) else as_frame(table)
-    own = load_table(table if given is None else given, roles=roles)
+    own = reviewed(load_table(table if given is None else given, roles=roles))
     question = Question(**asked)
     if given is not None and (target_type, positive, above) == ("auto", None, None):
         y = given.iloc[:, list(own.columns).index(own[target].name)]

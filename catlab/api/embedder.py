@@ -30,6 +30,7 @@ from catlab.files import write_bytes
 from catlab.tables.export import ATTRS_KEY
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
+from catlab.tables.review import reviewed, warn
 from catlab.tables.table import Table
 
 T = TypeVar("T")
@@ -202,14 +203,14 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
             warnings.warn(ROLES_NOT_SAVED, stacklevel=3)
         parameters = self.get_params()
         table = load_table(_checked(X, at_least=2), roles=parameters.pop("roles"))
+        reviewed(table)
         settings = VAESettings(**parameters | {"weights": parameters["weights"] or {}})
         from catlab.embedding.training import train  # loads TensorFlow
 
         model, history = train(table, settings)
         self._keep(replace(model, given_roles=dict(self.roles or {})))
         self.history_ = pd.DataFrame(map(asdict, history.epochs))
-        for message in diagnose(history, model.active_dimensions):
-            warnings.warn(message, stacklevel=3)
+        warn([*model.inputs.respellings(table), *diagnose(history, model.active_dimensions)])
         return table
 
     def _keep(self, model: Model) -> None:
@@ -221,7 +222,9 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
     def _read(self, X: TableLike) -> Table:
         check_is_fitted(self)
         if isinstance(X, str | PathLike):
-            return load_table(X)
+            table = load_table(X)
+            warn(table.notes)
+            return table
         frame, headers = as_frame(_checked(X, at_least=0)), self._model.headers
         if headers and list(frame.columns) == list(range(frame.shape[1])):  # it has no names
             if frame.shape[1] != len(headers):

@@ -32,7 +32,8 @@ from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.tables.layout import match_names
-from catlab.tables.reading import TableLike, load_table
+from catlab.tables.reading import TableLike
+from catlab.tables.review import reviewed
 from catlab.tables.table import ROW, Table
 from catlab.wording import listing, quote
 
@@ -226,7 +227,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
                 stacklevel=3,
             )
         table, headers = encoder_input.read_training_table(X)
-        layout = list(table.columns)
+        layout = list(reviewed(table).columns)
         settings, y = self._settings(layout), encoder_input.per_row(y, "y", len(table))
         joined = self._join(table, y)
         key = joined.entities.key if joined else ""
@@ -319,7 +320,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         fitted = self._fitted
         if isinstance(X, str | PathLike):
-            return fitted.adopt(load_table(X))
+            return fitted.adopt(encoder_input.read_later_file(X))
         frame = encoder_input.named_as_in_training(X, fitted)
         needed = list(match_names(fitted.levels, frame.columns).values())
         whole = (

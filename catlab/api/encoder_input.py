@@ -23,6 +23,7 @@ from catlab.tables.cells import cells_of_frame
 from catlab.tables.frames import as_frame, with_named_index
 from catlab.tables.layout import unique_names
 from catlab.tables.reading import TableLike, load_table, table_of
+from catlab.tables.review import reviewed, warn
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
@@ -41,6 +42,13 @@ def read_training_table(X: Rows) -> tuple[Table, list[str]]:
         return table, list(table.columns)
     frame, headers = training_frame(X)
     return table_of_categories(frame), headers
+
+
+def read_later_file(path: str | PathLike[str]) -> Table:
+    """Its columns will be read as in training, so only its layout has anything to warn of."""
+    table = load_table(path)
+    warn(table.notes)
+    return table
 
 
 def training_frame(X: Rows) -> tuple[pd.DataFrame, list[str]]:
@@ -164,7 +172,7 @@ def read_attributes(
 ) -> Table | None:
     if isinstance(source, pd.DataFrame):
         source = with_named_index(source)
-    return None if source is None else load_table(source, roles=roles)
+    return None if source is None else reviewed(load_table(source, roles=roles))
 
 
 def read_weights(sample_weight: Any, rows: int) -> FloatArray | None:

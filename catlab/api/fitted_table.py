@@ -1,5 +1,6 @@
 """What is fitted to a whole table: its quantities, and encoders for its other columns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from pandas.api.types import is_any_real_numeric_dtype
 from catlab.api.encoder_input import table_of_categories
 from catlab.arrays import FloatArray
 from catlab.columns.conventions import Conventions
+from catlab.columns.inputs import Novelty, tally
 from catlab.columns.kinds import KINDS, numeric
 from catlab.encoders.encoder import beside
 from catlab.encoders.fitted_encoder import FittedEncoder
@@ -20,6 +22,7 @@ from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
 DATE_PARTS = ("year", "month", "day", "day_of_week", "day_of_year", "hour", "minute")
+Tell = Callable[[list[Novelty]], object]
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Quantity:
         """A date keeps the parts that vary in the table."""
         parts: tuple[str, ...] = ()
         if with_parts and table.kinds[name].is_time:
-            moments = _moments(table.quantity(name))
+            moments = _moments(table[name].local_seconds())
             parts = tuple(part for part in DATE_PARTS if getattr(moments, part).nunique() > 1)
         return cls(name, table.roles[name], table.conventions(name), parts)
 
@@ -50,14 +53,16 @@ class Quantity:
             return [self.column]
         return [f"{self.column}_{part}" for part in ("seconds", *self.parts)]
 
-    def transform(self, cells: pd.Series) -> FloatArray:
+    def transform(self, cells: pd.Series, tell: Tell) -> FloatArray:
         """(rows, names). A cell that is blank or cannot be read gives NaN."""
         kind = KINDS[self.role]
         if is_any_real_numeric_dtype(cells) and not kind.is_time:
             return cells.to_numpy(float, na_value=np.nan)[:, None]
-        column = table_of_categories(cells.to_frame())[self.column]
-        values = kind.quantity(column.read_by(self.conventions))
-        return np.column_stack([values, *(getattr(_moments(values), each) for each in self.parts)])
+        column = table_of_categories(cells.to_frame())[self.column].read_by(self.conventions)
+        report = tally(self.column, column.texts, column.counts)
+        tell(report(kind.unreadable(column), f"an unreadable {kind.noun}", "Counted as missing"))
+        parts = (getattr(_moments(column.local_seconds()), each) for each in self.parts)
+        return np.column_stack([kind.quantity(column), *parts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +93,11 @@ class FittedTable:
             for encoder in self.encoders
         ]
 
-    def beside_quantities(self, encoded: list[Matrix], inputs: pd.DataFrame) -> Matrix:
+    def beside_quantities(
+        self, encoded: list[Matrix], inputs: pd.DataFrame, tell: Tell = lambda novelties: None
+    ) -> Matrix:
         """(rows, names), given what each encoder makes of these rows."""
-        numbers = [each.transform(inputs[each.column]) for each in self.quantities]
+        numbers = [each.transform(inputs[each.column], tell) for each in self.quantities]
         return beside([*encoded, *numbers], len(inputs)).astype(float, copy=False)[:, self.output]
 
 

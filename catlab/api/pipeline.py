@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from catlab.api import encoder_input
 from catlab.api.embedder import VAEEmbedder
 from catlab.api.encoder import with_entities
+from catlab.api.encoder_input import read_later_file
 from catlab.api.fitted_table import FittedTable, Quantity
 from catlab.comparison.learners import MODELS, Examples
 from catlab.comparison.problem import LARGEST, Problem
@@ -173,5 +174,5 @@ def _labels(problem: Problem, own_target: pd.Series) -> np.ndarray:
 
 
 def _frame(X: TableLike) -> pd.DataFrame:
-    frame = load_table(X).cells if isinstance(X, str | PathLike) else as_frame(X)
+    frame = read_later_file(X).cells if isinstance(X, str | PathLike) else as_frame(X)
     return frame.set_axis(encoder_input.names_of(frame.columns), axis="columns")

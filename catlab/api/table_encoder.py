@@ -35,6 +35,7 @@ from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.stored import pack, unpack
 from catlab.tables.reading import load_table
+from catlab.tables.review import reviewed, warn
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
@@ -113,7 +114,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         saved, fitted = self._saved, self._saved.table
         if isinstance(X, str | PathLike):
-            inputs = fitted.inputs(load_table(X).cells)
+            inputs = fitted.inputs(encoder_input.read_later_file(X).cells)
         else:
             layout = list(saved.roles)
             inputs = fitted.inputs(encoder_input.named_by(X, layout, saved.headers, "TableEncoder"))
@@ -122,7 +123,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             if encoder.is_supervised and encoder.trained_on.are_all_of(table):
                 warnings.warn(encoder_input.WERE_IN_TRAINING, stacklevel=3)
             encoded.append(encoder.transform(table))
-        return dense(fitted.beside_quantities(encoded, inputs))
+        return dense(fitted.beside_quantities(encoded, inputs, tell=warn))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
@@ -158,6 +159,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
             seed=self.seed, target_type=self.target_type, meaning=model_name(self.meaning)
         )
         frame, headers, table = self._read(X)
+        if table.columns:
+            reviewed(table)
         y = encoder_input.per_row(y, "y", len(frame))
         split = encoder_input.read_split(settings.seed, groups, times, len(frame))
         weights = encoder_input.read_weights(sample_weight, len(frame))

@@ -26,6 +26,7 @@ from catlab.simulation.scenario import DataSettings, Scenario
 from catlab.tables.changes import changed_frame, changed_parquet, changed_table
 from catlab.tables.frames import as_frame
 from catlab.tables.reading import TableLike, load_table
+from catlab.tables.review import reviewed
 from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
@@ -48,7 +49,7 @@ def check(
     a warning says why, and the checks that need no model still run.
     """
     top = TOP.check(top)
-    repair = _repair(load_table(table, roles=roles), model, seed)
+    repair = _repair(reviewed(load_table(table, roles=roles)), model, seed)
     if repair.obstacle:
         warnings.warn(repair.obstacle, stacklevel=2)
     return repair.check(top)
@@ -67,7 +68,7 @@ def fill(
     columns that still have blanks.
     """
     given = _in_memory(table)
-    read = load_table(table if given is None else given, roles=roles)
+    read = reviewed(load_table(table if given is None else given, roles=roles))
     guesses = _repair(read, model, seed).fill()
     if left := Filled(read, guesses).left_blank:
         warnings.warn(left, stacklevel=2)
@@ -95,7 +96,7 @@ def segment(
     """
     check_wanted(segments)
     given = _in_memory(table)
-    read = load_table(table if given is None else given, roles=roles)
+    read = reviewed(load_table(table if given is None else given, roles=roles))
     fitted = _model(model, read, VAESettings(seed=seed))
     read = fitted.adopt(read)
     found = find_segments(read, fitted.embed(read), segments)

@@ -12,7 +12,7 @@ from catlab.arrays import BoolArray
 from catlab.cleaning.dependencies import Dependency, find_dependencies
 from catlab.cleaning.findings import Finding, levels_as_written
 from catlab.cleaning.orders import Order, find_orders
-from catlab.cleaning.spelling import are_alike, misspellings
+from catlab.cleaning.spelling import are_alike, misspelt_levels
 from catlab.columns.judgement import Judgement
 from catlab.columns.kind import Holds
 from catlab.tables.table import Table
@@ -50,7 +50,7 @@ class Rules:
     @cached_property
     def misspelt(self) -> dict[str, dict[int, Finding]]:
         worded = (name for name in self.levels if not self.table.is_quantity(name))
-        return {name: misspellings(self.levels[name]) for name in worded}
+        return {name: misspelt_levels(self.levels[name]) for name in worded}
 
     @cached_property
     def dependencies(self) -> list[Dependency]:

@@ -53,6 +53,7 @@ def trained(
     inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
     tell(
         review(table)
+        + list(map(str, inputs.respellings(table)))
         + long_run_notice(inputs, settings.for_table(len(table), table.roles), len(table))
     )
     from catlab.embedding.training import train

@@ -17,6 +17,7 @@ from catlab.arrays import IntArray
 from catlab.ngrams import fold
 
 CHUNK = 10_000
+MAX_COMMON = 1_000  # levels that others may be slips for
 MAX_EDITS = 4
 LETTERS_PER_EDIT = 8  # beyond the first edit
 MIN_LETTERS = 5  # shorter names are too often one key apart: Lada, Lala
@@ -26,6 +27,9 @@ CODE = re.compile(r"\S*\d\S*|[\W\d_]*|[A-Z]{1,4}")
 # What tells A+ from A-, <50 from >50 and 1.5 from 15 is no mere punctuation.
 PUNCTUATION = re.compile(r"""[\s_'’"“”()!?*]|[.,:;/](?!\d)|(?<=[^\W\d])[-–—](?=\w)|\s[-–—]\s""")
 MEANINGFUL = re.compile(r"\d+|[+<>=#]|-$")  # "Store 12" is no slip for "Store 13", nor A+ for A-
+FILLER = re.compile(
+    r"(?i)^the +(?=\w)|(?<=east|west|orth|outh)ern\b"
+)  # "the Midwest", "Midwestern"
 WORD = re.compile(r"[^\W\d_]+")
 LABEL = re.compile(r"\b(?:\w\w?|[ivx]+)\b")  # as in "Type A" and "Phase III"
 
@@ -59,6 +63,7 @@ def meant_levels(texts: Sequence[str], known: Sequence[str]) -> IntArray:
     A text that is as near to two different levels stands for neither.
     """
     found = np.full(len(texts), -1)
+    texts, known = ([FILLER.sub("", text) for text in each] for each in (texts, known))
     candidates: dict[int, list[tuple[int, int, int]]] = {}
     for text, meant, edits, is_sure in misspellings(texts, known):
         if is_sure:

@@ -15,6 +15,7 @@ from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.columns.column import Column
 from catlab.columns.inputs import Batch, Budget, Input, Novelty
 from catlab.columns.kinds import KINDS, numeric
+from catlab.columns.kinds.categorical import RESPELT, LevelInput
 from catlab.columns.levels import UNKNOWN, Levels
 from catlab.embedding.presets import PRESETS
 from catlab.errors import CatlabError
@@ -156,6 +157,16 @@ class Inputs:
                 what = "no value, as the table lacks it"
                 found.append(Novelty(each.column, what, len(table), "", "Counted as average"))
         return found
+
+    def respellings(self, table: Table) -> list[Novelty]:
+        """The levels that are read as others, of which a user must hear also in training."""
+        return [
+            novelty
+            for each, column, _, _ in self._found_in(table)
+            if column and isinstance(each, LevelInput) and each.spelt
+            for novelty in each.novelties(column)
+            if novelty.what == RESPELT
+        ]
 
     def _found_in(self, table: Table) -> Iterator[tuple[Input, Column | None, slice, slice]]:
         columns = self.read(table).columns

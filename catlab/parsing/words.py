@@ -39,6 +39,8 @@ def are_decimal_codes(texts: pd.Index, counts: IntArray, name: str) -> bool:
     if padded > (max(1, rows / 100) if rows > 20 else 0) and texts.str.len().nunique() > 1:
         return True
     words = name_words(name)
+    if counts[shaped(texts, r"0\..*")].sum() > rows / 2:  # shares and correlations
+        return False
     return bool(words & DECIMAL_CODE_WORDS and not words & {"age", "at", "to", "since", "time"})
 
 

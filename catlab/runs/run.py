@@ -93,6 +93,9 @@ class Run:
         return Embedding.of(self.model(), self.table())
 
     @bounded_cache(256)
+    def respellings(self) -> list[Novelty]:
+        return self.model().inputs.respellings(self.table())
+
     def novelties(self) -> list[Novelty]:
         return self.model().inputs.novelties(self.table())
 

@@ -182,7 +182,8 @@ def _groups(rows: list[Row], spans: Mapping[int, list[range]]) -> bool:
     is_header = _is_header([cells for _, cells in rows[1:]])
     shared = [at for at in range(1, len(top)) if spread[at] and spread[at] == spread[at - 1]]
     repeated = {spread[at] for at, name in enumerate(low) if name and names.count(name) > 1}
-    is_over_several = any(low[at] and low[at - 1] for at in shared) or len(repeated - {""}) > 1
+    tells_apart = len(repeated - {""}) > 1 and not all(top)
+    is_over_several = tells_apart or any(low[at] and low[at - 1] for at in shared)
     if not is_over_several or is_header is False:
         return False
     if line in spans:

@@ -1,7 +1,5 @@
 """Levels that may be one level, typed in several ways. They are proposed, never merged unasked."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,14 +8,10 @@ import numpy as np
 
 from catlab.columns.column import Column
 from catlab.columns.kind import Holds
+from catlab.columns.spelling import MAX_COMMON, RARER, WORD, bare_spelling, misspellings
 from catlab.tables.table import Table
 
 MAX_LEVELS = 50_000
-SLIP_LENGTHS = range(5, 60)  # shorter words are too often one key apart: Iran, Iraq
-RARER = 3  # a slip is at least this many times rarer than what was meant
-ACCENTS = re.compile("[\u0300-\u036f]")
-# What tells A+ from A-, <50 from >50 and 1.5 from 15 is no mere punctuation.
-PUNCTUATION = re.compile(r"""[\s_'’"“”()!?*]|[.,:;/](?!\d)|(?<=[^\W\d])[-–—](?=\w)|\s[-–—]\s""")
 
 Merges = dict[str, dict[str, str]]
 
@@ -111,54 +105,21 @@ def look_alikes(column: Column, slips: bool = True) -> list[LookAlikes]:
         if len(each) > 1
     ]
     if slips:
-        totals = {bare: sum(map(counts.__getitem__, each)) for bare, each in spellings.items()}
-        for rare, common in _slips(totals):
-            (slip, *variants), meant = spellings[rare], spellings[common][0]
-            if not differ_in_a_label(slip, meant):
-                pair = {meant: counts[meant], slip: counts[slip]}
-                groups.append(LookAlikes(column.name, pair, True, tuple(variants)))
+        totals = {each[0]: sum(map(counts.__getitem__, each)) for each in spellings.values()}
+        for slip, meant in _slips(totals):
+            variants = tuple(spellings[bare_spelling(slip)][1:])
+            pair = {meant: counts[meant], slip: counts[slip]}
+            groups.append(LookAlikes(column.name, pair, True, variants))
     return sorted(groups, key=lambda group: (group.is_slip, -sum(group.counts.values())))
 
 
-def bare_spelling(level: str) -> str:
-    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", level).casefold())
-    return PUNCTUATION.sub("", plain) or level
-
-
 def _slips(totals: Mapping[str, int]) -> Iterator[tuple[str, str]]:
-    """Each rare spelling with a common one that is one key away.
-
-    Two such words are equal once each has lost at most one letter, so no others are compared.
-    """
-    common: dict[str, list[str]] = defaultdict(list)
-    for word in sorted(totals, key=lambda word: -totals[word]):
-        if len(word) + 1 not in SLIP_LENGTHS or not word[0].isalpha():
-            continue
-        shorter = {word, *(word[:at] + word[at + 1 :] for at in range(1, len(word)))}
-        near = {other for each in shorter for other in common.get(each, ())}
-        meant = [
-            other
-            for other in near
-            if totals[other] >= RARER * totals[word] and _is_slip(word, other)
-        ]
-        if meant:
-            yield word, max(meant, key=lambda other: (totals[other], other))
-        elif totals[word] >= RARER and len(word) in SLIP_LENGTHS:
-            for each in shorter:
-                common[each].append(word)
-
-
-def _is_slip(first: str, second: str) -> bool:
-    """Whether a letter was dropped, added or changed, or two were swapped. Digits never slip."""
-    for _ in ("start", "end"):
-        while first and first[0] == second[:1]:
-            first, second = first[1:], second[1:]
-        first, second = first[::-1], second[::-1]
-    swapped = len(first) == 2 and first == second[::-1]
-    return (first + second).isalpha() and (swapped or max(len(first), len(second)) == 1)
-
-
-def differ_in_a_label(first: str, second: str) -> bool:
-    """As "Type A" and "Type B" do, or "Phase I" and "Phase II"."""
-    words = [set(re.findall(r"[^\W_]+", text.casefold())) for text in (first, second)]
-    return all(len(word) <= 3 for word in words[0] ^ words[1])
+    """Each rare spelling, with the commonest level that it is surely a slip for."""
+    levels = sorted(filter(WORD.match, totals), key=lambda level: -totals[level])
+    common = [level for level in levels[:MAX_COMMON] if totals[level] >= RARER]
+    found: dict[str, str] = {}
+    for text, meant, _, is_sure in misspellings(levels, common):
+        slip, level = levels[text], common[meant]
+        if is_sure and totals[level] >= RARER * totals[slip] and level not in found:
+            found.setdefault(slip, level)
+    yield from found.items()

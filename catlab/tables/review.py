@@ -1,6 +1,7 @@
 """What a user should know about a table: a summary of each column, and notes on its dirt."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from catlab.columns.column import Column
@@ -45,6 +46,17 @@ def review(table: Table) -> list[str]:
         judged = [each for each in columns if table.judgements[each.name] != Judgement.chosen(role)]
         notes += kind.joint_notes(columns, judged)
     return notes
+
+
+def reviewed(table: Table) -> Table:
+    """The table, after a warning of each note: in Python, that is where a user will see them."""
+    warn(review(table))
+    return table
+
+
+def warn(notes: Iterable[object]) -> None:
+    for note in notes:
+        warnings.warn(str(note), stacklevel=4)
 
 
 def _look_alike_notes(column: Column) -> Iterator[str]:

@@ -65,7 +65,7 @@ def test_headers_match_in_any_case_and_most_columns_are_needed(fitted):
     model, vectors = fitted
     shouted = as_file(FRAME.rename(columns=str.upper))
     np.testing.assert_array_equal(model.embed(shouted), vectors)
-    assert not any(each.is_news for each in model.inputs.novelties(shouted))
+    assert model.inputs.novelties(shouted) == model.inputs.novelties(as_file(FRAME))
     with pytest.raises(CatlabError, match=r'only 3 of the model\'s 8 columns: it lacks "day"'):
         model.inputs.novelties(as_file(FRAME.iloc[:, :3]))
 
@@ -81,7 +81,6 @@ def test_each_kind_of_surprise_is_counted_with_an_example(fitted):
     )
     assert reported(fitted[0].inputs, rows.drop(columns="lap")) == [
         ("grade", 2, "a new level", "Z"),
-        ("grade", 1, "a blank", ""),
         ("price", 1, "an unreadable number", "on request"),
         ("price", 1, "a number beyond the range of training", "9.999"),
         ("day", 1, "an unreadable date", "soon"),
@@ -90,9 +89,8 @@ def test_each_kind_of_surprise_is_counted_with_an_example(fitted):
         ("lap", 4, "no value, as the table lacks it", ""),
         ("kit", 3, "a new tag", "zip"),
         ("name", 1, "a text unlike any in training", "ψψ"),
-        ("region", 1, "a new level", "MIDWESTERN"),
+        ("region", 2, "another spelling of a level", ""),
         ("region", 1, "a new level", "Mars"),
-        ("region", 1, "a level that was rare in training", "Sout"),
         ("region", 1, "a level that was rare in training", "Atlantis"),
     ]
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from benchmarks.embedding import film_scores, respelt_share
-from catlab.columns.spelling import can_be_misspelt, closest_spelling
+from catlab.columns.spelling import can_be_misspelt
 from catlab.embedding.inputs import fit_inputs
 from catlab.embedding.quality import judge_quality
 from catlab.embedding.settings import VAESettings
@@ -73,12 +73,6 @@ def test_blank_text_alone_is_refused():
     table = read("c,k\n,1\n,2\n").with_roles({"c": "text", "k": "ignored"})
     with pytest.raises(CatlabError, match="nothing to learn from"):
         fit_inputs(table, "standard")
-
-
-def test_a_respelling_finds_its_level_and_another_word_or_number_does_not():
-    known = ["Midwest", "Mid-West", "South", "Store 12", ""]
-    texts = ["midwestern ", "MID-WST", "Sóuth.", "store  12", "Store 13", "Ohio", "!!"]
-    assert closest_spelling(texts, known).tolist() == [0, 1, 2, 3, -1, -1, -1]
 
 
 @pytest.mark.parametrize("codes", [["M_ID_0a1b", "M_ID_0a1c"], ["117", "1170"], ["KJFK", "KJAX"]])

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import catlab
 from catlab.columns.conventions import Conventions
 from catlab.errors import CatlabError
 from catlab.tables.limits import APP_LIMITS
@@ -396,3 +397,34 @@ def test_a_few_names_far_down_show_the_encoding(encoding, cell):
 def test_real_tables_saved_for_windows(name):
     text = shared(f"data/{name}").read_text("utf-8-sig").encode("cp1252", "replace")
     assert read(text).cells.equals(read(text.decode("cp1252")).cells)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda path: catlab.TableEncoder().fit(path),
+        lambda path: catlab.CategoryEncoder("frequency", columns=["town"]).fit(path),
+        lambda path: catlab.compare(
+            path, target="sales", columns=["town"], arms=["frequency"], folds=2
+        ),
+        lambda path: catlab.check(path),
+        lambda path: catlab.VAEEmbedder(epochs=1).fit(path),
+    ],
+    ids=["TableEncoder", "CategoryEncoder", "compare", "check", "VAEEmbedder"],
+)
+def test_python_warns_of_what_the_reader_notes(use, tmp_path):
+    odd = "Shop 12,lyon,5,1.5\nShop 13,Washington, DC,5,1.5\n"
+    (tmp_path / "t.csv").write_text(HEADER + BODY + BODY.replace("Shop", "Stall") + odd)
+    with pytest.warns(UserWarning) as said:
+        use(tmp_path / "t.csv")
+    said = " ".join(str(each.message) for each in said)
+    assert '"Lyon" and "lyon"' in said
+    assert "Too many cells in 1 row, on line 27" in said
+
+
+def test_the_table_encoder_takes_the_hour_as_written_and_counts_what_it_cannot_read():
+    frame = pd.DataFrame({"at": ["13/05/2024 21:00 -07:00", "14/05/2024 09:00 -07:00"]})
+    encoder = catlab.TableEncoder().set_output(transform="pandas").fit(frame)
+    with pytest.warns(UserWarning, match="1 row with an unreadable date"):
+        hours = encoder.transform(frame.replace("14/05", "05/14", regex=True))["at_hour"]
+    np.testing.assert_array_equal(hours, [21, np.nan])

@@ -24,11 +24,12 @@ from catlab.columns.levels import (
 )
 from catlab.columns.notes import codes_or_amounts
 from catlab.columns.one_hot import one_hot
-from catlab.columns.spelling import can_be_misspelt, closest_spelling, signatures
+from catlab.columns.spelling import can_be_misspelt, closest_levels, meant_levels, signatures
 from catlab.stored import stored
-from catlab.wording import quote
+from catlab.wording import listing, quote
 
 MANY = 10
+RESPELT, SHOWN_RESPELLINGS = "another spelling of a level", 20
 SIDESTEP = 0.5  # a common level is about 1 from the column's average
 GROUPED_LEVELS = 40  # the others make one group
 
@@ -65,6 +66,7 @@ class LevelInput(Input):
 
     levels: Levels
     spelt: bool = False  # whether spelling means something here, as it does not in a code
+    likeness: int | None = 76  # the percent of letters that make a respelling, if that is enough
     rare: IntArray | None = None  # checksums of the pooled levels; None if they were not kept
     blank_is_unknown: bool = False  # and not a level of its own
 
@@ -82,6 +84,7 @@ class LevelInput(Input):
             conventions=cls.kind.conventions(column),
             levels=levels,
             spelt=options.reads_words and can_be_misspelt(levels.names),
+            likeness=None,
             rare=np.unique(checksums(rare)) if 4 * len(rare) <= budget.room else None,
             blank_is_unknown=options.blank_is_unknown,
         )
@@ -110,7 +113,7 @@ class LevelInput(Input):
         if not self.spelt or not len(moving):
             return None
         texts = names[moving].tolist()
-        alike = closest_spelling(texts, self.levels.names)
+        alike = self._meant(texts)
         to_level = one_hot(alike, size)
         pooled = self.levels.pooled_code
         start = self.levels.shares if pooled == UNKNOWN else np.arange(size) == pooled
@@ -127,7 +130,8 @@ class LevelInput(Input):
         names = level_names(column.levels)
         report = tally(self.column, names, level_counts(column.levels))
         slotless, blank = self._slotless(names), np.asarray(names == MISSING_LEVEL)
-        alike = self._lookalikes(names) != UNKNOWN
+        meant = self._lookalikes(names)
+        alike = meant != UNKNOWN
         has_pool = self.levels.pooled_code != UNKNOWN
         fate = "Pooled with the rare levels" if has_pool else "Counted as the column's average"
         by_spelling = f"{fate}, near those spelt alike" if self._has_many_rare else fate
@@ -137,16 +141,22 @@ class LevelInput(Input):
             rare[slotless] = np.isin(checksums(names[slotless]), self.rare)
         is_certain = self.rare is not None or not has_pool
         new = "a new level" if is_certain else "a level that is new or was rare in training"
-        found = []
+        found = self._respellings(names, level_counts(column.levels) * (alike & ~blank), meant)
         for chosen, what, is_news in [
             (slotless & ~blank & ~rare, new, True),
             (slotless & ~blank & rare, "a level that was rare in training", False),
         ]:
-            found += report(chosen & alike, what, "Placed by the level spelt most alike", is_news)
             found += report(chosen & ~alike, what, by_spelling, is_news)
         if self.blank_is_unknown:
             return found
         return found + report(slotless & blank, "a blank", fate, not rare[-1])
+
+    def _respellings(self, names: pd.Index, counts: IntArray, meant: IntArray) -> list[Novelty]:
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        pairs = (f"{quote(names[at])} as {quote(self.levels.names[meant[at]])}" for at in order)
+        treatment = f"Read as the level that was meant: {listing(pairs, SHOWN_RESPELLINGS)}"
+        novelty = Novelty(self.column, RESPELT, int(counts.sum()), "", treatment)
+        return [novelty] if len(order) else []
 
     @property
     def _has_many_rare(self) -> bool:
@@ -161,8 +171,13 @@ class LevelInput(Input):
         codes = np.full(len(names), UNKNOWN)
         if self.spelt:
             slotless = self._slotless(names)
-            codes[slotless] = closest_spelling(names[slotless].tolist(), self.levels.names)
+            codes[slotless] = self._meant(names[slotless].tolist())
         return codes
+
+    def _meant(self, texts: list[str]) -> IntArray:
+        if self.likeness is None:
+            return meant_levels(texts, self.levels.names)
+        return closest_levels(texts, self.levels.names, self.likeness)
 
 
 @stored("level")

@@ -110,6 +110,9 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
         source.novelties(run.novelties())
     else:
         _summary(run, stopped=workspace.status(entry).state == "stopped")
+        if respelt := run.respellings():
+            with st.expander("Rare spellings that were read as other levels"):
+                source.novelties(respelt)
     _how_to_read(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
