@@ -7,6 +7,5 @@ from catlab.ui.frame import open_page
 workspace = open_page(__file__)
 
 form = Form(workspace, "clean")
-form.saved = workspace.recall("decode") | form.saved  # earlier releases had these tabs on Decode
 tabs = {"Check": check.show, "Fill": fill.show}
 form.tabs("tab", {name: partial(show, workspace) for name, show in tabs.items()})

@@ -306,6 +306,13 @@ class DecodedNumber(Decoded):
         chances = predicted.chances[:, : len(self.centres)]
         return cells, (chances * close_share[cells]).sum(axis=1)
 
+    def interval(self, predicted: PredictedDistribution) -> IntArray:
+        """The cells at the 10th and 90th percentiles of each row's distribution: (rows, 2)."""
+        bins = self.quantiles.bins
+        within_bin = np.array(self.quantiles.shares) / self.quantiles.bin_shares[bins]
+        below = (predicted.chances[:, bins] * within_bin).cumsum(axis=1)
+        return np.column_stack([(below < end * below[:, -1:]).sum(axis=1) for end in (0.1, 0.9)])
+
     def errors(self, cells: IntArray, column: Column, rows: IntArray) -> FloatArray:
         return (self.quantiles.ranks[cells] - self.percentiles(column)[rows]) ** 2
 

@@ -112,6 +112,11 @@ class Imputer:
             texts = texts.map(self._spellings(column.name)).astype("str").fillna(texts)
         return texts, sure
 
+    def interval(self, column: DecodedNumber, rows: IntArray) -> FloatArray:
+        """The ends of the range in which each row's number probably lies: (rows, 2)."""
+        parts = [column.interval(self.guess(column, rows[some])) for some in chunks(len(rows))]
+        return np.asarray(np.array(column.quantiles.values)[np.concatenate(parts)])
+
     def _spellings(self, name: str) -> pd.Series:
         """The commonest way in which the table writes each level: 1 may be written 1.0."""
         column = self.table[name]

@@ -22,6 +22,7 @@ from catlab.wording import count, listing, quote
 MIN_ROWS = 30
 GUESSED = (Holds.LEVELS, Holds.QUANTITY)
 FIELDS = {"row": "int64", "column": "str", "value": "str", "sure": "float64"}
+FIELDS |= {"low": "str", "high": "str"}
 
 
 def check_guessable(table: Table) -> None:
@@ -63,7 +64,10 @@ def has_fillable_blanks(table: Table) -> bool:
 
 
 def guess_blanks(table: Table, imputer: Imputer) -> pd.DataFrame:
-    """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is."""
+    """A line for each blank: its `row` and `column`, the `value`, and how `sure` that is.
+
+    A number or a date also has the `low` and `high` ends of its 80% prediction interval.
+    """
     guesses, decoded = {}, {imputer.header(column): column for column in imputer.columns}
     for name, column in decoded.items():
         rows = np.flatnonzero(imputer.blanks[:, column.position])
@@ -83,7 +87,22 @@ def guess_blanks(table: Table, imputer: Imputer) -> pd.DataFrame:
     if not guesses:
         return no_guesses()
     keep_rules(Rules(table, frozenset(guesses)), guesses, chances)
-    return pd.concat(guesses, names=["column", "row"]).reset_index()[list(FIELDS)].astype(FIELDS)
+    for name, own in guesses.items():
+        if isinstance(column := decoded[name], DecodedNumber):
+            own["low"], own["high"] = _interval(imputer, column, own)
+    found = pd.concat(guesses, names=["column", "row"]).reset_index()
+    return found.reindex(columns=list(FIELDS)).astype(FIELDS)
+
+
+def _interval(imputer: Imputer, column: DecodedNumber, guesses: pd.DataFrame) -> list[list[str]]:
+    """Its two ends for each guess, which a rule may have moved outside the model's."""
+    own, kind = imputer.table[column.name], column.input.kind
+    ends = imputer.interval(column, guesses.index.to_numpy())
+    guessed = kind.quantity(own.holding(guesses["value"].astype("category")))
+    ends = np.column_stack([np.fmin(ends[:, 0], guessed), np.fmax(ends[:, 1], guessed)])
+    if not np.isfinite(kind.values(own)).any():  # it is spelt as in training, then
+        own = own.holding(pd.Series(column.quantiles.texts, dtype="category"))
+    return [write_like(own, kind, each) for each in ends.T]
 
 
 def model_guesses(
@@ -102,6 +121,12 @@ def model_guesses(
     return texts.tolist(), sure
 
 
+def certainty(guesses: pd.DataFrame) -> pd.Series:
+    """As "3,400 to 3,900" for a number or a date, and "87%" for a level."""
+    chance = guesses["sure"].map("{:.0%}".format).astype("str")
+    return (guesses["low"] + " to " + guesses["high"]).fillna(chance)
+
+
 def no_guesses() -> pd.DataFrame:
     return pd.DataFrame(columns=list(FIELDS)).astype(FIELDS)
 
@@ -114,11 +139,12 @@ class Filled:
     def preview(self, at_most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The first rows that had blanks, and how sure each of their cells is, if it was filled.
 
-        The id and the filled columns come first, and each guess says how sure it is.
+        The id and the filled columns come first, and each guess says how sure it is, or its range.
         """
         rows = np.unique(self.guesses["row"])[:at_most]
         own = self.guesses[self.guesses["row"].isin(rows)]
-        own = own.assign(text=own["value"] + own["sure"].map(" ({:.0%})".format).astype("str"))
+        own = own.assign(text=own["value"] + " (" + certainty(own) + ")")
+        own = own.assign(sure=own["sure"].mask(own["low"].notna(), 1))
         first = [*self.table.named("id"), *own["column"].value_counts().index]
         frame = self.table.cells.iloc[rows].astype("str")
         frame = frame[list(dict.fromkeys([*first, *frame]))]
@@ -137,8 +163,8 @@ class Filled:
             return ["The table has no blanks, so there is nothing to fill."]
         said = [f"Filled {count(len(self.guesses), 'blank')} in {count(len(filled), 'column')}."]
         said = said if len(filled) else ["There is no blank that can be filled."]
-        if unsure := int((self.guesses["sure"] < 0.5).sum()):
-            said.append(f"Of those guesses, {unsure:,} are more likely wrong than right.")
+        if unsure := int((self.guesses["low"].isna() & (self.guesses["sure"] < 0.5)).sum()):
+            said.append(f"Of the guessed levels, {unsure:,} are more likely wrong than right.")
         return [*said, self.left_blank] if self.left_blank else said
 
     @cached_property

@@ -8,7 +8,9 @@ from typing import Any
 import pandas as pd
 
 from catlab.cache import MB, bounded_cache
-from catlab.jobs.kinds.repair import NOTES, SUSPECTS, RepairJob
+from catlab.decoding import checking
+from catlab.decoding.filling import FIELDS, certainty, no_guesses
+from catlab.jobs.kinds.repair import GUESSES, NOTES, SUSPECTS, RepairJob
 from catlab.jobs.record import TableRef
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
@@ -45,44 +47,75 @@ def repair_result(store: Store, job: str, name: str) -> pd.DataFrame:
     return pd.read_parquet(store.job_folder(job) / name)
 
 
+def job_guesses(store: Store, job: str) -> pd.DataFrame:
+    """What a finished job would put into the blanks: nothing, if it had no model."""
+    if not has_result(store, job, GUESSES):
+        return no_guesses()
+    return repair_result(store, job, GUESSES).reindex(columns=list(FIELDS)).astype(FIELDS)
+
+
+def _suspects(store: Store, job: str) -> pd.DataFrame:
+    found = repair_result(store, job, SUSPECTS)
+    if has_result(store, job, NOTES):
+        return found
+    against = found["against"].fillna("").replace("", "the rest of the row")
+    reasons = "the VAE finds it unlikely beside " + against  # its only evidence, at that time
+    return found.drop(columns="against").assign(kind="unlikely", reason=reasons)
+
+
 class Review:
-    """The suspects of a finished job on the main table, and the visitor's decisions on them."""
+    """The suspects of a finished job on the main table, and the visitor's decisions on them.
+
+    A change of role makes another job. What was decided in any job on the same cells still holds.
+    """
 
     def __init__(self, workspace: Workspace, job: str) -> None:
-        self._workspace, self._key = workspace, f"review.{job}"
+        self._workspace, self._job, store = workspace, job, workspace.store
         self._table = workspace.table(workspace.table_ref())
-        self.found = repair_result(workspace.store, job, SUSPECTS)
-        self.is_outdated = not has_result(workspace.store, job, NOTES)
-        if self.is_outdated:  # an earlier catlab had only the model's evidence
-            against = self.found["against"].fillna("").replace("", "the rest of the row")
-            reasons = "the VAE finds it unlikely beside " + against
-            self.found = self.found.drop(columns="against").assign(kind="unlikely", reason=reasons)
-        self.notes = (
-            [] if self.is_outdated else list(repair_result(workspace.store, job, NOTES)["note"])
-        )
+        self.found, self.guesses = _suspects(store, job), job_guesses(store, job)
+        self.is_outdated = not has_result(store, job, NOTES)
+        self.notes = [] if self.is_outdated else list(repair_result(store, job, NOTES)["note"])
 
     @property
     def cells(self) -> pd.DataFrame:
-        """`found` with each `line`, whether to `accept` it, and the suggestions as retyped."""
-        cells = self.found.fillna({"suggestion": ""}).assign(accept=False)
-        cells["line"] = self._table.spreadsheet_lines[cells["row"]]
-        for place, decided in self._workspace.recall(self._key).items():
-            for name, value in decided.items():
+        """`found` with each `line`, whether to `accept` it, and the suggestions as retyped.
+
+        After them come the cells that only another job lists, if they were decided on there.
+        """
+        workspace, cell = self._workspace, ["row", "column"]
+        others = [
+            entry.job
+            for entry in workspace.entries(RepairJob.kind())
+            if entry.job != self._job and workspace.recall(f"review.{entry.job}")
+            if workspace.spec(entry, RepairJob).table == workspace.table_ref().id
+        ]
+        every = pd.concat(map(self._decided, [self._job, *others]), ignore_index=True)
+        every = every[every["is_decided"] | (every["job"] == self._job)]
+        every["turn"] = every.groupby(cell, sort=False).ngroup()
+        every = every.sort_values(["turn", "is_decided"], ascending=[True, False], kind="stable")
+        cells = every.drop_duplicates(cell).reset_index(drop=True)
+        return cells.assign(line=self._table.spreadsheet_lines[cells["row"]])
+
+    def _decided(self, job: str) -> pd.DataFrame:
+        cells = _suspects(self._workspace.store, job)[list(checking.FIELDS)]
+        cells = cells.fillna({"suggestion": ""})
+        cells = cells.assign(job=job, place=cells.index, accept=False, is_decided=False)
+        for place, decided in self._workspace.recall(f"review.{job}").items():
+            for name, value in (decided | {"is_decided": True}).items():
                 cells.at[int(place), name] = value
         return cells
 
     def decide(self, decisions: Mapping[int, Mapping[str, Any]]) -> None:
-        """By place in `found`: whether to `accept`, or another `suggestion`, which is accepted."""
-        saved = self._workspace.recall(self._key)
-        for place, decided in decisions.items():
-            if "suggestion" in decided:
-                decided = {
-                    "accept": True,
-                    **decided,
-                    "suggestion": (decided["suggestion"] or "").strip(),
-                }
-            saved[str(place)] = saved.get(str(place), {}) | dict(decided)
-        self._workspace.remember(self._key, saved)
+        """By place in `cells`: whether to `accept`, or another `suggestion`, which is accepted."""
+        for job, own in self.cells.loc[list(decisions)].groupby("job"):
+            saved = self._workspace.recall(f"review.{job}")
+            for at, place in own["place"].items():
+                decided = dict(decisions[at])
+                if "suggestion" in decided:
+                    typed = (decided["suggestion"] or "").strip()
+                    decided = {"accept": True, **decided, "suggestion": typed}
+                saved[str(place)] = saved.get(str(place), {}) | decided
+            self._workspace.remember(f"review.{job}", saved)
 
     def accept_all(self, cells: pd.DataFrame) -> None:
         """But no blank unless for a filler, and only the likelier side of a broken rule.
@@ -97,16 +130,27 @@ class Review:
         self.decide({place: {"accept": False} for place in cells.index})
 
     @property
-    def log(self) -> pd.DataFrame:
-        """The accepted changes, in the table's order."""
-        cells = self.cells.query("accept and suggestion != value").sort_values("row", kind="stable")
-        log = cells[["line", "row", "column", "value", "suggestion", "kind", "reason"]]
-        return log.rename(columns={"value": "old", "suggestion": "new"})
+    def corrections(self) -> pd.DataFrame:
+        return self.cells.query("accept and suggestion != value")
 
-    @property
-    def changes(self) -> pd.DataFrame:
+    def log(self, with_fills: bool) -> pd.DataFrame:
+        """Each change, in the table's order. A cell that was corrected is not also filled."""
+        log = self.corrections.rename(columns={"value": "old", "suggestion": "new"})
+        if with_fills:
+            fills = self.guesses.rename(columns={"value": "new"})
+            cells = self._table.cells
+            old = fills.groupby("column")["row"].transform(
+                lambda rows: cells[rows.name].iloc[rows].astype("str").to_numpy()
+            )
+            reason = "the VAE's guess: " + certainty(self.guesses)
+            log = pd.concat([log, fills.assign(old=old, kind="filled", reason=reason)])
+        log = log.drop_duplicates(["row", "column"]).sort_values("row", kind="stable")
+        log["line"] = self._table.spreadsheet_lines[log["row"]]
+        return log[["line", "row", "column", "old", "new", "kind", "reason"]]
+
+    def changes(self, with_fills: bool) -> pd.DataFrame:
         """As `tables.changes` takes them."""
-        log = self.log
+        log = self.log(with_fills)
         return log[["row", "column"]].assign(value=log["new"].mask(log["new"] == ""))
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from catlab.arrays import sample_rows
 from catlab.errors import CatlabError
 from catlab.tables.cells import read_cells
+from catlab.tables.export import neutralise
 from catlab.tables.limits import LOCAL_LIMITS
 from catlab.tables.sources import SEPARATORS, ReadOptions, unpack
 from catlab.wording import quote
@@ -31,7 +32,7 @@ def rewritten(data: bytes, options: ReadOptions, changes: pd.DataFrame) -> bytes
     """The file with `changes` as in `tables.changes`. A packed file comes back unpacked.
 
     A value that its column already has is copied as it is written there. Any other gets the
-    column's usual spaces and quotes.
+    column's usual spaces and quotes, and a formula gets the apostrophe that keeps it text.
     """
     cells = read_cells(data, options, LOCAL_LIMITS)
     separator, starts = SEPARATORS[cells.facts["separator"]], cells.frame.index.to_numpy() - 1
@@ -49,10 +50,12 @@ def rewritten(data: bytes, options: ReadOptions, changes: pd.DataFrame) -> bytes
         usual = [fields(row)[position] for row in filled[sample_rows(len(filled), EXAMPLES)]]
         rows_with = pd.Series(filled).groupby(column[filled], observed=True).indices
         written = {}
-        for text in own["value"].dropna().unique():
+        texts = pd.Series(own["value"].dropna().unique(), dtype="str")
+        for text, safe in zip(texts, neutralise(texts), strict=True):
             held = [fields(filled[at])[position] for at in rows_with.get(text, [])[:EXAMPLES]]
+            is_copied = held and safe == text
             written[text] = (
-                Counter(held).most_common(1)[0][0] if held else _field(text, usual, separator)
+                Counter(held).most_common(1)[0][0] if is_copied else _field(safe, usual, separator)
             )
         for row, text in zip(own["row"].tolist(), own["value"].tolist(), strict=True):
             edits.setdefault(row, {})[position] = written.get(text, "")

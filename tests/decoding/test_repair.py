@@ -106,7 +106,7 @@ def test_keep_format_changes_only_the_blanks_and_spells_them_as_the_file_does(ru
     frame.loc[3, "state"] = frame.loc[4, "opened"] = frame.loc[5, "price"] = None
     before = frame.to_csv(index=False, sep=";", lineterminator="\r\n")
     Path("own.txt").write_bytes(before.encode("utf-16"))
-    run("fill own.txt -o out.txt --keep-format --model masked.catlab")
+    run("fill own.txt -o out.txt --model masked.catlab")
     pattern = re.escape(before).replace(";;", ";([^;]+);")
     state, opened, price = re.fullmatch(
         pattern, Path("out.txt").read_bytes().decode("utf-16")
@@ -172,7 +172,7 @@ def test_fill_trains_by_itself_and_makes_up_no_text(run):
         ("check few.csv -o out.csv --save new.catlab", "too few"),
         ("fill one.csv -o out.csv", "only column"),
         ("fill shops.csv -o out.parquet --keep-format", "written as text"),
-        ("fill shops.csv -o out.txt", "must end in"),
+        ("fill shops.csv -o out.txt --no-keep-format", "must end in"),
         ("check shops.csv -o out.csv --top 0", "1 or more"),
         ("fill shops.csv -o shops.csv", "same file"),
         ("fill shops.csv -o out.csv --model masked.catlab --seed 1", "no use"),

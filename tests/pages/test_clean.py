@@ -17,12 +17,6 @@ def part(workspace, open_page):
     return part
 
 
-def test_a_tab_chosen_on_decode_by_an_earlier_release_opens_here(workspace, open_page):
-    workspace.upload("main", "table.csv", ("a,b\n" + "x,1\ny,2\n" * 20).encode())
-    workspace.remember("decode", {"tab": "Fill"})
-    assert "no blanks" in said(open_page("clean").info)
-
-
 @pytest.mark.parametrize(
     ("name", "text", "answer"),
     [
@@ -56,7 +50,7 @@ def test_suspects_are_filtered_accepted_and_written_into_the_file(workspace, par
 
     page.set("Kind of mistake", "spelling")
     page.press("Accept all shown")
-    assert page.download("Download the corrected table").read() == small_file(town="Bergen")
+    assert page.download("Download the cleaned table").read() == small_file(town="Bergen")
 
     page.set("Kind of mistake", "all")
     page.press("Accept all shown")
@@ -64,7 +58,7 @@ def test_suspects_are_filtered_accepted_and_written_into_the_file(workspace, par
     review.decide({review.found.query("value == '4o'").index[0]: {"suggestion": "41"}})
     page = MapPage(part("Check"), monkeypatch)  # as after a refresh
     page.open("part")
-    assert page.download("Download the corrected table").read() == small_file("", "Bergen", "41")
+    assert page.download("Download the cleaned table").read() == small_file("", "Bergen", "41")
     log = pd.read_csv(page.download("Download the log of changes"), dtype=str).fillna("")
     assert log[["line", "old", "new"]].to_numpy().tolist() == [
         ["5", "999", ""],
@@ -72,7 +66,7 @@ def test_suspects_are_filtered_accepted_and_written_into_the_file(workspace, par
         ["7", "4o", "41"],
     ]
     page.press("Reject all shown")
-    assert "0 changes accepted" in page.words
+    assert "0 corrections" in page.words
 
 
 def test_the_list_of_an_earlier_release_opens_and_can_be_made_again(workspace, part, monkeypatch):
@@ -87,3 +81,34 @@ def test_the_list_of_an_earlier_release_opens_and_can_be_made_again(workspace, p
     ended(workspace, workspace.entries("repair")[0])
     page.open("part")
     assert len(page.table("line")) == 3
+
+
+def test_one_table_has_the_corrections_and_the_fills_whatever_the_roles(
+    workspace, part, monkeypatch
+):
+    rows = [f"{20 + row};{'Bergen;=1+1' if row % 2 else 'Oslo;2'}" for row in range(80)]
+    rows[1], rows[3], rows[5] = "21;Bergne;=1+1", "23;Bergen;", ";Bergen;=1+1"
+    workspace.upload("main", "members.csv", "\n".join(["age;town;note", *rows]).encode())
+
+    def checked():
+        MapPage(part("Check"), monkeypatch).press("Check the table")
+        ended(workspace, workspace.entries("repair")[0])
+        return MapPage(part("Check"), monkeypatch)
+
+    checked().press("Accept all shown")
+    workspace.set_roles("main", {"town": "ignored"})
+    checked()
+    for name in "Check", "Fill":
+        page = MapPage(part(name), monkeypatch)
+        page.open("part")
+        lines = page.download("Download the cleaned table").read().decode().splitlines()
+        assert (lines[2], lines[4][:10]) == ("21;Bergen;=1+1", "23;Bergen;")
+        assert lines[4][10:] in ("'=1+1", "2")
+    log = pd.read_csv(page.download("Download the log of changes"))
+    assert log[["line", "kind"]].to_numpy().tolist() == [
+        [3, "spelling"],
+        [5, "filled"],
+        [7, "filled"],
+    ]
+    low, high = map(int, log["reason"][2].removeprefix("the VAE's guess: ").split(" to "))
+    assert low < int(log["new"][2]) < high

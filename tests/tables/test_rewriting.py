@@ -64,3 +64,9 @@ def test_a_value_that_the_encoding_lacks_is_refused():
 def test_a_spreadsheet_counts_blank_lines_but_not_the_breaks_in_a_cell():
     table = read_table(b'Title\n\na,b\n"one\r\ntwo\nthree",1\nx,2\n\ny,3\n')
     assert table.spreadsheet_lines.tolist() == [4, 5, 7]
+
+
+def test_a_formula_that_is_written_stays_text_and_the_user_s_own_cells_stay_as_they_are():
+    data = b"n,note\n1,=1+1\n2,\n3,\n4,\n"
+    changes = pd.DataFrame({"row": [1, 2, 3], "column": "note", "value": ["=1+1", "@a", "-2"]})
+    assert rewritten(data, ReadOptions(), changes) == b"n,note\n1,=1+1\n2,'=1+1\n3,'@a\n4,-2\n"

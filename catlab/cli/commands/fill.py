@@ -1,6 +1,6 @@
 """Fill a table's blanks from the rest of each row, and leave every other cell as it is."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from catlab.cli.console import tell
@@ -15,43 +15,46 @@ from catlab.tables.rewriting import rewritten
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
 
-NOT_TEXT = (".parquet", ".xlsx", ".zip", ".gz")
+NOT_TEXT = (".parquet", ".xlsx", ".xls", ".json", ".zip", ".gz")
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add_repair_flags(parser)
     parser.add_argument(
         "--keep-format",
-        action="store_true",
-        help="Write a text table byte for byte as it came, but for its blanks, under any suffix.",
+        action=BooleanOptionalAction,
+        help="Write the file as it came, but for its blanks. This is the default wherever the "
+        "output's name allows it. Otherwise it is written as catlab's own CSV or Parquet.",
     )
 
 
 def run(options: Namespace) -> None:
     output = options.output
-    if not options.keep_format:
-        check_output(output)
     repair = repair_from(options)
     table = repair.table
-    if options.keep_format:
-        _check_format_can_be_kept(table, output)
+    obstacle = _why_format_is_lost(table, output)
+    if obstacle and options.keep_format:
+        raise CatlabError(obstacle)
+    if not (keeps_format := not obstacle and options.keep_format is not False):
+        check_output(output)
     guesses = repair.fill()
 
-    if table.is_parquet and output.suffix.lower() == ".parquet":
+    if not keeps_format:
+        write_table(changed_texts(table, guesses), output)
+    elif table.is_parquet:
         write_bytes(output, changed_parquet(read_bytes(options.file), table, guesses))
-    elif options.keep_format:
+    else:
         reading = settings_from(ReadOptions, options)
         write_bytes(output, rewritten(read_bytes(options.file), reading, guesses))
-    else:
-        write_table(changed_texts(table, guesses), output)
     tell([*Filled(table, guesses).summary, f"Wrote {output}."])
 
 
-def _check_format_can_be_kept(table: Table, output: Path) -> None:
+def _why_format_is_lost(table: Table, output: Path) -> str:
     suffix = output.suffix.lower()
     if not table.is_text and not table.is_parquet:
-        raise CatlabError("catlab cannot write a workbook. Leave out --keep-format to get CSV.")
+        return "catlab cannot write a workbook. Leave out --keep-format to get CSV."
     if table.is_parquet and suffix != ".parquet":
-        raise CatlabError("The table is Parquet, so with --keep-format -o must end in .parquet.")
+        return "The table is Parquet, so with --keep-format -o must end in .parquet."
     if table.is_text and suffix in NOT_TEXT:
-        raise CatlabError(f"With --keep-format this table is written as text, and not as {suffix}.")
+        return f"With --keep-format this table is written as text, and not as {suffix}."
+    return ""

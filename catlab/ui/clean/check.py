@@ -10,7 +10,7 @@ from catlab.cleaning.findings import KINDS
 from catlab.jobs.kinds.repair import MAX_SUSPECTS, SCORES
 from catlab.jobs.workspace import Workspace
 from catlab.runs.cleaning import Review, has_result, repair_result
-from catlab.ui.clean.shared import download_changed, file_name, finished_job, show_validation_scores
+from catlab.ui.clean.shared import downloads, file_name, finished_job, show_validation_scores
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
 from catlab.ui.terms import explained, meaning, show_terms
@@ -33,10 +33,10 @@ def show(workspace: Workspace) -> None:
     if review.is_outdated:
         st.info(OUTDATED)
         action("Check again", lambda: workspace.start_again(job))
-    if review.found.empty:
+    if (every := review.cells).empty:
         st.success("No cell looks like a mistake.")
     else:
-        cells = _of_one_kind(Form(workspace, "clean"), review.cells)
+        cells = _of_one_kind(Form(workspace, "clean"), every)
         _suspects(review, cells, job.job)
         _decisions(workspace, review, cells)
     for note in review.notes:
@@ -108,16 +108,9 @@ def _decisions(workspace: Workspace, review: Review, cells: pd.DataFrame) -> Non
 
         action(label, do)
 
-    log, changes = review.log, review.changes
     with st.container(horizontal=True, vertical_alignment="center"):
         for_all("Accept all shown", review.accept_all)
         for_all("Reject all shown", review.reject_all)
-        st.markdown(f"**{count(len(log), 'change')}** accepted")
-    with st.container(horizontal=True):
-        download_changed(
-            workspace, "corrected", lambda: changes, type="primary", disabled=log.empty
-        )
-        name = file_name(workspace, "changes")
-        download_table("Download the log of changes", lambda: log, name, disabled=log.empty)
         name = file_name(workspace, "suspects")
         download_table("Download the suspects", lambda: review.found, name)
+    downloads(workspace, review)

@@ -9,9 +9,8 @@ from catlab.decoding.filling import Filled, check_guessable, has_fillable_blanks
 from catlab.errors import CatlabError
 from catlab.jobs.kinds.repair import GUESSES, NOTES, SCORES
 from catlab.jobs.workspace import Workspace
-from catlab.runs.cleaning import has_result, repair_result, repairing
-from catlab.ui.clean.shared import download_changed, file_name, finished_job, show_validation_scores
-from catlab.ui.downloads import download_table
+from catlab.runs.cleaning import Review, has_result, repair_result, repairing
+from catlab.ui.clean.shared import downloads, finished_job, show_validation_scores
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 
@@ -30,7 +29,8 @@ def show(workspace: Workspace) -> None:
     job = finished_job(workspace, "Fill the blanks", explained(PURPOSE, "VAE")).job
     if not has_result(store, job, GUESSES):
         raise CatlabError(repair_result(store, job, NOTES)["note"][0].removeprefix(ONLY_COUNTED))
-    filled = Filled(table, repair_result(store, job, GUESSES))
+    review = Review(workspace, job)
+    filled = Filled(table, review.guesses)
     left, right = st.columns([1, 1.5], gap="large")
     with left:
         show_validation_scores(repair_result(store, job, SCORES))
@@ -38,14 +38,11 @@ def show(workspace: Workspace) -> None:
         st.markdown(literal(" ".join(filled.summary)))
         st.dataframe(_marked(*filled.preview(SHOWN_ROWS)))
         about = (
-            "Filled cells are coloured, and say how sure the model is: of that very level, or "
-            "that a number or date is within 10 percentiles. Orange is under 50%."
+            "Filled cells are coloured. A number has the range that holds it with a chance of 80%. "
+            "A level has the chance that it is right, in orange if that is under 50%."
         )
         st.caption(explained(about, "level"))
-        with st.container(horizontal=True):
-            download_changed(workspace, "filled", lambda: filled.guesses, type="primary")
-            name = file_name(workspace, "guesses")
-            download_table("Download the guesses", lambda: filled.guesses, name)
+        downloads(workspace, review)
 
 
 def _marked(rows: pd.DataFrame, sure: pd.DataFrame) -> object:

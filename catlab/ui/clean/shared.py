@@ -1,8 +1,5 @@
 """What Check and Fill share: one job on the Data page's table, its scores, and the download."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -10,9 +7,10 @@ from catlab.charts.repair import validation_bars
 from catlab.decoding.validation import advice, scores_text
 from catlab.jobs.record import Entry
 from catlab.jobs.workspace import Workspace
-from catlab.runs.cleaning import Original, repairing, start_repair
+from catlab.runs.cleaning import Original, Review, repairing, start_repair
 from catlab.ui import plot
-from catlab.ui.downloads import download, table_stem
+from catlab.ui.downloads import download, download_table, table_stem
+from catlab.ui.form import Form
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
@@ -38,18 +36,31 @@ def file_name(workspace: Workspace, what: str, suffix: str = ".csv") -> str:
     return f"{table_stem(workspace.table_ref().name)}_{what}{suffix}"
 
 
-def download_changed(
-    workspace: Workspace, what: str, changes: Callable[[], pd.DataFrame], **rest: Any
-) -> None:
-    original = Original(workspace)
-    download(
-        f"Download the {what} table",
-        lambda: original.changed(changes()),
-        file_name(workspace, what, original.suffix),
-        as_it_is=original.is_kept,
-        help="Your file as it came, but for these cells." if original.is_kept else None,
-        **rest,
-    )
+def downloads(workspace: Workspace, review: Review) -> None:
+    """One table with the accepted corrections and the filled blanks, and one log of both."""
+    original, fills = Original(workspace), len(review.guesses)
+    label = f"Leave the {count(fills, 'blank')} unfilled"
+    with_fills = fills > 0 and not Form(workspace, "clean").toggle("unfilled", label)
+    corrections = len(review.corrections)
+    is_unchanged = not (corrections or with_fills)
+    about = f"{count(corrections, 'correction')} and {count(fills * with_fills, 'filled blank')}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download(
+            "Download the cleaned table",
+            lambda: original.changed(review.changes(with_fills)),
+            file_name(workspace, "cleaned", original.suffix),
+            as_it_is=original.is_kept,
+            help="Your file as it came, but for these cells." if original.is_kept else None,
+            type="primary",
+            disabled=is_unchanged,
+        )
+        download_table(
+            "Download the log of changes",
+            lambda: review.log(with_fills),
+            file_name(workspace, "changes"),
+            disabled=is_unchanged,
+        )
+        st.markdown(f"With **{about}**")
 
 
 def show_validation_scores(report: pd.DataFrame) -> None:
