@@ -1,63 +1,43 @@
 PYTHON ?= python3
-BIN := .venv/bin
-INSTALL ?= $(BIN)/python -m pip install
-# Tests run side by side, and a library's threads would only spin while they wait for each other.
-THREADS := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS
-# Memory that the C library hands back is slow to get again in a virtual machine.
-HEAP := MALLOC_MMAP_THRESHOLD_=32000000 MALLOC_TRIM_THRESHOLD_=256000000
-TESTING := env $(addsuffix =1,$(THREADS)) $(HEAP)
-PYTEST := $(TESTING) $(BIN)/pytest -q $(ARGS)
+# Without uv on the PATH, pip installs it into an environment of its own.
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+DEV := $(UV) run --extra dev
 LOWEST ?= .venv/lowest
 WAITING := tests/browser tests/jobs/test_cluster.py tests/jobs/test_workers.py
 
-.PHONY: run test test-browser test-core test-lowest lint bench bench-quick
+.PHONY: run test test-core test-lowest lint pins bench bench-quick
 
-run: .venv/installed
-	$(BIN)/catlab serve $(ARGS)
+run: $(UV)
+	$(UV) run catlab serve $(ARGS)
 
-# Tests of browsers and of real workers wait a lot, so the others run beside them, politely.
-test: .venv/installed-dev
-	$(MAKE) --no-print-directory -j2 test-browser test-core
+test: $(UV)
+	$(DEV) pytest $(ARGS)
 
-test-browser: .venv/installed-dev
-	$(PYTEST) $(WAITING)
-
-test-core: .venv/installed-dev
-	nice -n 18 $(PYTEST) $(addprefix --ignore=,$(WAITING)) --numprocesses 2 --dist loadfile
+test-core: $(UV)
+	$(DEV) pytest $(addprefix --ignore=,$(WAITING)) $(ARGS)
 
 # The tests in an environment of their own, with the oldest version that each requirement allows.
-test-lowest: $(BIN)/uv
-	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct \
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	$(UV) pip compile --quiet --no-config --python $(LOWEST) --resolution lowest-direct \
 		--extra cluster pyproject.toml --output-file $(LOWEST)/pins.txt
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt -e ".[dev]"
-	$(TESTING) $(LOWEST)/bin/pytest -q $(ARGS)
+	$(UV) pip install --quiet --no-config --python $(LOWEST) --constraint $(LOWEST)/pins.txt -e ".[dev]"
+	$(LOWEST)/bin/pytest $(ARGS)
 
-lint: .venv/installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+lint: $(UV)
+	$(DEV) ruff check .
+	$(DEV) ruff format --check .
+	$(DEV) mypy
 
-bench: .venv/installed-bench
-	$(BIN)/python -m benchmarks $(ARGS)
+pins: $(UV)
+	$(DEV) python .ci/pin.py
 
-bench-quick: .venv/installed-bench
-	$(BIN)/python -m benchmarks --quick $(ARGS)
+bench: $(UV)
+	$(DEV) --extra bench python -m benchmarks $(ARGS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+bench-quick: $(UV)
+	$(DEV) --extra bench python -m benchmarks --quick $(ARGS)
 
-$(BIN)/uv: | $(BIN)/python
-	$(INSTALL) uv
-
-.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(INSTALL) -e .
-	touch $@
-
-.venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/python
-	$(INSTALL) -e ".[dev]"
-	touch $@ .venv/installed
-
-.venv/installed-bench: .venv/installed-dev
-	$(INSTALL) -e ".[dev,bench]"
-	touch $@
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet uv

@@ -1,5 +1,6 @@
 import os
 
+import loky
 import pytest
 from hypothesis import settings
 
@@ -8,9 +9,34 @@ from catlab.memory import collect_seldom
 from catlab.tables.example import synthetic_merchants
 from catlab.tables.reading import load_table
 
+THREADS = [
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "TF_NUM_INTRAOP_THREADS",
+    "TF_NUM_INTEROP_THREADS",
+]
+
 collect_seldom()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """A process for each core, and one more, as browsers and workers leave theirs waiting.
+
+    A file's tests share a process, so a single file needs no other.
+    """
+    files = {argument.partition("::")[0] for argument in config.args}
+    return 0 if len(files) == 1 and files.pop().endswith(".py") else loky.cpu_count() + 1
+
+
+def pytest_xdist_setupnodes():
+    """The processes that are about to start inherit these."""
+    for name in THREADS:  # side by side, a library's threads only spin as they wait for each other
+        os.environ.setdefault(name, "1")
+    # Memory that the C library hands back is slow to get again in a virtual machine.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "32000000")
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "256000000")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,11 +1,14 @@
 """catlab installs on every machine that the README names, with or without TensorFlow."""
 
+import os
+import re
+import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support import FIXTURES, ROOT
 
@@ -16,28 +19,59 @@ TRAINS = {
     "x86_64-manylinux_2_28": True,
     "aarch64-manylinux_2_28": True,
 }
-MACHINES = list(product(TRAINS, ["3.11", "3.14"]))
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 
 
-def resolve(platform, python):
-    flags = [f"--python-platform={platform}", f"--python-version={python}", "--only-binary=:all:"]
-    command = [sys.executable, "-m", "uv", "pip", "compile", "requirements.txt", *flags]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+def uv(folder, *words):
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
+    command = [sys.executable, "-m", "uv", *words]
+    ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stderr
 
 
 @pytest.fixture(scope="module")
-def resolutions():
-    with ThreadPoolExecutor(len(MACHINES)) as pool:  # each of them mostly waits for the network
-        return {machine: pool.submit(resolve, *machine) for machine in MACHINES}
+def exported(tmp_path_factory):
+    """What the README's test command would install from a clean clone, on any machine."""
+    clone = tmp_path_factory.mktemp("clone")
+    for name in ("catlab", "pages", ".streamlit"):
+        (clone / name).mkdir()
+    for name in ("pyproject.toml", "requirements.txt", "README.md", "app.py", "catlab/__init__.py"):
+        shutil.copy(ROOT / name, clone / name)
+    flags = ["--extra=dev", "--no-emit-project", "--no-hashes", f"--python={sys.executable}"]
+    uv(clone, "export", *flags, "--output-file=exported.txt")
+    return clone / "exported.txt"
 
 
-@pytest.mark.parametrize(("platform", "python"), MACHINES)
-def test_every_requirement_has_a_wheel(resolutions, platform, python):
-    resolved = resolutions[platform, python].result()
-    assert resolved.returncode == 0, resolved.stderr
-    names = {line.split("==")[0] for line in resolved.stdout.splitlines()}
-    assert "streamlit" in names
+@pytest.mark.parametrize(("platform", "python"), list(product(TRAINS, PYTHONS)))
+def test_all_that_uv_run_installs_has_a_wheel(exported, platform, python):
+    machine = [f"--python-platform={platform}", f"--python-version={python}"]
+    flags = ["--dry-run", "--no-deps", "--only-binary=:all:", "--target=empty"]
+    plan = uv(exported.parent, "pip", "install", "-r", exported.name, *machine, *flags)
+    names = set(re.findall(r"\+ ([\w-]+)==", plan))
+    assert {"streamlit", "pytest"} <= names
     assert bool(names & {"tensorflow", "tensorflow-cpu"}) == TRAINS[platform]
+
+
+def required_on(system, machine):
+    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    required = [Requirement(line) for line in lines if not line.startswith("#")]
+    where = {"sys_platform": system, "platform_machine": machine}
+    return {each.name for each in required if not each.marker or each.marker.evaluate(where)}
+
+
+def test_windows_on_arm_gets_what_its_python_for_x86_64_can_run():
+    assert required_on("win32", "ARM64") == required_on("win32", "AMD64")
+
+
+@pytest.mark.parametrize("machine", [("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "arm64")])
+def test_a_users_own_tensorflow_meets_the_requirement(machine):
+    assert {name for name in required_on(*machine) if "tensorflow" in name} == {"tensorflow"}
+
+
+def test_ci_calls_the_readmes_test_command():
+    [command] = re.findall(r"^uv run .*pytest", (ROOT / "README.md").read_text("utf-8"), re.M)
+    assert command in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()
 
 
 def test_without_tensorflow_a_saved_model_works_and_training_says_why(tmp_path):
