@@ -1,19 +1,13 @@
-"""TensorFlow and Keras, imported quietly. They take seconds to load; only training needs them."""
+"""TensorFlow and Keras. They take seconds to load, and only training needs them."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
+from catlab.embedding.support import why_no_tensorflow
 from catlab.errors import CatlabError
 
-if not has_tensorflow():
-    raise CatlabError(NO_TENSORFLOW)
-
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # little faster, and it prints a banner
-os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")  # each step reuses the last one's memory
-os.environ["KERAS_BACKEND"] = "tensorflow"
+if obstacle := why_no_tensorflow():
+    raise CatlabError(obstacle)
 
 import keras
 import tensorflow as tf

@@ -1,26 +1,30 @@
-"""Who gets the cores: pages first, then sliders, then jobs, and last long jobs and work ahead.
+"""Who gets the cores: pages first, then sliders, then jobs, and last the work ahead.
 
-A process can lower its priority, but can never raise it again.
+Only the work ahead, which nobody is waiting for, can be starved by other programs.
 """
 
 import os
 import sys
-import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
 
-SLIDERS, JOBS, IDLE = 3, 10, 19  # as niceness: each step cuts a share of a core by a fifth
-LONG_SECONDS = 20  # of processor time, after which a job is long
+# As niceness: each step cuts a process's weight by a fifth. A job that shares a core with a page,
+# or with any other busy program, gets a quarter of it.
+SLIDERS, JOBS, IDLE = 3, 5, 19
+
+
+def put_pages_first() -> None:
+    """On Windows a lower class gets only what a higher one leaves, so there the server steps up."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.ABOVE_NORMAL_PRIORITY_CLASS)
 
 
 def lower_priority(niceness: int) -> None:
     process = psutil.Process()
     if sys.platform == "win32":
-        is_idle = niceness == IDLE
-        process.nice(psutil.IDLE_PRIORITY_CLASS if is_idle else psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        if niceness == IDLE:
+            process.nice(psutil.IDLE_PRIORITY_CLASS)
     elif sys.platform == "linux" and niceness == IDLE:
         # Only this policy hands a core over at once, and a page needs one dozens of times.
         for thread in process.threads():
@@ -28,22 +32,3 @@ def lower_priority(niceness: int) -> None:
                 os.sched_setscheduler(thread.id, os.SCHED_IDLE, os.sched_param(0))
     else:
         process.nice(min(process.nice() + niceness, IDLE))
-
-
-def give_way_if_long(job: Callable[[], object], seconds: float) -> bool:
-    """Run the job. If it is long, this process falls to `IDLE` meanwhile, and True is returned."""
-    ended, is_long, limit = threading.Event(), threading.Event(), time.process_time() + seconds
-
-    def watch() -> None:
-        while not is_long.is_set() and not ended.wait(seconds / 40):
-            if time.process_time() > limit:
-                lower_priority(IDLE)
-                is_long.set()
-
-    (watcher := threading.Thread(target=watch)).start()
-    try:
-        job()
-    finally:
-        ended.set()
-        watcher.join()
-    return is_long.is_set()

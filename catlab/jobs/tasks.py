@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from catlab.embedding.settings import VAESettings
-from catlab.embedding.support import has_tensorflow
+from catlab.embedding.support import why_no_tensorflow
 from catlab.errors import CatlabError
 from catlab.files import write_json
 from catlab.jobs.progress import OUTCOME, Stopped, flush
@@ -38,7 +38,7 @@ def run_job(path: str) -> None:
 
 def warm_up() -> None:
     """Load TensorFlow and trace a step once, so that the first real job starts at once."""
-    if not has_tensorflow():
+    if why_no_tensorflow():
         return
     from catlab.embedding.training import train
     from catlab.tables.example import synthetic_merchants

@@ -8,13 +8,14 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any, Protocol
 
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from catlab.jobs.priority import JOBS, LONG_SECONDS, give_way_if_long, lower_priority
+from catlab.embedding.support import BROKEN_TENSORFLOW
+from catlab.errors import CatlabError
+from catlab.jobs.priority import JOBS, lower_priority
 from catlab.memory import collect_seldom, tidy_up
 
 # TensorFlow's memory grows with every fit. loky replaces a process that has grown by 300 MB since
@@ -55,7 +56,7 @@ class Process:
     def __init__(self, warm_up: Callable[[], object] = int, niceness: int = JOBS) -> None:
         self._warm_up, self._niceness = warm_up, niceness
         self._lock = threading.Lock()
-        self._closed = False
+        self._closed = self.is_cold = False
         self._executor: ProcessPoolExecutor | None = None
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -72,12 +73,13 @@ class Process:
                 threading._register_atexit(hook)  # type: ignore[attr-defined]
             return future
 
-    def retire(self) -> None:
-        """End the process, once it has done what it was given. The next job gets a new one."""
-        with self._lock:
-            if self._executor:
-                self._executor.shutdown()
-            self._executor = None
+    def start(self) -> None:
+        """Wait until the process is warm. If warming up kills it twice, it does without."""
+        for _ in range(2):
+            with suppress(BrokenProcessPool):
+                self.submit(int).result()
+                return
+        self._warm_up, self.is_cold = int, True
 
     def close(self) -> None:
         with self._lock:
@@ -114,6 +116,7 @@ class LocalWorkers(Workers):
     def get_ready(self) -> None:
         self._keep_ready = True
         for process in self.processes:
+            process.start()
             process.submit(tidy_up).result()
 
     def capacity(self) -> int:
@@ -122,13 +125,12 @@ class LocalWorkers(Workers):
     def run(self, function: Callable[[str], None], folder: str) -> None:
         process = self._idle.get()
         try:
-            if process.submit(give_way_if_long, partial(function, folder), LONG_SECONDS).result():
-                process.retire()  # as it cannot have its priority back
+            process.start()
+            process.submit(function, folder).result()
         except BrokenProcessPool as error:
+            if process.is_cold:
+                raise CatlabError(BROKEN_TENSORFLOW.format(cause="it crashes")) from error
             raise WorkerLost from error
-        except Exception:
-            process.retire()  # it may have been long too
-            raise
         finally:
             self._release(process)
 

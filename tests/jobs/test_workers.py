@@ -3,7 +3,8 @@
 import os
 import sys
 import time
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ import psutil
 import pytest
 
 from benchmarks.server import wait_for
+from catlab.comparison.question import Question
+from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.tasks import warm_up
 from catlab.jobs.workers import LocalWorkers
@@ -57,33 +60,42 @@ def test_a_worker_killed_mid_epoch_fails_only_its_own_job(store, local):
     wait_for(lambda: not lucky.queue.is_busy)
 
 
-def is_idle():
-    if sys.platform == "linux":
-        return os.sched_getscheduler(0) == os.SCHED_IDLE
-    return psutil.Process().nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+def long_job(path):
+    """It has used a minute of the processor, by the clock that a worker could judge it on."""
+    clock = time.process_time
+    time.process_time = lambda: clock() + 60
+    time.sleep(1)
+    Path(path).write_text(f"{os.sched_getscheduler(0)} {os.nice(0)}")
 
 
-def short_job(path):
-    Path(path).write_text(str(is_idle()))
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's scheduling policy")
+def test_a_long_job_yields_to_the_pages_but_keeps_a_share_of_a_busy_core(tmp_path):
+    with closing(LocalWorkers(1, int)) as workers:
+        workers.run(long_job, str(tmp_path / "priority"))
+    policy, niceness = map(int, (tmp_path / "priority").read_text().split())
+    assert (policy, niceness) == (os.SCHED_OTHER, min(os.nice(0) + 5, 19))
 
 
-def job_that_lasts_until_it_gives_way(path):
-    deadline = time.monotonic() + 60
-    while not is_idle() and time.monotonic() < deadline:
-        pass
-    short_job(path)
-
-
-def test_a_long_job_gives_way_and_the_next_job_does_not_inherit_that(tmp_path, monkeypatch):
-    workers, answer = LocalWorkers(1, int), tmp_path / "was idle"
-    jobs = {job_that_lasts_until_it_gives_way: (0.2, "True"), short_job: (60, "False")}
-    try:
-        for job, (long_seconds, was_idle) in jobs.items():
-            monkeypatch.setattr("catlab.jobs.workers.LONG_SECONDS", long_seconds)
-            workers.run(job, str(answer))
-            assert answer.read_text() == was_idle
-    finally:
-        workers.close()
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("raise ImportError('DLL load failed')", "DLL load failed"),
+        ("import os; os._exit(4)", "AVX"),
+    ],
+)
+def test_a_tensorflow_that_cannot_be_loaded_fails_only_training(
+    store, tmp_path, monkeypatch, fault, cause
+):
+    (tmp_path / "tensorflow.py").write_text(fault)
+    monkeypatch.syspath_prepend(tmp_path)  # a worker inherits the path
+    with closing(JobQueue(store, LocalWorkers(1, warm_up))) as queue:
+        workspace = Workspace(store, queue)
+        ref = workspace.table_ref()
+        question = Question("sex", columns=("island",), encodings=("target",), folds=2)
+        spec = CompareJob(**asdict(workspace.keep(ref)), question=question)
+        assert ended(workspace, workspace.start(spec, ref.name, False)).state == "done"
+        message = ended(workspace, workspace.train(ref, QUICK)).message
+    assert "TensorFlow" in message and cause in message and "memory" not in message
 
 
 def test_a_cluster_runs_two_trainings_stops_one_and_agrees_with_this_machine(
