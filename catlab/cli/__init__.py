@@ -3,11 +3,15 @@
 import atexit
 import gc
 import io
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from catlab.cli.parser import build_parser
 from catlab.errors import CatlabError
+from catlab.files import together
 from catlab.memory import collect_seldom
 
 
@@ -22,10 +26,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     try:
         options = build_parser().parse_args(words)
-        options.run(options)
+        with _ending_tidily(), together():
+            options.run(options)
     except CatlabError as error:
         print(f"catlab: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """SIGTERM unwinds the stack as Ctrl-C does, so that no draft and no worker is left behind."""
+    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

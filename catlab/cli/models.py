@@ -1,8 +1,8 @@
 """The two ways for a command to come by a VAE: train one, or apply a saved one."""
 
 from argparse import Namespace
+from contextlib import closing
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from catlab.cli.console import progress, tell
@@ -11,6 +11,7 @@ from catlab.embedding.history import History, diagnose
 from catlab.embedding.model import Model
 from catlab.embedding.saving import load_model
 from catlab.embedding.settings import VAESettings
+from catlab.embedding.support import why_no_tensorflow
 from catlab.tables.review import review
 from catlab.tables.table import Table
 
@@ -19,16 +20,22 @@ SLOW_TO_READ = 10_000_000  # bytes
 
 def table_for_model(options: Namespace) -> Table:
     """If there is training to do, another process reads a large file while TensorFlow loads."""
-    path = options.file
-    if options.model or not path.is_file() or path.stat().st_size < SLOW_TO_READ:
+    if options.model or not _is_slow_to_read(options.file):
         return table_from(options)
-    from loky import ProcessPoolExecutor
+    from catlab.jobs.workers import Process
 
-    with ProcessPoolExecutor(1) as reader:
+    with closing(Process(niceness=0)) as reader:
         reading = reader.submit(table_from, options)
-        import_module("catlab.embedding.training")
+        why_no_tensorflow()  # loads it
         table: Table = reading.result()
     return table
+
+
+def _is_slow_to_read(path: Path) -> bool:
+    try:
+        return path.stat().st_size >= SLOW_TO_READ
+    except OSError:  # the reader will say why
+        return False
 
 
 def applied(path: Path, table: Table) -> tuple[Model, Table]:
