@@ -1,8 +1,8 @@
 """How a job speaks to the server: through files in its folder."""
 
 import io
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from catlab.files import (
     write_bytes,
     write_json,
 )
+from catlab.stored import MALFORMED
 
 PROGRESS, OUTCOME, STOP = "progress.json", "outcome.json", "stop"
 
@@ -76,8 +77,17 @@ def save_array(path: Path, array: np.ndarray) -> None:
 
 
 def load_array(path: Path) -> np.ndarray:
-    try:
+    with reading_result(path):
         return np.asarray(np.load(io.BytesIO(read_bytes(path))))
-    except (EOFError, ValueError) as error:
-        log_damage(path, repr(error))
+
+
+@contextmanager
+def reading_result(path: Path) -> Iterator[None]:
+    """If the block cannot make sense of this file of a job's, say that it is damaged."""
+    try:
+        yield
+    except CatlabError:
+        raise
+    except (*MALFORMED, EOFError, OSError, NotImplementedError) as error:
+        log_damage(path, repr(error)[:200])
         raise CatlabError(DAMAGED) from error

@@ -5,7 +5,7 @@ from typing import Any
 
 from catlab.stored import check_format, unpack
 
-TABLE_SLOTS = ("main", "second")
+TABLE_SLOTS = ("main", "second", "attributes")
 
 
 @dataclass(frozen=True)

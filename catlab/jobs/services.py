@@ -1,14 +1,16 @@
 """What one server shares among its visitors."""
 
+import ipaddress
 import logging
 import os
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
 from catlab.cache import expire_caches
 from catlab.jobs.cluster import ClusterWorkers
 from catlab.jobs.grid import Grid
+from catlab.jobs.priority import put_pages_first
 from catlab.jobs.queueing import JobQueue
 from catlab.jobs.simulator import Simulator
 from catlab.jobs.store import Store, positive_number
@@ -25,6 +27,7 @@ class Services:
     queue: JobQueue
     simulator: Simulator
     works_ahead: bool = True  # whether to compute what nobody has asked for yet
+    claim: ExitStack = field(default_factory=ExitStack)  # on the runs folder
     closed: threading.Event = field(default_factory=threading.Event)
     _is_ready: bool = False
 
@@ -54,20 +57,23 @@ class Services:
             self.closed.set()
             self.queue.close()
             self.simulator.close()
+            self.claim.close()
 
 
 _lock = threading.Lock()
 _services: Services | None = None
 
 
-def start_services(cluster: str | None = None) -> Services:
-    """This process's services, started by the first call."""
+def start_services(cluster: str | None = None, address: str | None = "127.0.0.1") -> Services:
+    """This process's services, started by the first call. The server listens on `address`."""
     global _services
     with _lock:
         if _services is None or _services.closed.is_set():
             use_one_allocator()
-            store = Store.from_environment()
+            put_pages_first()
+            store = Store.from_environment(for_others=not _is_loopback(address))
             count = max(int(positive_number("CATLAB_WORKERS", 2)), 1)
+            claim = store.claim()
             cluster = cluster or os.environ.get("CATLAB_CLUSTER")
             ahead = os.environ.get("CATLAB_AHEAD") != "off"
             workers = ClusterWorkers(cluster) if cluster else LocalWorkers(count, warm_up)
@@ -78,9 +84,17 @@ def start_services(cluster: str | None = None) -> Services:
             queue = JobQueue(store, workers)
             grid = Grid(store.root / "simulation")
             simulator = Simulator(grid, lambda: ahead and not queue.is_busy, frugal=bool(only))
-            _services = Services(store, queue, simulator, ahead)
+            _services = Services(store, queue, simulator, ahead, claim)
             if ahead:
                 grid.fill_in_background(borrowed=only, after_defaults=_services.get_ready)
             threading.Thread(target=_services.keep_tidy, daemon=True).start()
             before_exit(_services.close)
         return _services
+
+
+def _is_loopback(address: str | None) -> bool:
+    """With no address, a server listens on every interface."""
+    try:
+        return ipaddress.ip_address(address or "::").is_loopback
+    except ValueError:
+        return str(address).lower() == "localhost"

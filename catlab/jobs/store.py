@@ -5,7 +5,10 @@ no record leads to is rubbish, and `sweep` removes it.
 """
 
 import hashlib
+import io
 import json
+import logging
+import math
 import os
 import re
 import secrets
@@ -13,6 +16,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,35 +24,59 @@ from typing import Any, TypeVar
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
 
 from catlab.cache import bounded_cache, forget
 from catlab.columns.judgement import Judgement
 from catlab.errors import CatlabError
-from catlab.files import log_damage, read_bytes, read_json, replacing, write_bytes, write_json
+from catlab.files import log_damage, read_bytes, read_json, write_bytes, write_json
 from catlab.stored import FORMAT, MALFORMED, check_format
 from catlab.tables.cells import Cells, categorical
 from catlab.tables.export import METADATA_KEY
 from catlab.tables.reading import table_of
 from catlab.tables.table import Table
+from catlab.wording import quote
 
 T = TypeVar("T")
 ID = re.compile(r"\b[0-9a-f]{32}\b")
 GRACE_SECONDS = 600  # a new file is left alone this long, so that a record can come to name it
 CACHED_CELLS = 60_000_000
+KEEP_DAYS = 7
+DIGEST_MARK, BLANK_DIGEST = b"catlab-sha256:", b"0" * 64
+
+
+class _Unreadable(Exception):
+    pass
 
 
 @dataclass(frozen=True)
 class Store:
     root: Path
-    keep_days: float = field(default=7, compare=False)
+    keep_days: float = field(default=math.inf, compare=False)
     gigabytes: float = field(default=5, compare=False)
     lock: threading.RLock = field(default_factory=threading.RLock, compare=False)
 
     @classmethod
-    def from_environment(cls) -> "Store":
+    def from_environment(cls, for_others: bool = False) -> "Store":
+        """Unless a lifetime is set, only a server that listens `for_others` deletes by age."""
         root = Path(os.environ.get("CATLAB_RUNS") or "~/.catlab/runs").expanduser().resolve()
-        days, size = positive_number("CATLAB_KEEP_DAYS", 7), positive_number("CATLAB_DISK_GB", 5)
-        return cls(root, days, size)
+        days = positive_number("CATLAB_KEEP_DAYS", KEEP_DAYS if for_others else math.inf)
+        return cls(root, days, positive_number("CATLAB_DISK_GB", 5))
+
+    def claim(self) -> ExitStack:
+        """Keep other servers out until the result is closed, or this process ends in any way."""
+        claim = ExitStack()
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            claim.enter_context(FileLock(self.root / "server.lock", timeout=0, thread_local=False))
+        except Timeout as error:
+            raise CatlabError(
+                f"Another catlab server is using the runs folder {self.root}. Use that server, "
+                "stop it, or set CATLAB_RUNS to another folder."
+            ) from error
+        except (OSError, NotImplementedError) as error:  # Simulate works without the folder
+            logging.getLogger("catlab").warning("Cannot lock the runs folder: %s", error)
+        return claim
 
     def upload_path(self, upload: str) -> Path:
         return self.root / "uploads" / upload
@@ -74,11 +102,16 @@ class Store:
         lines = pa.array(next(iter(table.columns.values())).lines)
         arrays = [lines, *(pa.array(column.cells) for column in table.columns.values())]
         saved = pa.table(arrays, ["", *table.columns], metadata={METADATA_KEY: json.dumps(about)})
-        with replacing(self._reserve(path, saved.nbytes)) as draft:
-            pq.write_table(saved, draft, row_group_size=len(table))
+        self._reserve(path, saved.nbytes)
+        write_bytes(path, _with_digest(saved))
 
-    def table(self, table_id: str) -> Table:
-        return _load_table(self.root / "tables" / table_id)
+    def table(self, table_id: str, name: str = "") -> Table:
+        """`name` is what the visitor calls it."""
+        try:
+            return _load_table(self.root / "tables" / table_id)
+        except _Unreadable as error:
+            which = f"The table {quote(name)}" if name else "This run's table"
+            raise CatlabError(damaged(which)) from error
 
     def new_job(self, description: dict[str, Any]) -> str:
         job = secrets.token_hex(16)
@@ -184,7 +217,8 @@ def content_id(data: bytes) -> str:
 
 
 def positive_number(variable: str, default: float) -> float:
-    text = os.environ.get(variable, str(default))
+    if (text := os.environ.get(variable)) is None:
+        return default
     if not re.fullmatch(r"\d*\.?\d+", text) or not float(text):
         raise CatlabError(f"{variable} must be a number above 0, not {text!r}.")
     return float(text)
@@ -197,18 +231,49 @@ def _size(path: Path) -> int:
         return 0
 
 
+def damaged(what: str) -> str:
+    return f"{what} is damaged, or is no longer in the runs folder. Upload it again."
+
+
+def _with_digest(table: pa.Table) -> bytes:
+    """Parquet that holds its own SHA-256, which is taken with zeros in the digest's place."""
+    buffer = io.BytesIO()
+    with pq.ParquetWriter(buffer, table.schema) as writer:
+        writer.write_table(table, row_group_size=len(table))
+        writer.add_key_value_metadata({b"digest": DIGEST_MARK + BLANK_DIGEST})
+    before, mark, after = buffer.getvalue().rpartition(DIGEST_MARK)
+    digest = hashlib.sha256(buffer.getvalue()).hexdigest().encode()
+    return b"".join([before, mark, digest, after.removeprefix(BLANK_DIGEST)])
+
+
+def _check_digest(data: bytes) -> None:
+    """It is found without parsing the file. Tables of formats 1 to 3 have none."""
+    before, mark, after = data.rpartition(DIGEST_MARK)
+    if mark:
+        digest, rest = after[: len(BLANK_DIGEST)], after[len(BLANK_DIGEST) :]
+        blanked = b"".join([before, mark, BLANK_DIGEST, rest])
+        if hashlib.sha256(blanked).hexdigest().encode() != digest:
+            raise ValueError("its SHA-256 is not the one that it was stored with")
+
+
 @bounded_cache(CACHED_CELLS, lambda table: len(table) * len(table.columns) + 100_000)
 def _load_table(path: Path) -> Table:
+    data = read_bytes(path) if path.exists() else b""
     try:
-        with path.open(
-            "rb"
-        ) as file:  # closed even if it is damaged, or Windows could not remove it
-            saved = pq.ParquetFile(file).read()
-    except (FileNotFoundError, pa.ArrowInvalid) as error:
+        _check_digest(data)
+        return _parse_table(data)
+    except (CatlabError, MemoryError):
+        raise
+    except (*MALFORMED, OSError, pa.ArrowException) as error:
         if path.exists():
-            log_damage(path, repr(error))
-            path.unlink()  # so that the next upload writes it afresh
-        raise CatlabError("That table is no longer in the runs folder. Upload it again.") from error
+            log_damage(path, repr(error)[:200])
+            path.unlink(missing_ok=True)  # so that the next upload writes it afresh
+        raise _Unreadable from error
+
+
+def _parse_table(data: bytes) -> Table:
+    saved = pq.ParquetFile(pa.BufferReader(data)).read()
+    saved.validate(full=True)
     about = json.loads(saved.schema.metadata[METADATA_KEY])
     check_format(about, "table")
     columns = {name: categorical(saved[name].combine_chunks()) for name in saved.column_names[1:]}

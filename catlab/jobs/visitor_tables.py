@@ -13,12 +13,13 @@ from catlab.files import fingerprint, read_bytes
 from catlab.jobs.examples import EXAMPLES, example_named, example_of
 from catlab.jobs.record import TABLE_SLOTS, Entry, KeptTable, Record, TableRef, Upload
 from catlab.jobs.spec import TableSpec
-from catlab.jobs.store import content_id
+from catlab.jobs.store import content_id, damaged
 from catlab.jobs.visitor import Visitor
 from catlab.tables.limits import APP_LIMITS
 from catlab.tables.reading import AUTOMATIC, read_table
 from catlab.tables.sources import ReadOptions
 from catlab.tables.table import Table
+from catlab.wording import quote
 
 
 class VisitorTables(Visitor):
@@ -33,16 +34,21 @@ class VisitorTables(Visitor):
 
     def table(self, ref: TableRef) -> Table:
         example = example_of(ref.id)
-        table = example.table if example else self.store.table(ref.id)
+        table = example.table if example else self.store.table(ref.id, ref.name)
         return table.with_roles(ref.roles).with_merges(ref.merges)
 
-    def upload(self, slot: str, name: str, data: bytes, options: ReadOptions = AUTOMATIC) -> None:
+    def upload(self, slot: str, name: str, data: bytes, options: ReadOptions | None = None) -> None:
         """Read a file. One that is refused changes nothing, but is kept to try other options on.
 
-        A file that was here before, or a new version of one, gets its roles and merges back.
+        A file that was here before, or a new version of one, gets its roles and merges back. Unless
+        `options` are given, the same file is also read as it was last.
         """
         APP_LIMITS.check_file(len(data))
-        upload = Upload(content_id(data), name, asdict(options))
+        file_id = content_id(data)
+        if options is None:
+            known = self.record.kept.get(file_id)
+            options = ReadOptions(**known.upload.options) if known and known.upload else AUTOMATIC
+        upload = Upload(file_id, name, asdict(options))
         try:
             table = read_table(data, options, APP_LIMITS)
             if not len(table):
@@ -71,7 +77,11 @@ class VisitorTables(Visitor):
             record.uploads[slot] = upload
 
     def file(self, upload: Upload) -> bytes:
-        return read_bytes(self.store.upload_path(upload.id))
+        path = self.store.upload_path(upload.id)
+        if path.exists() and content_id(data := read_bytes(path)) == upload.id:
+            return data
+        path.unlink(missing_ok=True)  # so that the next upload writes it afresh
+        raise CatlabError(damaged(f"The file {quote(upload.name)}"))
 
     def upload_embedding(self, name: str, data: bytes, slot: str = "embedding") -> None:
         read_embedding(data, AUTOMATIC, APP_LIMITS)

@@ -149,6 +149,8 @@ def test_deleting_a_run_takes_its_maps_along(workspace, store):
 
 
 def test_work_expires_unless_the_visitor_returns(workspace, store):
+    store = replace(store, keep_days=7)
+
     def age():
         for path in store.root.glob("*/*"):
             os.utime(path, (time.time() - 8 * 86_400,) * 2)

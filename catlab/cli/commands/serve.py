@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     if not 1 <= options.port <= 65_535:
         raise CatlabError(f"--port must be from 1 to 65535, not {options.port}.")
     installed, checkout = PACKAGE / "app" / "app.py", PACKAGE.parent / "app.py"
-    start_services(options.cluster)  # so that the work ahead begins before the first visitor comes
+    start_services(options.cluster, options.address)  # the work ahead need not wait for a visitor
     from catlab.ui.server import run_server
 
     run_server(installed if installed.exists() else checkout, options.address, options.port)
