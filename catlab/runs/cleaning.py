@@ -11,6 +11,7 @@ from catlab.cache import MB, bounded_cache
 from catlab.decoding import checking
 from catlab.decoding.filling import FIELDS, certainty, no_guesses
 from catlab.jobs.kinds.repair import GUESSES, NOTES, SUSPECTS, RepairJob
+from catlab.jobs.progress import reading_result
 from catlab.jobs.record import TableRef
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
@@ -44,7 +45,8 @@ def has_result(store: Store, job: str, name: str) -> bool:
 
 @bounded_cache(200 * MB, lambda frame: int(frame.memory_usage().sum()) + MB)
 def repair_result(store: Store, job: str, name: str) -> pd.DataFrame:
-    return pd.read_parquet(store.job_folder(job) / name)
+    with reading_result(path := store.job_folder(job) / name):
+        return pd.read_parquet(path)
 
 
 def job_guesses(store: Store, job: str) -> pd.DataFrame:
