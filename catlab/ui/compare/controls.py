@@ -21,7 +21,7 @@ from catlab.encoders.targets import MAX_CLASSES, target_levels
 from catlab.errors import CatlabError
 from catlab.jobs.examples import EXAMPLES, example_of
 from catlab.jobs.kinds.compare import CompareJob
-from catlab.jobs.record import TableRef
+from catlab.jobs.record import Entry, TableRef
 from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec, specs
 from catlab.simulation.scenario import SMOOTHING_STEPS
@@ -103,7 +103,7 @@ def ask(workspace: Workspace, ref: TableRef) -> CompareJob | None:
             earlier = workspace.entries(spec.kind())
             if (entry := workspace.start(spec, ref.name, ref.synthetic)) in earlier:
                 defer_notice(f"Comparison {entry.number} asked just this, so it is shown again.")
-            st.rerun()  # from the top, where the token goes into the address
+            st.rerun()  # from the top, where the browser is given the token
     return spec
 
 
@@ -117,7 +117,54 @@ def _tables(workspace: Workspace) -> dict[str, TableRef]:
     if second.synthetic and not main.synthetic:
         refs = {"main": main, "second": second} if example_of(main.id) else {"main": main}
     others = (each for each in EXAMPLES.values() if not each.synthetic and each.ref.id != main.id)
-    return refs | {each.name: workspace.tables_on_offer()[each.ref.id].table for each in others}
+    refs |= {each.name: workspace.tables_on_offer()[each.ref.id].table for each in others}
+    chosen = workspace.recall("compare").get(_table_choice(workspace))
+    for entry, spec in joining.comparisons(workspace):
+        if spec.table == chosen:  # by `come_back_to`
+            refs[chosen] = TableRef(
+                chosen, entry.table_name, spec.roles, entry.synthetic, spec.merges
+            )
+    return refs
+
+
+def come_back_to(workspace: Workspace, entry: Entry) -> None:
+    """Show this comparison, and set every control as it was for it."""
+    workspace.choose(entry)
+    spec = workspace.spec(entry, CompareJob)
+    keys = (key for key, ref in _tables(workspace).items() if ref.id == spec.table)
+    workspace.remember("compare", {_table_choice(workspace): next(keys, spec.table)})
+
+    question, target = spec.question, spec.question.target
+    splits = {"group": question.group, "time": question.time, "hold_out": question.hold_out}
+    split = {name: value for name, value in splits.items() if value is not None}
+    workspace.remember(
+        f"compare.{spec.table}",
+        {
+            "target": target,
+            f"positive.{target}": question.positive or "",
+            f"cut.{target}": question.above is not None,
+            f"above.{target}": question.above,
+            "columns": question.columns or (),
+            "features": question.features,
+            "split": next(iter(split), "random"),
+            **split,
+            "meaning": bool(question.meaning),
+            **joining.choices_for(workspace, spec),
+        },
+    )
+    offered = offered_encodings(spec.sides, question.learner)
+    ticked = {name: name in (question.encodings or ()) for name in offered}
+    smoothing = "auto" if question.smoothing is None else question.smoothing
+    workspace.remember(
+        "compare.settings",
+        {
+            "learner": question.learner,
+            "arms": workspace.recall("compare.settings").get("arms", {}) | ticked,
+            "smoothing": smoothing if question.smoothing_is_given else "usual",
+            "folds": question.folds,
+            "seed": question.seed,
+        },
+    )
 
 
 def _table_choice(workspace: Workspace) -> str:
@@ -137,7 +184,7 @@ def choose_table(workspace: Workspace) -> TableRef:
             ),
         )
         with st.popover("Upload", icon=":material/upload:", key="upload"), st.container(width=640):
-            tables.uploader(workspace, "second", "A table to compare on, or one to join")
+            tables.uploader(workspace, "second", "A table to compare on")
             if not (second := workspace.table_ref("second")).synthetic:
                 tables.heading(workspace, "second")
             reading_options(workspace, "second")

@@ -13,19 +13,24 @@ from catlab.embedding.settings import VAESettings
 from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.embedding.vectors import load_embedding
 from catlab.jobs.examples import EXAMPLES, example_of
+from catlab.jobs.kinds.compare import CompareJob
 from catlab.jobs.record import Entry, TableRef, Upload
+from catlab.jobs.spec import TableSpec
 from catlab.jobs.store import Store
 from catlab.jobs.workspace import Workspace
 from catlab.runs.labels import run_label
 from catlab.runs.run import Run, usable_runs
 from catlab.ui import terms
+from catlab.ui.data.reading import reading_options
+from catlab.ui.data.table import role_editor
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
-from catlab.ui.widgets import action, file_input
+from catlab.ui.widgets import action, file_input, folded
 from catlab.wording import listing, quote
 
 NOTHING, FROM_FILE = "none", "file"
+SLOT = "attributes"
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class Joined:
 def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
     with st.container(width=440):
         st.caption("What is known about a category can stand in for the rows that it lacks.")
-        tables = {each.id: each for each in _possible_attributes(workspace, ref)}
+        tables = {each.id: each for each in _possible_attributes(workspace, form, ref)}
         above = st.container()
         run, upload = _embedding(workspace, form, next(iter(tables.values()), ref))
         trained_on = run and Run(workspace.store, run.job).table_ref(run)
@@ -73,16 +78,17 @@ def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
                 "Attributes",
                 [NOTHING, *tables],
                 format_func=lambda table: tables[table].name if table in tables else "None",
-                help="A table with a row for each category. Add one with Upload, beside the table.",
+                help="A table with a row for each category, such as the merchants of transactions.",
             )
+            _upload_attributes(workspace, form, chosen)
         joined = Joined(workspace, tables.get(chosen), run, upload)
         if not joined.sides:
             return joined
 
-        if upload and not joined.attributes:
-            entity_id = _id_name(workspace.store, upload.id)
-        else:
-            entity_id = workspace.table(joined.attributes or trained_on or ref).id_name
+        sources = joined.to_spec()
+        entity_id = _entity_id(
+            workspace, sources["attributes"], sources["embedding"], sources["run"]
+        )
         keys = possible_keys(workspace.table(ref), entity_id)
         key = form.select(
             f"on.{entity_id}",
@@ -92,6 +98,27 @@ def choose(workspace: Workspace, form: Form, ref: TableRef) -> Joined:
             placeholder="Choose the column that holds their ids",
         )
         return replace(joined, key=key)
+
+
+def choices_for(workspace: Workspace, spec: CompareJob) -> dict[str, Any]:
+    """The choices that join what this comparison joined. Its embedding file is put back in use."""
+    if spec.embedding:
+        upload = Upload(spec.embedding, spec.names.get("embedding", "embedding"))
+        workspace.keep_file("embedding", upload.name, workspace.file(upload))
+    choices: dict[str, Any] = {
+        "attributes": spec.attributes.table if spec.attributes else NOTHING,
+        "embedding": FROM_FILE if spec.embedding else spec.run or NOTHING,
+    }
+    if spec.sides:
+        entity_id = _entity_id(workspace, spec.attributes, spec.embedding, spec.run)
+        choices[f"on.{entity_id}"] = spec.question.on
+    return choices
+
+
+def comparisons(workspace: Workspace) -> list[tuple[Entry, CompareJob]]:
+    """The most recently used comes last."""
+    entries = reversed(workspace.entries(CompareJob.kind()))
+    return [(entry, workspace.spec(entry, CompareJob)) for entry in entries]
 
 
 def show_state(workspace: Workspace, form: Form, joined: Joined, target: str) -> bool:
@@ -108,13 +135,48 @@ def show_state(workspace: Workspace, form: Form, joined: Joined, target: str) ->
     return True
 
 
-def _possible_attributes(workspace: Workspace, ref: TableRef) -> list[TableRef]:
-    """Any other table that was uploaded. The built-in purchases also have their merchants."""
-    refs = [workspace.table_ref(slot) for slot in ("main", "second")]
+def _possible_attributes(workspace: Workspace, form: Form, ref: TableRef) -> list[TableRef]:
+    """Any other table in use that was uploaded. The built-in purchases also have their merchants.
+
+    So is the one that a comparison joined, if the visitor has come back to that.
+    """
+    refs = [workspace.table_ref(slot) for slot in (SLOT, "main", "second")]
     refs = [each for each in refs if each.id != ref.id and not example_of(each.id)]
     if ref.id == EXAMPLES["purchases"].ref.id:
         refs.insert(0, workspace.tables_on_offer()[EXAMPLES["merchants"].ref.id].table)
+    for _, spec in reversed(comparisons(workspace)):
+        joined, known = spec.attributes, [each.id for each in refs]
+        if joined and joined.table == form.saved.get("attributes") and joined.table not in known:
+            name = spec.names.get("attributes", "attributes")
+            refs.append(TableRef(joined.table, name, joined.roles, merges=joined.merges))
     return refs
+
+
+def _upload_attributes(workspace: Workspace, form: Form, chosen: str) -> None:
+    """They have a slot of their own, so the table to compare on stays."""
+
+    def join() -> None:
+        form.set({"attributes": workspace.table_ref(SLOT).id})
+
+    def take(name: str, data: bytes) -> None:
+        workspace.upload(SLOT, name, data)
+        join()
+
+    file_input("Or upload a table to join", SLOT, take)
+    reading_options(workspace, SLOT, then=join)
+    if SLOT in workspace.record.tables and chosen == workspace.table_ref(SLOT).id:
+        folded("Its columns' roles", "attributes.roles", partial(role_editor, workspace, SLOT))
+
+
+def _entity_id(
+    workspace: Workspace, attributes: TableSpec | None, embedding: str | None, run: str | None
+) -> str:
+    """What the joined side calls its ids."""
+    if attributes:
+        return workspace.table(TableRef(attributes.table, "", attributes.roles)).id_name
+    if embedding:
+        return _id_name(workspace.store, embedding)
+    return Run(workspace.store, str(run)).table().id_name
 
 
 def _embedding(

@@ -17,7 +17,7 @@ from catlab.jobs.workspace import Workspace
 from catlab.tables.review import summarise
 from catlab.tables.table import Table
 from catlab.ui import plot, terms
-from catlab.ui.compare import explain, export
+from catlab.ui.compare import controls, explain, export
 from catlab.ui.compare.words import explained
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
@@ -94,7 +94,7 @@ def _pick(workspace: Workspace, entries: list[Entry]) -> Entry:
             st.selectbox,
             "Comparison",
             next(label for label, entry in labels.items() if entry == current),
-            lambda label: workspace.choose(labels[label]),
+            lambda label: controls.come_back_to(workspace, labels[label]),
             "comparison",
             options=list(labels),
             label_visibility="collapsed",

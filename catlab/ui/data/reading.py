@@ -1,6 +1,6 @@
 """How an upload was read, and the form that reads it another way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -18,20 +18,22 @@ TEXT_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "s
 FIELDS = ("separator", "header_row", "decimal", "sheet", "encoding")
 
 
-def reading_options(workspace: Workspace, slot: str) -> None:
-    """One form for a file that was refused, and one for the table in use."""
+def reading_options(workspace: Workspace, slot: str, then: Callable[[], object] = int) -> None:
+    """One form for a refused file, and one for the table in use. `then` follows a new reading."""
     record = workspace.record
     if refused := record.refused.get(slot):
         with st.expander(literal(f"Try reading {refused.name} another way")):
-            _form(workspace, slot, refused, None)
+            _form(workspace, slot, refused, None, then)
     if slot in record.uploads and slot in record.tables:
         table = workspace.table(record.tables[slot])
         facts = "; ".join(f"{key}: {value}" for key, value in table.facts.items())
         with st.expander(literal(f"How it was read ({facts})"), key=f"reading.{slot}"):
-            _form(workspace, slot, record.uploads[slot], table)
+            _form(workspace, slot, record.uploads[slot], table, then)
 
 
-def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) -> None:
+def _form(
+    workspace: Workspace, slot: str, upload: Upload, table: Table | None, then: Callable[[], object]
+) -> None:
     # Streamlit keeps a widget's functions for the whole session, so they must not hold the table.
     facts, is_refused = table.facts if table else {}, table is None
     # After each try the form is a new one, so it shows what was stored and not what was typed.
@@ -44,6 +46,7 @@ def _form(workspace: Workspace, slot: str, upload: Upload, table: Table | None) 
             chosen = {name: st.session_state[f"{key}.{name}"] for name in FIELDS}
             options = AUTOMATIC if automatic else ReadOptions(**chosen)
             workspace.read_again(slot, options, refused=is_refused)
+            then()
 
     def automatic(name: str, fact: str) -> str:
         found = upload.options.get(name) is None and facts.get(fact)
