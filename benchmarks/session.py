@@ -7,7 +7,6 @@ from contextlib import closing
 from functools import lru_cache
 from http.client import HTTPConnection
 from typing import Any
-from urllib.parse import parse_qs
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -164,7 +163,6 @@ class Session:
             self.page_hash = message.navigation.page_script_hash
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
-            self.token = parse_qs(self.query).get("token", [self.token])[0]
         elif kind == "auto_rerun":
             self.fragment = message.auto_rerun.fragment_id, message.auto_rerun.interval
         elif kind == "delta" and (block := message.delta.add_block).HasField("expandable"):
@@ -172,6 +170,8 @@ class Session:
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
             element = getattr(message.delta.new_element, name)
             self.elements.append((name, element))
+            if getattr(element, "component_name", "") == "visitor":
+                self.token = json.loads(element.json)["token"] or self.token
             if name == "exception" or (name == "alert" and element.format == element.ERROR):
                 self.errors.append(str(element))
         return kind == "script_finished" and not rerun

@@ -13,4 +13,4 @@ with right:
     results.view_choice(screen)
     results.picture(workspace.token, screen, stops)
 results.explanation()
-saving.offer(screen.scenario)
+saving.offer(screen)

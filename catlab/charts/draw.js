@@ -49,7 +49,8 @@ function addHoverTexts(traces, { rows, names, lines }) {
 }
 
 // Plotly.react changes only what differs, so nothing flickers and the zoom stays.
-function draw(element, { data, layout }, theme, config = {}) {
+function draw(element, figure, theme, config = {}) {
+  const { data, layout } = figure.data.some(needsWebGL) && !hasWebGL() ? withoutWebGL(figure) : figure
   element.saving ??= addSaveButtons(element)
   element.theme = theme
   if (layout.height) element.style.height = `${layout.height}px` // after a resize, Plotly knows only this
@@ -57,6 +58,31 @@ function draw(element, { data, layout }, theme, config = {}) {
   const modeBarButtons = [[...(layout.scene ? BUTTONS.spatial : BUTTONS.flat)]] // a copy, which Plotly changes
   element.drawing = Plotly.react(element, data, { ...layout, template: template(theme) }, { ...quiet, ...config, modeBarButtons })
   return element.drawing
+}
+
+function needsWebGL({ type }) {
+  return type === "scattergl" || type === "scatter3d"
+}
+
+// A remote desktop or a locked-down machine may have none.
+function hasWebGL() {
+  if (window.catlabWebGL === undefined) {
+    const context = document.createElement("canvas").getContext("webgl")
+    context?.getExtension("WEBGL_lose_context")?.loseContext() // a browser has only a few
+    window.catlabWebGL = Boolean(context)
+  }
+  return window.catlabWebGL
+}
+
+// The same points as SVG, which is slower. Of three dimensions, the first two are drawn.
+function withoutWebGL({ data, layout: { scene, ...layout } }) {
+  const flat = data.map((trace) => (needsWebGL(trace) ? { ...trace, type: "scatter" } : trace))
+  if (!scene) return { data: flat, layout }
+  const axis = ({ title }) => ({ title, showticklabels: false, fixedrange: true })
+  const text = "This browser has no WebGL, so the third axis is left out."
+  const note = { text, xref: "paper", yref: "paper", x: 0, y: 1, showarrow: false }
+  const annotations = [...(scene.annotations ?? []), note]
+  return { data: flat, layout: { ...layout, xaxis: axis(scene.xaxis), yaxis: axis(scene.yaxis), dragmode: false, annotations } }
 }
 
 // Under every chart, in a margin of their own.

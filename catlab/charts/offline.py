@@ -8,8 +8,9 @@ from plotly.io.json import to_json_plotly
 
 from catlab.charts import player
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
-from catlab.packaged import packaged_sources
+from catlab.packaged import packaged_sources, packaged_text
 
+BROWSER_SCRIPT = "charts/browser.js"
 PLANE_SCRIPTS = ("charts/decoder.js", "charts/plane.js")
 THEME = """
 const element = document.currentScript.previousElementSibling
@@ -72,4 +73,5 @@ def _fragment(script: str, data: dict[str, Any], needs: Iterable[str]) -> str:
     styles, scripts = packaged_sources(names, ".css"), packaged_sources(names, ".js")
     quoted = to_json_plotly(data, engine="json")  # no </script> can end it
     code = f"const data = {quoted}\n{scripts}{THEME}{script}"
-    return f"<style>{styles}</style><div></div><script>{{\n{code}}}</script>"
+    check = f"<script>{packaged_text(BROWSER_SCRIPT)}</script>"  # apart: the code may not parse
+    return f"{check}<style>{styles}</style><div></div><script>{{\n{code}}}</script>"

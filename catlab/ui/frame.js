@@ -5,15 +5,7 @@ function foldAway(event) {
   }
 }
 
-// Links in the navigation have no token, nor has the Simulate page's address, which is for sharing.
-// So the browser keeps the token of the tab last used, in a cookie that ends when it is closed.
-function keep(cookie) {
-  window.onfocus = () => (document.cookie = `${cookie}; path=/; SameSite=Strict`)
-  window.onfocus()
-}
-
-export default function ({ data }) {
-  if (data.cookie) keep(data.cookie)
+export default function () {
   window.catlabFoldAway ??= foldAway // the same listener on every page, so that it is added once
   addEventListener("click", window.catlabFoldAway)
 }

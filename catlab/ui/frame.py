@@ -45,8 +45,13 @@ def open_page(script: str, title: str | None = None) -> Workspace:
     scripts = header.container(key="scripts", width=1)
     with scripts:
         terms.listen()
-    private = name != "simulate"
-    own = visitor.open_workspace(private)
+        plot.mount("ui/frame.js", None, "frame", width=1)
+    own = visitor.open_workspace()
+    if visitor.has_other_link(own):  # the rest of the address waits for the answer
+        with header:
+            visitor.work_menu(own)
+        visitor.ask_about_link(own)
+        st.stop()
     visit = current_visit(own, name)
     workspace = visit.workspace if visit else own
     if TABLE in st.query_params:  # obeyed once, so that a refresh does not undo a later choice
@@ -57,8 +62,10 @@ def open_page(script: str, title: str | None = None) -> Workspace:
         with header:
             sharing.share_button(own, name)
     with scripts:
-        plot.mount("ui/frame.js", {"cookie": visitor.cookie(own)}, "frame", width=1)
-    visitor.keep_token(own, header, private)
+        visitor.keep_token(own)
+    if name != "simulate":  # which stores nothing
+        with header:
+            visitor.work_menu(own)
     show_deferred()
     panel.guide(visit, header)
     return workspace

@@ -10,7 +10,7 @@ STEP = "step"  # in any page's address, the step of a lesson
 
 
 def take_link(keys: Iterable[str]) -> Link:
-    """These parameters, taken out of the address. Any others, such as the token, stay in it.
+    """These parameters, taken out of the address. Any others stay in it.
 
     So a link acts once, on arrival, and a refresh does not undo what the visitor has changed since.
     """

@@ -5,9 +5,21 @@ function loadPlotly() {
   return (window.catlabPlotly ??= fetchPlotly())
 }
 
-// Streamlit gives the file no lifetime, so the browser has to be told to trust its copy.
+// It tries until it has the script. The first try trusts the browser's copy, as the address changes with the content.
 async function fetchPlotly() {
-  const { body } = await fetch(PLOTLY_ADDRESS, { cache: "force-cache" })
+  for (let failures = 0; ; failures++) {
+    try {
+      await runZipped(await fetch(PLOTLY_ADDRESS, { cache: failures ? "reload" : "force-cache" }))
+      return showBanner("no-plotly", "")
+    } catch {
+      showBanner("no-plotly", "The script that draws the charts could not be loaded. Trying again…")
+      await new Promise((wake) => setTimeout(wake, 1000 * Math.min(2 ** failures, 10)))
+    }
+  }
+}
+
+async function runZipped({ ok, status, body }) {
+  if (!ok) throw new Error(`HTTP ${status}`)
   const script = new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": "text/javascript" } })
   const src = URL.createObjectURL(await script.blob())
   await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })))

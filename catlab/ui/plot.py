@@ -1,15 +1,15 @@
 """Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
 
 import gzip
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
+from streamlit import runtime
 
 from catlab.charts.figures import PLOTLY_JS, Figure, to_json
-from catlab.jobs.store import content_id
+from catlab.charts.offline import BROWSER_SCRIPT
 from catlab.packaged import packaged_sources
 
 SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
@@ -24,11 +24,10 @@ def show(figure: Figure, key: str) -> None:
 
 def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:
     """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
-    names = (*SHARED_SCRIPTS, *needs, script)
-    address, _ = _served_plotly()
+    names = (BROWSER_SCRIPT, *SHARED_SCRIPTS, *needs, script)
     component = st.components.v2.component(
         Path(script).stem,
-        js=f"const PLOTLY_ADDRESS = '{address}'\n{packaged_sources(names, '.js')}",
+        js=f"const PLOTLY_ADDRESS = '{_plotly_address()}'\n{packaged_sources(names, '.js')}",
         css=packaged_sources(names, ".css") or None,
         isolate_styles=False,
     )
@@ -36,13 +35,14 @@ def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **re
 
 
 @st.cache_resource(show_spinner=False)  # which also makes other threads wait for the first call
-def _served_plotly() -> tuple[str, TemporaryDirectory[str]]:
-    """The address of plotly.js, and the folder that is served there for as long as it is held.
+def _plotly_address() -> str:
+    """Where plotly.js is served, from memory.
 
-    The file is compressed here, once, or Streamlit would compress its 5 MB for every visitor. Its
-    name changes with its content, so a browser can keep it for good.
+    It is compressed here, once, or Streamlit would compress its 5 MB for every visitor. Its name
+    changes with its content, so a browser can keep it for good.
     """
-    folder, script = TemporaryDirectory(prefix="catlab-"), PLOTLY_JS.read_bytes()
-    file = Path(folder.name) / f"{content_id(script)}.gz"
-    file.write_bytes(gzip.compress(script, compresslevel=6))
-    return f"component/{declare_component('plotly', folder.name).name}/{file.name}", folder
+    script = gzip.compress(PLOTLY_JS.read_bytes(), compresslevel=6, mtime=0)
+    serve = runtime.get_instance().media_file_mgr.add
+    with ThreadPoolExecutor(1) as outside:  # a file that a session's thread adds ends with its run
+        address: str = outside.submit(serve, script, "application/gzip", "plotly").result()
+    return f"{address.removeprefix('/')}?plotly.js"

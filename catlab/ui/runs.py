@@ -73,6 +73,7 @@ def choose_run(
     with controls:
         run_picker(workspace, usable, entry, brief=True)
         run = Run(workspace.store, entry.job)
+        workspace.store.table(run.spec.table, entry.table_name)  # if it is damaged, say which
         about = f"{count(len(run.table()), 'row')} of **{literal(entry.table_name)}**."
         if changes := changes_since(workspace, entry):
             about += f" :orange[{literal(changes)}]"

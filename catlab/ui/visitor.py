@@ -1,69 +1,113 @@
-"""Who is this? A token in the address, which leads back to the visitor's stored work."""
+"""Who is this? A token that the browser keeps, and that leads back to the visitor's stored work.
 
-from urllib.parse import urlsplit
+An address holds the token only in a private link, and it is taken out of there on arrival.
+"""
+
+import math
+from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from catlab.jobs.services import start_services
 from catlab.jobs.workspace import Workspace
-from catlab.ui.widgets import confirm
+from catlab.ui import plot
+from catlab.ui.widgets import action, confirm
 
-TOKEN, WORKSPACE = "token", "workspace"
+TOKEN = "token"  # in a private link
+# In the session's state: the visitor's workspace, the one that a private link leads to, the token
+# that the browser was last known to hold, and the component that keeps it there.
+WORKSPACE, LINKED, KEPT, KEEPER = "workspace", "workspace.linked", "token.kept", "token.keeper"
 
 UNKNOWN_TOKEN = (
     "This address leads to no stored work: it has expired, was deleted, or is mistyped. "
-    "You are starting afresh."
+    "Nothing in this browser has changed."
+)
+OTHER_WORK = (
+    "This private link leads to other work than this browser has now. If you open it, only a "
+    "private link will lead back to the present work: make one under **Your work** first."
 )
 
 
-def open_workspace(private: bool) -> Workspace:
-    """The visitor's workspace. Only a private page's address can name it."""
-    in_address = st.query_params.get(TOKEN) if private else None
-    if WORKSPACE not in st.session_state:
-        services, token = start_services(), in_address or st.context.cookies.get(_cookie_name())
-        services.get_ready()
-        opened = Workspace(services.store, services.queue, token, services.works_ahead)
-        st.session_state[WORKSPACE] = opened
-        if in_address and not opened.is_stored:
+def open_workspace() -> Workspace:
+    """The browser's workspace. One that has no work yet gets that of a private link."""
+    state = st.session_state
+    if WORKSPACE not in state:
+        state[KEPT] = st.context.cookies.get(_name_in_browser())
+        state[WORKSPACE] = _workspace(state[KEPT])
+    if TOKEN in st.query_params:
+        state[LINKED] = _workspace(st.query_params.pop(TOKEN))
+        if not state[LINKED].is_stored:
             st.toast(UNKNOWN_TOKEN, icon=":material/warning:", duration="infinite")
-    workspace: Workspace = st.session_state[WORKSPACE]
+        elif not state[WORKSPACE].is_stored:
+            state[WORKSPACE] = state[LINKED]
+        elif state[LINKED].token == state[WORKSPACE].token:
+            del state[LINKED]
+    workspace: Workspace = state[WORKSPACE]
     workspace.touch()
     return workspace
 
 
-def keep_token(workspace: Workspace, header: DeltaGenerator, private: bool) -> None:
-    """Once the workspace is stored, a private page's address has its token."""
-    if private and workspace.is_stored:
-        if st.query_params.get(TOKEN) != workspace.token:
-            st.query_params[TOKEN] = workspace.token
-        with header:
-            _privacy_note(workspace)
-    elif TOKEN in st.query_params:
-        del st.query_params[TOKEN]
+def has_other_link(workspace: Workspace) -> bool:
+    """Whether a private link has been followed that would replace the browser's work."""
+    linked: Workspace | None = st.session_state.get(LINKED)
+    return linked is not None and linked.is_stored and linked.token != workspace.token
 
 
-def cookie(workspace: Workspace) -> str:
-    """For frame.js to keep in the browser. There is none until the workspace is stored."""
-    return f"{_cookie_name()}={workspace.token}" if workspace.is_stored else ""
+def ask_about_link(workspace: Workspace) -> None:
+    def open_linked() -> None:
+        st.session_state[KEPT] = workspace.token
+        st.session_state[WORKSPACE] = st.session_state.pop(LINKED, workspace)
+
+    st.warning(OTHER_WORK, icon=":material/warning:")
+    with st.container(horizontal=True):
+        action("Keep the present work", lambda: st.session_state.pop(LINKED, None), type="primary")
+        action("Open the link's work", open_linked)
 
 
-def _cookie_name() -> str:
-    """Cookies know no ports, so two servers on one machine need two names."""
-    return f"catlab-{urlsplit(st.context.url or '').port or ''}"
+def keep_token(workspace: Workspace) -> None:
+    """Give the browser the token, once the workspace is stored, or follow the one that it has."""
+
+    def follow() -> None:
+        if isinstance(token := st.session_state[KEEPER].get("kept"), str):
+            st.session_state[KEPT] = token
+            if (kept := _workspace(token)).is_stored:
+                st.session_state[WORKSPACE] = kept
+
+    token = workspace.token if workspace.is_stored else None
+    data = {"name": _name_in_browser(), "token": token, "known": st.session_state.get(KEPT)}
+    plot.mount("ui/visitor.js", data, KEEPER, width=1, on_kept_change=follow)
 
 
-def _privacy_note(workspace: Workspace) -> None:
-    with st.popover("This page's address is private", icon=":material/lock:", type="tertiary"):
+def work_menu(workspace: Workspace) -> None:
+    """Where the work is kept, the private link to it, and a way to delete it."""
+    if not workspace.is_stored:
+        return
+    days = workspace.store.keep_days
+    until = f"{days:g} days after your last visit" if math.isfinite(days) else "you delete them"
+    with st.popover("Your work", icon=":material/lock:", type="tertiary"):
         st.markdown(
-            "Anyone with this address can see and delete your tables and runs, so keep it off the "
-            "projector. Bookmark it to come back. Your work is kept on the server until "
-            f"{workspace.store.keep_days:g} days after your last visit."
+            f"Your tables and runs are kept until {until}. This browser finds them by itself. For "
+            "another browser, or in case this one forgets, keep a private link."
         )
+        if st.button("Make a private link"):
+            link = urljoin(st.context.url or "", f"data?{TOKEN}={workspace.token}")
+            st.code(link, language=None, wrap_lines=True)
+            st.caption("Whoever has it can see and delete your work, so keep it off the projector.")
         confirm(
             "Delete all my tables and runs",
-            "They cannot be brought back, and this address will lead nowhere.",
+            "They cannot be brought back, and your private link will lead nowhere.",
             workspace.delete_everything,
             "everything",
             type="secondary",
         )
+
+
+def _workspace(token: str | None) -> Workspace:
+    services = start_services(address=st.get_option("server.address"))
+    services.get_ready()
+    return Workspace(services.store, services.queue, token, services.works_ahead)
+
+
+def _name_in_browser() -> str:
+    """Cookies know no ports, so two servers on one machine need two names."""
+    return f"catlab-{urlsplit(st.context.url or '').port or ''}"

@@ -106,7 +106,7 @@ def test_encoding_categories(server, visit):
     solve(visitor, attribute, improve_attribute)
     visitor.sees("Predicted right: 8 of 8. Tasks solved: 3 of 3.")
 
-    visitor.press("For lecturers: the solutions", "link")
+    visitor.page.goto(f"{server.url}/solutions")
     visitor.press(lesson.title, "tab")
     visitor.press("Open the task, solved", "link")
     expect(panel(visitor)).to_contain_text("Solved.")

@@ -118,3 +118,14 @@ def test_a_lesson_asks_explains_and_checks(file, page):
     expect(panel).to_contain_text("Solved.")
     page.go_back()
     expect(panel).to_contain_text("as you predicted")
+
+
+def test_the_file_opens_on_the_lesson_that_was_open(page, app, tmp_path):
+    """Also once the data has been changed, which the lesson's steps would not open on."""
+    app.page.goto(urlsplit(app.page.url)._replace(query="step=hashing-2&rarity=0").geturl())
+    app.unfold("Save this page as one file")
+    app.page.get_by_role("button", name="Make the file").click()
+    app.page.get_by_role("button", name="Download lesson.html").wait_for(timeout=300_000)
+    (path := tmp_path / "lesson.html").write_bytes(app.download("MB)")[1].read())
+    page.goto(path.as_uri())
+    expect(page.locator("#step")).to_contain_text("Set the page up again")

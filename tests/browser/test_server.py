@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.server import Server, wait_for
 from catlab.embedding.settings import VAESettings
 from catlab.runs.run import Run
+from tests.browser.visitor import Visitor
 from tests.support import ROOT
 
 TABLE = pd.DataFrame({"a": list("xyz") * 400, "b": range(7, 3607, 3)}).to_csv(index=False).encode()
@@ -53,13 +54,13 @@ def test_a_reload_does_not_fetch_plotly_again(server, visit):
 def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
     visitor = visit(f"{server.url}/data", charts=False)
     visitor.upload(TABLE, "mine.csv")
-    visitor.sees("This page's address is private")
+    visitor.sees("Your work")
     visitor.go("Train")
     start_endless_training(visitor)
     with holding_still(max(server.family()[1:], key=lambda each: each.memory_info().rss)):
         for page in ("Data", "Simulate"):
             visitor.go(page)
-            assert ("token=" in visitor.page.url) == (page == "Data")
+            assert "token=" not in visitor.page.url
             visitor.page.reload()
             visitor.sees("mine.csv" if page == "Data" else "without ever seeing the target")
             visitor.go("Train")
@@ -74,23 +75,23 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
             stranger = visit(f"{server.url}/train?token={token}", charts=False)
             stranger.sees("leads to no stored work")
             expect(stranger.page.get_by_text("mine.csv")).to_have_count(0)
-        reopened = visit(visitor.page.url, charts=False)
+        link = visitor.private_link()
+        reopened = visit(link.replace("/data?", "/train?"), charts=False)
     reopened.press("Stop")
     visitor.sees("Stopped after")
     model = visitor.download("Model")[1].read()
     visitor.unfold("Use a saved model")
     visitor.upload(model, "model.catlab")
     visitor.sees("The saved model has embedded")
-    workspace = server.visitor(visitor.page.url.partition("token=")[2])
+    workspace = server.visitor(link.partition("token=")[2])
     loaded, stopped = (Run(workspace.store, each.job) for each in workspace.entries("train"))
     assert (loaded.embedding().vectors == stopped.embedding().vectors).all()
 
-    visitor.sees("This page's address is private")
-    visitor.page.get_by_text("This page's address is private").click()
+    visitor.press("Your work")
     visitor.press("Delete all my tables and runs")
     visitor.press("Yes, go ahead")
     expect(visitor.page.get_by_role("combobox", name="Table")).to_have_value("Palmer penguins")
-    reopened.page.reload()
+    reopened.page.goto(link)
     reopened.sees("leads to no stored work")
 
 
@@ -113,7 +114,7 @@ def test_a_cold_link_opens_with_no_launcher_and_no_runs_folder(visit, tmp_path):
 
         visitor.go("Data")
         visitor.upload(TABLE, "mine.csv")
-        visitor.sees("This page's address is private")
+        visitor.sees("Your work")
         assert addresses_of(server) == {"127.0.0.1"}
 
 
@@ -122,11 +123,11 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
 ):
     with Server(tmp_path, PLAIN_STREAMLIT, CATLAB_WORKERS="1") as server:
         token = stored_run(server, "mine.csv", TABLE, VAESettings())
-        visitor = visit(f"{server.url}/train?token={token}", charts=False)
+        visitor = visit(f"{server.url}/train?token={token}")
         model = visitor.download("Model")[1].read()
         start_endless_training(visitor)
         assert addresses_of(server) == {"127.0.0.1"}
-        address, (_, *workers) = visitor.page.url, server.family()
+        _, *workers = server.family()
         visitor.page.close()
         server.process.kill()
         server.process.wait()
@@ -134,7 +135,7 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
         server.command = [installed_command]
         server.start()
 
-        back = visit(address)
+        back = Visitor(visitor.page.context.new_page(), f"{server.url}/train")
         back.sees("The server was restarted")
         back.press("Start again")
         back.sees("Training: ")
@@ -168,8 +169,8 @@ def installed_command(tmp_path_factory):
     environment, empty = tmp_path / "environment", tmp_path / "empty"
     venv.create(environment)
     empty.mkdir()
-    pip = [sys.executable, "-m", "pip", "--python", environment / "bin" / "python"]
-    subprocess.run([*pip, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl")], **run)
+    install = [sys.executable, "-m", "uv", "pip", "install", "--python", environment]
+    subprocess.run([*install, "--no-deps", "--no-index", *tmp_path.glob("*.whl")], **run)
     [packages] = environment.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     where = [environment / "bin" / "python", "-c", "import catlab; print(catlab.__file__)"]

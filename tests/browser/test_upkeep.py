@@ -15,19 +15,21 @@ def table(seed):
 
 
 def test_the_cap_is_reached_and_freed_and_work_expires(visit, tmp_path):
-    with Server(tmp_path, CATLAB_WORKERS="1", CATLAB_DISK_GB="0.0018") as server:
+    with Server(
+        tmp_path, CATLAB_WORKERS="1", CATLAB_DISK_GB="0.0018", CATLAB_KEEP_DAYS="7"
+    ) as server:
         first, second = (visit(f"{server.url}/data", charts=False) for _ in range(2))
         first.upload(table(1), "first.csv")
-        first.sees("This page's address is private")
+        first.sees("Your work")
         second.upload(table(2), "second.csv")
         second.sees("runs folder is at its limit")
 
-        first.page.get_by_text("This page's address is private").click()
+        first.page.get_by_text("Your work", exact=True).click()
         first.press("Delete all my tables and runs")
         first.press("Yes, go ahead")
         second.upload(table(2), "second.csv")
-        second.sees("This page's address is private")
-        address = second.page.url
+        second.sees("Your work")
+        address = second.private_link()
         first.page.close()
         second.page.close()
 

@@ -94,6 +94,13 @@ class Visitor:
             self.press(name)
         return waiting.value.suggested_filename, io.BytesIO(Path(waiting.value.path()).read_bytes())
 
+    def private_link(self):
+        self.press("Your work")
+        self.press("Make a private link")
+        link = self.sees("?token=")
+        self.page.keyboard.press("Escape")
+        return link
+
     def export(self, name):
         """A download from the menu above the map."""
         self.page.locator(".st-key-export button").locator("visible=true").first.click()

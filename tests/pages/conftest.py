@@ -17,7 +17,7 @@ def workspace(tmp_path, monkeypatch):
     """The visitor's. A test may prepare it before it opens a page."""
     store = Store(tmp_path / "runs")
     queue = JobQueue(store, InThread())
-    monkeypatch.setattr(services, "_services", services.Services(store, queue, None))
+    monkeypatch.setattr(services, "_services", services.Services(store, queue, None, False))
     # Streamlit would clear Keras's session after each run, which is slow. No server loads Keras.
     monkeypatch.setattr(script_runner, "_clean_problem_modules", lambda: None)
     yield Workspace(store, queue)

@@ -81,7 +81,7 @@ def test_an_interpolation_is_a_straight_line_by_clicks_or_by_a_link(explore, fla
         path = np.transpose([each.trace("path")[axis] for axis in "xy"])
         np.testing.assert_allclose(path, np.linspace(*mu[ends], len(path)), atol=1e-5)
     assert linked.figure["paint"]["column"] == "island"
-    assert set(linked.app.query_params) == {"token", "run"}
+    assert set(linked.app.query_params) == {"run"}
 
 
 def test_a_bad_link_says_why_and_still_shows_the_plane(explore):

@@ -215,13 +215,13 @@ def test_the_network_is_drawn_before_training_with_the_sizes_of_the_form(workspa
 def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrained):
     newcomer = open_page("train", epochs="0", seed="3")
     assert "Epochs must be a whole number" in said(newcomer.warning)
-    assert list(newcomer.query_params) == ["token"]
+    assert not newcomer.query_params
     newcomer.number_input("train.form.vae.batch_size").set_value(9).run()
     link = {"table": "gapminder", "kl_weight": "2", "seed": "x", "colour": "year", "start": "1"}
     app = open_page("train", **link)
     assert "Seed must be a whole number" in said(app.warning)
     assert finish(workspace).settings == VAESettings("deep", kl_weight=2).for_table(1_704, {})
-    assert (app.selectbox("train.form.colour").value, list(app.query_params)) == ("year", ["token"])
+    assert (app.selectbox("train.form.colour").value, list(app.query_params)) == ("year", [])
 
     shared = dict(parse_qsl(urlsplit(app.code[0].value).query))
     assert shared == {"table": "gapminder", "preset": "deep", "kl_weight": "2", "start": "1"}

@@ -26,7 +26,6 @@ def lessons(own: Workspace) -> None:
         for lesson in found:
             with st.container(border=True):
                 _card(lesson, progress)
-    st.page_link("pages/solutions.py", label="For lecturers: the solutions", icon=":material/key:")
 
 
 def solutions() -> None:

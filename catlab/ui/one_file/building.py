@@ -12,8 +12,9 @@ from jinja2 import Environment
 
 from catlab.cache import MB, bounded_cache
 from catlab.charts.figures import PLOTLY_JS
+from catlab.charts.offline import BROWSER_SCRIPT
 from catlab.jobs.simulator import Simulator
-from catlab.lessons.lesson import Lesson
+from catlab.lessons.lesson import Lesson, Parameters
 from catlab.links import BAD_VALUE
 from catlab.packaged import packaged_text
 from catlab.settings import public_specs
@@ -44,9 +45,16 @@ def compute(around: Scenario, simulator: Simulator, progress: Progress) -> None:
 
 
 def one_file(
-    around: Scenario, simulator: Simulator, lessons: Sequence[Lesson], progress: Progress
+    around: Scenario,
+    simulator: Simulator,
+    lessons: Sequence[Lesson],
+    progress: Progress,
+    opening: Parameters | None = None,
 ) -> bytes:
-    """The page on this scenario's data, with those of the lessons that need no other."""
+    """The page on this scenario's data, with those of the lessons that need no other.
+
+    It starts at the link `opening`, unless its address has parameters of its own.
+    """
     whole = _everything(around)
     selections, books = _selections(whole), {}
     for done, (name, screen) in enumerate(selections.items(), start=1):
@@ -55,6 +63,7 @@ def one_file(
             books[f"{name},{view.view},{view.scale}"] = _packed_frames(book, simulator)
         progress(done / len(selections))
     contents = {
+        "opening": opening or {},
         "sliders": described_sliders(whole.stops),
         "starts": {name: to_link(screen) for name, screen in selections.items()},
         "topics": {name: [topic.title, topic.question] for name, topic in TOPICS.items()},
@@ -76,6 +85,7 @@ def one_file(
         terms=as_html(terms.line_of(*results.OTHER_TERMS)),
         explanation=as_html(results.how_it_works()),
         contents=json.dumps(contents),
+        browser_check=packaged_text(BROWSER_SCRIPT),
         library=PLOTLY_JS.read_text("utf-8"),
         styles=[packaged_text(name) for name in FILES if name.endswith(".css")],
         scripts=[_script(name) for name in FILES if name.endswith(".js")],

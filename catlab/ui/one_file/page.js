@@ -122,4 +122,5 @@ contents.lessons = JSON.parse(new TextDecoder().decode(await inflate(contents.le
 termsComponent({ data: contents.glossary, parentElement: document.body })
 addEventListener("popstate", openAddress)
 matchMedia("(prefers-color-scheme: dark)").onchange = () => simulatePage().redraw?.()
+if (!location.search && Object.keys(contents.opening).length) history.replaceState(null, "", `?${new URLSearchParams(contents.opening)}`)
 openAddress()

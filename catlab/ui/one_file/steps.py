@@ -25,7 +25,6 @@ WORDS = {"noGuess": NO_GUESS, "movedOn": MOVED_ON}
 def packed_lessons(
     lessons: Sequence[Lesson], whole: Scenario, simulator: Simulator
 ) -> list[dict[str, Any]]:
-    """Those whose every step opens on the Simulate page, at one of the file's results."""
     return [
         {
             "title": lesson.title,
@@ -33,8 +32,13 @@ def packed_lessons(
             "steps": [_packed(lesson, step, whole, simulator) for step in lesson.in_order],
         }
         for lesson in lessons
-        if all(step.page == "simulate" and _is_held(step.set_up, whole) for step in lesson.in_order)
+        if fits_in_file(lesson, whole)
     ]
+
+
+def fits_in_file(lesson: Lesson, whole: Scenario) -> bool:
+    """Whether every step opens on the Simulate page, at one of the file's results."""
+    return all(step.page == "simulate" and _is_held(step.set_up, whole) for step in lesson.in_order)
 
 
 @lru_cache(maxsize=1_000)

@@ -1,29 +1,48 @@
 """The button that saves the page as one file."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from catlab.jobs.services import start_services
-from catlab.lessons.reading import all_lessons
+from catlab.lessons.lesson import Parameters
+from catlab.lessons.reading import all_lessons, find_step
+from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.scenario import Scenario
 from catlab.ui.downloads import download
+from catlab.ui.links import STEP
 from catlab.ui.one_file.building import compute, one_file
+from catlab.ui.one_file.steps import fits_in_file
 
 ABOUT = """
-One HTML file holds both sliders, every view and the lessons, for the data settings on screen. It
+One HTML file holds both sliders, every view and the lessons, and opens on what is open here. It
 works with no server and no network, so it can be mailed to a class or put on any web site. It has
 nothing of your own tables. If the results must be computed first, making it takes some minutes.
 """
 
 
-def offer(scenario: Scenario) -> None:
+def offer(screen: Screen) -> None:
     with st.expander("Save this page as one file"):
         st.markdown(ABOUT)
         place = st.empty()
         if not place.button("Make the file"):
             return
         simulator, (lessons, _) = start_services().simulator, all_lessons()
+        scenario, opening = _what_is_open(screen)
         compute(scenario, simulator, lambda done: place.progress(done, "Simulating every stop…"))
-        page = one_file(scenario, simulator, lessons, lambda done: place.progress(done, "Drawing…"))
+        page = one_file(
+            scenario, simulator, lessons, lambda done: place.progress(done, "Drawing…"), opening
+        )
         with place:
             label = f"Download lesson.html ({len(page) / 1e6:.1f} MB)"
             download(label, lambda: page, "lesson.html", type="primary")
+
+
+def _what_is_open(screen: Screen) -> tuple[Scenario, Parameters]:
+    """The file's data, and the link that it opens on. A lesson keeps the data that it needs."""
+    if STEP in st.query_params:
+        lesson, step = find_step(st.query_params[STEP])
+        scenario = from_link(step.set_up)[0].scenario
+        if fits_in_file(lesson, scenario):
+            return scenario, {STEP: step.name}
+    return screen.scenario, to_link(replace(screen, pinned=None))

@@ -51,7 +51,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
         if pressed and settings:
             with showing_errors():
                 form.train(workspace, settings)
-                st.rerun()  # from the top, where the token goes into the address
+                st.rerun()  # from the top, where the browser is given the token
     return settings
 
 

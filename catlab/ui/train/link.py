@@ -37,7 +37,7 @@ def follow(workspace: Workspace, ref: TableRef) -> None:
                 form.start(workspace, ref, settings)
         if workspace.is_stored and not was_stored:
             st.session_state[NOTICES] = link.notices
-            st.rerun()  # from the top, where the new visitor's token goes into the address
+            st.rerun()  # from the top, where a new visitor's browser is given the token
 
 
 def address(ref: TableRef, settings: VAESettings) -> str:
