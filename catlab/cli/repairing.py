@@ -34,12 +34,15 @@ def add_repair_flags(parser: ArgumentParser) -> None:
 def repair_from(options: Namespace) -> Repair:
     if options.model and options.seed:
         raise CatlabError("--model does not train, so --seed has no use.")
+    seed = specs(VAESettings)["seed"].parse(options.seed or "0")
     check_files([options.file, options.model], [options.output, options.save])
     table = table_for_model(options)
-    return Repair(table, partial(_prepare, options, table), bool(options.model or options.save))
+    return Repair(
+        table, partial(_prepare, options, table, seed), bool(options.model or options.save)
+    )
 
 
-def _prepare(options: Namespace, table: Table) -> Imputer:
+def _prepare(options: Namespace, table: Table, seed: int) -> Imputer:
     """Load or train the model, and print each column's validation scores."""
     from catlab.decoding.validation import advice, scores_text, validation_scores
 
@@ -47,7 +50,6 @@ def _prepare(options: Namespace, table: Table) -> Imputer:
         model, _ = applied(options.model, table)
     else:
         check_guessable(table)
-        seed = specs(VAESettings)["seed"].parse(options.seed or "0")
         model, _ = trained(
             table,
             VAESettings("masked", seed=seed),

@@ -33,6 +33,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.source and not options.model:
         raise CatlabError("--source says how to draw from a model, so it needs --model.")
+    specs(SampleSettings)["seed"].check(options.seed)
     check_files([options.model], [options.output, options.transactions])
     for path in filter(None, [options.output, options.transactions]):
         check_output(path)
