@@ -15,7 +15,7 @@ from catlab.decoding.columns import Decoded
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import check_guessable, model_guesses
 from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
+from catlab.embedding.support import why_no_tensorflow
 from catlab.errors import CatlabError
 from catlab.settings import Spec
 from catlab.tables.export import side_by_side
@@ -71,7 +71,7 @@ def why_no_model(table: Table) -> str:
         fit_inputs(table, "masked", sketch=True)
     except CatlabError as error:
         return f"{ONLY_COUNTED} {error}"
-    return "" if has_tensorflow() else f"{ONLY_COUNTED} {NO_TENSORFLOW}"
+    return f"{ONLY_COUNTED} {obstacle}" if (obstacle := why_no_tensorflow()) else ""
 
 
 def not_looked_for(table: Table, obstacle: str) -> list[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import catlab
+from catlab.embedding.support import NO_TENSORFLOW
 from tests.cleaning.test_suspects import STATES, people
 from tests.decoding.conftest import damaged_shops
 from tests.decoding.test_repair import as_text
@@ -69,7 +70,7 @@ def test_fill_keeps_types_dependencies_and_orders():
 
 
 def test_without_tensorflow_the_checks_that_count_still_run(monkeypatch):
-    monkeypatch.setattr("catlab.decoding.checking.has_tensorflow", lambda: False)
+    monkeypatch.setattr("catlab.decoding.checking.why_no_tensorflow", lambda: NO_TENSORFLOW)
     frame = people()
     frame.loc[7, "age"] = "999"
     with pytest.warns(UserWarning, match="need no model were run. Training needs TensorFlow"):
