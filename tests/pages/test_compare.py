@@ -168,7 +168,7 @@ def test_an_earlier_comparison_can_be_picked_again(workspace, page, open_page):
     picker = widget(page, "selectbox", "Comparison")
     picker.select(picker.options[1]).run()
     for app in (page, open_page("compare")):
-        assert 'Predicting "paid"' in text(app) and "AUC" in text(app) and STALE in text(app)
+        assert 'Predicting "paid"' in text(app) and "AUC" in text(app) and STALE not in text(app)
 
 
 def test_numbers_are_numbers_in_the_encoded_parquet(workspace, page):

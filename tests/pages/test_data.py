@@ -39,7 +39,7 @@ def test_the_form_keeps_no_stale_value(workspace, open_page):
     assert "past the end" in app.error[0].value
     assert named(app.number_input, "Header row").value is None
     assert named(app.selectbox, "Separator").value == "pipe"
-    workspace.upload("main", "towns.csv", TOWNS.encode())
+    workspace.read_again("main", ReadOptions())
     assert named(app.run().selectbox, "Separator").value is None
 
 

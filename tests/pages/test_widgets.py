@@ -34,17 +34,18 @@ def test_a_download_outlasts_other_visitors_runs_and_is_then_let_go(monkeypatch)
     assert after_others_have_run() is None
 
 
-def test_plotly_is_declared_once_however_many_visitors_come_first(monkeypatch):
+def test_plotly_is_served_once_however_many_visitors_come_first(monkeypatch):
     calls, go = [], threading.Event()
 
-    def declare(name, path):
-        calls.append(name)
+    def add(data, mimetype, place):
+        calls.append(place)
         go.wait()
-        return SimpleNamespace(name="catlab.ui.plot.plotly")
+        return "/media/0.gz"
 
-    plot._served_plotly.clear()
-    monkeypatch.setattr(plot, "declare_component", declare)
-    visitors = [threading.Thread(target=plot._served_plotly) for _ in range(8)]
+    server = SimpleNamespace(media_file_mgr=SimpleNamespace(add=add))
+    monkeypatch.setattr(plot.runtime, "get_instance", lambda: server)
+    plot._plotly_address.clear()
+    visitors = [threading.Thread(target=plot._plotly_address) for _ in range(8)]
     for each in visitors:
         each.start()
     wait_for(lambda: calls)
