@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import catlab
 from benchmarks.classic import elo_question
 from benchmarks.harness import fidelity
 from catlab.comparison.problem import Problem
@@ -74,3 +75,10 @@ def test_standard_is_faithful_and_its_card_agrees_with_the_independent_scorer(
     card = judge_quality(model, table, embedding.vectors).scores["vae"]
     scored = card[~card.index.str.contains("group|active")]
     assert scored.mean() == pytest.approx(scores["fidelity"], abs=0.02)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_untouched_merchants_have_few_suspects():
+    suspects = catlab.check(shared("data/elo_merchants_sample.csv"), top=1_000)
+    assert len(suspects) <= 15
+    assert "outlier" not in set(suspects["kind"])

@@ -24,6 +24,8 @@ NINES = [float(f"{'9' * whole}.{'9' * places}") for whole in range(1, 13) for pl
 FILLERS = [-1, *NINES, *np.negative(NINES)]
 FILLER_DAYS = {"1899-12-30", "1899-12-31", "1900-01-01", "1970-01-01", "9999-12-31"}
 MAX_FILLERS = 0.2  # of the rows; a filler that is commoner is the column's convention
+MAX_ZEROS, ZERO_SDS = 0.35, 2.5  # their share of the rows, and their distance from the median
+SWING = 5  # times: a series can rise or fall this much, and be true
 FACTORS = np.array([10.0, 100, 1_000, 1e6, 0.1, 0.01, 0.001, 1e-6])
 SMALLER = 8  # times, than nearly all other values
 MIN_GROUP = 6
@@ -36,7 +38,7 @@ def far_from_column(column: Column, kind: Kind) -> Iterator[tuple[Cell, Finding]
     usable = np.isfinite(values)
     if column.counts[usable].sum() < MIN_VALUES:
         return
-    found = {} if kind.is_time else _fillers(column, values)
+    found = {} if kind.is_time else _fillers(column, values) | _unmeasured(column, values)
     usable[list(found)] = False
     scores = np.zeros(len(values))
     for scaled in _tails(values[usable], column.counts[usable]):
@@ -78,6 +80,27 @@ def _fillers(column: Column, values: FloatArray) -> dict[int, Finding]:
             score = 6 + 1.5 * min(len(f"{values[at]:.0f}"), 4) - 1.5 * np.log(counts[at])
             found[at] = Finding("filler", max(score, SUSPECT), reason, "")
     return found
+
+
+def _unmeasured(column: Column, values: FloatArray) -> dict[int, Finding]:
+    """Zeros far below a bell of other values, as no blood pressure is. Counts and gains reach 0."""
+    is_zero, is_other = values == 0, np.isfinite(values) & (values != 0)
+    zeros, others = column.counts[is_zero].sum(), values[is_other]
+    if not 1 < zeros <= MAX_ZEROS * column.counts.sum() or len(others) < 2 * MIN_VALUES:
+        return {}
+    weights = column.counts[is_other]
+    low, middle, high = np.quantile(
+        others, [0.16, 0.5, 0.84], weights=weights, method="inverted_cdf"
+    )
+    if others.min() < middle / 5 or middle < ZERO_SDS * (high - low) / 2:
+        return {}
+    ends = column.texts[is_other][[others.argmin(), others.argmax()]]
+    reason = (
+        f"{zeros:,} zeros lie far below the rest of the column, which runs from {shown(ends[0])} "
+        f'to {shown(ends[1])}, so they may stand for "not measured"'
+    )
+    finding = Finding("filler", max(9 - np.log(zeros), SUSPECT), reason, "")
+    return dict.fromkeys(np.flatnonzero(is_zero).tolist(), finding)
 
 
 def _tails(values: FloatArray, counts: IntArray) -> Iterator[FloatArray]:
@@ -149,9 +172,16 @@ def _outlier(
 
 
 def far_from_group(
-    column: Column, kind: Kind, groupings: dict[str, pd.Categorical], known: BoolArray
+    column: Column,
+    kind: Kind,
+    groupings: dict[str, pd.Categorical],
+    known: BoolArray,
+    over_time: bool,
 ) -> Iterator[tuple[Cell, Finding]]:
-    """Among the levels of the column that predicts this one best. `known` rows are left out."""
+    """Among the levels of the column that predicts this one best. `known` rows are left out.
+
+    If the rows were taken `over_time`, a war or a boom may lie between them.
+    """
     values = np.where(known, np.nan, kind.quantity(column))
     rows = np.flatnonzero(np.isfinite(values))
     if len(rows) < 2 * MIN_GROUP or not (by := _best_grouping(values, rows, groupings)):
@@ -173,6 +203,9 @@ def far_from_group(
         rivals = len(reach) - np.searchsorted(reaches, reach[at] / 3)
         if (score := 3 + 3 * np.log(min(reach[at], 10)) - 1.5 * np.log(rivals)) >= SUSPECT:
             peers = rows[(codes == codes[at]) & (reach <= 2)]
+            sizes = abs(values[peers])
+            if over_time and sizes.min() / SWING < abs(own[at]) < sizes.max() * SWING:
+                continue
             ends = column.cells[peers[[values[peers].argmin(), values[peers].argmax()]]]
             reason = (
                 f"{count(len(peers), 'other row')} of {by} {shown(levels[rows[at]])} run from "

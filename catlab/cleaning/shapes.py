@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from catlab.arrays import BoolArray, sample_rows
 from catlab.cleaning.findings import SUSPECT, Cell, Finding, cells_with, shown
+from catlab.cleaning.writing import write_like
 from catlab.columns.column import Column
 from catlab.columns.kind import Kind
+from catlab.parsing.numbers import CURRENCY
 from catlab.parsing.shapes import shaped
 
 SAMPLE = 300  # rows, which settle a column's shape
@@ -64,6 +67,23 @@ def stray_texts(column: Column, kind: Kind, is_certain: bool) -> Iterator[tuple[
                 _with_digits(column, at, ~np.isnan(values)) if len(found) < MAX_MENDED else None
             )
             found[at] = Finding("stray text", max(score, SUSPECT), reason, mended)
+    yield from cells_with(column.name, column.cells.codes, found)
+
+
+def stray_signs(column: Column, kind: Kind) -> Iterator[tuple[Cell, Finding]]:
+    """A few numbers with a sign such as % or $, where nearly all others are plain."""
+    values = kind.values(column)
+    is_signed = shaped(column.texts, f".*(?:%|{CURRENCY}).*") & np.isfinite(values)
+    is_plain = np.isfinite(values) & ~is_signed
+    signed, plain = column.counts[is_signed].sum(), column.counts[is_plain].sum()
+    if not signed or signed > max(1, plain / 20) or plain < MIN_DISTINCT:
+        return
+    plainly = column.holding(pd.Series(column.texts[is_plain], dtype="category"))
+    reason, found = f"{plain:,} cells of the column are plain numbers", {}
+    for at in np.flatnonzero(is_signed)[:MAX_MENDED].tolist():
+        is_share = "%" in column.texts[at] and abs(values[is_plain]).max() <= 1
+        [mended] = write_like(plainly, kind, values[[at]] / (100 if is_share else 1))
+        found[at] = Finding("stray text", max(10 - np.log(signed), SUSPECT), reason, mended)
     yield from cells_with(column.name, column.cells.codes, found)
 
 

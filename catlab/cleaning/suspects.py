@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
+from catlab.arrays import BoolArray, IntArray, sample_rows
 from catlab.cleaning.dependencies import are_exceptions
 from catlab.cleaning.findings import KINDS, SUSPECT, Cell, Finding, cells_with, shown
-from catlab.cleaning.numbers import far_from_column, far_from_group
+from catlab.cleaning.numbers import SWING, far_from_column, far_from_group
 from catlab.cleaning.rules import Rules
-from catlab.cleaning.shapes import odd_shapes, stray_texts
+from catlab.cleaning.shapes import odd_shapes, stray_signs, stray_texts
 from catlab.columns.judgement import CODE_WORDS, Judgement
 from catlab.columns.kind import Holds, Kind
 from catlab.columns.kinds import numeric
@@ -17,6 +19,8 @@ from catlab.parsing.shapes import shaped
 from catlab.parsing.words import name_words
 from catlab.tables.table import Table
 
+TIME_WORDS = {"year", "yr", "quarter", "month", "week", "day", "time", "period"}
+RELATED = 0.7  # a correlation of ranks
 MOSTLY = 0.8  # of the rows
 CONFIRMED, CONTRADICTED = 1.5, -6.0  # what the rest of its row adds to a misspelling's score
 
@@ -36,6 +40,7 @@ def _within_column(rules: Rules, name: str) -> Iterator[tuple[Cell, Finding]]:
     table, column = rules.table, rules.table[name]
     if kind := _quantity_kind(table, name):
         yield from stray_texts(column, kind, is_certain=table.is_quantity(name))
+        yield from stray_signs(column, kind)
         yield from _far_cells(rules, name, kind)
     if not table.is_quantity(name) or table.kinds[name].is_time:
         yield from odd_shapes(column)
@@ -50,12 +55,39 @@ def _far_cells(rules: Rules, name: str, kind: Kind) -> Iterator[tuple[Cell, Find
     groupings = {each: rules.levels[each] for each in categories if each != name}
     far = list(far_from_column(table[name], kind))
     rows = np.array([row for (row, _), _ in far], int)
-    for (cell, finding), is_true in zip(far, are_exceptions(rows, groupings.values()), strict=True):
-        if finding.kind == "filler" or not is_true:
+    are_true = are_exceptions(rows, groupings.values())
+    values = kind.quantity(table[name])
+    are_echoed = _are_echoed(table, name, rows)
+    for (cell, finding), is_true, is_echoed in zip(far, are_true, are_echoed, strict=True):
+        if finding.kind == "filler":
+            is_true, is_echoed = is_true and values[cell[0]] == 0, False
+        if not (is_true or is_echoed):
             yield cell, finding
     if table.is_quantity(name):
         is_far = np.isin(np.arange(len(table)), rows)
-        yield from far_from_group(table[name], kind, groupings, is_far)
+        over_time = not kind.is_time and any(
+            each.is_time or (table.is_quantity(other) and name_words(other) & TIME_WORDS)
+            for other, each in table.kinds.items()
+            if other != name
+        )
+        yield from far_from_group(table[name], kind, groupings, is_far, over_time)
+
+
+def _are_echoed(table: Table, name: str, rows: IntArray) -> BoolArray:
+    """Which rows are also far out in the long tail of a related column: the largest shop."""
+    found, sample = np.zeros(len(rows), bool), sample_rows(len(table), 2_000)
+    others = [each for each in table.holding(Holds.QUANTITY) if each != name]
+    if not len(rows) or not table.is_quantity(name):
+        return found
+    own = table.quantity(name)
+    for values in map(table.quantity, others):
+        if np.isfinite(values).any():
+            high = np.quantile(values[np.isfinite(values)], 0.95)
+            is_far = (values[rows] > SWING * high) & np.isfinite(values[rows]) & (high > 0)
+            pair = pd.DataFrame({"own": own[sample], "other": values[sample]})
+            if is_far.any() and pair.corr("spearman").iloc[0, 1] > RELATED:
+                found |= is_far & (own[rows] > np.nanmedian(own))
+    return found
 
 
 def _misspelt_cells(rules: Rules, name: str) -> Iterator[tuple[Cell, Finding]]:

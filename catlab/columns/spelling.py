@@ -113,9 +113,10 @@ def differ_in_meaning(text: str, level: str) -> bool:
     """By a number, a label as in "Type A", a syllable as in "unlikely", or an English word."""
     text, level = _spaced(text), _spaced(level)
     steps = Levenshtein.opcodes(bare_spelling(text), bare_spelling(level)).as_list()
+    have_parts = all(re.search(r"\w[ (]+\w", each) for each in (text, level))
     return (
         MEANINGFUL.findall(text) != MEANINGFUL.findall(level)
-        or (" " in text and " " in level and LABEL.findall(text) != LABEL.findall(level))
+        or (have_parts and LABEL.findall(text) != LABEL.findall(level))
         or any(abs((b - a) - (d - c)) > 1 for _, a, b, c, d in steps)
         or differ_in_a_word(text, level)
     )

@@ -15,6 +15,9 @@ from catlab.embedding.model import ROWS_AT_ONCE
 from catlab.embedding.split import split_rows
 
 FLOOR = 3e-4  # added to a chance: the model cannot tell smaller ones apart
+UNLIKELY, NEARLY_IMPOSSIBLE = 3.0, 7.0  # anomaly scores: 20 and 1,100 times less likely than usual
+EXCESS = 0.5  # clean tables have up to 0.25, and those with 1% of their cells swapped about 1
+SAMPLED_CELLS = 100_000
 POWERS = [step / 10 for step in range(16)]
 MIN_CALIBRATED, MAX_CALIBRATED = 30, 1_000  # cells of a column
 UNCALIBRATED = 0.6  # the power with fewer, as a model of few rows is too sure of itself
@@ -31,7 +34,7 @@ def anomaly_scores(
     *,
     always: BoolArray,
     never: BoolArray,
-    watch: Callable[[float], object],
+    watch: Callable[[float], object] = lambda done: None,
 ) -> FloatArray:
     """log(a value's overall share / its chance with that one cell hidden): (rows, columns).
 
@@ -60,6 +63,25 @@ def anomaly_scores(
             best = np.sort(np.append(best, scores[scores > best[0]]))[-len(best) :]
         watch(done / len(imputer.columns))
     return found
+
+
+def score_to_list(imputer: Imputer) -> float:
+    """The anomaly score from which the model alone makes a cell a suspect.
+
+    Among many true cells, some are unlikely by chance. But if the model's chances are right,
+    exp(score) averages under 1 over them, and its large values make up only a small part of that.
+    Where they make up more, the table holds wrong cells, and all unlikely ones are worth a look.
+    """
+    rows, columns = len(imputer.table), len(imputer.columns)
+    sample = sample_rows(rows, SAMPLED_CELLS // max(columns, 1))
+    others = np.ones((rows, columns), bool)
+    others[sample] = False
+    scores = anomaly_scores(
+        imputer, SAMPLED_CELLS, UNLIKELY, always=np.zeros_like(others), never=others
+    )[sample]
+    if np.exp(scores[scores >= UNLIKELY]).sum() >= EXCESS * scores.size:
+        return UNLIKELY
+    return float(np.clip(np.log(others.size) - UNLIKELY, UNLIKELY, NEARLY_IMPOSSIBLE))
 
 
 def _calibration_rows(imputer: Imputer) -> IntArray:

@@ -10,7 +10,7 @@ from catlab.arrays import BoolArray, IntArray
 from catlab.cleaning.findings import Cell, Finding, shown
 from catlab.cleaning.rules import MAX_PAIRED, Rules
 from catlab.cleaning.suspects import counted_suspects
-from catlab.decoding.anomalies import anomaly_scores, strongest_evidence
+from catlab.decoding.anomalies import anomaly_scores, score_to_list, strongest_evidence
 from catlab.decoding.columns import Decoded
 from catlab.decoding.decoder import Imputer
 from catlab.decoding.filling import check_guessable, model_guesses
@@ -23,7 +23,6 @@ from catlab.tables.table import Table
 from catlab.wording import listing, quote
 
 TOP = Spec("The number of cells", int, default=100, low=1, help="The most suspects to list.")
-UNLIKELY = 3.0  # the anomaly score from which the model alone makes a cell a suspect
 SUPPORT = 0.5  # the share of the model's score that is added to that of a counted suspect
 FIELDS = {"row": "int64", "column": "str", "value": "str", "suggestion": "str"}
 FIELDS |= {"surprise": "float64", "kind": "str", "reason": "str"}
@@ -106,7 +105,7 @@ def _with_model(
             is_counted[row, names.index(name)] = True
     imputer = _hiding(imputer, is_counted)
     ranked = [each.score for each in _best(counted, top).values()]
-    at_least = max(UNLIKELY, ranked[-1]) if len(ranked) == top else UNLIKELY
+    at_least = max([score_to_list(imputer), *ranked[top - 1 :]])
     is_confirmed = np.column_stack([rules.confirmed(name) for name in names])
     scores = anomaly_scores(
         imputer, top, at_least, always=is_counted, never=is_confirmed, watch=watch

@@ -2,8 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import plotly.data
 import pytest
 
+from catlab.cleaning.rules import Rules
+from catlab.cleaning.suspects import counted_suspects
 from catlab.decoding.checking import find_suspects
 from catlab.tables.reading import load_table
 from tests.cleaning.hospitals import clean_hospitals, with_typos
@@ -165,3 +168,42 @@ def test_an_ignored_column_is_not_checked():
 )
 def test_odd_tables_have_no_suspect(columns):
     assert suspects(pd.DataFrame(columns)).empty
+
+
+def kinds_in(frame):
+    found = counted_suspects(Rules(load_table(frame)))
+    return {cell: (each.kind, each.suggestion) for cell, each in found.items()}
+
+
+def test_a_pile_of_zeros_far_below_a_measurement_is_a_filler():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "pressure": rng.normal(72, 12, 700).round(),
+            "children": rng.poisson(2, 700),
+            "gain": rng.lognormal(8, 1, 700).round(),
+        }
+    )
+    frame.loc[:59, ["pressure", "gain"]] = 0
+    assert kinds_in(frame) == {(row, "pressure"): ("filler", "") for row in range(60)}
+
+
+def test_zeros_that_another_column_explains_are_true():
+    hours = np.r_[np.zeros(50), np.random.default_rng(0).normal(38, 5, 300).round()]
+    assert kinds_in(pd.DataFrame({"hours": hours, "job": np.where(hours, "yes", "no")})) == {}
+
+
+@pytest.mark.parametrize(
+    ("scale", "stray", "meant"), [(100, "41.2%", "41.2"), (100, "$41.2", "41.2"), (1, "40%", "0.4")]
+)
+def test_a_stray_sign_among_plain_numbers(scale, stray, meant):
+    cells = [*(np.random.default_rng(0).random(200) * scale).round(1).astype(str), stray]
+    [(cell, (_, suggestion))] = kinds_in(pd.DataFrame({"x": cells})).items()
+    assert (cell, suggestion) == ((200, "x"), meant)
+
+
+def test_a_real_fall_in_a_series_is_no_mistake_but_a_slip_of_units_is():
+    frame = plotly.data.gapminder()[["country", "year", "lifeExp", "gdpPercap"]]
+    assert kinds_in(frame) == {}
+    frame.loc[3, "gdpPercap"] *= 100
+    assert list(kinds_in(frame)) == [(3, "gdpPercap")]

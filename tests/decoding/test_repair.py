@@ -61,7 +61,7 @@ def test_the_model_finds_what_counting_cannot(masked):
 @pytest.mark.parametrize("top", [1, 3, 30, 300])
 def test_the_cells_that_are_skipped_could_not_have_been_listed(masked, top):
     frame = clean_shops()
-    frame.loc[:50, "staff"] = frame["staff"][50::-1].to_numpy()
+    frame.loc[:150, "staff"] = frame["staff"][150::-1].to_numpy()
     table = load_table(frame, roles=ROLES)
     some, every = (find_suspects(table, Imputer(masked, table), n) for n in (top, 10**9))
     assert len(every) > 20
