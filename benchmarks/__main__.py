@@ -42,6 +42,7 @@ BENCHMARKS = {
     "repair": repair.quality,
     "repair-slips": repair.slips,
     "repair-cost": repair.cost,
+    "repair-wide": repair.wide,
     "watching": watching.penguins,
     "frames": watching.frames,
     "visitor": visitor.retraining,

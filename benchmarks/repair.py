@@ -3,6 +3,9 @@
 import runpy
 import sys
 
+import numpy as np
+import pandas as pd
+
 from benchmarks import release
 from benchmarks.harness import SHARED, Bench, catlab, timed
 from benchmarks.server import CATLAB
@@ -57,3 +60,16 @@ def cost(bench: Bench) -> None:
         detail = f"{run.seconds:.0f} s against {embed.seconds:.0f} s"
         bench.report(f"{command}, times embed", run.seconds / embed.seconds, detail, at_most=3)
         bench.report(f"{command}, GB", run.gigabytes, at_most=2)
+
+
+def wide(bench: Bench) -> None:
+    """Memory on a small table of many columns."""
+    rng, columns = np.random.default_rng(0), 100 if bench.quick else 600
+    cells = rng.normal(size=(300, 5)) @ rng.normal(size=(5, columns)) + rng.normal(
+        size=(300, columns)
+    )
+    table = pd.DataFrame(cells.round(3)).add_prefix("x").mask(rng.random(cells.shape) < 0.02)
+    table.to_csv(path := bench.folder / "wide.csv", index=False)
+    for command in "fill", "check":
+        run = catlab(command, path, "-o", bench.folder / "out.csv")
+        bench.report(f"{command}, {columns} columns, GB", run.gigabytes, at_most=2.5)

@@ -4,11 +4,14 @@ The outputs are one logit for each level, then one output for each number.
 """
 
 import numpy as np
+from scipy import sparse
 
 from catlab.arrays import FloatArray
 from catlab.embedding.backend import tf
 from catlab.embedding.inputs import Inputs
 from catlab.embedding.presets import Preset
+
+MAX_DENSE = 10**6  # cells of a constant matrix
 
 
 class Likelihood:
@@ -53,16 +56,17 @@ class SoftmaxAndGaussian(Likelihood):
         self.category_weights *= np.array([column_weight(each) for each in shares], np.float32)
         self.number_outputs = np.arange(self.levels, inputs.width, dtype=np.int32)
         # (outputs, columns), with a 1 where an output is a level of a column
-        self.membership = np.zeros((inputs.width, len(shares)), np.float32)
-        self.membership[: self.levels] = np.repeat(np.eye(len(shares)), self.sizes, axis=0)
-        self.level_shares = (
-            self.membership * np.append(self.shares, 0 * self.number_weights)[:, None]
-        )
+        cells = np.arange(self.levels), np.repeat(np.arange(len(shares)), self.sizes)
+        shape = inputs.width, len(shares)
+        membership = sparse.coo_array((np.ones(self.levels), cells), shape)
+        self.membership, self.members = constant(membership), constant(membership.T)
+        self.level_shares = constant(sparse.coo_array((self.shares, cells), shape))
         self.first_guess[: self.levels] = np.log(self.shares)  # each level as often as it occurs
 
     def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         at_levels, guesses = self._pick(outputs, codes + self.offsets)
-        targeted = (1 - self.softening) * at_levels + self.softening * (outputs @ self.level_shares)
+        usual = product(outputs, self.level_shares)
+        targeted = (1 - self.softening) * at_levels + self.softening * usual
         cross_entropies = self.category_weights * (self._log_sum_exp(outputs) - targeted)
         squared_errors = 0.5 * self.precision * self.number_weights * (guesses - numbers) ** 2
         return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
@@ -79,8 +83,24 @@ class SoftmaxAndGaussian(Likelihood):
             return outputs[:, :0]
         *columns, _ = tf.split(tf.stop_gradient(outputs), [*self.sizes, -1], axis=1)
         largest = tf.stack([tf.reduce_max(column, axis=1) for column in columns], axis=1)
-        shifted = outputs - largest @ self.membership.T
-        return largest + tf.math.log(tf.exp(shifted) @ self.membership)
+        shifted = outputs - product(largest, self.members)
+        return largest + tf.math.log(product(tf.exp(shifted), self.membership))
+
+
+def constant(matrix: sparse.coo_array) -> FloatArray | tf.SparseTensor:
+    """A matrix that is mostly zeros. Dense is quicker, but a wide table's would take gigabytes."""
+    matrix = matrix.astype(np.float32)
+    if np.prod(matrix.shape) <= MAX_DENSE:
+        return matrix.toarray()
+    return tf.SparseTensor(
+        np.column_stack(matrix.coords).astype(np.int64), matrix.data, matrix.shape
+    )
+
+
+def product(a: tf.Tensor, b: tf.Tensor) -> tf.Tensor:
+    """a @ b, where one of the two is a `constant`."""
+    is_sparse = any(isinstance(each, tf.SparseTensor) for each in (a, b))
+    return tf.sparse.sparse_dense_matmul(a, b) if is_sparse else tf.matmul(a, b)
 
 
 def column_weight(shares: FloatArray) -> float:

@@ -12,7 +12,7 @@ from catlab.columns.kinds.numeric import NumberInput
 from catlab.columns.levels import UNKNOWN
 from catlab.embedding.backend import keras, tf
 from catlab.embedding.inputs import Inputs
-from catlab.embedding.likelihoods import SoftmaxAndGaussian
+from catlab.embedding.likelihoods import SoftmaxAndGaussian, constant, product
 from catlab.embedding.presets import Preset
 from catlab.embedding.settings import VAESettings
 from catlab.embedding.vae import add_rows, kl_divergence
@@ -39,7 +39,9 @@ class MaskedVAE(keras.Model):
         self.can_hide = np.array([bool(each.categories) for each in inputs.each])
         self.latent_size = latent = settings.latent_size
         self.noise_size = latent + 1 + len(inputs.each)
-        self.own_input, self.own_output, self.smooth = _smoothing(inputs)
+        self.own_input, self.own_output, mixes = _smoothing(inputs)
+        self.input_mixes = constant(mixes.tocsr()[: self.levels].tocoo())
+        self.output_mixes = constant(mixes.T)
         hidden, rng = (
             settings.recipe.hidden_size(inputs.width),
             np.random.default_rng(settings.seed),
@@ -55,7 +57,7 @@ class MaskedVAE(keras.Model):
             return layer
 
         self.level_kernel = kernel(self.levels, hidden, 0.1)
-        self.smooth_kernel = kernel(self.smooth.shape[1], hidden, 0.05)
+        self.smooth_kernel = kernel(mixes.shape[1], hidden, 0.05)
         self.unknown_kernel = kernel(len(inputs.sizes), hidden, 0.1)  # a row for "hidden"
         self.from_numbers = dense(inputs.n_numbers or 1, hidden, 0.15)
         self.encoder_block = [dense(hidden, hidden), dense(hidden, hidden, 0.02)]
@@ -66,7 +68,7 @@ class MaskedVAE(keras.Model):
         self.decoder_block = [dense(hidden, hidden), dense(hidden, hidden, 0.02)]
         self.to_output = dense(hidden, inputs.width, 0.01)
         self.to_output.bias.assign(self.likelihood.first_guess)
-        self.smooth_output_kernel = kernel(hidden, self.smooth.shape[1], 0.01)
+        self.smooth_output_kernel = kernel(hidden, mixes.shape[1], 0.01)
         self.built = True
 
     def encode(self, codes: tf.Tensor, numbers: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -134,12 +136,12 @@ class MaskedVAE(keras.Model):
         ]
 
     def _level_rows(self) -> tf.Tensor:
-        shared = tf.sparse.sparse_dense_matmul(self.smooth, self.smooth_kernel.value)[: self.levels]
+        shared = product(self.input_mixes, self.smooth_kernel.value)
         return self.level_kernel * self.own_input[: self.levels, None] + shared
 
     def _output_kernel(self) -> tf.Tensor:
-        shared = tf.sparse.sparse_dense_matmul(self.smooth, tf.transpose(self.smooth_output_kernel))
-        return self.to_output.kernel * self.own_output + tf.transpose(shared)
+        shared = product(self.smooth_output_kernel.value, self.output_mixes)
+        return self.to_output.kernel * self.own_output + shared
 
 
 class CellLosses(SoftmaxAndGaussian):
@@ -178,7 +180,7 @@ def _residual(block: list[keras.layers.Dense], hidden: tf.Tensor) -> tf.Tensor:
     return hidden + block[1](tf.nn.relu(block[0](hidden)))
 
 
-def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, tf.SparseTensor]:
+def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, sparse.coo_array]:
     """Neighbouring bins mean nearly the same, which a few thousand rows are too few to teach.
 
     So a bin's weights are a little of its own, plus a mix of weights that its column shares: one
@@ -197,6 +199,4 @@ def _smoothing(inputs: Inputs) -> tuple[FloatArray, FloatArray, tf.SparseTensor]
             mix = np.zeros((inputs.width, 1 + len(BUMPS)))
             mix[bins] = np.column_stack([centres, np.exp(-2 * (centres[:, None] - BUMPS) ** 2)])
             mixes.append(sparse.coo_array(mix))
-    smooth = sparse.hstack(mixes, format="coo", dtype=np.float32)
-    positions = np.column_stack([smooth.row, smooth.col]).astype(np.int64)
-    return own_input, own_output, tf.SparseTensor(positions, smooth.data, smooth.shape)
+    return own_input, own_output, sparse.hstack(mixes, format="coo")

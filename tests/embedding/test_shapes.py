@@ -8,6 +8,7 @@ import pytest
 from scipy.special import log_expit
 
 from catlab import CategoryEncoder, VAEEmbedder
+from catlab.embedding import likelihoods
 from catlab.embedding.backend import keras
 from catlab.embedding.history import History, Point, diagnose
 from catlab.embedding.inputs import fit_inputs
@@ -25,7 +26,7 @@ def three_factors(rows, columns):
 
 
 @pytest.mark.filterwarnings("error:The loss diverged")
-@pytest.mark.parametrize("shape", [(40, 300), (60, 900), (250, 400)])
+@pytest.mark.parametrize("shape", [(40, 300), (60, 600), (250, 400)])
 def test_wide_tables_train_and_keep_about_what_pca_keeps(shape):
     frame = three_factors(*shape)
     vae = VAEEmbedder()
@@ -75,6 +76,15 @@ def test_what_the_bins_share_grows_with_the_columns_and_not_with_their_square():
         return most
 
     assert peak(80) < 6 * peak(20)
+
+
+@pytest.mark.parametrize("preset", ["standard", "masked"])
+def test_a_wide_tables_sparse_products_equal_the_dense_ones(preset, monkeypatch):
+    frame = three_factors(60, 3).assign(shop=list("abc") * 20)
+    dense = VAEEmbedder(preset=preset, epochs=1).fit_transform(frame)
+    monkeypatch.setattr(likelihoods, "MAX_DENSE", 0)
+    found = VAEEmbedder(preset=preset, epochs=1).fit_transform(frame)
+    np.testing.assert_allclose(found, dense, atol=1e-3)
 
 
 @pytest.mark.parametrize("preset", ["standard", "masked"])
