@@ -99,8 +99,8 @@ def is_continuous(table: Table, name: str, are_floats: bool = False) -> bool:
     numbers = column.numbers()
     if (numbers[np.isfinite(numbers)] % 1).any():
         return table.is_quantity(name)
-    if words & CODE_WORDS and not words & SCALE_WORDS and not table.is_quantity(name):
-        return False
+    if words & CODE_WORDS and not table.is_quantity(name):
+        return bool(words & SCALE_WORDS) and values > FEW_VALUES  # region_score, but not age_group
     if values > MAX_CLASSES:
         return True
     if words & CLASS_NAMES and words <= CLASS_NAMES | {"no", "nr", "number"}:

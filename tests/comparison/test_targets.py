@@ -68,6 +68,7 @@ ROWS = np.arange(300)
         ("storeCode", 1.0 + ROWS % 30, 30),
         ("y", 1_003 + 137 * (ROWS % 30), 30),
         ("y", [f"branch {row % 30}" for row in ROWS], 30),
+        ("age_group", 1 + ROWS % 5, 5),
         ("species", ROWS % 3, 3),
         ("y", 1 + ROWS % 5, 5),
         ("y", 1.0 + ROWS % 5, 1),
