@@ -305,3 +305,13 @@ def test_before_a_target_is_chosen_the_page_counts_each_columns_levels(workspace
         ["town", "size"],
         [7, 3],
     )
+
+
+def test_few_whole_numbers_are_classes_unless_called_a_quantity(page, workspace):
+    workspace.upload("second", "ranks.csv", csv(shop=list("abcd") * 15, y=[1, 2, 3] * 20))
+    compare(page.run(), workspace)
+    assert "AUC" in text(page)
+    widget(page, "toggle", "A quantity").set_value(True).run()
+    assert "R²" in text(compare(page, workspace))
+    open_tab(page, workspace, "Export")
+    assert "gives away the target of every category that has one row" in text(page)

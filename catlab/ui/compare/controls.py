@@ -17,7 +17,7 @@ from catlab.comparison.suggestions import (
 )
 from catlab.encoders.registry import encoding_name
 from catlab.encoders.sentence_model import check_installed, model_name
-from catlab.encoders.targets import MAX_CLASSES, target_levels
+from catlab.encoders.targets import MAX_CLASSES, is_continuous, target_levels
 from catlab.errors import CatlabError
 from catlab.jobs.examples import EXAMPLES, example_of
 from catlab.jobs.kinds.compare import CompareJob
@@ -144,6 +144,7 @@ def come_back_to(workspace: Workspace, entry: Entry) -> None:
             f"positive.{target}": question.positive or "",
             f"cut.{target}": question.above is not None,
             f"above.{target}": question.above,
+            f"continuous.{target}": question.target_type == "continuous",
             "columns": question.columns or (),
             "features": question.features,
             "split": next(iter(split), "random"),
@@ -212,7 +213,11 @@ def _target(form: Form, table: Table, likely: str | None) -> dict[str, Any]:
     if table.is_quantity(target):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if table.kinds[target].is_time or not form.toggle(f"cut.{target}", "Above a value"):
-                return {"target": target}
+                about = f"Otherwise its {len(levels)} values are classes."
+                is_asked = not is_continuous(table, target) and form.toggle(
+                    f"continuous.{target}", "A quantity", help=about
+                )
+                return {"target": target, "target_type": "continuous" if is_asked else "auto"}
             cut = Spec("Above", float, middle_value(table, target))
             above = form.number(f"above.{target}", cut, label_visibility="collapsed")
         return {"target": target, "above": above}
