@@ -24,8 +24,11 @@ from catlab.parsing.words import are_decimal_codes, name_words
 
 GLIMPSE_ROWS = 500
 WHOLE_WITH_POINT = re.compile(r"^(-?(?:0|[1-9][0-9]*))(?:\.0+|,00?)$")
-WIDE, INVISIBLE = re.compile("[\uff00-\uffee]+"), re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
-UNTIDY = r".*(?:[^ \PZ]|\t|  |[\x{ff00}-\x{ffee}]|\p{Cf}).*"
+WIDE, INVISIBLE = (
+    re.compile("[\uff00-\uffee]+"),
+    re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]"),
+)
+UNTIDY = r".*(?:[^ \PZ]|[\t\0]|  |[\x{ff00}-\x{ffee}]|\p{Cf}).*"
 BOOLEANS = ["true", "false"]
 # A column of these names holds years of two digits that are all past, or mostly to come.
 PAST_WORDS = {"birth", "birthday", "birthdate", "born", "dob", "naissance", "geburtsdatum"}

@@ -43,6 +43,17 @@ def marked_numbers(column: Column) -> Iterator[str]:
         )
 
 
+def day_numbers(column: Column) -> Iterator[str]:
+    """A date that lost its format in a spreadsheet is its count of days since 1899."""
+    values = column.as_numbers.values[~column.no_value]
+    are_days = len(values) >= 10 and values.min() > 36_525 and values.max() < 49_310
+    if are_days and (values % 1 == 0).all() and (values % 5).any():
+        yield (
+            f"The numbers in {quote(column.name)} could be a spreadsheet's dates, between 2000 and "
+            "2035. They are taken for amounts. If that is wrong, set the role to date."
+        )
+
+
 def mixed_units(column: Column) -> Iterator[str]:
     """12 kg and 30 lb cannot be ranked. 12A and 30B are seats, and 1st and 2nd places."""
     if shaped(column.glimpse, MARKED).mean() < 0.5 or shaped(column.texts, r"[-\d.,]+").all():

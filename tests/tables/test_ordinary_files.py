@@ -428,3 +428,7 @@ def test_the_table_encoder_takes_the_hour_as_written_and_counts_what_it_cannot_r
     with pytest.warns(UserWarning, match="1 row with an unreadable date"):
         hours = encoder.transform(frame.replace("14/05", "05/14", regex=True))["at_hour"]
     np.testing.assert_array_equal(hours, [21, np.nan])
+
+
+def test_numbers_that_may_be_a_spreadsheet_s_dates_are_pointed_out():
+    assert "could be a spreadsheet's dates" in notes_of(table_of(range(45_300, 45_400, 3), "sold"))

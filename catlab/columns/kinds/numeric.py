@@ -17,7 +17,13 @@ from catlab.columns.inputs import Budget, Input, InputOptions, Novelty, tally
 from catlab.columns.judgement import Judgement, is_mostly_read
 from catlab.columns.kind import Kind
 from catlab.columns.levels import UNKNOWN, Levels
-from catlab.columns.notes import codes_or_amounts, marked_numbers, mixed_units, stray_cells
+from catlab.columns.notes import (
+    codes_or_amounts,
+    day_numbers,
+    marked_numbers,
+    mixed_units,
+    stray_cells,
+)
 from catlab.columns.number_roles import judge_numbers
 from catlab.columns.quantity import QuantityKind
 from catlab.columns.scales import Scale
@@ -71,6 +77,7 @@ class NumericKind(QuantityKind):
 
     def joint_notes(self, columns: list[Column], judged: list[Column]) -> Iterator[str]:
         yield from codes_or_amounts(judged, taken_for="amounts", other_role="categorical")
+        yield from (note for column in judged for note in day_numbers(column))
         if infinite := [column for column in columns if np.isinf(self.values(column)).any()]:
             cells = sum(int(np.isinf(column.numbers()).sum()) for column in infinite)
             names = listing(quote(column.name) for column in infinite)
