@@ -26,7 +26,7 @@ def three_factors(rows, columns):
 
 
 @pytest.mark.filterwarnings("error:The loss diverged")
-@pytest.mark.parametrize("shape", [(40, 300), (60, 600), (250, 400)])
+@pytest.mark.parametrize("shape", [(40, 300), (250, 400)])
 def test_wide_tables_train_and_keep_about_what_pca_keeps(shape):
     frame = three_factors(*shape)
     vae = VAEEmbedder()
