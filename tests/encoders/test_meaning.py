@@ -5,6 +5,7 @@ import os
 import pickle
 import shutil
 import sys
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import huggingface_hub
@@ -18,6 +19,9 @@ from catlab.encoders import sentence_model
 from catlab.encoders.meaning import are_codes
 from catlab.encoders.sentence_model import DEFAULT_MODEL, NETWORKS, TOKENIZER, progress_to
 from tests.support import FIXTURES
+
+if not find_spec("onnxruntime"):
+    pytest.skip("ONNX Runtime has no build for this machine", allow_module_level=True)
 
 ANIMALS = "dog cat horse cow sheep goat rabbit tiger lion wolf bear deer fox zebra monkey donkey"
 TOOLS = (
