@@ -1,6 +1,7 @@
 """Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
 
 import gzip
+import logging
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from catlab.charts.offline import BROWSER_SCRIPT
 from catlab.packaged import packaged_sources
 
 SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
+CONTEXT_LOG = "streamlit.runtime.scriptrunner_utils.script_run_context"
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
 
 
@@ -43,6 +45,8 @@ def _plotly_address() -> str:
     """
     script = gzip.compress(PLOTLY_JS.read_bytes(), compresslevel=6, mtime=0)
     serve = runtime.get_instance().media_file_mgr.add
-    with ThreadPoolExecutor(1) as outside:  # a file that a session's thread adds ends with its run
+    # A file that a session's thread adds ends with its run. Streamlit warns of any other thread.
+    logging.getLogger(CONTEXT_LOG).addFilter(lambda record: "plotly" not in str(record.threadName))
+    with ThreadPoolExecutor(1, "plotly") as outside:
         address: str = outside.submit(serve, script, "application/gzip", "plotly").result()
     return f"{address.removeprefix('/')}?plotly.js"
