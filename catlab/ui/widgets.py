@@ -38,11 +38,7 @@ def bound(
                 raise CatlabError("That choice is no longer on the list. Choose again.")
             take(st.session_state[key])
 
-    # To set a value wipes out what is being typed, so a box that holds it already is left alone.
-    is_box = widget in (st.text_input, st.number_input) and rest.setdefault("value", shows) == shows
-    if not is_box or st.session_state.get(key, shows) != shows:
-        showing(key, shows)
-    widget(literal_label(label), key=key, on_change=changed, **rest)
+    widget(literal_label(label), key=showing(key, shows), on_change=changed, **rest)
 
 
 def showing(key: str, value: object) -> str:
@@ -66,14 +62,13 @@ def number_input(
     Any other goes back to its last value when it is cleared. The browser is not told the bounds,
     as it would show a value beyond them and yet send the last one within. Settings check them.
     """
-    if spec.default is None:
-        rest["value"] = None  # or it could not be cleared
     bound(
         st.number_input,
         spec.label,
         None if shows is None else spec.kind(shows),
         lambda typed: None if typed is None and spec.default is not None else take(typed),
         key,
+        value=None,
         step=spec.kind(spec.step or 1),
         format="%g" if spec.kind is float else None,
         help=spec.help or None,

@@ -34,16 +34,17 @@ def test_the_map_is_drawn_with_webgl_off(browser, server, token):
         expect(points).to_have_count(300)
 
 
-def test_a_name_that_is_being_typed_outlasts_a_rerun(visit, server, token):
-    visitor = visit(f"{server.url}/explore?token={token}&tab=segments&view=pca")
+def test_a_name_that_is_being_typed_outlasts_the_saving_of_its_start(visit, server, token):
+    visitor = visit(f"{server.url}/explore?token={token}&tab=segments&view=pca", charts=False)
     visitor.press("Find segments")
     visitor.unfold("stable")
-    name = visitor.page.get_by_role("textbox", name="Name")
+    name = visitor.page.get_by_role("textbox", name="Name").locator("visible=true")
+    name.fill("Corner")
+    name.press("Enter")
+    visitor.page.keyboard.type(" shops")
+    visitor.sees("1. Corner")
     visitor.settle()
-    name.fill("Half a na")
-    visitor.page.get_by_title("Zoom in").dispatch_event("click")  # no blur
-    visitor.settle()
-    assert name.input_value() == "Half a na"
+    expect(name).to_have_value("Corner shops", timeout=5_000)
 
 
 def test_the_browser_keeps_the_work_and_no_address_shows_it(browser, server):

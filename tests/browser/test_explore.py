@@ -60,7 +60,7 @@ def in_pixels(visitor, places):
 
 def check_rules(visitor, inside):
     """Each rule on the screen, applied as it is printed, gives the shares beside it."""
-    lines = visitor.page.locator(".st-key-side [data-testid=stTable] tbody tr")
+    lines = visitor.page.locator(".st-key-side [data-testid=stTable] tbody tr:visible")
     expect(lines).to_have_count(6)
     for line in lines.all():
         rule, here, elsewhere = (text.strip() for text in line.locator("td").all_inner_texts())

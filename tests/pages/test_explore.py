@@ -354,8 +354,7 @@ def test_segments_are_kept_named_and_usable(page, workspace, refresh):
     page.open("panel", "Segments")
     assert page.widget("How many").value == 12
     assert len({trace["name"] for trace in page.legend}) == 12
-    page.open("segment.2")
-    page.set("Name", "Corner shops")
+    page.app.text_input("segment.2.name").set_value("Corner shops").run()
     page.set("Filter on", [SEGMENTS])
     page.set("Segments is any of", ["2"])
 
@@ -380,7 +379,6 @@ def test_segment_names_last_for_that_many_segments(page, workspace):
     finish(page, workspace, "segments")
     suggested = len(page.legend)
     page.open("panel", "Segments")
-    page.open("segment.1")
     page.set("Name", "Mine")
     for number, is_named in [(suggested, True), (suggested + 1, False), (0, True)]:
         assert any(name.endswith("Mine") for name in ask_for(number)) == is_named

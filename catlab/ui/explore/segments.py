@@ -63,14 +63,9 @@ def _segment(exploration: Exploration, segment: Segment) -> None:
     dot = f':color[●]{{foreground="{group_colour(number - 1)}"}}'
     size = f"{count(segment.size, 'row')}, {segment.share:.1%}"
     about = f"{size}; {segment.rating} ({segment.stability:.2f})"
-    folded = st.expander(
-        f"{dot} **{number}.** {literal(segment.name)}  \n:gray[{literal(about)}]",
-        key=f"segment.{number}",
-        on_change="rerun",
-    )
-    if not folded.open:
-        return
-    with folded, st.container(gap="xsmall"):
+    label = f"{dot} **{number}.** {literal(segment.name)}  \n:gray[{literal(about)}]"
+    # One that told the server when it opens would be built anew, and shut, by a change of name.
+    with st.expander(label, key=f"segment.{number}"), st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             rename, key = partial(exploration.rename_segment, number), f"segment.{number}.name"
             bound(st.text_input, "Name", segment.name, rename, key, max_chars=2 * LONGEST_NAME)
