@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         simulate,
     )
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 __all__ = [
     "CategoryEncoder",
     "CatlabError",

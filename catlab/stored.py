@@ -19,7 +19,7 @@ import pandas as pd
 from catlab.errors import CatlabError
 
 T = TypeVar("T")
-FORMAT = 3  # of saved models, saved encoders and the runs folder
+FORMAT = 4  # of saved models, saved encoders and the runs folder
 TYPE = "type"  # the key that says which subclass a record is
 PLAIN: dict[Any, tuple[type, ...]] = {str: (str,), bool: (bool,), int: (int,), float: (float, int)}
 # What reading a record that is not as catlab wrote it can raise.
