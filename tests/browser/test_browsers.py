@@ -41,10 +41,10 @@ def test_a_name_that_is_being_typed_outlasts_the_saving_of_its_start(visit, serv
     name = visitor.page.get_by_role("textbox", name="Name").locator("visible=true")
     name.fill("Corner")
     name.press("Enter")
-    visitor.page.keyboard.type(" shops")
+    visitor.page.keyboard.type(" shops and kiosks", delay=120)  # on while the server answers
     visitor.sees("1. Corner")
     visitor.settle()
-    expect(name).to_have_value("Corner shops", timeout=5_000)
+    expect(name).to_have_value("Corner shops and kiosks", timeout=5_000)
 
 
 def test_the_browser_keeps_the_work_and_no_address_shows_it(browser, server):
