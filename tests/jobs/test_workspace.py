@@ -73,7 +73,7 @@ def test_visitors_with_one_file_share_neither_its_name_nor_its_fate(workspace, s
     workspace.train(workspace.table_ref(), QUICK)
     assert (workspace.table_ref().name, other.entries("train")) == ("towns.csv", [])
     workspace.delete_everything()
-    assert files(store) == ["tables", "uploads", "visitors"]
+    wait_for(lambda: files(store) == ["tables", "uploads", "visitors"])  # once the job has stopped
     other.delete_everything()
     assert files(store) == []
 
