@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 DEV := $(UV) run --extra dev
 LOWEST ?= .venv/lowest
-WAITING := tests/browser tests/jobs/test_cluster.py tests/jobs/test_workers.py
+WAITING := tests/browser tests/server/test_cluster.py tests/server/test_workers.py
 
 .PHONY: run test test-core test-lowest lint pins bench bench-quick
 

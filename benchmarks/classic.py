@@ -8,8 +8,8 @@ from benchmarks.harness import SAMPLE, SHARED, Bench, catlab, fidelity
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
-from catlab.embedding.vectors import load_embedding
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
+from catlab.vae.vectors import load_embedding
 
 TRANSACTIONS = SHARED / "data" / "elo_transactions_sample.csv"
 REFERENCE_LOSS = 18.75

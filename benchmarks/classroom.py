@@ -25,10 +25,10 @@ from benchmarks.student import (
     is_right_file,
     train,
 )
-from catlab.runs.run import Run
-from catlab.simulation.run import simulate
+from catlab.simulation.run import run_simulation
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
 from catlab.simulation.sentences import takeaways
+from catlab.workspace.runs import Run
 
 # From the slider's event until the browser has painted the figures of the new stops.
 MOVE = """async ([share, smoothing]) => {
@@ -80,7 +80,9 @@ def whole_class(bench: Bench) -> Notes:
     with bench.server("idle") as server, ThreadPoolExecutor(SEEDS) as pool:
         wait_until_idle()
         alone = list(pool.map(lambda seed: _train_alone(server, seed), range(SEEDS)))
-    sentences = takeaways(simulate(Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]])))
+    sentences = takeaways(
+        run_simulation(Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]]))
+    )
     notes, waits, peak = Notes(), [], 0.0
 
     def attend(number: int) -> tuple[Session, bytes]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.server import CATLAB, Server, wait_for
-from catlab.jobs.grid import Grid
+from catlab.simulation.simulator import Grid
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("CATLAB_SHARED", ROOT.parent / "shared"))

@@ -11,17 +11,16 @@ from sklearn.manifold import TSNE
 from benchmarks.harness import SAMPLE, SHARED, Bench, catlab, fidelity, timed
 from benchmarks.plain_simulation import plain_simulation
 from catlab.arrays import sample_rows
-from catlab.embedding.inputs import fit_inputs
-from catlab.embedding.quality import pca_baseline
-from catlab.embedding.vectors import Embedding, load_embedding
-from catlab.jobs.grid import Grid
-from catlab.jobs.simulator import Simulator
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, plan_tsne
 from catlab.neighbours import neighbours_kept
 from catlab.simulation.scenario import Scenario
-from catlab.tables.export import write_table
-from catlab.tables.reading import load_table
+from catlab.simulation.simulator import Grid, Simulator
+from catlab.table.export import write_table
+from catlab.table.reading import load_table
+from catlab.vae.inputs import fit_inputs
+from catlab.vae.quality import pca_baseline
+from catlab.vae.vectors import Embedding, load_embedding
 
 CARD_TABLES = [
     SAMPLE,

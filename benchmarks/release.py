@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from benchmarks.harness import ROOT, SHARED
 from benchmarks.server import Server, wait_for, wait_until_idle
-from catlab.jobs.grid import cells_by_model
 from catlab.simulation.scenario import REFERENCE_ENCODINGS, Scenario
+from catlab.simulation.simulator import cells_by_model
 
 COMMIT = "ae046f1"
 

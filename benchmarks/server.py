@@ -12,9 +12,9 @@ from typing import Self, TypeVar, cast
 
 import psutil
 
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
+from catlab.server.queue import JobQueue
+from catlab.server.store import Store
+from catlab.workspace.workspace import Workspace
 
 T = TypeVar("T")
 CATLAB = (sys.executable, "-m", "catlab")

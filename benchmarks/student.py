@@ -10,9 +10,9 @@ import pandas as pd
 
 from benchmarks.session import Session
 from catlab.lessons.reading import find_step
-from catlab.runs.run import Run
+from catlab.simulation.links import TOPICS
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS
-from catlab.simulation.topics import TOPICS
+from catlab.workspace.runs import Run
 
 SEEDS = 3  # the class splits over this many trainings of its own
 MOVES = 10  # of the sliders, before training and again after it

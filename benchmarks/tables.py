@@ -27,11 +27,11 @@ def wide(bench: Bench) -> None:
 
 
 def segments(bench: Bench) -> None:
+    from catlab.api import VAEEmbedder
     from sklearn.metrics import adjusted_rand_score
 
-    from catlab.api import VAEEmbedder
     from catlab.maps.segments import find_segments
-    from catlab.tables.reading import load_table
+    from catlab.table.reading import load_table
 
     right, agreements, claimed = [], [], []
     for count in [4] if bench.quick else [2, 4, 7]:

@@ -10,12 +10,12 @@ from playwright.sync_api import Page
 from benchmarks.browser import chromium
 from benchmarks.harness import SAMPLE, Bench
 from benchmarks.server import wait_until_idle
-from catlab.embedding.settings import VAESettings
 from catlab.files import append_bytes
-from catlab.jobs.examples import EXAMPLES
-from catlab.jobs.workers import Process
-from catlab.tables.reading import load_table
-from catlab.tables.table import Table
+from catlab.server.workers import Process
+from catlab.table.reading import load_table
+from catlab.table.table import Table
+from catlab.vae.settings import VAESettings
+from catlab.workspace.examples import EXAMPLES
 
 # Clicks Train, and notes the player's position at each of the browser's repaints until the end.
 FOLLOW = """async (button) => {
@@ -83,7 +83,7 @@ def frames(bench: Bench) -> None:
 
 
 def _seconds(table: Table, path: Path | None) -> float:
-    from catlab.embedding.training import train  # loads TensorFlow
+    from catlab.vae.training.loop import train  # loads TensorFlow
 
     keep = (lambda frame: append_bytes(path, frame.tobytes())) if path else None
     started = time.perf_counter()

@@ -7,20 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from catlab.errors import CatlabError
+from catlab.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from catlab.api import (
-        CategoryEncoder,
-        TableEncoder,
-        VAEEmbedder,
-        check,
-        compare,
-        fill,
-        segment,
-        simulate,
-    )
+    from catlab.clean.cleaner import check, fill
+    from catlab.comparison.compare import compare
+    from catlab.encoders.category_encoder import CategoryEncoder
+    from catlab.encoders.table_encoder import TableEncoder
+    from catlab.maps.segments import segment
+    from catlab.simulation.run import simulate
+    from catlab.vae.embedder import VAEEmbedder
 
-__version__ = "1.3.0"
 __all__ = [
     "CategoryEncoder",
     "CatlabError",
@@ -32,10 +29,20 @@ __all__ = [
     "segment",
     "simulate",
 ]
+_HOMES = {
+    "CategoryEncoder": "encoders.category_encoder",
+    "TableEncoder": "encoders.table_encoder",
+    "VAEEmbedder": "vae.embedder",
+    "check": "clean.cleaner",
+    "compare": "comparison.compare",
+    "fill": "clean.cleaner",
+    "segment": "maps.segments",
+    "simulate": "simulation.run",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `catlab --help` need not wait for scikit-learn.
-    if name in __all__:
-        return getattr(import_module("catlab.api"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"catlab.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'catlab' has no attribute {name!r}")

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from catlab import VAEEmbedder
-from catlab.charts.palette import GROUPS
-from catlab.jobs.examples import EXAMPLES
+from catlab.theme.palette import GROUPS
+from catlab.workspace.examples import EXAMPLES
 
 PICTURE = Path(__file__).parents[1] / "catlab" / "ui" / "front.svg"
 THEMES = "svg{color:#31333F}@media (prefers-color-scheme:dark){svg{color:#E6E8EE}}"

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from catlab.ui.data import columns, merging, reading, table
+from catlab.ui.data import columns, merging, table
+from catlab.ui.data import table as reading
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)

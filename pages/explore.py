@@ -1,25 +1,25 @@
 import streamlit as st
 
-from catlab.runs.run import usable_runs
 from catlab.ui.explore import (
     controls,
     exports,
-    layout,
-    link,
     mapview,
     reconstruction,
     region,
     rows,
     segments,
     side_by_side,
+    state,
 )
+from catlab.ui.explore import controls as link
 from catlab.ui.explore.state import explore
 from catlab.ui.explore.views import current_map
 from catlab.ui.frame import open_page
 from catlab.ui.runs import choose_run
+from catlab.workspace.runs import usable_runs
 
 workspace = open_page(__file__)
-picture, side = layout.map_and_side()
+picture, side = state.map_and_side()
 header, notes = side.container(gap="xxsmall"), side.container()
 with picture:
     entry, _ = choose_run(workspace, header, notes if usable_runs(workspace) else picture)
@@ -37,7 +37,7 @@ with picture:
     mapview.show(exploration, found)
 with side:
     rows.search(exploration)
-    layout.tabs(
+    state.tabs(
         {
             "Neighbours": lambda: rows.neighbours(exploration, found),
             "Row": lambda: reconstruction.show(exploration, found),

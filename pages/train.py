@@ -1,11 +1,11 @@
 import streamlit as st
 
 from catlab.ui.frame import open_page
-from catlab.ui.train import controls, link, network, results
+from catlab.ui.train import controls, form, network, results
 
 workspace = open_page(__file__)
 ref = workspace.table_ref()
-link.follow(workspace, ref)
+form.follow(workspace, ref)
 entry = next(iter(workspace.entries("train")), None)
 left, right = st.columns([1, 3.1], gap="medium")
 

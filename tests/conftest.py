@@ -4,10 +4,10 @@ import loky
 import pytest
 from hypothesis import settings
 
-from catlab.embedding.settings import VAESettings
 from catlab.memory import collect_seldom
-from catlab.tables.example import synthetic_merchants
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
+from catlab.table.synthetic import synthetic_merchants
+from catlab.vae.settings import VAESettings
 
 THREADS = [
     "OMP_NUM_THREADS",
@@ -15,6 +15,8 @@ THREADS = [
     "TF_NUM_INTRAOP_THREADS",
     "TF_NUM_INTEROP_THREADS",
 ]
+
+pytest_plugins = ["tests.shops", "tests.workers"]
 
 collect_seldom()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -55,7 +57,7 @@ def merchants():
 
 @pytest.fixture(scope="session")
 def trained(merchants):
-    from catlab.embedding.training import train  # the browser tests need no TensorFlow
+    from catlab.vae.training.loop import train  # the browser tests need no TensorFlow
 
     return train(merchants, VAESettings(epochs=12, latent_size=16))
 

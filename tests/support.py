@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.harness import SHARED
-from catlab.tables.reading import read_table
-from catlab.tables.sources import ReadOptions
+from catlab.table.formats.text import ReadOptions
+from catlab.table.reading import read_table
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 import catlab
 from catlab import VAEEmbedder
-from catlab.tables.example import synthetic_merchants
+from catlab.table.synthetic import synthetic_merchants
 
 FRAME = synthetic_merchants(400)
 

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from catlab import CatlabError
-from catlab.embedding.saving import load_model
-from catlab.encoders.saving import load_encoder
+from catlab.encoders.fitted import load_encoder
+from catlab.vae.saving import load_model
 from tests.support import FIXTURES
 
 LOADERS = {"model.json": load_model, "encoder.json": load_encoder}

@@ -7,23 +7,22 @@ import pandas as pd
 import pytest
 
 from catlab import VAEEmbedder
+from catlab.clean.jobs import GUESSES
+from catlab.comparison.jobs import ENCODED, fitted_encoder
 from catlab.comparison.results import Results
 from catlab.comparison.verdict import verdict
-from catlab.jobs.kinds.encode import ENCODED
-from catlab.jobs.kinds.fit import fitted_encoder
-from catlab.jobs.kinds.repair import GUESSES
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.spec import Job
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
-from catlab.runs.cleaning import repair_result
-from catlab.runs.decoding import kl_planes
-from catlab.runs.exploration import Exploration, TabChoices
-from catlab.runs.maps import ready_map
-from catlab.runs.run import Run
+from catlab.server.job import Job
+from catlab.server.queue import JobQueue
+from catlab.server.store import Store
 from catlab.stored import unpack
-from tests.jobs.conftest import InThread
+from catlab.workspace.clean import clean_result
+from catlab.workspace.decoding import kl_planes
+from catlab.workspace.exploration import Exploration, TabChoices
+from catlab.workspace.maps import ready_map
+from catlab.workspace.runs import Run
+from catlab.workspace.workspace import Workspace
 from tests.support import FIXTURES
+from tests.workers import InThread
 
 SAVED = FIXTURES / "format-2"
 SHOPS = pd.read_csv(SAVED / "shops.csv", sep=";")
@@ -59,7 +58,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     assert seen.region.tolist() == (SHOPS["town"].str.lower() == "bergen").tolist()
 
     assert [each.bits().shape for _, each in kl_planes(workspace, run)] == [(3,), (3,)]
-    guesses = repair_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
+    guesses = clean_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
     assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
 
     results = unpack(Results, workspace.progress(entries["compare"])["results"])

@@ -6,21 +6,19 @@ import numpy as np
 import pandas as pd
 
 from catlab import TableEncoder, VAEEmbedder
-from catlab.jobs.kinds.encode import ENCODED
-from catlab.jobs.kinds.fit import fitted_encoder
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.sharing import open_link
-from catlab.jobs.spec import Job
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
-from catlab.lessons.progress import Progress
+from catlab.comparison.jobs import ENCODED, fitted_encoder
+from catlab.lessons.lesson import Progress
 from catlab.lessons.reading import find_step
-from catlab.runs.decoding import kl_planes
-from catlab.runs.exploration import Exploration, TabChoices
-from catlab.runs.replay import replay
-from catlab.runs.run import Run
-from tests.jobs.conftest import InThread
+from catlab.server.job import Job
+from catlab.server.queue import JobQueue
+from catlab.server.store import Store
+from catlab.workspace.decoding import kl_planes
+from catlab.workspace.exploration import Exploration, TabChoices
+from catlab.workspace.runs import Run, replay
+from catlab.workspace.sharing import open_link
+from catlab.workspace.workspace import Workspace
 from tests.support import FIXTURES
+from tests.workers import InThread
 
 SAVED, SHOPS = FIXTURES / "format-3", FIXTURES / "format-2" / "shops.csv"
 

@@ -3,59 +3,64 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
-from catlab.columns.kinds import KINDS
+from catlab.table.kinds import KINDS
 from tests.support import ROOT
 
 LAYERS = [
-    *(
-        "parsing",
-        "columns",
-        "tables",
-        "cleaning",
-        "embedding",
-        "decoding",
-        "maps",
-        "encoders",
-        "comparison",
-        "simulation",
-    ),
-    *("jobs", "runs", "lessons", "charts", "api", "ui", "cli"),
+    *("theme", "table", "server", "vae", "maps", "encoders", "clean", "comparison", "simulation"),
+    *("workspace", "lessons", "ui", "cli"),
 ]
-HOMES = {"streamlit": "ui", "plotly": "charts", "tensorflow": "embedding", "keras": "embedding"}
+HOMES = {
+    "streamlit": ("catlab.ui.",),
+    "tensorflow": ("catlab.vae.training.backend",),
+    "keras": ("catlab.vae.training.backend",),
+}
 MODULES = list((ROOT / "catlab").rglob("*.py"))
-FRONT_DOORS = ("__init__", "__main__")  # of the package itself, above every layer
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+NAMES = set(map(module_name, MODULES))
 
 
 def imports(path):
+    """Every module that a file imports: at its top, in a function, or only for its types."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            full_names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in NAMES else node.module for name in full_names)
 
 
-def module_name(path):
-    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
+IMPORTS = {module_name(path): set(imports(path)) for path in MODULES}
 
 
-def height(part):
-    if part in FRONT_DOORS:
+def height(module):
+    if module in ("catlab", "catlab.__main__"):
         return len(LAYERS)
+    part = module.split(".")[1]
     return LAYERS.index(part) if part in LAYERS else -1
 
 
 def test_imports_point_down_and_libraries_stay_home():
-    assert len(MODULES) > 50
-    for path in MODULES:
-        own = path.relative_to(ROOT / "catlab").parts[0].removesuffix(".py")
-        for name in imports(path):
-            package, _, rest = name.partition(".")
-            assert HOMES.get(package, own) == own, (path, name)
+    folders = {path.parent.name for path in ROOT.glob("catlab/*/__init__.py")}
+    assert folders == set(LAYERS)
+    for module, imported in IMPORTS.items():
+        for name in imported:
+            assert module.startswith(HOMES.get(name.partition(".")[0], "")), (module, name)
             assert not name.startswith("importlib.metadata"), "the app must run uninstalled"
-            if package == "catlab":
-                assert height(rest.partition(".")[0]) <= height(own), (path, name)
+            assert name not in NAMES or height(name) <= height(module), (module, name)
+
+
+def test_no_files_import_each_other_in_a_cycle():
+    order = list(TopologicalSorter(IMPORTS).static_order())  # raises if there is one
+    assert order.index("catlab.table.table") < order.index("catlab.vae.model")
 
 
 def roles_tested(source):
@@ -81,7 +86,7 @@ def test_only_the_registry_lists_roles_and_no_code_branches_on_one():
     bad = 'table.roles[name] == "tags" or table.named("text") or {"date": 1, "numeric": 2}'
     assert list(roles_tested(bad)) == ["tags", "text", "date", "numeric"]
     found = {module_name(path): list(roles_tested(path.read_text("utf-8"))) for path in MODULES}
-    assert [name for name, roles in found.items() if roles] == ["catlab.columns.kinds.__init__"]
+    assert [name for name, roles in found.items() if roles] == ["catlab.table.kinds"]
 
 
 def test_heavy_libraries_are_not_loaded_early():
@@ -90,6 +95,7 @@ def test_heavy_libraries_are_not_loaded_early():
 import sys, catlab.cli
 catlab.cli.build_parser()
 print("sklearn" in sys.modules)
-import catlab.api, {", ".join(pages)}
+from catlab import *
+import {", ".join(pages)}
 print("tensorflow" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"] * 2

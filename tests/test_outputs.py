@@ -58,8 +58,8 @@ def test_a_read_only_file_is_refused():
 @pytest.mark.parametrize(
     ("step", "error", "status"),
     [
-        ("catlab.tables.export._write", OSError(28, "No space left on device"), 2),
-        ("catlab.tables.export._write", KeyboardInterrupt(), 130),
+        ("catlab.table.export._write", OSError(28, "No space left on device"), 2),
+        ("catlab.table.export._write", KeyboardInterrupt(), 130),
         ("pathlib.Path.replace", OSError(16, "Device or resource busy"), 2),
     ],
 )

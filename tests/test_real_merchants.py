@@ -9,12 +9,12 @@ from benchmarks.harness import fidelity
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
-from catlab.embedding.quality import judge_quality
-from catlab.embedding.settings import VAESettings
-from catlab.embedding.training import train
-from catlab.embedding.vectors import Embedding
-from catlab.tables.export import write_table
-from catlab.tables.reading import load_table
+from catlab.table.export import write_table
+from catlab.table.reading import load_table
+from catlab.vae.quality import judge_quality
+from catlab.vae.settings import VAESettings
+from catlab.vae.training.loop import train
+from catlab.vae.vectors import Embedding
 from tests.support import shared
 
 

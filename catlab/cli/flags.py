@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from catlab.columns.kinds import ROLES
 from catlab.errors import CatlabError
 from catlab.files import check_writable, same_file
 from catlab.settings import Settings, public_specs, specs
-from catlab.tables.reading import load_table
-from catlab.tables.sources import ReadOptions
-from catlab.tables.table import Table
+from catlab.table.formats.text import ReadOptions
+from catlab.table.kinds import ROLES
+from catlab.table.reading import load_table
+from catlab.table.table import Table
 from catlab.wording import quote
 
 S = TypeVar("S", bound=Settings)

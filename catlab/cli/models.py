@@ -7,13 +7,13 @@ from pathlib import Path
 
 from catlab.cli.console import progress, tell
 from catlab.cli.flags import table_from
-from catlab.embedding.history import History, diagnose
-from catlab.embedding.model import Model
-from catlab.embedding.saving import load_model
-from catlab.embedding.settings import VAESettings
-from catlab.embedding.support import why_no_tensorflow
-from catlab.tables.review import review
-from catlab.tables.table import Table
+from catlab.table.review import review
+from catlab.table.table import Table
+from catlab.vae.history import History, diagnose
+from catlab.vae.model import Model
+from catlab.vae.saving import load_model
+from catlab.vae.settings import VAESettings
+from catlab.vae.support import why_no_tensorflow
 
 SLOW_TO_READ = 10_000_000  # bytes
 
@@ -22,7 +22,7 @@ def table_for_model(options: Namespace) -> Table:
     """If there is training to do, another process reads a large file while TensorFlow loads."""
     if options.model or not _is_slow_to_read(options.file):
         return table_from(options)
-    from catlab.jobs.workers import Process
+    from catlab.server.workers import Process
 
     with closing(Process(niceness=0)) as reader:
         reading = reader.submit(table_from, options)
@@ -53,8 +53,8 @@ def trained(
     for_samples: bool = True,
 ) -> tuple[Model, History]:
     """A saved model remembers the `roles` given: even those that catlab would have guessed."""
-    from catlab.embedding.architecture import long_run_notice
-    from catlab.embedding.inputs import fit_inputs
+    from catlab.vae.architecture import long_run_notice
+    from catlab.vae.inputs import fit_inputs
 
     table.check_usable()
     inputs = fit_inputs(table, settings.preset, settings.weights)  # before TensorFlow loads
@@ -63,7 +63,7 @@ def trained(
         + list(map(str, inputs.respellings(table)))
         + long_run_notice(inputs, settings.for_table(len(table), table.roles), len(table))
     )
-    from catlab.embedding.training import train
+    from catlab.vae.training.loop import train
 
     with progress("Training") as show:
         model, history = train(

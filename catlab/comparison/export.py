@@ -1,13 +1,17 @@
-"""What the user leaves a comparison with: the encoded table, and an encoder for other rows."""
+"""What the user leaves a comparison with: the encoded table, an encoder, and its Python."""
+
+from typing import Any
 
 import pandas as pd
 
 from catlab.comparison.problem import MAX_CELLS, Problem
+from catlab.comparison.question import Question
 from catlab.comparison.results import Results
-from catlab.encoders.encoded import EncodedRows
-from catlab.encoders.fitted_encoder import FittedEncoder
-from catlab.encoders.registry import ENCODINGS, TooWide, encoding_name
+from catlab.encoders.encodings import ENCODINGS, TooWide, encoding_name
+from catlab.encoders.fitted import EncodedRows, FittedEncoder
+from catlab.encoders.sentence_model import DEFAULT_MODEL
 from catlab.errors import CatlabError
+from catlab.stored import pack
 from catlab.wording import listing, quote
 
 
@@ -112,3 +116,41 @@ def _check_compared(problem: Problem, encoding: str) -> None:
             f"{quote(encoding)} is not among the encodings compared: "
             f"{listing(problem.encodings, 20)}."
         )
+
+
+def python_snippet(question: Question, table: str, encoding: str, **sources: Any) -> str:
+    """`sources` are further arguments of `catlab.compare`; those that are empty are left out."""
+    defaults = pack(Question())
+    arguments = {name: value for name, value in pack(question).items() if value != defaults[name]}
+    if arguments.pop("chose_smoothing", False):
+        arguments["smoothing"] = question.smoothing
+    if question.meaning == DEFAULT_MODEL:
+        arguments["meaning"] = True
+    arguments |= {name: value for name, value in sources.items() if value}
+    lines = [f"    {name}={value!r}," for name, value in arguments.items()]
+    return "\n".join(
+        [
+            "import catlab",
+            "",
+            "comparison = catlab.compare(",
+            f"    {table!r},",
+            *lines,
+            ")",
+            "print(comparison.scores)",
+            "print(comparison.verdict)",
+            f"encoded = comparison.encode({encoding!r})",
+            "model = comparison.pipeline()  # the winner, fitted: model.predict(new_rows)",
+        ]
+    )
+
+
+def encoder_snippet(file_name: str) -> str:
+    return "\n".join(
+        [
+            "from catlab import CategoryEncoder",
+            "",
+            f"encoder = CategoryEncoder.load({file_name!r})",
+            "numbers = encoder.transform('new_rows.csv')  # or a DataFrame",
+            f"# In a shell: catlab encode new_rows.csv --encoder {file_name} -o encoded.csv",
+        ]
+    )

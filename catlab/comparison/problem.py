@@ -3,33 +3,61 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.comparison.question import Question, offered_encodings
 from catlab.comparison.suggestions import category_columns
-from catlab.comparison.targets import check_enough
-from catlab.embedding.support import NO_TENSORFLOW
-from catlab.embedding.vectors import Embedding
 from catlab.encoders.dataset import Dataset, JoinedEntities, check_no_leak, join_entities
-from catlab.encoders.encoder import Encoder
-from catlab.encoders.joins import Join
+from catlab.encoders.encodings import ENCODINGS, fit_encoding
+from catlab.encoders.entities import Join
 from catlab.encoders.outliers import clip_outliers, working_unit
-from catlab.encoders.parts import Matrix
-from catlab.encoders.registry import ENCODINGS, fit_encoding
+from catlab.encoders.parts import Encoder, Matrix
+from catlab.encoders.scoring import auc, mean_of_defined, r_squared
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import HoldOutSplit, split_by
 from catlab.encoders.targets import Target, read_target
 from catlab.encoders.training import Categories, Fold, TrainingData
 from catlab.errors import CatlabError
-from catlab.tables.table import Table
-from catlab.wording import quote
+from catlab.table.table import Table
+from catlab.vae.support import NO_TENSORFLOW
+from catlab.vae.vectors import Embedding
+from catlab.wording import count, quote
 
 MAX_CELLS = 150_000_000
 LARGEST = 1e30  # stands for infinity among the features
 FEATURE_ENCODING = "one_hot"  # of the categories among the other features
+
+
+def predict(target: Target, model: Any, features: Matrix) -> FloatArray:
+    """The model's predictions, in the shape of the target's `outputs`."""
+    if not target.classes:
+        return np.asarray(model.predict(features))[:, None]
+    chances = np.zeros((features.shape[0], len(target.classes)))
+    chances[:, model.classes_.astype(int)] = model.predict_proba(features)
+    return chances if len(target.classes) > 2 else chances[:, 1:]
+
+
+def score(target: Target, rows: IntArray, predicted: FloatArray) -> float:
+    """R², or AUC; with many classes, the mean AUC of each against the rest."""
+    if not target.classes:
+        return r_squared(target.values[rows], predicted[:, 0])
+    pairs = zip(target.outputs(rows).T, predicted.T, strict=True)
+    return mean_of_defined(np.array([auc(y == 1, chances) for y, chances in pairs]))
+
+
+def check_enough(target: Target, folds: int) -> None:
+    values, counts = np.unique(target.values[target.labelled], return_counts=True)
+    if target.classes and counts.min() < folds:
+        rarest = quote(target.classes[int(values[counts.argmin()])])
+        raise CatlabError(
+            f"The class {rarest} of {quote(target.name)} has {count(counts.min(), 'row')}, too few "
+            f"for {folds} folds. Use fewer folds, or choose a larger class as the positive level."
+        )
+    if counts.sum() < 2 * folds:
+        raise CatlabError(f"Only {counts.sum()} rows have a target, too few for {folds} folds.")
 
 
 class Block(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from catlab.embedding.support import has_tensorflow
-from catlab.encoders.registry import ENCODINGS
+from catlab.encoders.encodings import ENCODINGS
 from catlab.encoders.settings import check_target_settings, target_type_setting
 from catlab.errors import CatlabError
 from catlab.settings import Settings, seed_setting, setting
 from catlab.stored import stored
+from catlab.vae.support import has_tensorflow
 from catlab.wording import listing, quote
 
 COMPARE_ENCODINGS = tuple(name for name, encoding in ENCODINGS.items() if encoding.compared)

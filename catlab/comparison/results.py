@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from catlab.arrays import FloatArray
-from catlab.encoders.registry import ENCODINGS
+from catlab.encoders.encodings import ENCODINGS
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
 from catlab.stored import stored
 

@@ -1,7 +1,7 @@
 """Running a comparison: every encoding, with the same model, over the same folds."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -10,25 +10,28 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from catlab.arrays import BoolArray, IntArray
-from catlab.comparison import checks
+from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.comparison.export import unsavable_encodings
 from catlab.comparison.learners import MODELS, Examples
-from catlab.comparison.pooling import Predictions, distinct_rows, fold_scores, needs_pooling
-from catlab.comparison.problem import MAX_CELLS, Block, Problem
-from catlab.comparison.results import Results
-from catlab.comparison.targets import predict, score
+from catlab.comparison.problem import MAX_CELLS, Block, Problem, predict, score
+from catlab.comparison.results import FEWEST_ROWS, Results
 from catlab.comparison.verdict import missing_baselines
-from catlab.encoders.encoder import beside
+from catlab.encoders.encodings import ENCODINGS, TooWide, encoding_name
 from catlab.encoders.meaning import are_codes
-from catlab.encoders.means import estimate_smoothing
-from catlab.encoders.parts import Matrix
-from catlab.encoders.registry import ENCODINGS, TooWide, encoding_name
+from catlab.encoders.means import cross_fitted_means, estimate_smoothing
+from catlab.encoders.parts import Matrix, beside
 from catlab.encoders.scoring import json_number, one_thread
 from catlab.encoders.sentence_model import fetch
 from catlab.encoders.splits import cross_fitted_rows
+from catlab.encoders.targets import Target
 from catlab.encoders.training import Fold
+from catlab.table.table import Table
 from catlab.wording import count, listing, quote
+
+ROWS_TO_STAND_ALONE = 30  # in every fold
+
+GIVEAWAY = 0.98  # a column that scores this much alone all but equals the target
+MAX_BINS = 200
 
 FEW_ROWS = 200
 FOLDS_AT_ONCE = 2
@@ -37,6 +40,125 @@ FOLDS_AT_ONCE = 2
 Watcher = Callable[[float, Results], object]
 # "score", "seen" or "unseen" -> for each fold, which of its test rows count
 Subsets = dict[str, list[BoolArray]]
+
+
+# R² on six rows divides by the variance of those six, which can be anything. So small folds are
+# pooled: their predictions are put together and scored once.
+
+
+class Predictions(NamedTuple):
+    """One fold's, for some of its test rows."""
+
+    rows: IntArray
+    values: FloatArray  # (rows, outputs)
+    usual: FloatArray  # the mean prediction for the fold's training rows
+
+    def where(self, chosen: BoolArray) -> "Predictions":
+        return Predictions(self.rows[chosen], self.values[chosen], self.usual)
+
+
+def needs_pooling(target: Target, folds: Sequence[IntArray]) -> bool:
+    """Whether some fold has few of these test rows, or only rows with one and the same target."""
+    return any(
+        len(rows) < ROWS_TO_STAND_ALONE or np.ptp(target.values[rows]) == 0 for rows in folds
+    )
+
+
+def distinct_rows(folds: Sequence[IntArray]) -> int:
+    """Draws with categories held out can test a row more than once."""
+    return len(np.unique(np.concatenate(folds)))
+
+
+def fold_scores(target: Target, folds: Sequence[Predictions], tested: int) -> FloatArray:
+    """A figure for each fold, whose mean is the score. `tested` counts all test rows.
+
+    Pooled, the figures are the jackknife's pseudo-values: each is the pooled score, moved by as
+    much as it depends on that fold. They vary as the folds' own scores would.
+    """
+    rows = [fold.rows for fold in folds]
+    if not needs_pooling(target, rows):
+        return np.array([score(target, fold.rows, fold.values) for fold in folds])
+    figures = np.full(len(folds), np.nan)
+    if distinct_rows(rows) < min(FEWEST_ROWS, tested):
+        return figures
+    pooled, used = _pooled(target, folds), [at for at, each in enumerate(rows) if len(each)]
+    without = np.array([_pooled(target, [*folds[:at], *folds[at + 1 :]]) for at in used])
+    if np.isnan(without).any():  # the score hangs on one fold, so its spread is unknown
+        figures[used[0]] = pooled
+    else:
+        figures[used] = pooled + (len(used) - 1) * (without.mean() - without)
+    return figures
+
+
+def _pooled(target: Target, folds: Sequence[Predictions]) -> float:
+    """For AUC, a probability counts by how far it is from its fold's usual one.
+
+    A class that is common among a fold's test rows is rare in its training rows. Without this, a
+    model that knows only how common each class is would score below 0.5.
+    """
+    values = [
+        (each.values - each.usual).round(6) if target.classes else each.values for each in folds
+    ]
+    return score(target, np.concatenate([each.rows for each in folds]), np.vstack(values))
+
+
+def giveaways(problem: Problem) -> list[str]:
+    """Warn of inputs that predict the target almost perfectly, alone and on rows held out."""
+    rows, training = problem.rows, problem.training(problem.rows)
+    warnings = []
+    for name, codes in _inputs_as_codes(problem):
+        means = cross_fitted_means(codes, training.y, training.folds, 1.0)
+        reached = ~np.isnan(means[:, 0])
+        if (alone := score(problem.target, rows[reached], means[reached])) >= GIVEAWAY:
+            warnings.append(
+                f"{name} all but equals the target: alone, it scores {alone:.3f}. "
+                "Leave it out, unless it would truly be known when you predict."
+            )
+    return warnings
+
+
+def given_besides(problem: Problem, encoding: str) -> list[str]:
+    """What an encoding reads beyond the category columns and the features, in words."""
+    sides = [side for side in ENCODINGS[encoding].reads if side in problem.joins]
+    given = ["the embedding"] if "embedding" in sides else []
+    shared = (*problem.columns, *problem.features)
+    own = [name for name in _attribute_names(problem) if name not in shared]
+    if "attributes" in sides and own:
+        names = listing(map(quote, own), at_most=3)
+        given.append(f"{count(len(own), 'column')} of the attributes ({names})")
+    return given
+
+
+def is_joined_by_row(problem: Problem) -> bool:
+    """Whether nearly every row has an entity to itself: then the join adds to the row."""
+    joined = problem.data.joined
+    return joined is not None and bool((joined.keys.counts == 1).sum() > 0.95 * len(problem.table))
+
+
+def _attribute_names(problem: Problem) -> list[str]:
+    return list(problem.data.joined.entities.roles) if problem.data.joined else []
+
+
+def _inputs_as_codes(problem: Problem) -> Iterator[tuple[str, IntArray]]:
+    rows = problem.rows
+    for name in dict.fromkeys([*problem.columns, *problem.features]):
+        yield quote(name), _codes(problem.table, name, rows)
+    if problem.attributes is not None and (join := problem.joins.get("attributes")):
+        for name in _attribute_names(problem):
+            codes = _codes(problem.attributes, name, join.positions[rows])
+            yield f"The attribute {quote(name)}", codes
+
+
+def _codes(table: Table, name: str, positions: IntArray) -> IntArray:
+    """A column's levels, or a quantity's bins, at these positions. 0 is missing, as is −1 there."""
+    if table.is_quantity(name):
+        return _bins(np.append(table.quantity(name), np.nan)[positions])
+    return np.append(table[name].levels.codes + np.intp(1), 0)[positions]
+
+
+def _bins(values: FloatArray) -> IntArray:
+    ranks = pd.Series(values).rank(pct=True).fillna(0).to_numpy()
+    return np.asarray(np.ceil(ranks * min(MAX_BINS, len(values) // 10)), int)
 
 
 class Scored(NamedTuple):
@@ -87,10 +209,10 @@ def _before_any_encoding(problem: Problem, subsets: Subsets) -> Results:
         matched_share=min(matched, default=None),
         test_to_train=float(np.mean([len(test) / len(train) for train, test in problem.folds])),
         notes=list(problem.notes),
-        warnings=checks.giveaways(problem),
-        given={encoding: checks.given_besides(problem, encoding) for encoding in problem.encodings},
+        warnings=giveaways(problem),
+        given={encoding: given_besides(problem, encoding) for encoding in problem.encodings},
         unsavable=unsavable_encodings(problem),
-        joined_by_row=checks.is_joined_by_row(problem),
+        joined_by_row=is_joined_by_row(problem),
         rows={name: distinct_rows(rows) for name, rows in tested.items()},
         pooled=[name for name, rows in tested.items() if needs_pooling(problem.target, rows)],
     )

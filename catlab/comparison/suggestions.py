@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from catlab.columns.kind import Holds
-from catlab.columns.scales import median
-from catlab.encoders.fitted_encoder import FittedEncoder
+from catlab.encoders.fitted import FittedEncoder
 from catlab.encoders.informed import Informed
 from catlab.encoders.targets import YES_OR_NO, target_levels
 from catlab.encoders.training import MISSING
-from catlab.tables.table import ROW, Table
+from catlab.table.columns.kind import Holds
+from catlab.table.columns.scales import median
+from catlab.table.table import ROW, Table
 
 TARGET_NAMES = ("target", "label", "outcome", "response", "y")
 # The last two are on offer only once something is joined.

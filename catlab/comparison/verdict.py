@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from catlab.comparison.results import FEWEST_ROWS, LEAST_GAP, METRICS, Gap, Results
-from catlab.encoders.registry import ENCODINGS, encoding_name
+from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.encoders.scoring import json_number
 from catlab.wording import count, listing, quote
 

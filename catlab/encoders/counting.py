@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.columns.one_hot import one_hot as one_hot_rows
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import FittedPart, Lookup, Matrix, Part, numbered
 from catlab.encoders.training import Categories, TrainingData
 from catlab.stored import stored
+from catlab.table.columns.levels import one_hot as one_hot_rows
 
 BUCKETS = 32  # columns that hashing and dense one-hot may spend on one category column
 NATIVE_LEVELS = 255  # as many as the booster takes

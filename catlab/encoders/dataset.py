@@ -7,20 +7,18 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.columns.judgement import ENOUGH_ROWS
-from catlab.embedding.vectors import Embedding
-from catlab.encoders.encoded import EncodedRows
-from catlab.encoders.entities import Entities, keys_of, no_id
-from catlab.encoders.fitted_encoder import FittedEncoder
-from catlab.encoders.joins import Join, join, levels_of, positions_of
-from catlab.encoders.registry import ENCODINGS, fit_parts
+from catlab.encoders.encodings import ENCODINGS, fit_parts
+from catlab.encoders.entities import Entities, Join, join, keys_of, levels_of, no_id, positions_of
+from catlab.encoders.fitted import EncodedRows, FittedEncoder
 from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.splits import RandomSplit, TimeSplit, cross_fitted_rows
 from catlab.encoders.targets import Target
 from catlab.encoders.training import Categories, Columns, TrainingData
 from catlab.errors import CatlabError
-from catlab.tables.layout import match_names
-from catlab.tables.table import ROW, Table
+from catlab.table.columns.judgement import ENOUGH_ROWS
+from catlab.table.formats.layout import match_names
+from catlab.table.table import ROW, Table
+from catlab.vae.vectors import Embedding
 from catlab.wording import count, listing, quote
 
 

@@ -1,4 +1,4 @@
-"""What is known of each category apart from its rows: its attributes and its embedding."""
+"""What is known of each category apart from its rows: its attributes and its vector."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,17 +6,72 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from catlab.arrays import BoolArray, FloatArray
-from catlab.columns.column import Column
-from catlab.columns.conventions import Conventions
-from catlab.columns.kind import Holds, Kind
-from catlab.columns.kinds import KINDS, numeric
-from catlab.embedding.model import Model
-from catlab.embedding.vectors import SAME_MODEL, Embedding, check_same_axes
-from catlab.encoders.joins import first_rows
+from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.errors import CatlabError
-from catlab.tables.table import ROW, Table
+from catlab.table.columns.column import Column, Conventions
+from catlab.table.columns.kind import Holds, Kind
+from catlab.table.formats.cells import cells_of_frame
+from catlab.table.kinds import KINDS, numeric
+from catlab.table.table import ROW, Table
+from catlab.vae.model import Model
+from catlab.vae.vectors import SAME_MODEL, Embedding, check_same_axes
 from catlab.wording import count, listing, quote
+
+# Keys match as levels do: 7, "7" and 7.0 are one key, and "007" is another. Where the entity table
+# repeats a key, its first row is used. A missing key matches nothing.
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    positions: IntArray  # each row's position in the entity table; −1 if it has no match
+    note: str  # how many rows found their entity
+
+    @property
+    def matched_share(self) -> float:
+        return float((self.positions >= 0).mean())
+
+
+def first_rows(keys: pd.Series) -> pd.Series:
+    """The position of each key's first row, indexed by the key's label."""
+    levels = levels_of(keys)
+    first = np.flatnonzero(~pd.Series(levels).duplicated() & ~levels.isna())
+    return pd.Series(first, pd.Index(levels[first], dtype="str"))
+
+
+def positions_of(keys: pd.Series, entity_keys: pd.Series) -> IntArray:
+    return _positions(levels_of(keys), first_rows(entity_keys))
+
+
+def join(keys: pd.Series, entity_keys: pd.Series, what: str) -> Join:
+    ours, theirs, first = levels_of(keys), levels_of(entity_keys), first_rows(entity_keys)
+    positions = _positions(ours, first)
+    if (positions < 0).all():
+        here, there = (
+            listing(map(quote, side.categories[:3])) or "none" for side in (ours, theirs)
+        )
+        raise CatlabError(
+            f"No key matches. The table's {quote(keys.name)} has keys such as {here}; "
+            f"{quote(entity_keys.name)} in the {what} has {there}. Choose another key column."
+        )
+
+    matched = f"{(positions >= 0).mean():.1%} of rows found their {quote(keys.name)} in the {what}."
+    if unmatched := int((positions < 0).sum()):
+        blank = int(ours.isna().sum())
+        matched += (
+            f" The other {unmatched:,} ({blank:,} with no key) are kept, with missing values."
+        )
+    if repeats := int((~theirs.isna()).sum()) - len(first):
+        matched += f" A key is repeated in {count(repeats, 'row')} there; its first row is used."
+    return Join(positions, matched)
+
+
+def levels_of(keys: pd.Series) -> pd.Categorical:
+    return Column(cells_of_frame(keys.to_frame("key")).frame["key"]).levels
+
+
+def _positions(keys: pd.Categorical, first: pd.Series) -> IntArray:
+    found = first.reindex(keys.categories, fill_value=-1).to_numpy()
+    return np.asarray(np.append(found, -1)[keys.codes])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray
-from catlab.columns.column import Column
 from catlab.encoders.features import describe
-from catlab.encoders.fitted_encoder import FittedEncoder
+from catlab.encoders.fitted import FittedEncoder
 from catlab.encoders.informed import Informed
 from catlab.encoders.training import MISSING, Categories
 from catlab.errors import CatlabError
-from catlab.tables.cells import cells_of_frame
+from catlab.table.columns.column import Column
+from catlab.table.formats.cells import cells_of_frame
 from catlab.wording import count, listing, quote
 
 SHOWN = 8  # reasons, and similar categories

@@ -8,14 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
-from catlab.columns.features import Feature, Known
-from catlab.columns.kinds.text import SpellingFeature
-from catlab.columns.one_hot import one_hot
 from catlab.encoders.entities import Entities
 from catlab.encoders.parts import FittedPart, Part
 from catlab.encoders.training import Categories, TrainingData
 from catlab.ngrams import MAX_GRAMS, fold, main_axes
 from catlab.stored import stored
+from catlab.table.columns.features import Feature, Known
+from catlab.table.columns.levels import one_hot
+from catlab.table.kinds.text import SpellingFeature
 from catlab.wording import quote
 
 COMPONENTS = 30

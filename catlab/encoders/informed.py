@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.columns.features import Feature
-from catlab.columns.kind import Holds
 from catlab.encoders.entities import Entities
 from catlab.encoders.features import (
     COMPONENTS,
@@ -27,6 +25,8 @@ from catlab.encoders.training import Categories, TrainingData
 from catlab.encoders.trials import CONVINCING, Trials
 from catlab.ngrams import main_axes
 from catlab.stored import stored
+from catlab.table.columns.features import Feature
+from catlab.table.columns.kind import Holds
 
 NAME_COMPONENTS = 10  # the prior has read the name already; more only let a model overfit
 

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import FloatArray, sample_rows
-from catlab.columns.features import Feature, Known
 from catlab.encoders.sentence_model import SentenceModel
 from catlab.encoders.training import MISSING
-from catlab.parsing.words import WITH_DIGITS
 from catlab.stored import stored
+from catlab.table.columns.features import Feature, Known
+from catlab.table.parsing.words import WITH_DIGITS
 
 LONGEST_ABBREVIATION = 3
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.training import Categories, Fold
 from catlab.errors import CatlabError
-from catlab.tables.table import Table
+from catlab.table.table import Table
 from catlab.wording import quote
 
 INNER_FOLDS = 5

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.columns.column import Column, plain_levels
-from catlab.columns.judgement import CODE_WORDS, Judgement, name_words
-from catlab.columns.kinds import numeric
-from catlab.columns.number_roles import COUNT_WORDS
 from catlab.errors import CatlabError
-from catlab.parsing.numbers import means_no_value
-from catlab.tables.table import Table
+from catlab.table.columns.column import Column, plain_levels
+from catlab.table.columns.judgement import CODE_WORDS, Judgement, name_words
+from catlab.table.columns.number_roles import COUNT_WORDS
+from catlab.table.kinds import numeric
+from catlab.table.parsing.numbers import means_no_value
+from catlab.table.table import Table
 from catlab.wording import listing, quote
 
 MAX_CLASSES = 60

@@ -1,9 +1,14 @@
-"""What a lesson is. Its file has the same fields under the same names: see docs/lesson.md."""
+"""What a lesson is, and a student's progress. Its file has the same fields: see docs/lesson.md."""
 
 from dataclasses import dataclass, field
 
+from catlab.workspace.workspace import Workspace
+
 Parameters = dict[str, str]  # of a page's link
 NO_GUESS = "I can't guess"  # a last choice of every question
+
+
+ANSWERS, SOLVED = "lesson.answers", "solved"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,3 +82,26 @@ class Lesson:
         if isinstance(step, Task):
             return f"Task {step.number - len(self.steps)} of {len(self.tasks)}"
         return f"Step {step.number} of {len(self.steps)}"
+
+
+@dataclass(frozen=True)
+class Progress:
+    workspace: Workspace
+
+    def answer(self, step: Step) -> str | None:
+        """The choice that was made, or `SOLVED` for a task; None if there is none yet."""
+        return self.workspace.recall(ANSWERS).get(step.name)
+
+    def give(self, step: Step, answer: str) -> None:
+        self.workspace.remember(ANSWERS, {step.name: answer})
+
+    def forget(self, lesson: Lesson) -> None:
+        self.workspace.remember(ANSWERS, {step.name: None for step in lesson.in_order})
+
+    def summary(self, lesson: Lesson) -> str:
+        right = sum(self.answer(step) == step.answer for step in lesson.steps)
+        solved = sum(self.answer(task) == SOLVED for task in lesson.tasks)
+        return (
+            f"Predicted right: {right} of {len(lesson.steps)}. "
+            f"Tasks solved: {solved} of {len(lesson.tasks)}."
+        )

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
-from catlab.jobs.examples import Example, default_preset, example_named
 from catlab.lessons.lesson import Parameters
 from catlab.lessons.run_figures import DecodeFigures, ExploreFigures, RunFigures
 from catlab.lessons.simulate_figures import SimulateFigures
-from catlab.links import BAD_VALUE, Link, link_keys
+from catlab.settings import BAD_VALUE, Link, link_keys
 from catlab.simulation.links import LINK_KEYS, from_link
+from catlab.vae.settings import VAESettings
 from catlab.wording import listing, quote
+from catlab.workspace.examples import Example, default_preset, example_named
 
 
 @dataclass(frozen=True)

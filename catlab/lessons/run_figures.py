@@ -4,20 +4,20 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from catlab.decoding.reconstruction import (
+from catlab.settings import link_keys
+from catlab.vae.decoding.reconstruction import (
     STEPS,
     ReconstructedLevel,
     ReconstructedNumber,
     far_row,
 )
-from catlab.decoding.sampler import SampleSettings
-from catlab.embedding.settings import VAESettings
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
-from catlab.links import link_keys
-from catlab.runs.decoding import Decoding, kl_planes, kl_weights_job
-from catlab.runs.exploration import TabChoices
-from catlab.runs.run import Run
+from catlab.vae.decoding.sampler import SampleSettings
+from catlab.vae.settings import VAESettings
+from catlab.workspace.decoding import Decoding, kl_planes, kl_weights_job
+from catlab.workspace.exploration import TabChoices
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Run
+from catlab.workspace.workspace import Workspace
 
 
 class NotOnScreen(Exception):

@@ -1,4 +1,4 @@
-"""What a visitor has chosen on one run's map. It is plain data, so that it can be stored."""
+"""What a visitor has chosen on one run's map, as plain data, and which columns come first."""
 
 import base64
 import zlib
@@ -8,10 +8,13 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from catlab.arrays import BoolArray
-from catlab.columns.facets import Filter
 from catlab.errors import CatlabError
 from catlab.maps.detail import Window
 from catlab.maps.settings import TSNESettings
+from catlab.table import merchants
+from catlab.table.columns.facets import Filter
+from catlab.table.columns.kind import Holds
+from catlab.table.table import Table
 from catlab.wording import shorten
 
 # What can be the colour or a filter besides a column. No header starts with a space.
@@ -19,6 +22,14 @@ SEGMENTS, REGIONS = " Segments", " Named regions"
 MAX_REGIONS, MAX_ZOOMS, NAME_LENGTH = 12, 8, 60
 
 Outline = list[list[float]]  # the corners of a lasso or a box
+
+
+def key_columns(table: Table) -> list[str]:
+    """Up to three columns to colour by first and to show on hover."""
+    known = [table.schema[name] for name in merchants.FIRST_COLOURS if name in table.schema]
+    legible = [name for name in table.holding(Holds.LEVELS) if 2 < len(table[name].texts) <= 400]
+    choices = known + table.holding(Holds.MEMBERS) + legible + table.inputs + list(table.columns)
+    return list(dict.fromkeys(choices))[:3]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.cache import bounded_cache
-from catlab.columns.colours import IN_LEGEND, Groups
+from catlab.table.columns.colours import IN_LEGEND, Groups
 
 MAX_POINTS = 10_000
 EACH_ENTRY = 200  # every entry of the legend gets this many points, however rare it is

@@ -1,5 +1,6 @@
-"""One row and its neighbours: as it is, or as it would be with other values."""
+"""Finding a row by what its cells hold, and its neighbours: as it is, or with other values."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,14 +8,63 @@ import numpy as np
 import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.columns.kind import Holds
-from catlab.embedding.model import Model
 from catlab.errors import CatlabError
-from catlab.maps.key_columns import key_columns
+from catlab.maps.choices import key_columns
 from catlab.neighbours import closest
-from catlab.tables.export import side_by_side
-from catlab.tables.table import Table
+from catlab.table.columns.facets import MAX_QUERY, per_row, texts_containing
+from catlab.table.columns.kind import Holds
+from catlab.table.export import side_by_side
+from catlab.table.table import Table
+from catlab.vae.model import Model
 from catlab.wording import quote
+
+MAX_WORDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    rows: IntArray  # the best first
+    columns: list[str]  # where the words were found
+
+
+def search(table: Table, query: str) -> Matches:
+    """The rows that hold every word of the query, in any of their columns.
+
+    First come those that it names, then those with a cell that is just the query, then those
+    with a cell that holds it in one piece. A name counts for more than other cells.
+    """
+    query = query.strip()[:MAX_QUERY]
+    if not table.has_id and (number := re.fullmatch(r"row (\d{1,18})", query, re.IGNORECASE)):
+        return Matches(np.flatnonzero(table.ids == int(number[1])), [table.id_name])
+    if not (words := query.split()[:MAX_WORDS]):
+        return Matches(np.zeros(0, int), [])
+    found = np.zeros((len(words), len(table)), bool)
+    fit, holds_any = np.zeros(len(table)), {}
+    for name, column in table.columns.items():
+        each_word = [texts_containing(column, word) for word in words]
+        if np.any(each_word):
+            by_row = np.array([per_row(column, holds) for holds in each_word])
+            found, holds_any[name] = found | by_row, np.asarray(by_row.any(axis=0))
+            weight = 2 if name in (table.id_name, table.title_name) else 1
+            in_one_piece = each_word[0] if len(words) == 1 else texts_containing(column, query)
+            filled = len(query) / np.maximum(column.texts.str.len(), 1)
+            score = np.all(each_word, axis=0) * (filled + in_one_piece + 4 * (filled == 1))
+            fit = np.maximum(fit, weight * per_row(column, np.asarray(score)))
+    rows = np.flatnonzero(found.all(axis=0))
+    columns = [name for name, holds in holds_any.items() if holds[rows].any()]
+    return Matches(rows[np.argsort(-fit[rows], kind="stable")], columns)
+
+
+def row_meant(table: Table, query: str) -> int:
+    """A whole number is a row's id if one has it, and else a row's number. Words are searched."""
+    number = re.fullmatch(r"(?:row )?([0-9]{1,18})", query, re.IGNORECASE)
+    is_an_id = table.has_id and query in table[table.id_name].texts
+    if number and not is_an_id and int(number[1]) < len(table):
+        return int(number[1])
+    if not len(rows := search(table, query).rows):
+        numbered = f" The rows are numbered from 0 to {len(table) - 1}." if number else ""
+        raise CatlabError(f"No row holds {quote(query)}.{numbered}")
+    return int(rows[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,8 +17,8 @@ from scipy import sparse
 from scipy.special import xlogy
 
 from catlab.arrays import FloatArray, IntArray
-from catlab.columns.one_hot import one_hot
-from catlab.tables.table import Table
+from catlab.table.columns.levels import one_hot
+from catlab.table.table import Table
 
 FIRST_GROUPS = 24
 FIRST_STEPS, LATER_STEPS = 12, 4

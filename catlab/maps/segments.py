@@ -11,10 +11,13 @@ from threadpoolctl import threadpool_limits
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
-from catlab.maps.rules import Rule, Rulebook
-from catlab.maps.segment_names import name_segments
-from catlab.tables.export import side_by_side
-from catlab.tables.table import Table
+from catlab.maps.rules import Rule, Rulebook, name_segments
+from catlab.table.export import side_by_side
+from catlab.table.reading import TableLike, in_memory, load_table
+from catlab.table.review import reviewed
+from catlab.table.table import Table
+from catlab.vae.embedder import ModelLike, given_or_trained
+from catlab.vae.settings import VAESettings
 from catlab.wording import count, listing, quote
 
 MAX_SEGMENTS, MAX_SUGGESTED = 20, 12
@@ -189,3 +192,27 @@ def _typical(vectors: FloatArray, rows: IntArray) -> list[int]:
     """The rows nearest their centre, without repeats of one vector."""
     distances = np.linalg.norm(vectors[rows] - vectors[rows].mean(axis=0), axis=1)
     return rows[np.unique(distances, return_index=True)[1][:TYPICAL_ROWS]].tolist()
+
+
+def segment(
+    table: TableLike,
+    segments: int | None = None,
+    *,
+    model: ModelLike | None = None,
+    roles: Mapping[str, str] | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """For every row, under the table's index: its id, its `segment` (from 1) and that one's `name`.
+
+    By default there are as many `segments` as catlab suggests. `attrs["verdict"]` says how stable
+    they are, or that the table has no structure.
+    """
+    check_wanted(segments)
+    given = in_memory(table)
+    read = reviewed(load_table(table if given is None else given, roles=roles))
+    fitted = given_or_trained(model, read, VAESettings(seed=seed))
+    read = fitted.adopt(read)
+    found = find_segments(read, fitted.embed(read), segments)
+    frame = found.to_frame(read) if given is None else found.to_frame(read).set_axis(given.index)
+    frame.attrs["verdict"] = found.verdict
+    return frame

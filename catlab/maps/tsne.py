@@ -10,8 +10,7 @@ from sklearn.manifold import TSNE
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
-from catlab.maps.pca import fit_pca
-from catlab.maps.projection import Map
+from catlab.maps.projections import Map, fit_pca
 from catlab.maps.settings import MIN_ROWS, TSNESettings
 from catlab.neighbours import closest, nearest, nearest_others, neighbours_kept
 from catlab.wording import count

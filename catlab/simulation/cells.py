@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from catlab.arrays import FloatArray
-from catlab.encoders.registry import ENCODINGS
+from catlab.encoders.encodings import ENCODINGS
 from catlab.encoders.scoring import json_number, mean_of_defined
 from catlab.simulation.scenario import DataSettings, Scenario
 

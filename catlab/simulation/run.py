@@ -2,27 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.encoders.encoder import dense
+from catlab.encoders.encodings import ENCODINGS, fit_encoding
 from catlab.encoders.entities import Entities
-from catlab.encoders.registry import ENCODINGS, fit_encoding
+from catlab.encoders.parts import dense
 from catlab.encoders.scoring import auc, booster, one_thread
 from catlab.encoders.training import Categories, TrainingData
+from catlab.errors import CatlabError
+from catlab.settings import public_specs
 from catlab.simulation.cells import Cell, Simulation, cells_of
-from catlab.simulation.data import SimulatedData
-from catlab.simulation.scenario import Scenario
+from catlab.simulation.scenario import DataSettings, Scenario, SimulatedData
 from catlab.simulation.trees import Feature, Trees
+from catlab.wording import listing, quote
 
 COLUMN = "category"
 
 
-def simulate(
+def run_simulation(
     scenario: Scenario, progress: Callable[[float], object] = lambda done: None
 ) -> Simulation:
     datasets = []
@@ -123,3 +125,22 @@ def _training(data: SimulatedData, encoding: str, smoothing: float, signal: floa
         entities=entities,
         seed=data.seed,
     )
+
+
+def simulate(**settings: Any) -> pd.DataFrame:
+    """The AUC of each encoding on simulated data: on all test rows, seen ones and unseen ones.
+
+    The settings are the flags of `catlab simulate`, as in `simulate(unseen_share=0.5, rows=2000)`.
+    """
+    known = [flag for kind in (Scenario, DataSettings) for _, flag, _ in public_specs(kind)]
+    if unknown := [quote(name) for name in settings if name not in known]:
+        raise CatlabError(
+            f"simulate has no setting {listing(unknown)}. It has {listing(known, len(known))}."
+        )
+
+    def given(kind: type) -> dict[str, Any]:
+        return {name: settings[flag] for name, flag, _ in public_specs(kind) if flag in settings}
+
+    return run_simulation(
+        Scenario(**given(Scenario), data=DataSettings(**given(DataSettings)))
+    ).to_frame()

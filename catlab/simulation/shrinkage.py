@@ -8,9 +8,8 @@ import pandas as pd
 from catlab.cache import bounded_cache
 from catlab.encoders.means import shrunk_means
 from catlab.simulation.arithmetic import category_name
-from catlab.simulation.data import SimulatedData
 from catlab.simulation.run import make_data
-from catlab.simulation.scenario import DataSettings
+from catlab.simulation.scenario import DataSettings, SimulatedData
 
 WORKED_COUNT, WORKED_MEAN = 5, 0.8
 

@@ -12,8 +12,8 @@ import pandas as pd
 import streamlit as st
 from streamlit import runtime
 
-from catlab.jobs.record import Entry
-from catlab.tables.export import file_stem, to_bytes
+from catlab.table.export import file_stem, to_bytes
+from catlab.workspace.record import Entry
 
 MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 HOLD_SECONDS = 60  # for the browser to start fetching a file

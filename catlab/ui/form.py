@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec
 from catlab.ui.text import showing_errors
 from catlab.ui.widgets import bound, number_input, showing
+from catlab.workspace.workspace import Workspace
 
 T = TypeVar("T")
 FEW = 3

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from catlab.jobs.workspace import Workspace, statuses_held
 from catlab.memory import give_back
-from catlab.packaged import packaged_text
+from catlab.theme.scripts import packaged_text
 from catlab.ui import plot, sharing, terms, visitor
 from catlab.ui.lessons import panel
 from catlab.ui.lessons.visit import current_visit
 from catlab.ui.pages import PAGES
 from catlab.ui.text import deferring_errors, show_deferred, showing_errors
 from catlab.ui.turns import has_queue, in_turn
+from catlab.workspace.workspace import Workspace, statuses_held
 
 STYLE = f"<style>{packaged_text('ui/frame.css')}</style>"
 NAVIGATED = "navigated"

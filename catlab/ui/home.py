@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from catlab.packaged import packaged_text
+from catlab.theme.scripts import packaged_text
 from catlab.ui.pages import PAGES
 from catlab.ui.terms import explained
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from catlab.jobs.record import Entry
-from catlab.jobs.spec import Job
-from catlab.jobs.workspace import Workspace
+from catlab.server.job import Job
 from catlab.ui.text import show_error, showing_errors
+from catlab.workspace.record import Entry
+from catlab.workspace.workspace import Workspace
 
 POLL_SECONDS = 0.5
 POLLS_A_SECOND = 15  # by all visitors together, or watching would slow the jobs down

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from catlab.charts.figures import Figure, to_json
-from catlab.charts.offline import PLANE_SCRIPTS
-from catlab.charts.plane import paint
-from catlab.columns.colours import Colours
-from catlab.runs.decoding import Decoding
+from catlab.maps.plane import PLANE_SCRIPTS, paint
+from catlab.table.columns.colours import Colours
+from catlab.theme.figures import Figure, to_json
 from catlab.ui import plot
+from catlab.workspace.decoding import Decoding
 
-NEEDS = (*PLANE_SCRIPTS, "charts/plane.css", "ui/plane.js")
+NEEDS = (*PLANE_SCRIPTS, "maps/plane.css", "ui/plane.js")
 
 
 def paint_of(decoding: Decoding | None, colours: Colours) -> dict[str, Any] | None:

@@ -9,11 +9,10 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 
-from catlab.charts.figures import PLOTLY_JS, Figure, to_json
-from catlab.charts.offline import BROWSER_SCRIPT
-from catlab.packaged import packaged_sources
+from catlab.theme.figures import PLOTLY_JS, Figure, to_json
+from catlab.theme.scripts import BROWSER_SCRIPT, packaged_sources
 
-SHARED_SCRIPTS = ("charts/draw.js", "ui/plot.js")
+SHARED_SCRIPTS = ("theme/draw.js", "ui/plot.js")
 CONTEXT_LOG = "streamlit.runtime.scriptrunner_utils.script_run_context"
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
 

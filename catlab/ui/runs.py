@@ -3,19 +3,18 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.embedding.history import diagnose
-from catlab.embedding.settings import VAESettings
-from catlab.jobs.examples import default_preset
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
-from catlab.runs.labels import changes_since, run_label
-from catlab.runs.run import Run, usable_runs
 from catlab.ui.jobs import watch
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, bound
+from catlab.vae.history import diagnose
+from catlab.vae.settings import VAESettings
 from catlab.wording import count
+from catlab.workspace.examples import default_preset
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Run, changes_since, run_label, usable_runs
+from catlab.workspace.workspace import Workspace
 
 SHOWN = "run"  # in the address, which a reload keeps and a link to another page does not
 

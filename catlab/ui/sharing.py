@@ -5,15 +5,15 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from catlab.jobs.kinds.share import Share
-from catlab.jobs.record import Entry
-from catlab.jobs.sharing import make_link, open_link, plan_share
-from catlab.jobs.workspace import Workspace
-from catlab.runs.run import usable_runs
 from catlab.ui.runs import SHOWN
 from catlab.ui.text import defer_notice, deferring_errors, literal
 from catlab.ui.widgets import action
 from catlab.wording import count
+from catlab.workspace.jobs import Share
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import usable_runs
+from catlab.workspace.sharing import make_link, open_link, plan_share
+from catlab.workspace.workspace import Workspace
 
 SHARE = "share"  # in any page's address
 PAGES_TO_SHARE = ("data", "train", "explore", "decode")

@@ -8,10 +8,10 @@ from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
-from catlab.jobs.services import start_services
-from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
 from catlab.ui.widgets import action, confirm
+from catlab.workspace.services import start_services
+from catlab.workspace.workspace import Workspace
 
 TOKEN = "token"  # in a private link
 # In the session's state: the visitor's workspace, the one that a private link leads to, the token

@@ -4,7 +4,7 @@ No widget has a memory of its own. It shows a value that is kept elsewhere, as p
 hands any change over to be kept there: see `bound`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
@@ -14,8 +14,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from catlab.errors import CatlabError
-from catlab.settings import Spec
+from catlab.settings import Link, Spec
 from catlab.ui.text import deferring_errors, literal_label
+
+STEP = "step"  # in any page's address, the step of a lesson
 
 
 def bound(
@@ -129,3 +131,11 @@ def _release(file: UploadedFile) -> None:
 def figure_table(rows: list[dict[str, str]]) -> None:
     """A small table of catlab's own words and figures. Its cells are read as Markdown."""
     st.table(pd.DataFrame(rows, dtype=object), border="horizontal", hide_index=True)
+
+
+def take_link(keys: Iterable[str]) -> Link:
+    """These parameters, taken out of the address. Any others stay in it.
+
+    So a link acts once, on arrival, and a refresh does not undo what the visitor has changed since.
+    """
+    return Link({key: st.query_params.pop(key) for key in keys if key in st.query_params})

@@ -3,12 +3,12 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM, chromium
 from benchmarks.server import Server
-from catlab.jobs.queueing import JobQueue
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
+from catlab.server.queue import JobQueue
+from catlab.server.store import Store
+from catlab.workspace.workspace import Workspace
 from tests.browser.visitor import PATIENCE, Visitor, new_context
-from tests.jobs.conftest import InThread
-from tests.jobs.support import ended
+from tests.workers import InThread
+from tests.workspace.support import ended
 
 
 @pytest.fixture(scope="package")

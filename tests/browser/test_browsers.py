@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import CHROMIUM
 from benchmarks.server import Server
-from catlab.embedding.settings import VAESettings
-from catlab.tables.example import synthetic_merchants
+from catlab.table.synthetic import synthetic_merchants
+from catlab.vae.settings import VAESettings
 from tests.browser.visitor import MAP, Visitor, new_context
 
 SHOPS = synthetic_merchants(300).to_csv(index=False).encode()

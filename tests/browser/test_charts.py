@@ -9,17 +9,17 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from catlab.charts.figures import PLOTLY_JS, to_json
-from catlab.charts.maps import plain_map
-from catlab.charts.offline import PLANE_SCRIPTS, figure_html
-from catlab.charts.plane import on_plane
-from catlab.columns.colours import MISSING, Groups
-from catlab.decoding.steps import decoder_steps
-from catlab.embedding.presets import PRESETS
+from catlab.maps.charts import plain_map
 from catlab.maps.detail import Window
+from catlab.maps.exports import figure_html
+from catlab.maps.plane import PLANE_SCRIPTS, on_plane
+from catlab.table.columns.colours import MISSING, Groups
+from catlab.theme.figures import PLOTLY_JS, to_json
 from catlab.ui.plot import SHARED_SCRIPTS
-from tests.decoding.test_steps import untrained_decoder
+from catlab.vae.decoding.decoder import decoder_steps
+from catlab.vae.presets import PRESETS
 from tests.support import read
+from tests.vae.test_steps import untrained_decoder
 
 PLACES = np.random.default_rng(0).random((60, 3))
 TABLE = read("kind\n" + "a\nb\n" * 30)
@@ -103,7 +103,7 @@ def test_a_chart_keeps_its_height_and_its_buttons_below_it_when_it_narrows(page)
 def test_the_browser_decodes_as_python_does(page, preset):
     decoder, z = untrained_decoder(preset)
     script = f"""text => {{
-        {source("charts/decoder.js")}
+        {source("maps/decoder.js")}
         const [steps, points] = JSON.parse(text), decoder = new Decoder(steps)
         return JSON.stringify(points.map((z) => decoder.row(z)))}}"""
     rows = json.loads(page.evaluate(script, json.dumps([decoder_steps(decoder), z.tolist()])))

@@ -8,8 +8,8 @@ from benchmarks.classroom import keeping_the_log
 from benchmarks.server import Server
 from benchmarks.session import Session, open_socket
 from benchmarks.student import DOWNLOADS, download, is_right_file
-from catlab.embedding.settings import VAESettings
-from catlab.runs.run import Run
+from catlab.vae.settings import VAESettings
+from catlab.workspace.runs import Run
 
 TABLE = b"town,kind\n" + b"Oslo,a\nOslo,b\nBergen,a\nMolde,c\n" * 10
 

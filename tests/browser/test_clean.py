@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages.test_clean import small_file
+from tests.ui.test_clean import small_file
 
 
 def test_tick_a_suspect_retype_another_and_download_the_file(server, visit):

@@ -1,4 +1,4 @@
-"""What only a browser shows of the Explore page. Its logic is in tests/pages."""
+"""What only a browser shows of the Explore page. Its logic is in tests/ui."""
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from scipy.spatial import Delaunay
 
 from benchmarks.server import wait_for
-from catlab.embedding.settings import VAESettings
-from catlab.tables.example import synthetic_merchants
+from catlab.table.synthetic import synthetic_merchants
+from catlab.vae.settings import VAESettings
 from tests.browser.visitor import MAP, Visitor, new_context
 
 SHOPS = synthetic_merchants(12_000).drop_duplicates("merchant_id", ignore_index=True)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_for
-from catlab.embedding.settings import VAESettings
+from catlab.vae.settings import VAESettings
 from tests.browser.visitor import MAP
 from tests.support import shared
 

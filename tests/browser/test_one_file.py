@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.server import Server
 from catlab.simulation.links import VIEWS
-from catlab.simulation.run import simulate
+from catlab.simulation.run import run_simulation
 from catlab.simulation.scenario import DataSettings, Scenario
 from tests.browser.visitor import Visitor, new_context
 from tests.lessons.support import own_lesson
@@ -57,7 +57,7 @@ def test_the_sliders_and_every_view_work(file, page):
     page.goto(file.as_uri())
     page.get_by_role("slider", name="Unseen share").fill("12")
     page.get_by_role("slider", name="Smoothing M").fill("2")
-    expected = simulate(Scenario(0.6, 1, data=DATA)).to_dict()["auc"].values()
+    expected = run_simulation(Scenario(0.6, 1, data=DATA)).to_dict()["auc"].values()
     expect(page.locator(".sim-scores td:nth-child(2)")).to_have_text([f"{a:.3f}" for a in expected])
     expect(page.locator(".bars .point")).to_have_count(6)
     with page.expect_download() as saving:
@@ -110,7 +110,9 @@ def test_a_lesson_asks_explains_and_checks(file, page):
     expect(panel).to_contain_text("Worse, as you predicted.")
     for stop in (2, 3):
         share.fill(str(stop))
-        auc = simulate(Scenario(stop / 20, extra_encodings=("hashing",), data=DATA)).auc("hashing")
+        auc = run_simulation(Scenario(stop / 20, extra_encodings=("hashing",), data=DATA)).auc(
+            "hashing"
+        )
         expect(panel).to_contain_text(f"scores {auc:.3f}")
     press(page, "Next")
     expect(panel).to_contain_text("Set the page up again")

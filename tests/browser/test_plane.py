@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from catlab.embedding.settings import VAESettings
-from catlab.jobs.examples import EXAMPLES
+from catlab.vae.settings import VAESettings
+from catlab.workspace.examples import EXAMPLES
 
 
 def test_the_file_replays_the_training_and_decodes_with_no_network(

@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import Server, wait_for
-from catlab.embedding.settings import VAESettings
-from catlab.runs.run import Run
+from catlab.vae.settings import VAESettings
+from catlab.workspace.runs import Run
 from tests.browser.visitor import Visitor
 from tests.support import ROOT
 

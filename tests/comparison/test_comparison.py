@@ -7,10 +7,10 @@ from catlab.comparison.export import encoded_table
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.comparison.run import run_comparison
-from catlab.embedding.vectors import Embedding
-from catlab.encoders.joins import join
+from catlab.encoders.entities import join
 from catlab.errors import CatlabError
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
+from catlab.vae.vectors import Embedding
 from tests.support import shared
 
 

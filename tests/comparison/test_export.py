@@ -10,14 +10,13 @@ import pyarrow.parquet as pq
 import pytest
 
 import catlab
+from catlab.comparison import jobs as encode_job
 from catlab.comparison.export import encoded_rows, encoded_table
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.encoders import encoded as encoded_module
-from catlab.jobs.kinds import encode as encode_job
-from catlab.tables.batches import write_batches
-from catlab.tables.export import to_bytes
-from catlab.tables.reading import load_table
+from catlab.encoders import fitted as encoded_module
+from catlab.table.export import to_bytes, write_batches
+from catlab.table.reading import load_table
 
 ASKED = {"target": "paid", "columns": ["shop"], "arms": ["frequency"], "folds": 2}
 

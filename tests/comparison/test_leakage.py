@@ -9,10 +9,10 @@ import pytest
 
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
-from catlab.embedding.vectors import load_embedding
-from catlab.encoders.encoder import dense
-from catlab.encoders.registry import ENCODINGS
-from catlab.tables.reading import load_table
+from catlab.encoders.encodings import ENCODINGS
+from catlab.encoders.parts import dense
+from catlab.table.reading import load_table
+from catlab.vae.vectors import load_embedding
 
 SPLITS = {
     "random": {},

@@ -7,7 +7,7 @@ import catlab
 from catlab.comparison.problem import Problem
 from catlab.comparison.question import Question
 from catlab.errors import CatlabError
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
 
 
 def scores(frame, **asked):

@@ -7,7 +7,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 import catlab
 from catlab.comparison.suggestions import likely_columns, likely_target
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
 
 
 @pytest.fixture

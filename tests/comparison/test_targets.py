@@ -7,7 +7,7 @@ from catlab import CategoryEncoder, CatlabError, TableEncoder
 from catlab.cli import main
 from catlab.comparison.suggestions import likely_target
 from catlab.encoders.targets import read_target
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
 from tests.encoders.conftest import NEW, OLD
 
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from catlab.encoders import means
-from catlab.encoders.registry import fit_encoding
+from catlab.encoders.encodings import fit_encoding
 from catlab.encoders.scoring import auc, r_squared
 from catlab.encoders.training import Categories, TrainingData
 

@@ -12,7 +12,7 @@ from sklearn.metrics import r2_score, roc_auc_score
 from sklearn.preprocessing import TargetEncoder
 
 from catlab import CategoryEncoder, CatlabError
-from catlab.encoders.ridge import ridge_path
+from catlab.encoders.priors import ridge_path
 from tests.encoders.conftest import COLUMNS, NEW, NEW_SHOPS, OLD, OLD_SHOPS
 
 

@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 from sklearn.linear_model import Ridge
 
 from catlab import CategoryEncoder, CatlabError
-from catlab.encoders import ridge
+from catlab.encoders import priors as ridge
 from catlab.encoders.outliers import clip_outliers
 from tests.encoders.conftest import NEW, OLD
 

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 import catlab
 from catlab import CategoryEncoder, CatlabError
-from catlab.encoders.registry import ENCODINGS
+from catlab.encoders.encodings import ENCODINGS
 from tests.encoders.conftest import NEW, OLD, OLD_SHOPS
 from tests.encoders.test_informed import vectors_of
 from tests.support import FIXTURES

@@ -10,12 +10,12 @@ import catlab
 from catlab import CategoryEncoder, CatlabError
 from catlab.archive import ENCODER_FILE
 from catlab.cli import main
-from catlab.encoders import saving
-from catlab.encoders.registry import ENCODINGS
-from tests.embedding.test_saving import npy, with_member
+from catlab.encoders import fitted as saving
+from catlab.encoders.encodings import ENCODINGS
 from tests.encoders.conftest import COLUMNS, NEW, NEW_SHOPS, OLD, OLD_SHOPS
 from tests.encoders.test_informed import vectors_of
 from tests.support import FIXTURES
+from tests.vae.test_saving import npy, with_member
 
 MIXED = pd.concat([OLD[:20], NEW[:20]], ignore_index=True)
 

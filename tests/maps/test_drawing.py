@@ -3,10 +3,9 @@ import plotly.graph_objects as go
 import pytest
 from sklearn.datasets import make_blobs
 
-from catlab.charts.map_text import hover_facts
-from catlab.charts.maps import Overlay, forming_map, map_figure
-from catlab.columns.colours import OTHER, Groups
+from catlab.maps.charts import Overlay, forming_map, hover_facts, map_figure
 from catlab.maps.detail import MAX_POINTS, Window, drawn_rows
+from catlab.table.columns.colours import OTHER, Groups
 from tests.support import read
 
 RNG = np.random.default_rng(0)

@@ -6,14 +6,13 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.metrics import silhouette_score
 
-from catlab.columns.colours import Groups
 from catlab.errors import CatlabError
 from catlab.maps import tsne
-from catlab.maps.lda import lda_map
-from catlab.maps.pca import fit_pca
+from catlab.maps.projections import fit_pca, lda_map
 from catlab.maps.settings import TSNESettings
 from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
 from catlab.neighbours import nearest_others, neighbours_kept
+from catlab.table.columns.colours import Groups
 
 RNG = np.random.default_rng(0)
 

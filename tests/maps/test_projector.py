@@ -7,8 +7,8 @@ from tensorboard.plugins.base_plugin import TBContext
 from tensorboard.plugins.projector.projector_plugin import ProjectorPlugin
 from werkzeug.test import Client
 
+from catlab.maps.exports import metadata_tsv, vectors_tsv
 from catlab.maps.lookup import source_rows
-from catlab.maps.projector import metadata_tsv, vectors_tsv
 from tests.support import read
 
 

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from scipy.spatial import ConvexHull, Delaunay
 from scipy.spatial.distance import cdist
 
-from catlab.columns.colours import MISSING, OTHER
 from catlab.errors import CatlabError
 from catlab.maps import lookup
-from catlab.maps.key_columns import key_columns
-from catlab.maps.regions import inside_polygon
+from catlab.maps.choices import key_columns
+from catlab.maps.projections import inside_polygon
 from catlab.maps.rules import Rulebook
+from catlab.table.columns.colours import MISSING, OTHER
 from tests.support import read
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.columns.conditions import CUT_ROWS
 from catlab.maps.rules import Rule, Rulebook
-from catlab.tables.reading import load_table
+from catlab.table.columns.conditions import CUT_ROWS
+from catlab.table.reading import load_table
 from tests.support import shared
 
 SIGNS = {">": operator.gt, "≤": operator.le, "≥": operator.ge, "<": operator.lt}

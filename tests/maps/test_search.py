@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from catlab.maps.search import search
-from catlab.tables.reading import load_table
+from catlab.maps.lookup import search
+from catlab.table.reading import load_table
 from tests.support import shared
 
 FILMS = pd.DataFrame(

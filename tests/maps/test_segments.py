@@ -11,14 +11,13 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.tables import planted, shuffled
-from catlab.charts.segment_report import segment_report
 from catlab.cli import main
-from catlab.embedding.saving import dump_model
 from catlab.errors import CatlabError
-from catlab.maps.rules import Rule, Rulebook
-from catlab.maps.segment_names import name_segments
+from catlab.maps.exports import segment_report
+from catlab.maps.rules import Rule, Rulebook, name_segments
 from catlab.maps.segments import find_segments
-from catlab.tables.reading import load_table
+from catlab.table.reading import load_table
+from catlab.vae.saving import dump_model
 from tests.maps.test_rules import holds
 from tests.support import shared
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from sklearn.model_selection import KFold
 
-from catlab.simulation.data import SimulatedData
 from catlab.simulation.rows import rows_table
-from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
+from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario, SimulatedData
 
 SUM = re.compile(r"= \((\d+) \+ ([\d.]+) × (-?[\d.]+|prior)\) / \((\d+) \+ [\d.]+\) = (-?[\d.]+)$")
 SETTINGS = [

@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 
 from benchmarks.plain_simulation import one_dataset
-from catlab.simulation.links import Screen, from_link, to_link
-from catlab.simulation.run import simulate
+from catlab.simulation.links import TOPICS, Screen, from_link, to_link
+from catlab.simulation.run import run_simulation
 from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, DataSettings, Scenario
 from catlab.simulation.sentences import takeaways, why_undefined
 from catlab.simulation.shrinkage import shrinkage
-from catlab.simulation.topics import TOPICS
 from tests.support import shared
 
 ONE = DataSettings(datasets=1)
@@ -20,7 +19,7 @@ def test_every_reference_figure():
     entries = json.loads(shared("reference/simulation.json").read_text())
     assert len(entries) == 6
     for entry in entries:
-        found = simulate(Scenario(entry["unseen_share"], entry["smoothing"])).to_dict()
+        found = run_simulation(Scenario(entry["unseen_share"], entry["smoothing"])).to_dict()
         assert found.keys() == entry.keys()
         for key, expected in entry.items():
             assert found[key] == pytest.approx(expected, abs=0.001), key
@@ -28,12 +27,12 @@ def test_every_reference_figure():
 
 def test_it_equals_the_plain_implementation_off_the_grid():
     plain = one_dataset(3600, 0.37, 4.5)
-    found = simulate(Scenario(0.37, 4.5, data=ONE)).to_frame().set_index("arm")
+    found = run_simulation(Scenario(0.37, 4.5, data=ONE)).to_frame().set_index("arm")
     np.testing.assert_allclose(found[plain.columns], plain, atol=1e-6)
 
 
 def test_share_1_and_m_0():
-    result = simulate(Scenario(1, 0, data=ONE))
+    result = run_simulation(Scenario(1, 0, data=ONE))
     assert set(result.to_dict()["auc_seen"].values()) == {None}
     assert result.auc("target_prior") == result.auc("target_prior", "unseen") > 0.6
     assert why_undefined(result) == ["AUC on seen rows is undefined: there are none."]
@@ -41,17 +40,22 @@ def test_share_1_and_m_0():
 
 def test_extra_encodings_leave_the_reference_encodings_alone_and_rank_as_they_should():
     scenario = Scenario(0.5, extra_encodings=EXTRA_ENCODINGS, data=ONE)
-    result, plain = simulate(scenario), simulate(Scenario(0.5, data=ONE))
+    result, plain = run_simulation(scenario), run_simulation(Scenario(0.5, data=ONE))
     assert all(result.auc(encoding) == plain.auc(encoding) for encoding in REFERENCE_ENCODINGS)
     assert max(scenario.encodings, key=result.auc) == "truth"
     assert result.auc("attributes", "unseen") > result.auc("target", "unseen")
     assert result.auc("target_naive", "train") > result.auc("target", "train")
-    assert simulate(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc("truth")
+    assert run_simulation(replace(scenario, attribute_signal=1)).auc("attributes") == result.auc(
+        "truth"
+    )
 
 
 def test_the_informed_encoding_needs_an_attribute_with_signal():
     lesson = replace(TOPICS["cure"].scenario, data=ONE)
-    cured, blind = simulate(lesson).auc, simulate(replace(lesson, attribute_signal=0)).auc
+    cured, blind = (
+        run_simulation(lesson).auc,
+        run_simulation(replace(lesson, attribute_signal=0)).auc,
+    )
     plain = cured("target_prior", "unseen")
     assert plain + 0.02 < cured("informed", "unseen") < cured("truth", "unseen")
     assert blind("informed", "unseen") == pytest.approx(plain, abs=0.015)
@@ -59,18 +63,18 @@ def test_the_informed_encoding_needs_an_attribute_with_signal():
 
 def test_the_edges_of_the_data_set_settings():
     data = DataSettings(rows=500, categories=10, skew=0, effect=0, rarity=0, datasets=1)
-    result = simulate(Scenario(0, extra_encodings=EXTRA_ENCODINGS, data=data))
+    result = run_simulation(Scenario(0, extra_encodings=EXTRA_ENCODINGS, data=data))
     assert np.isfinite(result.to_frame()["auc_all"]).all()
     assert why_undefined(result) == ["AUC on unseen rows is undefined: there are none."]
 
 
 def test_takeaways_follow_the_result():
-    assert takeaways(simulate(Scenario(0.5)))[:2] == [
+    assert takeaways(run_simulation(Scenario(0.5)))[:2] == [
         "“Label code” is 0.073 AUC behind “No category”, and does harm in 5 of 6 data sets.",
         "“Target + count, new = 0” is 0.077 AUC behind “Target + count”, "
         "where a new category gets the prior.",
     ]
-    assert "0.076 AUC ahead of" in takeaways(simulate(Scenario(0)))[0]
+    assert "0.076 AUC ahead of" in takeaways(run_simulation(Scenario(0)))[0]
 
 
 def test_the_worked_category_follows_m():

@@ -13,14 +13,14 @@ from catlab.cli.flags import (
     table_from,
 )
 from catlab.comparison.question import Question
-from catlab.embedding.vectors import load_embedding
-from catlab.encoders.registry import encoding_name
-from catlab.encoders.saving import dump_encoder
+from catlab.encoders.encodings import encoding_name
+from catlab.encoders.fitted import dump_encoder
 from catlab.encoders.sentence_model import DEFAULT_MODEL
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
-from catlab.tables.reading import load_table
-from catlab.tables.review import review
+from catlab.table.reading import load_table
+from catlab.table.review import review
+from catlab.vae.vectors import load_embedding
 
 
 def add_flags(parser: ArgumentParser) -> None:

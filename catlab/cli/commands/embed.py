@@ -15,16 +15,16 @@ from catlab.cli.flags import (
     settings_from,
 )
 from catlab.cli.models import applied, table_for_model, trained
-from catlab.embedding.history import History, diagnose
-from catlab.embedding.model import Model
-from catlab.embedding.saving import dump_model
-from catlab.embedding.settings import WEIGHT, VAESettings, weight_spec
-from catlab.embedding.vectors import Embedding
 from catlab.errors import CatlabError
 from catlab.files import write_bytes, write_json
 from catlab.settings import specs
-from catlab.tables.export import check_output, write_table
-from catlab.tables.table import Table
+from catlab.table.export import check_output, write_table
+from catlab.table.table import Table
+from catlab.vae.history import History, diagnose
+from catlab.vae.model import Model
+from catlab.vae.saving import dump_model
+from catlab.vae.settings import WEIGHT, VAESettings, weight_spec
+from catlab.vae.vectors import Embedding
 from catlab.wording import count, quote
 
 
@@ -81,7 +81,7 @@ def _weights(options: Namespace) -> dict[str, float]:
 
 
 def _report(model: Model, history: History, table: Table, embedding: Embedding) -> dict[str, Any]:
-    from catlab.embedding.quality import judge_quality
+    from catlab.vae.quality import judge_quality
 
     quality = judge_quality(model, table, embedding.vectors)
     tell([quality.verdict])

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from catlab.cli.console import tell
 from catlab.cli.flags import add_output, add_table, check_files, table_from
-from catlab.embedding.vectors import load_embedding
-from catlab.encoders.saving import load_encoder
-from catlab.tables.batches import write_batches
-from catlab.tables.export import check_output
-from catlab.tables.reading import load_table
+from catlab.encoders.fitted import load_encoder
+from catlab.table.export import check_output, write_batches
+from catlab.table.reading import load_table
+from catlab.vae.vectors import load_embedding
 from catlab.wording import count
 
 

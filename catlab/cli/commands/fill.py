@@ -3,23 +3,22 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from catlab.clean.changes import changed_parquet, changed_texts, rewritten
+from catlab.clean.filling import Filled
+from catlab.cli.clean import add_clean_flags, cleaner_from
 from catlab.cli.console import tell
 from catlab.cli.flags import settings_from
-from catlab.cli.repairing import add_repair_flags, repair_from
-from catlab.decoding.filling import Filled
 from catlab.errors import CatlabError
 from catlab.files import read_bytes, write_bytes
-from catlab.tables.changes import changed_parquet, changed_texts
-from catlab.tables.export import check_output, write_table
-from catlab.tables.rewriting import rewritten
-from catlab.tables.sources import ReadOptions
-from catlab.tables.table import Table
+from catlab.table.export import check_output, write_table
+from catlab.table.formats.text import ReadOptions
+from catlab.table.table import Table
 
 NOT_TEXT = (".parquet", ".xlsx", ".xls", ".json", ".zip", ".gz")
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    add_repair_flags(parser)
+    add_clean_flags(parser)
     parser.add_argument(
         "--keep-format",
         action=BooleanOptionalAction,
@@ -30,14 +29,14 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     output = options.output
-    repair = repair_from(options)
-    table = repair.table
+    cleaner = cleaner_from(options)
+    table = cleaner.table
     obstacle = _why_format_is_lost(table, output)
     if obstacle and options.keep_format:
         raise CatlabError(obstacle)
     if not (keeps_format := not obstacle and options.keep_format is not False):
         check_output(output)
-    guesses = repair.fill()
+    guesses = cleaner.fill()
 
     if not keeps_format:
         write_table(changed_texts(table, guesses), output)

@@ -7,12 +7,8 @@ from dataclasses import asdict
 import pandas as pd
 
 from catlab.cli.console import tell
-from catlab.cli.flags import (
-    add_json,
-    add_table,
-    table_from,
-)
-from catlab.tables.review import review, summarise
+from catlab.cli.flags import add_json, add_table, table_from
+from catlab.table.review import review, summarise
 from catlab.wording import count
 
 

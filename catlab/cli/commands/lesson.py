@@ -17,10 +17,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.jobs.grid import Grid
-    from catlab.jobs.simulator import Simulator
-    from catlab.jobs.store import Store
     from catlab.lessons.reading import all_lessons
+    from catlab.server.store import Store
+    from catlab.simulation.simulator import Grid, Simulator
     from catlab.ui.one_file.building import compute, one_file
 
     scenario = Scenario(data=settings_from(DataSettings, options))

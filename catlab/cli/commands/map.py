@@ -11,11 +11,11 @@ from catlab.cli.flags import (
     roles_from,
     settings_from,
 )
-from catlab.embedding.vectors import load_embedding
-from catlab.maps.projection import with_places
+from catlab.maps.projections import with_places
 from catlab.maps.settings import TSNESettings
-from catlab.tables.export import check_output, write_table
-from catlab.tables.sources import ReadOptions
+from catlab.table.export import check_output, write_table
+from catlab.table.formats.text import ReadOptions
+from catlab.vae.vectors import load_embedding
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.maps.pca import fit_pca
+    from catlab.maps.projections import fit_pca
     from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
 
     settings = settings_from(TSNESettings, options)

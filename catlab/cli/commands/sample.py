@@ -5,13 +5,13 @@ from pathlib import Path
 
 from catlab.cli.console import tell
 from catlab.cli.flags import add_output, check_files
-from catlab.decoding.decoder import Decoder
-from catlab.decoding.sampler import ONLY_THE_PRIOR, SampleSettings, sample
-from catlab.embedding.saving import load_model
 from catlab.errors import CatlabError
 from catlab.settings import specs
-from catlab.tables.example import EXAMPLE_ROWS, synthetic_merchants, synthetic_transactions
-from catlab.tables.export import check_output, write_table
+from catlab.table.export import check_output, write_table
+from catlab.table.synthetic import EXAMPLE_ROWS, synthetic_merchants, synthetic_transactions
+from catlab.vae.decoding.decoder import Decoder
+from catlab.vae.decoding.sampler import ONLY_THE_PRIOR, SampleSettings, sample
+from catlab.vae.saving import load_model
 from catlab.wording import count
 
 

@@ -7,11 +7,11 @@ from catlab.arrays import FloatArray
 from catlab.cli.console import progress, tell
 from catlab.cli.flags import add_output, add_table, check_files
 from catlab.cli.models import applied, table_for_model, trained
-from catlab.embedding.settings import VAESettings
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
 from catlab.maps.settings import TSNESettings
-from catlab.tables.export import check_output, write_table
+from catlab.table.export import check_output, write_table
+from catlab.vae.settings import VAESettings
 from catlab.wording import count
 
 MAP_POINTS = 5_000
@@ -26,7 +26,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.charts.segment_report import segment_report
+    from catlab.maps.exports import segment_report
     from catlab.maps.segments import check_wanted, find_segments
 
     check_wanted(options.segments)
@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
 
 
 def _places(vectors: FloatArray) -> FloatArray:
-    from catlab.maps.pca import pca_map
+    from catlab.maps.projections import pca_map
     from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
 
     try:

@@ -15,7 +15,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.jobs.services import start_services
+    from catlab.workspace.services import start_services
 
     if not 1 <= options.port <= 65_535:
         raise CatlabError(f"--port must be from 1 to 65535, not {options.port}.")

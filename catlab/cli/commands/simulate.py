@@ -14,11 +14,11 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.simulation.run import simulate
+    from catlab.simulation.run import run_simulation
     from catlab.simulation.sentences import takeaways, why_undefined
 
     scenario = settings_from(Scenario, options, data=settings_from(DataSettings, options))
     with progress("Simulating") as show:
-        result = simulate(scenario, show)
+        result = run_simulation(scenario, show)
     tell(why_undefined(result))
     print_figures(options, result.to_dict(), result.to_frame(), takeaways(result))

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from catlab.columns.kind import Holds
+from catlab.comparison.jobs import CompareJob
 from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_encodings
 from catlab.comparison.suggestions import (
     likely_columns,
@@ -15,24 +15,24 @@ from catlab.comparison.suggestions import (
     likely_target,
     middle_value,
 )
-from catlab.encoders.registry import encoding_name
+from catlab.encoders.encodings import encoding_name
 from catlab.encoders.sentence_model import check_installed, model_name
 from catlab.encoders.targets import MAX_CLASSES, is_continuous, target_levels
 from catlab.errors import CatlabError
-from catlab.jobs.examples import EXAMPLES, example_of
-from catlab.jobs.kinds.compare import CompareJob
-from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.workspace import Workspace
 from catlab.settings import Spec, specs
 from catlab.simulation.scenario import SMOOTHING_STEPS
-from catlab.tables.table import Table
+from catlab.table.columns.kind import Holds
+from catlab.table.table import Table
 from catlab.ui import terms
 from catlab.ui.compare import joining
 from catlab.ui.data import table as tables
-from catlab.ui.data.reading import reading_options
+from catlab.ui.data.table import reading_options
 from catlab.ui.form import Form
 from catlab.ui.text import defer_notice, literal, showing_errors
 from catlab.ui.widgets import action
+from catlab.workspace.examples import EXAMPLES, example_of
+from catlab.workspace.record import Entry, TableRef
+from catlab.workspace.workspace import Workspace
 
 SPECS = specs(Question)
 SPLITS = {

@@ -2,22 +2,22 @@
 
 import streamlit as st
 
-from catlab.charts.comparison import prior_reasons
+from catlab.comparison.charts import prior_reasons
 from catlab.comparison.export import savable_encodings
+from catlab.comparison.jobs import FitJob, fitted_encoder
 from catlab.comparison.results import Results
 from catlab.comparison.suggestions import worth_asking
+from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.encoders.explanation import Explanation, explain
-from catlab.encoders.registry import ENCODINGS, encoding_name
-from catlab.jobs.kinds.fit import FitJob, fitted_encoder
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
 from catlab.ui import plot
 from catlab.ui.compare import new_entities
-from catlab.ui.compare.words import explained
+from catlab.ui.compare.new_entities import explained
 from catlab.ui.form import Form
 from catlab.ui.jobs import finished
 from catlab.ui.text import literal
 from catlab.wording import count, quote
+from catlab.workspace.record import Entry
+from catlab.workspace.workspace import Workspace
 
 FORMULA = (
     "The prior is a guess from what is known of the category apart from its rows. "

@@ -6,27 +6,33 @@ from functools import partial
 import streamlit as st
 
 from catlab.archive import ENCODER_FILE
-from catlab.comparison.export import savable_encodings
+from catlab.comparison.export import encoder_snippet, python_snippet, savable_encodings
+from catlab.comparison.jobs import (
+    ENCODED,
+    ENCODER,
+    ApplyJob,
+    CompareJob,
+    EncodeJob,
+    FitJob,
+    csv_size,
+    encoded_csv,
+    zipped_csv,
+)
 from catlab.comparison.results import Results
-from catlab.comparison.snippet import encoder_snippet, python_snippet
-from catlab.encoders.registry import ENCODINGS, encoding_name
-from catlab.jobs.kinds.apply import ApplyJob
-from catlab.jobs.kinds.compare import CompareJob
-from catlab.jobs.kinds.encode import ENCODED, EncodeJob, csv_size, encoded_csv, zipped_csv
-from catlab.jobs.kinds.fit import ENCODER, FitJob
-from catlab.jobs.record import Entry
-from catlab.jobs.spec import TableSpec
-from catlab.jobs.workspace import Workspace
-from catlab.tables.table import Table
+from catlab.encoders.encodings import ENCODINGS, encoding_name
+from catlab.server.job import TableSpec
+from catlab.table.table import Table
 from catlab.ui.compare import new_entities
-from catlab.ui.compare.words import explained
-from catlab.ui.data.reading import reading_options
+from catlab.ui.compare.new_entities import explained
+from catlab.ui.data.table import reading_options
 from catlab.ui.downloads import download, download_table, table_stem
 from catlab.ui.form import Form
 from catlab.ui.jobs import finished
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, file_input
 from catlab.wording import count
+from catlab.workspace.record import Entry
+from catlab.workspace.workspace import Workspace
 
 NEW_ROWS = "new_rows"  # with a comparison's id, the slot of the table that its encoder is given
 LEAK = "This encoding leaks: a model trained on it trusts rare categories far too much."

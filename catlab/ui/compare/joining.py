@@ -8,26 +8,24 @@ from typing import Any
 import streamlit as st
 
 from catlab.cache import bounded_cache
+from catlab.comparison.jobs import CompareJob
 from catlab.comparison.suggestions import possible_keys
-from catlab.embedding.settings import VAESettings
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
-from catlab.embedding.vectors import load_embedding
-from catlab.jobs.examples import EXAMPLES, example_of
-from catlab.jobs.kinds.compare import CompareJob
-from catlab.jobs.record import Entry, TableRef, Upload
-from catlab.jobs.spec import TableSpec
-from catlab.jobs.store import Store
-from catlab.jobs.workspace import Workspace
-from catlab.runs.labels import run_label
-from catlab.runs.run import Run, usable_runs
+from catlab.server.job import TableSpec
+from catlab.server.store import Store
 from catlab.ui import terms
-from catlab.ui.data.reading import reading_options
-from catlab.ui.data.table import role_editor
+from catlab.ui.data.table import reading_options, role_editor
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, file_input, folded
+from catlab.vae.settings import VAESettings
+from catlab.vae.support import NO_TENSORFLOW, has_tensorflow
+from catlab.vae.vectors import load_embedding
 from catlab.wording import listing, quote
+from catlab.workspace.examples import EXAMPLES, example_of
+from catlab.workspace.record import Entry, TableRef, Upload
+from catlab.workspace.runs import Run, run_label, usable_runs
+from catlab.workspace.workspace import Workspace
 
 NOTHING, FROM_FILE = "none", "file"
 SLOT = "attributes"

@@ -4,27 +4,26 @@ from functools import partial
 
 import streamlit as st
 
-from catlab.charts.columns import level_counts
-from catlab.charts.comparison import comparison_scores, means_by_level
-from catlab.columns.kind import Holds
-from catlab.comparison.preview import level_means
+from catlab.comparison.charts import comparison_scores, level_means, means_by_level
+from catlab.comparison.jobs import CompareJob, results_in
 from catlab.comparison.results import METRICS, Results
 from catlab.comparison.verdict import remarks, verdict
-from catlab.encoders.registry import ENCODINGS, encoding_name
-from catlab.jobs.kinds.compare import CompareJob, results_in
-from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.workspace import Workspace
-from catlab.tables.review import summarise
-from catlab.tables.table import Table
+from catlab.encoders.encodings import ENCODINGS, encoding_name
+from catlab.table.charts import level_count_bars
+from catlab.table.columns.kind import Holds
+from catlab.table.review import summarise
+from catlab.table.table import Table
 from catlab.ui import plot, terms
 from catlab.ui.compare import controls, explain, export
-from catlab.ui.compare.words import explained
+from catlab.ui.compare.new_entities import explained
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
 from catlab.ui.text import bullets, literal, show_warnings, showing_errors
 from catlab.ui.widgets import bound, confirm, figure_table
 from catlab.wording import figure, listing
+from catlab.workspace.record import Entry, TableRef
+from catlab.workspace.workspace import Workspace
 
 VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
@@ -77,7 +76,7 @@ def _preview(table: Table, asked: CompareJob | None) -> None:
             plot.show(means_by_level(means), "means")
     elif levels := _levels(table):
         st.markdown("**The more levels a column has, the more its encoding matters**")
-        plot.show(level_counts(levels), "levels")
+        plot.show(level_count_bars(levels), "levels")
 
 
 def _levels(table: Table) -> dict[str, int]:

@@ -6,18 +6,17 @@ import streamlit as st
 
 from catlab.arrays import sample_rows
 from catlab.cache import bounded_cache
-from catlab.charts import columns as charts
 from catlab.files import fingerprint
-from catlab.jobs.examples import example_of
-from catlab.jobs.record import TableRef
-from catlab.jobs.workspace import Workspace
-from catlab.tables import associations
-from catlab.tables.distributions import Distribution, distribution
-from catlab.tables.review import ColumnSummary, review, summarise
-from catlab.tables.table import Table
+from catlab.table import associations, charts
+from catlab.table.charts import Distribution, distribution
+from catlab.table.review import ColumnSummary, review, summarise
+from catlab.table.table import Table
 from catlab.ui import plot
 from catlab.ui.terms import term
 from catlab.wording import count
+from catlab.workspace.examples import example_of
+from catlab.workspace.record import TableRef
+from catlab.workspace.workspace import Workspace
 
 DOTS = 1_500
 

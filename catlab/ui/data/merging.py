@@ -7,12 +7,12 @@ import streamlit as st
 
 from catlab.cache import bounded_cache
 from catlab.files import fingerprint
-from catlab.jobs.workspace import Workspace
-from catlab.tables.lookalikes import LookAlikes, Merges, decide, level_counts, propose, regroup
-from catlab.tables.table import Table
+from catlab.table.lookalikes import LookAlikes, Merges, decide, propose, regroup, rows_by_level
+from catlab.table.table import Table
 from catlab.ui.text import deferring_errors
 from catlab.ui.widgets import action, bound
 from catlab.wording import count, listing, shorten
+from catlab.workspace.workspace import Workspace
 
 GROUPS_PER_PAGE, SPELLINGS_SHOWN = 40, 30
 
@@ -42,7 +42,7 @@ def look_alikes(workspace: Workspace, slot: str) -> None:
         key=key,
     )
     key, merges = f"{key}.{name}", ref.merges
-    counts = level_counts(table[name].merged({}))
+    counts = rows_by_level(table[name].merged({}))
     spellings = [group for group in proposed[name] if not group.is_slip]
     slips = [group for group in proposed[name] if group.is_slip]
     added = _added(name, proposed[name], counts, merges)

@@ -1,4 +1,4 @@
-"""The bar above the map: which view, which colours, which rows."""
+"""The bar above the map: which view, which colours, which rows. A link can set them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,21 +8,31 @@ from typing import Any
 
 import streamlit as st
 
-from catlab.columns.colours import IN_LEGEND
-from catlab.columns.facets import NO_VALUE, LevelFacet, QuantityFacet, TagFacet, TextFacet
 from catlab.files import fingerprint
 from catlab.maps.choices import REGIONS, SEGMENTS
+from catlab.maps.lookup import row_meant
 from catlab.maps.settings import TSNESettings
-from catlab.runs.exploration import Exploration
-from catlab.settings import specs
-from catlab.ui.explore.state import open_panel
+from catlab.settings import Spec, specs
+from catlab.table.columns.colours import IN_LEGEND
+from catlab.table.columns.facets import NO_VALUE, LevelFacet, QuantityFacet, TagFacet, TextFacet
+from catlab.ui.explore.state import EXPORT, open_panel, open_row_panel
 from catlab.ui.explore.views import VIEWS, current_view, views_of
 from catlab.ui.terms import term
-from catlab.ui.widgets import bound, number_input
+from catlab.ui.text import show_warnings, showing_errors
+from catlab.ui.widgets import bound, number_input, take_link
+from catlab.workspace.exploration import Exploration
 
 MAX_LISTED = 2_000  # of a column's levels; any other can be typed
 EPOCH = date(1970, 1, 1)  # Windows has no timestamps before it, so days are counted from it
 DATES = {"min_value": date(1000, 1, 1), "max_value": date(9999, 12, 31)}
+
+TABS = {
+    "row": "Row",
+    "neighbours": "Neighbours",
+    "what_if": "What if",
+    "region": "Region",
+    "segments": "Segments",
+}
 
 
 def show(exploration: Exploration) -> None:
@@ -165,3 +175,30 @@ def _levels(
         select_all=False,
         width=340,
     )
+
+
+def follow(exploration: Exploration) -> bool:
+    """Change the choices as the link says. False if it says nothing."""
+    link, choices = take_link(["view", "colour", "row", "from", "tab"]), exploration.choices
+    if not link.parameters:
+        return False
+
+    def one_of(key: str, options: list[str]) -> str | None:
+        found: str | None = link.value(key, Spec(key, str, None, choices=tuple(options)))
+        return found
+
+    choices.view = one_of("view", list(views_of(exploration.run))) or choices.view
+    if colour := one_of("colour", exploration.facets):
+        choices.colour_by(colour)
+    if "row" in link.parameters or "from" in link.parameters:
+        with showing_errors():
+            asked = [link.parameters.get(key, "").strip() for key in ("from", "row")]
+            start, end = (row_meant(exploration.table, each) if each else None for each in asked)
+            choices.let_go()
+            choices.line_from, choices.row = start, start if end is None else end
+            open_row_panel()
+    if (tab := one_of("tab", [*TABS, "export"])) in TABS:
+        open_panel(TABS[tab])
+    st.session_state[EXPORT] = tab == "export"
+    show_warnings(link.notices)
+    return True

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from catlab.charts import offline, player
+from catlab.maps import player
+from catlab.maps.exports import figure_html, metadata_tsv, player_html, vectors_tsv
 from catlab.maps.lookup import source_rows
-from catlab.maps.plane import Plane
-from catlab.maps.projection import Map, place_names, with_places
-from catlab.maps.projector import metadata_tsv, vectors_tsv
-from catlab.runs.exploration import Exploration
-from catlab.runs.replay import replay
+from catlab.maps.projections import Map, Plane, place_names, with_places
+from catlab.theme.scripts import page, section
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
 from catlab.ui.explore.state import EXPORT
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.wording import count, listing
+from catlab.workspace.exploration import Exploration
+from catlab.workspace.runs import replay
 
 ABOUT_REPLAY = (
     "A variational autoencoder (VAE) learns to describe each row by two numbers, z1 and z2, from "
@@ -92,10 +92,10 @@ def _page(exploration: Exploration, found: Map) -> bytes:
     title, facts = mapview.caption(exploration, found, figure, can_fetch=False)
     name = exploration.entry.table_name
     if not isinstance(found, Plane):
-        return offline.page(f"{name}: {title}", offline.section(offline.figure_html(figure), facts))
+        return page(f"{name}: {title}", section(figure_html(figure), facts))
     steps = exploration.decoding.steps() if exploration.decoding else None
-    plane = offline.section(offline.figure_html(figure, steps), facts, title)
-    return offline.page(f"{name}: what a VAE has learnt", _replay(exploration), plane)
+    plane = section(figure_html(figure, steps), facts, title)
+    return page(f"{name}: what a VAE has learnt", _replay(exploration), plane)
 
 
 def _replay(exploration: Exploration) -> str:
@@ -107,5 +107,5 @@ def _replay(exploration: Exploration) -> str:
     table = exploration.table  # segments and named regions are no columns of it
     colour = exploration.colour if exploration.colour in table.columns else run.usual_colour
     scene = player.scene(table, run.settings, colour)
-    fragment = offline.player_html(scene, player.feed(found, first=0, is_live=False))
-    return offline.section(fragment, ABOUT_REPLAY, "The training")
+    fragment = player_html(scene, player.feed(found, first=0, is_live=False))
+    return section(fragment, ABOUT_REPLAY, "The training")

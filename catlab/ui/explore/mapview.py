@@ -5,19 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from catlab.charts.figures import Figure, plain, to_json
-from catlab.charts.maps import LEGEND_ROOM, Overlay, map_figure, with_path
-from catlab.charts.plane import AXIS_ROOM, on_plane, with_posterior
+from catlab.maps.charts import LEGEND_ROOM, Overlay, map_figure, with_path
 from catlab.maps.detail import Window
-from catlab.maps.plane import Plane
-from catlab.maps.projection import Map
-from catlab.runs.exploration import Exploration
-from catlab.runs.maps import kept
+from catlab.maps.plane import AXIS_ROOM, on_plane, with_posterior
+from catlab.maps.projections import Map, Plane
+from catlab.theme.figures import Figure, plain, to_json
 from catlab.ui import plane, plot
 from catlab.ui.downloads import run_stem
 from catlab.ui.explore.state import open_panel, open_panel_name, open_row_panel
 from catlab.ui.terms import explained, show_terms
 from catlab.ui.text import literal
+from catlab.workspace.exploration import Exploration
+from catlab.workspace.maps import kept
 
 MAP, ANSWERED, PIXELS = "latent_map", "latent_map.answered", "latent_map.pixels"
 USUAL_PIXELS, BESIDE_READOUT = (880, 540), (580, 540)

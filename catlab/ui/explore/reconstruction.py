@@ -6,17 +6,16 @@ import numpy as np
 import streamlit as st
 
 from catlab.arrays import FloatArray
-from catlab.decoding.decoder import NO_COLUMNS, NO_DECODER
-from catlab.decoding.reconstruction import cells_frame, reconstruction_summary
 from catlab.maps.lookup import row_names
-from catlab.maps.plane import Plane
-from catlab.maps.projection import Map
-from catlab.runs.decoding import Decoding
-from catlab.runs.exploration import Exploration
+from catlab.maps.projections import Map, Plane
 from catlab.ui.explore.rows import chosen_row
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
+from catlab.vae.decoding.decoder import NO_COLUMNS, NO_DECODER
+from catlab.vae.decoding.reconstruction import cells_frame, reconstruction_summary
+from catlab.workspace.decoding import Decoding
+from catlab.workspace.exploration import Exploration
 
 
 def show(exploration: Exploration, found: Map) -> None:

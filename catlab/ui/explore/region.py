@@ -10,13 +10,13 @@ from catlab.arrays import BoolArray
 from catlab.maps.choices import NAME_LENGTH, REGIONS, unpack_rows
 from catlab.maps.lookup import source_rows
 from catlab.maps.rules import Rule
-from catlab.runs.exploration import Exploration
 from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.explore.rows import LISTED, row_table
 from catlab.ui.explore.state import tab_choices
 from catlab.ui.text import deferring_errors, literal, show_deferred
 from catlab.ui.widgets import action, confirm, figure_table
 from catlab.wording import count, listing
+from catlab.workspace.exploration import Exploration
 
 RULES_SHOWN = 6
 

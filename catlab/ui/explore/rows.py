@@ -4,17 +4,17 @@ import numpy as np
 import streamlit as st
 
 from catlab.arrays import IntArray
-from catlab.columns.facets import LevelFacet
 from catlab.maps import lookup
-from catlab.maps.key_columns import key_columns
-from catlab.maps.projection import Map
-from catlab.runs.exploration import Exploration
+from catlab.maps.choices import key_columns
+from catlab.maps.projections import Map
+from catlab.table.columns.facets import LevelFacet
 from catlab.ui.explore.mapview import zoom_to_row
 from catlab.ui.explore.state import open_panel, open_row_panel
 from catlab.ui.terms import explained
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, bound
 from catlab.wording import count, listing, quote
+from catlab.workspace.exploration import Exploration
 
 LISTED = 200
 SHARE = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1, width=105)

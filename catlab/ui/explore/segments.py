@@ -5,14 +5,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from catlab.charts.map_colours import group_colour
-from catlab.charts.segment_report import segment_report
-from catlab.columns.facets import Filter
 from catlab.maps.choices import SEGMENTS
-from catlab.maps.projection import Map
-from catlab.maps.segment_names import LONGEST_NAME
+from catlab.maps.colours import group_colour
+from catlab.maps.exports import segment_report
+from catlab.maps.projections import Map
+from catlab.maps.rules import LONGEST_NAME
 from catlab.maps.segments import MAX_SEGMENTS, Segment, Segments
-from catlab.runs.exploration import Exploration
+from catlab.table.columns.facets import Filter
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore.region import rule_table
 from catlab.ui.explore.rows import row_table
@@ -21,6 +20,7 @@ from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, bound
 from catlab.wording import count
+from catlab.workspace.exploration import Exploration
 
 
 def show(exploration: Exploration, found: Map) -> None:

@@ -2,20 +2,18 @@
 
 import streamlit as st
 
-from catlab.charts.losses import loss_curve
-from catlab.charts.maps import plain_map
-from catlab.charts.quality import card_order, quality_card
-from catlab.jobs.record import Entry
-from catlab.maps.projection import Map
-from catlab.runs.exploration import Exploration
-from catlab.runs.labels import run_label
-from catlab.runs.maps import kept, pca_map, ready_map
-from catlab.runs.run import Run, usable_runs
+from catlab.maps.charts import plain_map
+from catlab.maps.projections import Map
 from catlab.ui import plot
 from catlab.ui.form import Form
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import folded
+from catlab.vae.charts import card_order, loss_curve, quality_card
+from catlab.workspace.exploration import Exploration
+from catlab.workspace.maps import kept, pca_map, ready_map
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Run, run_label, usable_runs
 
 
 def show(exploration: Exploration) -> None:

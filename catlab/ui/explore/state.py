@@ -1,12 +1,16 @@
-"""This tab's choices, and which panel is open."""
+"""This tab's choices, which panel is open, and where the parts of the page go."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
-from catlab.runs.exploration import Exploration, TabChoices
-from catlab.runs.run import Run
 from catlab.ui.text import showing_errors
+from catlab.workspace.exploration import Exploration, TabChoices
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Run
+from catlab.workspace.workspace import Workspace
 
 PANEL, FIRST_PANEL, EXPORT = "panel", "panel.first", "export"
 
@@ -38,3 +42,18 @@ def open_row_panel() -> None:
 
 def open_panel_name() -> str:
     return str(st.session_state.get(PANEL, st.session_state[FIRST_PANEL]))
+
+
+def map_and_side() -> tuple[DeltaGenerator, DeltaGenerator]:
+    st.html(Path(__file__).with_name("page.css"))
+    wide, narrow = st.columns([2.1, 1], gap="medium")
+    return wide.container(gap="xxsmall"), narrow.container(key="side", gap="xsmall")
+
+
+def tabs(panels: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open one is worked out."""
+    names = sorted(panels, key=lambda name: name != st.session_state[FIRST_PANEL])
+    for tab, name in zip(st.tabs(names, key=PANEL, on_change="rerun"), names, strict=True):
+        if tab.open:
+            with tab, st.container(gap="xsmall"), showing_errors():
+                panels[name]()

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from catlab.charts.maps import forming_map
 from catlab.errors import CatlabError
-from catlab.jobs.kinds.tsne import LAYOUT, ROWS
-from catlab.jobs.progress import load_array
-from catlab.maps.projection import Map
-from catlab.runs.exploration import Exploration
-from catlab.runs.maps import lda_map, pca_map, plane_map, ready_map, tsne_job, tsne_map
-from catlab.runs.run import Run
+from catlab.maps.charts import forming_map
+from catlab.maps.jobs import LAYOUT, ROWS
+from catlab.maps.projections import Map
+from catlab.server.progress import load_array
 from catlab.ui import plot
 from catlab.ui.jobs import watch
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
+from catlab.workspace.exploration import Exploration
+from catlab.workspace.maps import lda_map, pca_map, plane_map, ready_map, tsne_job, tsne_map
+from catlab.workspace.runs import Run
 
 FORMING_HEIGHT = 170
 

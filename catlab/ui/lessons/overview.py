@@ -4,15 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from catlab.jobs.workspace import Workspace
-from catlab.lessons.lesson import Lesson, Task
-from catlab.lessons.progress import Progress
+from catlab.lessons.lesson import Lesson, Progress, Task
 from catlab.lessons.reading import all_lessons
 from catlab.ui import terms
 from catlab.ui.lessons.visit import go_to, link_of
-from catlab.ui.links import STEP
 from catlab.ui.text import show_error
-from catlab.ui.widgets import confirm
+from catlab.ui.widgets import STEP, confirm
+from catlab.workspace.workspace import Workspace
 
 
 def lessons(own: Workspace) -> None:

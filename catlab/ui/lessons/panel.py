@@ -8,17 +8,15 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.lessons.lesson import NO_GUESS, Lesson, Prediction, Step, Task
-from catlab.lessons.progress import SOLVED
+from catlab.lessons.lesson import NO_GUESS, SOLVED, Lesson, Prediction, Step, Task
 from catlab.lessons.reading import within_step
 from catlab.lessons.run_figures import NotOnScreen, NotReady
 from catlab.lessons.templates import fill, holds
-from catlab.packaged import packaged_text
+from catlab.theme.scripts import packaged_text
 from catlab.ui import plot, terms
 from catlab.ui.lessons.visit import Visit, go_to
-from catlab.ui.links import STEP
 from catlab.ui.text import showing_errors
-from catlab.ui.widgets import action
+from catlab.ui.widgets import STEP, action
 
 STYLE = packaged_text("ui/lessons/panel.css")
 MOVED_ON = "The page has changed since, so these figures are from before."

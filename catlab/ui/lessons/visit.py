@@ -9,22 +9,21 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
 from catlab.errors import CatlabError
-from catlab.jobs.services import start_services
-from catlab.jobs.workspace import Workspace
-from catlab.lessons.lesson import Lesson, Parameters, Step
+from catlab.lessons.lesson import Lesson, Parameters, Progress, Step
 from catlab.lessons.pages import PAGES, planned_run
-from catlab.lessons.progress import Progress
 from catlab.lessons.reading import find_step
 from catlab.lessons.run_figures import NotOnScreen, NotReady
 from catlab.lessons.simulate_figures import SimulateFigures
-from catlab.runs.run import Run, usable_runs
 from catlab.ui.jobs import watch
-from catlab.ui.links import STEP
 from catlab.ui.runs import SHOWN
 from catlab.ui.simulate import controls
 from catlab.ui.text import deferring_errors
+from catlab.ui.widgets import STEP
+from catlab.vae.support import NO_TENSORFLOW, has_tensorflow
+from catlab.workspace.runs import Run, usable_runs
+from catlab.workspace.services import start_services
+from catlab.workspace.workspace import Workspace
 
 SET_UP = "lesson.set_up"  # in the lessons' workspace: the steps that it was last made ready for
 

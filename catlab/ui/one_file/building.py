@@ -11,16 +11,13 @@ from typing import Any
 from jinja2 import Environment
 
 from catlab.cache import MB, bounded_cache
-from catlab.charts.figures import PLOTLY_JS
-from catlab.charts.offline import BROWSER_SCRIPT
-from catlab.jobs.simulator import Simulator
 from catlab.lessons.lesson import Lesson, Parameters
-from catlab.links import BAD_VALUE
-from catlab.packaged import packaged_text
-from catlab.settings import public_specs
-from catlab.simulation.links import VIEWS, Screen, to_link
+from catlab.settings import BAD_VALUE, public_specs
+from catlab.simulation.links import TOPICS, VIEWS, Screen, to_link
 from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
-from catlab.simulation.topics import TOPICS
+from catlab.simulation.simulator import Simulator
+from catlab.theme.figures import PLOTLY_JS
+from catlab.theme.scripts import BROWSER_SCRIPT, packaged_text
 from catlab.ui import plot, terms
 from catlab.ui.one_file.steps import WORDS, as_html, packed_lessons
 from catlab.ui.pages import PAGES

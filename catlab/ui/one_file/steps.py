@@ -7,13 +7,13 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from catlab.jobs.simulator import Simulator
 from catlab.lessons.lesson import NO_GUESS, Lesson, Parameters, Prediction, Step, Task
 from catlab.lessons.reading import within_step
 from catlab.lessons.simulate_figures import SimulateFigures
 from catlab.lessons.templates import fill, holds
 from catlab.simulation.links import from_link
 from catlab.simulation.scenario import Scenario
+from catlab.simulation.simulator import Simulator
 from catlab.ui import terms
 from catlab.ui.lessons.panel import MOVED_ON
 from catlab.ui.simulate.frames import Book

@@ -8,18 +8,16 @@ from typing import Any
 
 import streamlit as st
 
-from catlab.encoders.registry import encoding_name
+from catlab.encoders.encodings import encoding_name
 from catlab.settings import public_specs, specs
 from catlab.simulation.cells import ATTRIBUTE_ENCODINGS
-from catlab.simulation.links import Screen, from_link, to_link
-from catlab.simulation.report import describe
+from catlab.simulation.links import TOPICS, Screen, from_link, to_link
 from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, Stops
-from catlab.simulation.topics import TOPICS
+from catlab.simulation.sentences import describe
 from catlab.ui import terms
-from catlab.ui.links import STEP, take_link
 from catlab.ui.simulate.components import component
 from catlab.ui.text import show_deferred, show_warnings
-from catlab.ui.widgets import action, bound, folded, number_input
+from catlab.ui.widgets import STEP, action, bound, folded, number_input, take_link
 
 SPECS = specs(Scenario)
 SHOWN = "sim.shown"

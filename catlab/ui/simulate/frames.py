@@ -11,17 +11,15 @@ from itertools import product
 from typing import Any
 
 from catlab.cache import bounded_cache
-from catlab.charts import simulation as charts
-from catlab.charts.figures import Figure, guide, to_json
-from catlab.jobs.simulator import Simulator
-from catlab.simulation import report
+from catlab.simulation import charts
 from catlab.simulation.cells import Simulation
-from catlab.simulation.links import Screen
+from catlab.simulation.links import Screen, Topic
 from catlab.simulation.rows import rows_table
 from catlab.simulation.scenario import SLIDERS, Scenario, Stops
-from catlab.simulation.sentences import takeaways, why_undefined
+from catlab.simulation.sentences import caption, csv_lines, table, takeaways, why_undefined
 from catlab.simulation.shrinkage import shrinkage
-from catlab.simulation.topics import Topic
+from catlab.simulation.simulator import Simulator
+from catlab.theme.figures import Figure, guide, to_json
 
 Frame = dict[str, Any]
 Peek = Callable[[Scenario], Simulation | None]  # gives a result if it is known
@@ -74,7 +72,7 @@ def make_frames(book: Book, peek: Peek, pinned: Simulation | None = None) -> dic
                 result, pinned, screen.focus, screen.encodings, screen.subsets
             )
             frames[at] = {name: parts.setdefault(part, len(parts)) for name, part in frame.items()}
-    pinned_csv = report.csv_lines(pinned, pinned=True) if pinned else ""
+    pinned_csv = csv_lines(pinned, pinned=True) if pinned else ""
     return {"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv}
 
 
@@ -89,9 +87,9 @@ def _words(
     sentences = topic.sentences(result) if topic else takeaways(result)
     return _as_json(
         sentences=sentences + (why_undefined(result) if "unseen" in subsets else []),
-        caption=report.caption(result),
-        table=report.table(result, pinned, encodings, subsets),
-        csv=report.csv_lines(result),
+        caption=caption(result),
+        table=table(result, pinned, encodings, subsets),
+        csv=csv_lines(result),
     )
 
 

@@ -4,20 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from catlab.encoders.registry import ENCODINGS
-from catlab.jobs.services import start_services
-from catlab.jobs.simulator import neighbouring_steps
+from catlab.encoders.encodings import ENCODINGS
 from catlab.simulation.links import VIEWS, Screen
 from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, Stops
 from catlab.simulation.sentences import named
+from catlab.simulation.simulator import neighbouring_steps
 from catlab.ui import terms
-from catlab.ui.links import STEP
 from catlab.ui.simulate.components import component
 from catlab.ui.simulate.controls import change
 from catlab.ui.simulate.frames import CURVES, Book, frames_json
 from catlab.ui.turns import end_turn
-from catlab.ui.widgets import action, bound, folded
+from catlab.ui.widgets import STEP, action, bound, folded
 from catlab.wording import count
+from catlab.workspace.services import start_services
 
 SCALES = {"auc": "AUC", "gain": f"Gain over {named('none')}"}
 POLL_SECONDS = 1

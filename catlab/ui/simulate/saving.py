@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from catlab.jobs.services import start_services
 from catlab.lessons.lesson import Parameters
 from catlab.lessons.reading import all_lessons, find_step
 from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.scenario import Scenario
 from catlab.ui.downloads import download
-from catlab.ui.links import STEP
 from catlab.ui.one_file.building import compute, one_file
 from catlab.ui.one_file.steps import fits_in_file
+from catlab.ui.widgets import STEP
+from catlab.workspace.services import start_services
 
 ABOUT = """
 One HTML file holds both sliders, every view and the lessons, and opens on what is open here. It

@@ -5,17 +5,18 @@ from functools import partial
 import streamlit as st
 
 from catlab.archive import MODEL_FILE
-from catlab.embedding.architecture import long_run_notice
-from catlab.embedding.settings import VAESettings
-from catlab.embedding.support import NO_TENSORFLOW, has_tensorflow
-from catlab.jobs.record import TableRef
-from catlab.jobs.workspace import Workspace, misfit, planned_inputs
-from catlab.runs.run import kept_model
 from catlab.ui.data.table import table_names
 from catlab.ui.text import literal, show_warnings, showing_errors
-from catlab.ui.train import form, link
+from catlab.ui.train import form
+from catlab.ui.train.form import address
 from catlab.ui.widgets import action, bound, file_input
+from catlab.vae.architecture import long_run_notice
+from catlab.vae.settings import VAESettings
+from catlab.vae.support import NO_TENSORFLOW, has_tensorflow
 from catlab.wording import count
+from catlab.workspace.record import TableRef
+from catlab.workspace.runs import kept_model
+from catlab.workspace.workspace import Workspace, misfit, planned_inputs
 
 BESIDE_THE_BUTTON = ("latent_size", "kl_weight")
 
@@ -44,7 +45,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
         show_warnings(slow if is_usable else [NO_TENSORFLOW])
         settings = asked
         more.caption("A link that trains with these settings:")
-        more.code(link.address(ref, given), language=None, wrap_lines=True)
+        more.code(address(ref, given), language=None, wrap_lines=True)
     with button:
         # It stays enabled under a bad value, as the click that follows a correction sends that too.
         pressed = st.button("Train", type="primary", width="stretch", disabled=not is_usable)

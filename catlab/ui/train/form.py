@@ -1,32 +1,38 @@
-"""The Train page's form. A run starts from what the form holds at the moment of the click."""
+"""The Train page's form, and the link that fills it in."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from catlab.embedding.inputs import model_roles
-from catlab.embedding.presets import PRESETS
-from catlab.embedding.settings import WEIGHT, VAESettings
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
-from catlab.jobs.examples import default_preset, example_of
-from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.workspace import Workspace
-from catlab.settings import specs
-from catlab.tables.table import Table
+from catlab.settings import Spec, link_keys, specs, to_parameters
+from catlab.table.table import Table
 from catlab.ui.form import Form
 from catlab.ui.terms import meaning
-from catlab.ui.text import defer_notice
+from catlab.ui.text import defer_notice, show_warnings, showing_errors
 from catlab.ui.train.player import play_from_the_start
-from catlab.ui.widgets import number_input
+from catlab.ui.widgets import number_input, take_link
+from catlab.vae.inputs import model_roles
+from catlab.vae.presets import PRESETS
+from catlab.vae.settings import WEIGHT, VAESettings
+from catlab.vae.support import has_tensorflow
+from catlab.workspace.examples import default_preset, example_of
+from catlab.workspace.record import Entry, TableRef
+from catlab.workspace.workspace import Workspace
 
 NUMBERS = {name: spec for name, spec in specs(VAESettings).items() if name != "preset"}
 FIRST_WEIGHT = 2.0
 FORM = "train.form"
+
+
+START = Spec("Start", int, default=0, low=0, high=1)
+NOTICES = "train.link.notices"
 
 
 def open_form(workspace: Workspace) -> Form:
@@ -113,3 +119,32 @@ def train(workspace: Workspace, settings: VAESettings) -> None:
 def _preset_name(ref: TableRef) -> str:
     """Kept apart, so that an upload does not inherit the preset of a built-in table."""
     return "vae.example_preset" if example_of(ref.id) else "vae.preset"
+
+
+def follow(workspace: Workspace, ref: TableRef) -> None:
+    """A link describes the whole form, so that it gives every visitor the same run."""
+    link = take_link([*link_keys(VAESettings), "colour", "start"])
+    columns = tuple(workspace.table(ref).columns)
+    colour = link.value("colour", Spec("Colour", str, choices=columns))
+    values, starts = link.values(VAESettings), link.value("start", START)
+    was_stored = workspace.is_stored
+    with st.container(), showing_errors():
+        show_warnings(st.session_state.pop(NOTICES, link.notices))
+        if colour:
+            open_form(workspace).set({"colour": colour})
+        if link.parameters.keys() - {"colour"}:
+            settings = VAESettings(**{"preset": default_preset(ref.id), **values})
+            fill(workspace, ref, settings)
+            if starts and has_tensorflow():
+                start(workspace, ref, settings)
+        if workspace.is_stored and not was_stored:
+            st.session_state[NOTICES] = link.notices
+            st.rerun()  # from the top, where a new visitor's browser is given the token
+
+
+def address(ref: TableRef, settings: VAESettings) -> str:
+    """A link that trains with these settings. It holds no token, so it is safe to share."""
+    example = example_of(ref.id)
+    parameters = {"table": example.name} if example else {}
+    parameters |= to_parameters(settings, always=["preset"]) | {"start": "1"}
+    return f"{st.context.url or 'train'}?{urlencode(parameters)}"

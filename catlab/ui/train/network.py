@@ -3,17 +3,17 @@
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.charts.network import network_diagram
-from catlab.embedding import architecture
-from catlab.embedding.inputs import Inputs
-from catlab.embedding.settings import VAESettings
-from catlab.jobs.record import Entry, TableRef
-from catlab.jobs.workspace import Workspace, planned_inputs
-from catlab.runs.run import Run
 from catlab.ui import plot
 from catlab.ui.terms import explained, show_terms
 from catlab.ui.widgets import figure_table, folded
+from catlab.vae import architecture
+from catlab.vae.charts import network_diagram
+from catlab.vae.inputs import Inputs
+from catlab.vae.settings import VAESettings
 from catlab.wording import count
+from catlab.workspace.record import Entry, TableRef
+from catlab.workspace.runs import Run
+from catlab.workspace.workspace import Workspace, planned_inputs
 
 Plan = tuple[Inputs, VAESettings]
 _drawn = bounded_cache(64)(network_diagram)

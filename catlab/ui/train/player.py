@@ -1,4 +1,4 @@
-"""The training player on a page. Its script is charts/player.js.
+"""The training player on a page. Its script is maps/player.js.
 
 It is two components. The scene stays in place for as long as its run is shown. The feed is
 invisible, is all that a poll redraws, and carries only the frames that the browser has not had.
@@ -12,18 +12,17 @@ from typing import Any
 import streamlit as st
 
 from catlab.cache import MB, bounded_cache
-from catlab.charts import player
-from catlab.columns.colours import IN_LEGEND
-from catlab.columns.kind import Holds
-from catlab.jobs.examples import example_of
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
-from catlab.maps.key_columns import key_columns
-from catlab.runs.replay import Replay, replay
-from catlab.runs.run import Run
+from catlab.maps import player
+from catlab.maps.choices import key_columns
+from catlab.table.columns.colours import IN_LEGEND
+from catlab.table.columns.kind import Holds
 from catlab.ui import plot
 from catlab.ui.downloads import run_stem
 from catlab.ui.jobs import watch
+from catlab.workspace.examples import example_of
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Replay, Run, replay
+from catlab.workspace.workspace import Workspace
 
 SENT, RESTART = "player.sent", "player.restart"
 FEED = """

@@ -1,27 +1,30 @@
-"""The Train page's run: the player, how the training ended, and the quality card."""
+"""The Train page's run: what it is of, the player, how it ended, and the quality card."""
 
+import pandas as pd
 import streamlit as st
 
+from catlab.archive import MODEL_FILE
 from catlab.cache import bounded_cache
-from catlab.charts.columns import MAX_BARS
-from catlab.charts.figures import Figure
-from catlab.charts.quality import quality_card
-from catlab.embedding.frames import ROWS
-from catlab.embedding.history import diagnose
-from catlab.embedding.quality import TELLING_RUN, why_not_ahead
-from catlab.embedding.settings import VAESettings
-from catlab.embedding.support import has_tensorflow
-from catlab.jobs.record import Entry
-from catlab.jobs.workspace import Workspace
-from catlab.runs.run import Run
+from catlab.table.charts import MAX_BARS
+from catlab.table.columns.kind import Novelty
+from catlab.theme.figures import Figure
 from catlab.ui import plot
+from catlab.ui.downloads import download, run_stem
 from catlab.ui.runs import run_picker
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
-from catlab.ui.train import downloads, form, source
+from catlab.ui.train import form
 from catlab.ui.train.player import first_colour, watch_training
 from catlab.ui.widgets import action, confirm
-from catlab.wording import count, duration
+from catlab.vae.charts import quality_card
+from catlab.vae.history import ROWS, diagnose
+from catlab.vae.quality import TELLING_RUN, why_not_ahead
+from catlab.vae.settings import VAESettings
+from catlab.vae.support import has_tensorflow
+from catlab.wording import count, duration, shorten
+from catlab.workspace.record import Entry
+from catlab.workspace.runs import Run, changes_since, kept_model, usable_runs
+from catlab.workspace.workspace import Workspace, misfit
 
 TERMS = (
     "latent space",
@@ -36,15 +39,64 @@ TERMS = (
 )
 
 
+def model_button(entry: Entry, run: Run) -> None:
+    help_text = "To embed new rows later. It holds the names of the table's levels, but no rows."
+    download("Model", run.model_file, f"{run_stem(entry)}_model{MODEL_FILE.suffix}", help=help_text)
+
+
+def notice(workspace: Workspace, entry: Entry) -> None:
+    if changes := changes_since(workspace, entry):
+        rows = count(Run(workspace.store, entry.job).spec.rows, "row")
+        st.warning(
+            f"This run and its downloads are of **{literal(entry.table_name)}** ({rows}). "
+            f"{literal(changes)}",
+            icon=":material/history:",
+        )
+
+
+def offer(workspace: Workspace, entry: Entry | None) -> None:
+    """Unless the run on screen is of the present table, a model at hand can embed that."""
+    ref = workspace.table_ref()
+    if entry and Run(workspace.store, entry.job).spec.table == ref.id:
+        return
+    table, kept = workspace.table(ref), workspace.record.uploads.get("model")
+    if kept and not misfit(kept_model(workspace.store, kept.id), table):
+        action(
+            f"Apply the saved model {kept.name} to {ref.name}",
+            lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
+            type="primary",
+        )
+    if entry and entry in usable_runs(workspace):
+        run = Run(workspace.store, entry.job)
+        if not (kept and run.spec.model_name == kept.name) and not misfit(run.model(), table):
+            action(
+                f"Apply this run's model to {ref.name}",
+                lambda: workspace.apply_model(ref, run.model_file()),
+            )
+
+
+def novelties(found: list[Novelty]) -> None:
+    """A line per column and kind of novelty, with news first."""
+    if not found:
+        st.caption("Every cell is of a kind that the model met in training.")
+        return
+    rows = [
+        (each.column, each.rows, each.what, shorten(each.example, 40), each.treatment)
+        for each in sorted(found, key=lambda each: not each.is_news)
+    ]
+    frame = pd.DataFrame(rows, columns=["Column", "Rows", "With", "Such as", "What was done"])
+    st.dataframe(frame, hide_index=True)
+
+
 def latest_run(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -> None:
     if entry is None:
-        source.offer(workspace, None)
+        offer(workspace, None)
         return
     run = Run(workspace.store, entry.job)
     colour = _bar(workspace, entry, run)
     with st.container():
-        source.notice(workspace, entry)
-        source.offer(workspace, entry)
+        notice(workspace, entry)
+        offer(workspace, entry)
 
     def again() -> None:
         if asked:  # or else the form says what is wrong with it
@@ -107,12 +159,12 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
     if run.spec.loaded:
         rows = count(run.spec.rows, "row")
         st.success(f"The saved model has embedded {rows} of **{literal(entry.table_name)}**.")
-        source.novelties(run.novelties())
+        novelties(run.novelties())
     else:
         _summary(run, stopped=workspace.status(entry).state == "stopped")
         if respelt := run.respellings():
             with st.expander("Rare spellings that were read as other levels"):
-                source.novelties(respelt)
+                novelties(respelt)
     _how_to_read(run)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
@@ -122,7 +174,7 @@ def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
             icon=":material/arrow_forward:",
             query_params={"tab": "export"},
         )
-        downloads.model_button(entry, run)
+        model_button(entry, run)
     _quality(workspace, entry, run)
 
 

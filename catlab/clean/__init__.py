@@ -1,0 +1,1 @@
+"""Checking a table's cells, and filling its blanks."""

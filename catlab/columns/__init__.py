@@ -1,1 +1,0 @@
-"""The kinds of column, and the building blocks that they share."""

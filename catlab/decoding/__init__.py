@@ -1,1 +1,0 @@
-"""What the decoder is good for: rows back from vectors, new rows, blanks and odd cells."""

@@ -1,1 +1,0 @@
-"""A module for each kind of job, with its frozen spec class."""

@@ -1,0 +1,1 @@
+"""The runs folder, the queue and the workers. They know no feature."""

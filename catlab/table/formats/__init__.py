@@ -1,0 +1,1 @@
+"""From a file's bytes, or a frame, to cells of text."""

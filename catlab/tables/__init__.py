@@ -1,1 +1,0 @@
-"""Reading tables, judging their columns, the built-in example, and exports."""

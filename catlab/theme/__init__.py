@@ -1,0 +1,1 @@
+"""What all charts share: colours, layout, and the scripts that draw them."""

@@ -1,0 +1,1 @@
+"""The VAEs: their presets, training, quality, saved models and decoding."""

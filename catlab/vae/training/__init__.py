@@ -1,0 +1,1 @@
+"""The Keras models and their training. Importing any of these loads TensorFlow."""

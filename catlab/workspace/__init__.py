@@ -1,0 +1,1 @@
+"""What joins the features for a visitor: tables, runs and sharing."""
