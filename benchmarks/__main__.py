@@ -52,7 +52,8 @@ BENCHMARKS = {
     "explore": explore.answers,
     "small-host": visitor.small_host,
     "newcomer": visitor.newcomer,
-    "class": classroom.against_the_release,
+    "class": classroom.whole_class,
+    "first-start": classroom.first_start,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -2,18 +2,19 @@
 
 import random
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks import release
 from benchmarks.browser import chromium
-from benchmarks.harness import ROOT, Bench
-from benchmarks.server import Server, wait_until_idle
+from benchmarks.harness import Bench
+from benchmarks.server import Server, wait_for, wait_until_idle
 from benchmarks.session import Session, open_socket
 from benchmarks.student import (
     CHECKED,
@@ -26,8 +27,9 @@ from benchmarks.student import (
     train,
 )
 from catlab.simulation.run import run_simulation
-from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.scenario import REFERENCE_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
 from catlab.simulation.sentences import takeaways
+from catlab.simulation.simulator import cells_by_model
 from catlab.workspace.runs import Run
 
 # From the slider's event until the browser has painted the figures of the new stops.
@@ -58,20 +60,14 @@ def sliders(bench: Bench) -> None:
     bench.report("a slider move, median seconds in Chromium", median(waits), detail)
 
 
-def against_the_release(bench: Bench) -> None:
-    """Each version runs its own class, since the release has no lessons to follow."""
-    source = release.unpack(bench.folder / "release")
-    print(f"The class of release {release.COMMIT}", flush=True)
-    before, notes = release.class_waits(source, bench.quick), whole_class(bench)
-    starts = [release.first_start(each, bench.folder) for each in (ROOT, source)]
-    for name, (now, then) in {
-        "95% of clicks": (np.quantile(notes.clicks, 0.95), before.clicks),
-        "95% of moves in other data sets": (np.quantile(notes.other_datasets, 0.95), before.moves),
-        "median curve in other data sets": (median(notes.curves), before.curve),
-        "first start": starts,
-    }.items():
-        detail = f"{now:.1f} s against {then:.1f} s"
-        bench.report(f"{name}, times the release's", now / then, detail, at_most=0.333)
+def first_start(bench: Bench) -> None:
+    """From a server's very first start until the default encodings have every stop."""
+    files = sum(cells[0].encoding in REFERENCE_ENCODINGS for cells in cells_by_model(Scenario()))
+    wait_until_idle()
+    started = time.perf_counter()
+    with Server(Path(tempfile.mkdtemp(dir=bench.folder)), CATLAB_AHEAD="on") as server:
+        wait_for(lambda: len(list(server.runs.glob("simulation/[!.]*.npy"))) >= files, 1_800)
+        bench.report("a first start, seconds", time.perf_counter() - started)
 
 
 def whole_class(bench: Bench) -> Notes:

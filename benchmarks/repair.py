@@ -6,9 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from benchmarks import release
-from benchmarks.harness import SHARED, Bench, catlab, timed
-from benchmarks.server import CATLAB
+from benchmarks.harness import SHARED, Bench, catlab
 
 SMALL_ROWS = 2_000
 
@@ -50,13 +48,8 @@ def slips(bench: Bench) -> None:
 def cost(bench: Bench) -> None:
     table, out = bench.merchants(bench.rows), bench.folder / "out.parquet"
     embed = catlab("embed", table, "-o", out)
-    earlier = "env", "-C", release.unpack(bench.folder / "release"), *CATLAB
     for command in "fill", "check":
-        runs = [timed(*each, command, table, "-o", out) for each in (CATLAB, earlier) * 2]
-        run, before = min(runs[::2]), min(runs[1::2])
-        detail = f"{run.seconds:.1f} s against {before.seconds:.1f} s"
-        ratio = run.seconds / before.seconds
-        bench.report(f"{command}, times the release's", ratio, detail, at_most=1)
+        run = min(catlab(command, table, "-o", out) for _ in range(2))
         detail = f"{run.seconds:.0f} s against {embed.seconds:.0f} s"
         bench.report(f"{command}, times embed", run.seconds / embed.seconds, detail, at_most=3)
         bench.report(f"{command}, GB", run.gigabytes, at_most=2)

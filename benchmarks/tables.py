@@ -27,9 +27,9 @@ def wide(bench: Bench) -> None:
 
 
 def segments(bench: Bench) -> None:
-    from catlab.api import VAEEmbedder
     from sklearn.metrics import adjusted_rand_score
 
+    from catlab import VAEEmbedder
     from catlab.maps.segments import find_segments
     from catlab.table.reading import load_table
 

@@ -14,9 +14,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from catlab import migrate
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
-from catlab.stored import FORMAT, MALFORMED, check_format
+from catlab.stored import MALFORMED
 
 T = TypeVar("T")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, OSError, *MALFORMED)
@@ -43,7 +44,9 @@ class FileType:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", self.compression, compresslevel=1) as archive:
             with archive.open(self.member, "w") as file:
-                file.write(json.dumps({"format": FORMAT, **description}, allow_nan=False).encode())
+                file.write(
+                    json.dumps({"format": migrate.FORMAT, **description}, allow_nan=False).encode()
+                )
             for name, array in arrays.items():
                 with archive.open(f"{name}.npy", "w") as file:
                     np.save(file, array, allow_pickle=False)
@@ -58,8 +61,7 @@ class FileType:
             self._check_type(archive)
             self._check_size(archive)
             description = _parse(_read(archive, self.member), self.growth * len(data))
-            check_format(description, self.noun)
-            return build(description, Arrays(archive))
+            return build(migrate.archive(description, self.noun), Arrays(archive))
         except CatlabError:
             raise
         except DAMAGE as error:

@@ -16,10 +16,7 @@ from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hin
 import numpy as np
 import pandas as pd
 
-from catlab.errors import CatlabError
-
 T = TypeVar("T")
-FORMAT = 4  # of saved models, saved encoders and the runs folder
 TYPE = "type"  # the key that says which subclass a record is
 PLAIN: dict[Any, tuple[type, ...]] = {str: (str,), bool: (bool,), int: (int,), float: (float, int)}
 # What reading a record that is not as catlab wrote it can raise.
@@ -55,14 +52,6 @@ def stored_name(cls: type) -> str:
 def stored_keys(cls: Any) -> dict[str, str]:
     """Each field's stored key. A setting has the same one as a flag and in a link."""
     return {name: key for name, key, _ in _fields(cls)}
-
-
-def check_format(saved: Mapping[str, Any], what: str) -> None:
-    if saved["format"] > FORMAT:
-        raise CatlabError(
-            f"This {what} has format {saved['format']}, from a newer catlab; this one reads up to "
-            f"format {FORMAT}. Upgrade catlab to open it."
-        )
 
 
 def pack(value: Any, arrays: list[np.ndarray] | None = None) -> Any:

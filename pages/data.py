@@ -1,7 +1,6 @@
 import streamlit as st
 
 from catlab.ui.data import columns, merging, table
-from catlab.ui.data import table as reading
 from catlab.ui.frame import open_page
 
 workspace = open_page(__file__)
@@ -11,7 +10,7 @@ with right:
 ref = workspace.table_ref()
 with left:
     table.heading(workspace)
-reading.reading_options(workspace, "main")
+table.reading_options(workspace, "main")
 table.notes(workspace, ref)
 table.role_editor(workspace, "main")
 table.treatments(workspace, ref)

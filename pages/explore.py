@@ -11,7 +11,6 @@ from catlab.ui.explore import (
     side_by_side,
     state,
 )
-from catlab.ui.explore import controls as link
 from catlab.ui.explore.state import explore
 from catlab.ui.explore.views import current_map
 from catlab.ui.frame import open_page
@@ -27,7 +26,7 @@ with picture:
 with side:
     exploration = explore(workspace, entry)
     with st.container():
-        if link.follow(exploration):
+        if controls.follow(exploration):
             exploration = explore(workspace, entry)
     found = current_map(exploration)
 with picture:

@@ -21,7 +21,7 @@ from catlab.vae.saving import load_model
 from catlab.vae.settings import VAESettings
 from catlab.vae.split import RowSplit
 
-SUSPECTS, NOTES = "odd.parquet", "notes.parquet"  # an earlier catlab left no notes
+SUSPECTS, NOTES = "odd.parquet", "notes.parquet"  # a stored job may have no notes
 SCORES, GUESSES = "trust.parquet", "guesses.parquet"  # only if there was a model
 MAX_SUSPECTS = 1_000
 TRAINING = 0.8  # of the progress bar
@@ -49,7 +49,7 @@ class CleanJob(TableSpec, Job):
 
 
 def _model_of(store: Store, run: str) -> Model:
-    """An earlier catlab's model has no record of its rows, but the run that trained it has."""
+    """If the model has no record of its rows, the run that trained it has."""
     model, spec = load_model(store.job_folder(run) / MODEL), TrainJob.load(store, run)
     if model.split is None and not spec.loaded:
         return replace(model, split=RowSplit.of(spec.open(store), model.inputs, model.settings))

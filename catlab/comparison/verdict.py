@@ -139,7 +139,7 @@ def _on_the_claim(results: Results, encoding: str, rivals: list[str]) -> str:
         outcome = _doubt(gap)
     elif gap.mean < 0:
         outcome = "it does harm"
-    elif lacking := missing_baselines([encoding, *rivals]):  # stored by an earlier release
+    elif lacking := missing_baselines([encoding, *rivals]):  # a stored result may lack them
         outcome = f"it is ahead, but {listing(map(_name, lacking))} was not run"
     else:
         outcome = "it helps"
@@ -240,7 +240,7 @@ def _on_small_folds(results: Results) -> Iterator[str]:
                     f"A fold has too few {rows} to be scored alone, so the predictions for all "
                     f"{found:,} are scored together."
                 )
-        elif undefined.any():  # stored by an earlier release, which did not pool
+        elif undefined.any():  # a stored result may not have been pooled
             folds = count(int(undefined.sum()), "fold")
             yield f"The score on {rows} leaves out {folds}, where {cause}."
 

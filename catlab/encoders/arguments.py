@@ -91,7 +91,7 @@ def named_by(X: Rows, layout: list[str], headers: list[str], reader: str) -> pd.
 
 
 def headers_of(encoder: FittedEncoder) -> list[str]:
-    """Format 2 does not say whether x0, x1, … were real names, so they count as positions."""
+    """If a saved encoder does not say whether x0, x1, … were names, they count as positions."""
     if encoder.headers is not None:
         return encoder.headers
     return [] if encoder.layout == _positions(len(encoder.layout)) else encoder.layout

@@ -52,7 +52,7 @@ from catlab.vae.embedder import VAEEmbedder
 from catlab.vae.vectors import Embedding
 from catlab.wording import listing, quote
 
-NOT_IN_FORMAT_2 = ("smoothing", "ridge", "seed")
+NOT_SHOWN_BY_THE_FIT = ("smoothing", "ridge", "seed")
 
 
 class CategoryEncoder(TransformerMixin, BaseEstimator):
@@ -219,7 +219,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         if "embedding" in entities.sides:
             encoder.embedding = entities.embedding
         if settings is None:
-            encoder._unknown_params = NOT_IN_FORMAT_2
+            encoder._unknown_params = NOT_SHOWN_BY_THE_FIT
         encoder._keep(fitted, [])
         return encoder
 
@@ -386,7 +386,7 @@ def _warn_of_quantities(X: Rows, key: str) -> None:
 
 
 def _evident_settings(fitted: FittedEncoder) -> EncoderSettings:
-    """As much of its settings as an encoder of format 2 shows."""
+    """As much of its settings as an encoder shows that was saved without them."""
     encoder = fitted.encoder
     is_continuous = fitted.target and not fitted.classes
     return EncoderSettings(

@@ -20,7 +20,7 @@ from catlab.encoders.settings import EncoderSettings
 from catlab.encoders.targets import Target
 from catlab.encoders.training import MISSING, Categories, Columns
 from catlab.errors import CatlabError
-from catlab.stored import TYPE, pack, unpack
+from catlab.stored import pack, unpack
 from catlab.table.columns.column import Conventions
 from catlab.table.export import side_by_side
 from catlab.table.formats.layout import unique_names
@@ -139,7 +139,7 @@ class FittedEncoder:
     target: str
     classes: list[str]  # empty for a quantity; of two, the second is the one averaged
     layout: list[str]  # what the columns of an array stand for
-    # Format 2 has neither of these.
+    # A saved encoder may lack these two.
     headers: list[str] | None = None  # `layout` as it was spelt; empty if it had no names
     settings: EncoderSettings | None = None
     class_values: list[Any] | None = None  # `classes` as y had them, if not as texts
@@ -336,10 +336,7 @@ def load_encoder(source: Path | bytes) -> FittedEncoder:
 
 
 def _build(description: dict[str, Any], arrays: Arrays) -> FittedEncoder:
-    saved = description["encoder"]
-    if description["format"] == 2:
-        saved = _from_format_2(saved)
-    fitted = unpack(FittedEncoder, saved, lambda number: arrays[str(number)])
+    fitted = unpack(FittedEncoder, description["encoder"], lambda number: arrays[str(number)])
     check_encoder(fitted)
     return fitted
 
@@ -347,21 +344,6 @@ def _build(description: dict[str, Any], arrays: Arrays) -> FittedEncoder:
 def check_encoder(fitted: FittedEncoder) -> None:
     if not _works(fitted):
         raise ValueError("the parts of the encoder do not fit together")
-
-
-def _from_format_2(saved: Any) -> Any:
-    """Format 2 wrapped each record in an object with its type as the one key, and listed dicts."""
-    match saved:
-        case list():
-            return [_from_format_2(each) for each in saved]
-        case {"mapping": items}:
-            return {key: _from_format_2(each) for key, each in items}
-        case {"array": _} | {"labels": _} | {"frame": _}:
-            return saved
-        case dict():
-            [(name, record)] = saved.items()
-            return {TYPE: name} | {key: _from_format_2(each) for key, each in record.items()}
-    return saved
 
 
 def _works(fitted: FittedEncoder) -> bool:

@@ -92,7 +92,7 @@ class Prior:
     weights: FloatArray  # (features, outputs): how far each feature moves the prior from there
     smoothing: float
     ridge: float | None  # None if the features tell nothing, and all weights are 0
-    limits: FloatArray | None = None  # the least and the greatest target; format 2 has none
+    limits: FloatArray | None = None  # the least and the greatest target, if they were saved
 
     def __post_init__(self) -> None:
         if self.limits is not None and self.limits.shape != (2,):

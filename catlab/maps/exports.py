@@ -19,7 +19,7 @@ from catlab.table.columns.colours import Groups
 from catlab.table.export import neutralise
 from catlab.table.table import Table
 from catlab.theme import palette
-from catlab.theme.figures import PLOTLY_JS, Figure, to_json
+from catlab.theme.figures import Figure, to_json
 from catlab.theme.scripts import fragment
 from catlab.version import __version__
 from catlab.wording import count, listing, shorten
@@ -183,8 +183,7 @@ def figure_html(figure: Figure, steps: str | None = None) -> str:
     With the `steps` of its decoder, as JSON, a latent plane is painted and can be pointed at.
     """
     needs = (*PLANE_SCRIPTS, "maps/plane.css") if steps else ()
-    drawn = fragment(DRAW, {"figure": to_json(figure), "steps": steps}, needs)
-    return f"<script>{PLOTLY_JS.read_text('utf-8')}</script>\n{drawn}"
+    return fragment(DRAW, {"figure": to_json(figure), "steps": steps}, needs, plotly=True)
 
 
 def player_html(scene: dict[str, Any], feed: dict[str, Any]) -> str:

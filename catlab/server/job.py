@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+from catlab import migrate
 from catlab.cache import bounded_cache
 from catlab.errors import CatlabError
 from catlab.files import fingerprint, write_json
 from catlab.server.progress import OUTCOME, Progress, Stopped, flush
 from catlab.server.store import Store, read_record
-from catlab.stored import TYPE, check_format, pack, stored_name, unpack
+from catlab.stored import TYPE, pack, stored_name, unpack
 from catlab.table.table import Table
 from catlab.version import __version__
 
@@ -90,7 +91,7 @@ def job_exists(store: Store, job: str) -> bool:
 @bounded_cache(4_000)
 def _load(store: Store, job: str) -> Job | None:
     def build(saved: dict[str, Any]) -> Job:
-        check_format(saved, "run")
+        saved = migrate.job(saved, store.root / "jobs")
         if saved["kind"] not in _kinds():
             raise CatlabError("This job is of a kind that only a newer catlab knows.")
         return unpack(Job, saved["spec"] | {TYPE: saved["kind"]})

@@ -29,7 +29,8 @@ from filelock import FileLock, Timeout
 from catlab.cache import bounded_cache, forget
 from catlab.errors import CatlabError
 from catlab.files import log_damage, read_bytes, read_json, write_bytes, write_json
-from catlab.stored import FORMAT, MALFORMED, check_format
+from catlab.migrate import FORMAT, known_format
+from catlab.stored import MALFORMED
 from catlab.table.columns.judgement import Judgement
 from catlab.table.export import METADATA_KEY
 from catlab.table.formats.cells import Cells, categorical
@@ -247,7 +248,7 @@ def _with_digest(table: pa.Table) -> bytes:
 
 
 def _check_digest(data: bytes) -> None:
-    """It is found without parsing the file. Tables of formats 1 to 3 have none."""
+    """It is found without parsing the file. A table may have none."""
     before, mark, after = data.rpartition(DIGEST_MARK)
     if mark:
         digest, rest = after[: len(BLANK_DIGEST)], after[len(BLANK_DIGEST) :]
@@ -275,7 +276,7 @@ def _parse_table(data: bytes) -> Table:
     saved = pq.ParquetFile(pa.BufferReader(data)).read()
     saved.validate(full=True)
     about = json.loads(saved.schema.metadata[METADATA_KEY])
-    check_format(about, "table")
+    known_format(about, "table")
     columns = {name: categorical(saved[name].combine_chunks()) for name in saved.column_names[1:]}
     frame = pd.DataFrame({"": saved[""].to_numpy(), **columns}).set_index("")
     judgements = {name: Judgement(*each) for name, each in about["judgements"].items()}

@@ -4,11 +4,14 @@ import html
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 from plotly.io.json import to_json_plotly
 
-BROWSER_SCRIPT = "theme/browser.js"
+from catlab.theme.figures import PLOTLY_JS
+
+BROWSER_SCRIPT, DRAW_SCRIPT = "theme/browser.js", "theme/draw.js"
 THEME = """
 const element = document.currentScript.previousElementSibling
 const dark = matchMedia("(prefers-color-scheme: dark)").matches
@@ -34,10 +37,47 @@ def packaged_text(name: str) -> str:
     return (files("catlab") / name).read_text("utf-8")
 
 
+class Bundle(NamedTuple):
+    script: str
+    style: str
+
+
 @cache
-def packaged_sources(names: tuple[str, ...], suffix: str) -> str:
-    """Those of the files that have this suffix, one after another."""
-    return "\n".join(packaged_text(name) for name in names if name.endswith(suffix))
+def bundle(*names: str) -> Bundle:
+    """The files' scripts one after another, and likewise their styles.
+
+    A script that is a Streamlit component becomes a function of its name: `slidersComponent`.
+    """
+    scripts = (
+        packaged_text(name).replace("export default function ", f"function {_function(name)}")
+        for name in names
+        if name.endswith(".js")
+    )
+    styles = (packaged_text(name) for name in names if name.endswith(".css"))
+    return Bundle("\n".join(scripts), "\n".join(styles))
+
+
+def component(name: str, needs: Iterable[str], before: str = "") -> Bundle:
+    """The module that Streamlit runs for the component in the file `name`."""
+    script, style = bundle(BROWSER_SCRIPT, DRAW_SCRIPT, *needs, name)
+    return Bundle(f"{before}\n{script}\nexport default {_function(name)}", style)
+
+
+def embedded(needs: Iterable[str], before: str = "", after: str = "", plotly: bool = False) -> str:
+    """HTML that runs the files that it `needs` between two scripts, and holds `plotly`.js if asked.
+
+    The check of the browser stands apart, as an old browser may not parse the rest.
+    """
+    script, style = bundle(DRAW_SCRIPT, *needs)
+    library = f"<script>{PLOTLY_JS.read_text('utf-8')}</script>" if plotly else ""
+    return (
+        f"<script>{packaged_text(BROWSER_SCRIPT)}</script>{library}<style>{style}</style>"
+        f"<div></div><script>{{\n{before}\n{script}\n{after}}}</script>"
+    )
+
+
+def _function(name: str) -> str:
+    return f"{PurePath(name).stem}Component"
 
 
 def section(fragment: str, caption: str, heading: str = "") -> str:
@@ -49,11 +89,7 @@ def page(title: str, *sections: str) -> bytes:
     return PAGE.format(title=html.escape(title), sections="\n".join(sections)).encode()
 
 
-def fragment(script: str, data: dict[str, Any], needs: Iterable[str]) -> str:
+def fragment(script: str, data: dict[str, Any], needs: Iterable[str], plotly: bool = False) -> str:
     """Run `script` after what it `needs`. It finds `data`, `theme` and an `element` to draw in."""
-    names = ("theme/draw.js", *needs)
-    styles, scripts = packaged_sources(names, ".css"), packaged_sources(names, ".js")
     quoted = to_json_plotly(data, engine="json")  # no </script> can end it
-    code = f"const data = {quoted}\n{scripts}{THEME}{script}"
-    check = f"<script>{packaged_text(BROWSER_SCRIPT)}</script>"  # apart: the code may not parse
-    return f"{check}<style>{styles}</style><div></div><script>{{\n{code}}}</script>"
+    return embedded(needs, f"const data = {quoted}", THEME + script, plotly)

@@ -9,10 +9,10 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 
+from catlab.theme import scripts
 from catlab.theme.figures import PLOTLY_JS, Figure, to_json
-from catlab.theme.scripts import BROWSER_SCRIPT, packaged_sources
 
-SHARED_SCRIPTS = ("theme/draw.js", "ui/plot.js")
+PLOT_SCRIPT = "ui/plot.js"
 CONTEXT_LOG = "streamlit.runtime.scriptrunner_utils.script_run_context"
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
 
@@ -25,12 +25,10 @@ def show(figure: Figure, key: str) -> None:
 
 def mount(script: str, data: object, key: str, needs: tuple[str, ...] = (), **rest: Any) -> Any:
     """Run one of the package's scripts as a component, after the scripts and styles it `needs`."""
-    names = (BROWSER_SCRIPT, *SHARED_SCRIPTS, *needs, script)
+    address = f"const PLOTLY_ADDRESS = '{_plotly_address()}'"
+    js, css = scripts.component(script, (PLOT_SCRIPT, *needs), before=address)
     component = st.components.v2.component(
-        Path(script).stem,
-        js=f"const PLOTLY_ADDRESS = '{_plotly_address()}'\n{packaged_sources(names, '.js')}",
-        css=packaged_sources(names, ".css") or None,
-        isolate_styles=False,
+        Path(script).stem, js=js, css=css or None, isolate_styles=False
     )
     return component(data=data, key=key, **rest)
 

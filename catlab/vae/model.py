@@ -30,8 +30,8 @@ class Model:
     leak: float
     id_name: str
     active_dimensions: int
-    headers: tuple[str, ...] = ()  # all the training table's columns; format 1 kept none
-    # Formats 1 and 2 kept none of these four.
+    headers: tuple[str, ...] = ()  # all the training table's columns, if they were saved
+    # A saved model may lack these four.
     split: RowSplit | None = None
     given_settings: VAESettings | None = None  # with None where the preset chose the value
     given_roles: dict[str, str] | None = None  # those that the user corrected
@@ -44,7 +44,7 @@ class Model:
 
     @property
     def has_decoder(self) -> bool:
-        """A model that was saved in format 1 has none."""
+        """A saved model may have none."""
         return "output_kernel" in self.arrays
 
     @cached_property

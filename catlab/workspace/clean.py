@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from catlab import migrate
 from catlab.cache import MB, bounded_cache
 from catlab.clean import checking
 from catlab.clean.changes import changed_parquet, changed_texts, rewritten
@@ -56,12 +57,7 @@ def job_guesses(store: Store, job: str) -> pd.DataFrame:
 
 
 def _suspects(store: Store, job: str) -> pd.DataFrame:
-    found = clean_result(store, job, SUSPECTS)
-    if has_result(store, job, NOTES):
-        return found
-    against = found["against"].fillna("").replace("", "the rest of the row")
-    reasons = "the VAE finds it unlikely beside " + against  # its only evidence, at that time
-    return found.drop(columns="against").assign(kind="unlikely", reason=reasons)
+    return migrate.suspects(clean_result(store, job, SUSPECTS))
 
 
 class Corrections:

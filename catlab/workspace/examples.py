@@ -44,7 +44,7 @@ class Example:
 
 
 def _penguins() -> pd.DataFrame:
-    data = (files("catlab.tables") / "data" / "penguins.csv").read_bytes()
+    data = (files("catlab.table") / "data" / "penguins.csv").read_bytes()
     return pd.read_csv(BytesIO(data), dtype="str")
 
 

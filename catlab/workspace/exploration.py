@@ -56,13 +56,7 @@ class TabChoices:
         self._saved = deepcopy(self.choices)
 
     def _recall(self) -> Choices:
-        choices = unpack(Choices, self._workspace.recall(f"explore.{self._run}"))
-        if any(key.isdigit() for key in choices.segment_names):  # format 2 named one set only
-            job = self._workspace.find(SegmentJob(run=self._run, wanted=choices.segments or None))
-            total = len(load_segments(self._workspace.store, job.job).segments) if job else 0
-            names = choices.segment_names.items()
-            choices.segment_names = {f"{number}/{total}": name for number, name in names}
-        return choices
+        return unpack(Choices, self._workspace.recall(f"explore.{self._run}"))
 
 
 @dataclass(frozen=True, eq=False)

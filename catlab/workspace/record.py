@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from catlab.stored import check_format, unpack
-
 TABLE_SLOTS = ("main", "second", "attributes")
 
 
@@ -53,21 +51,6 @@ class Record:
     entries: list[Entry] = field(default_factory=list)  # the most recently used comes last
     choices: dict[str, dict[str, Any]] = field(default_factory=dict)  # what the pages remember
     example: str = "penguins"  # the built-in table that is in "main" while no other is
-
-    @classmethod
-    def from_stored(cls, saved: dict[str, Any]) -> "Record":
-        check_format(saved, "workspace")
-        record = unpack(cls, saved)
-        if saved["format"] == 1:  # it kept a refused file among the others, by a table id
-            for slot, upload in saved["uploads"].items():
-                in_use = record.tables[slot].id if slot in record.tables else ""
-                if upload["table_id"] != in_use:
-                    record.refused[slot] = record.uploads.pop(slot)
-        if saved["format"] <= 2:
-            record.example = "merchants"  # the only one there was
-            for slot in filter(record.tables.__contains__, TABLE_SLOTS):
-                record.keep(record.tables[slot], record.uploads.get(slot))
-        return record
 
     def enter(self, job: str, kind: str, table_name: str, synthetic: bool) -> Entry:
         """Make the job the most recently used. If it is here already, it keeps its number."""

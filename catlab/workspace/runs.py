@@ -214,7 +214,7 @@ def _are_sound(frames: np.ndarray, planned_epochs: int) -> bool:
 
 
 def _final_frame(run: Run, history: History) -> np.ndarray:
-    """A saved model has no frames, nor has a run of format 1 or 2. It shows where it ended."""
+    """A run with no frames, such as that of a saved model, shows where it ended."""
     vectors = run.embedding().vectors[frame_rows(run.spec.rows)]
     if vectors.shape[1] == 2:
         vectors = vectors / run.model().arrays["axis_scale"]

@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+from catlab import migrate
 from catlab.cache import forget
 from catlab.errors import CatlabError
 from catlab.files import fingerprint, read_bytes
 from catlab.server.job import TableSpec
 from catlab.server.store import Store, content_id, damaged, read_record
-from catlab.stored import pack
+from catlab.stored import pack, unpack
 from catlab.table.formats.limits import APP_LIMITS
 from catlab.table.formats.text import ReadOptions
 from catlab.table.reading import AUTOMATIC, read_table
@@ -45,7 +46,10 @@ class Visitor:
 
     @property
     def record(self) -> Record:
-        return read_record(self.store.visitor_path(self._token), Record.from_stored) or Record()
+        def build(saved: dict[str, Any]) -> Record:
+            return unpack(Record, migrate.workspace(saved, self.store.root / "jobs"))
+
+        return read_record(self.store.visitor_path(self._token), build) or Record()
 
     def touch(self) -> None:
         """Start the stored work's lifetime again."""

@@ -15,7 +15,8 @@ from catlab.maps.exports import figure_html
 from catlab.maps.plane import PLANE_SCRIPTS, on_plane
 from catlab.table.columns.colours import MISSING, Groups
 from catlab.theme.figures import PLOTLY_JS, to_json
-from catlab.ui.plot import SHARED_SCRIPTS
+from catlab.theme.scripts import DRAW_SCRIPT
+from catlab.ui.plot import PLOT_SCRIPT
 from catlab.vae.decoding.decoder import decoder_steps
 from catlab.vae.presets import PRESETS
 from tests.support import read
@@ -65,7 +66,9 @@ def page(loaded):
 
 def mount(page, script, figure, then=""):
     """Run a component as Streamlit does. The server answers each action with the same figure."""
-    scripts = "\n".join(map(source, [*SHARED_SCRIPTS, *PLANE_SCRIPTS, "ui/plane.js", script]))
+    scripts = "\n".join(
+        map(source, [DRAW_SCRIPT, PLOT_SCRIPT, *PLANE_SCRIPTS, "ui/plane.js", script])
+    )
     data = {"figure": to_json(figure), "answered": 0, "pixels": [810, 592]}
     page.evaluate(f"""async () => {{
         {scripts.replace("export default", "const component =")}

@@ -65,12 +65,6 @@ def test_a_float_is_a_float_whatever_the_fit_s_decimal_mark():
     assert column_of([1.234]).read_by(Conventions(thousands=".")).numbers() == [1.234]
 
 
-def test_format_1_shows_its_missing_tokens_by_its_levels():
-    column = column_of(["1", "NA"])
-    assert read(column.read_by(Conventions.of_format_1(["1", "NA", "A"])), "") == ["1", "NA"]
-    assert read(column.read_by(Conventions.of_format_1(["1", "", "2"])), "") == ["1", None]
-
-
 def test_unknown_conventions_are_refused():
     with pytest.raises(CatlabError, match="not a way to read"):
         Conventions(date_unit="weeks")

@@ -26,7 +26,6 @@ from catlab.table.parsing.dates import (
 )
 from catlab.table.parsing.numbers import (
     NO_VALUE,
-    NULLS,
     Numbers,
     means_no_value,
     parse_numbers,
@@ -85,16 +84,6 @@ class Conventions:
         ]:
             if value not in allowed:
                 raise CatlabError(f"{quote(value)} is not a way to read a column.")
-
-    @classmethod
-    def of_format_1(
-        cls, levels: Iterable[str] = (), thousands: str = ",", day_first: bool = True
-    ) -> "Conventions":
-        """A model of format 1 did not keep its missing tokens, but its levels show them."""
-        filled = [level for level in levels if level]
-        are_codes = bool(filled) and all(re.fullmatch(NUMERIC_CODE, level) for level in filled)
-        missing = sorted(NULLS - {r"\n"}) if are_codes else ["?"]
-        return cls(missing, thousands, day_first=day_first)
 
 
 def plain_levels(texts: pd.Index) -> pd.Index:

@@ -21,7 +21,7 @@ class Levels:
 
     names: list[str]
     shares: list[float]  # of the training table's rows, for each code
-    pooled: dict[str, int] = field(default_factory=dict)  # rows of each; formats 1 to 3 kept none
+    pooled: dict[str, int] = field(default_factory=dict)  # rows of each, if they were saved
 
     def __post_init__(self) -> None:
         if self.size - len(set(self.names)) not in (0, 1) or len(set(self.names)) < len(self.names):

@@ -65,7 +65,7 @@ class LevelInput(Input):
 
     levels: Levels
     spelt: bool = False  # whether spelling means something here, as it does not in a code
-    likeness: int | None = 76  # the percent of letters that make a respelling, if that is enough
+    likeness: int | None = None  # the percent of letters that make a respelling, if that is enough
     rare: IntArray | None = None  # checksums of the pooled levels; None if they were not kept
     blank_is_unknown: bool = False  # and not a level of its own
 
@@ -83,7 +83,6 @@ class LevelInput(Input):
             conventions=cls.kind.conventions(column),
             levels=levels,
             spelt=options.reads_words and can_be_misspelt(levels.names),
-            likeness=None,
             rare=np.unique(checksums(rare)) if 4 * len(rare) <= budget.room else None,
             blank_is_unknown=options.blank_is_unknown,
         )

@@ -110,7 +110,7 @@ class NumberInput(Input):
     kind: ClassVar[Kind] = KIND
 
     scale: Scale
-    quantiles: QuantileBins | None = None  # None in format 1, and if the column had no value
+    quantiles: QuantileBins | None = None  # None if none were saved, or the column had no value
     binned: bool = False  # whether the model also takes the number's bin, as a code
     blank_share: float = 0.0  # of the rows, if blanks have a bin of their own after the others
 

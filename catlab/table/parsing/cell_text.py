@@ -59,7 +59,7 @@ def cell_texts(values: pd.Index) -> pd.Index:
 def other_spellings(levels: Iterable[str], are_numbers: bool) -> dict[str, str]:
     """For levels that spell a value otherwise than `cell_text` does: its text, and the level.
 
-    Such levels come from a text file, or from a model saved in format 1 or 2. Unless the cells to
+    Such levels come from a text file, or from a saved model. Unless the cells to
     look up `are_numbers`, 1.10 and 1.1 stay apart, as two versions or two sections must.
     """
     known = dict.fromkeys(levels)

@@ -64,7 +64,7 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
         if key := workspace.progress(job).get("class_key"):
             st.caption(literal(" ".join(key)))
         st.code(encoder_snippet(name), wrap_lines=True)
-        _new_rows(workspace, form, entry, job, stem)
+        _new_rows(workspace, entry, job, stem)
     _own_rows(workspace, entry, encoding, width, stem)
     with st.expander("Repeat this comparison in Python"):
         _snippet(workspace, entry, encoding)
@@ -80,31 +80,17 @@ def _reads_target(comparison: CompareJob, encoding: str) -> bool:
     return ENCODINGS[encoding].reads_target(question.columns or (), question.on or "")
 
 
-def _used_shared_slot(workspace: Workspace, form: Form, comparison: Entry) -> bool:
-    """Format 2 had one slot for all comparisons. It stays with those that it was used in."""
-    if (shared := workspace.record.tables.get(NEW_ROWS)) is None:
-        return False
-    applied = (workspace.spec(each, ApplyJob) for each in workspace.entries(ApplyJob.kind()))
-    encoders = (
-        FitJob.load(workspace.store, job.encoder) for job in applied if job.table == shared.id
-    )
-    was_applied = any(encoder.comparison == comparison.job for encoder in encoders)
-    return was_applied or form.saved.get(NEW_ROWS) == shared.name
-
-
-def _new_rows(workspace: Workspace, form: Form, entry: Entry, encoder: Entry, stem: str) -> None:
+def _new_rows(workspace: Workspace, entry: Entry, encoder: Entry, stem: str) -> None:
     record, own = workspace.record, f"{NEW_ROWS}.{entry.job}"
-    is_unused = own not in record.tables and own not in record.refused
-    slot = NEW_ROWS if is_unused and _used_shared_slot(workspace, form, entry) else own
     st.markdown("**Apply to new rows**")
     file_input("A table with the same category columns", own, partial(workspace.upload, own))
-    reading_options(workspace, slot)
+    reading_options(workspace, own)
     encoding = workspace.spec(encoder, FitJob).encoding
     sides = new_entities.sides(workspace, entry, encoding)
     if sides:
         new_entities.ask(workspace, entry, sides)
     given = [own, *(new_entities.slot(side, entry) for side in sides)]
-    if (ref := record.tables.get(slot)) is None or not record.refused.keys().isdisjoint(given):
+    if (ref := record.tables.get(own)) is None or not record.refused.keys().isdisjoint(given):
         return
     entities = new_entities.given(workspace, entry, encoding)
     spec = ApplyJob(**asdict(workspace.table_spec(ref)), encoder=encoder.job, entities=entities)

@@ -5,7 +5,6 @@ import gzip
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
 from jinja2 import Environment
@@ -16,8 +15,7 @@ from catlab.settings import BAD_VALUE, public_specs
 from catlab.simulation.links import TOPICS, VIEWS, Screen, to_link
 from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
 from catlab.simulation.simulator import Simulator
-from catlab.theme.figures import PLOTLY_JS
-from catlab.theme.scripts import BROWSER_SCRIPT, packaged_text
+from catlab.theme.scripts import embedded, packaged_text
 from catlab.ui import plot, terms
 from catlab.ui.one_file.steps import WORDS, as_html, packed_lessons
 from catlab.ui.pages import PAGES
@@ -27,7 +25,7 @@ from catlab.ui.simulate.frames import CURVES, Book, make_frames
 
 COMPONENTS = ("ui/terms.js", "ui/simulate/sliders.js", "ui/simulate/picture.js")
 OWN = ("ui/one_file/steps.js", "ui/one_file/page.js", "ui/one_file/page.css")
-FILES = (*plot.SHARED_SCRIPTS, *components.NEEDS, *COMPONENTS, "ui/terms.css", *OWN)
+FILES = (plot.PLOT_SCRIPT, *components.NEEDS, *COMPONENTS, "ui/terms.css", *OWN)
 
 Progress = Callable[[float], object]
 
@@ -76,16 +74,13 @@ def one_file(
         "glossary": terms.entries(),
         "words": WORDS | {"badValue": BAD_VALUE},
     }
+    quoted = json.dumps(json.dumps(contents)).replace("<", r"\u003c")  # no </script> can end it
     page = Environment(autoescape=True).from_string(packaged_text("ui/one_file/page.html"))
     return page.render(
         title=PAGES["simulate"].question,
         terms=as_html(terms.line_of(*results.OTHER_TERMS)),
         explanation=as_html(results.how_it_works()),
-        contents=json.dumps(contents),
-        browser_check=packaged_text(BROWSER_SCRIPT),
-        library=PLOTLY_JS.read_text("utf-8"),
-        styles=[packaged_text(name) for name in FILES if name.endswith(".css")],
-        scripts=[_script(name) for name in FILES if name.endswith(".js")],
+        scripts=embedded(FILES, before=f"const contents = JSON.parse({quoted})", plotly=True),
     ).encode()
 
 
@@ -128,9 +123,3 @@ def _packed_frames(book: Book, simulator: Simulator) -> str:
 def _compressed(value: Any) -> str:
     zipped = gzip.compress(json.dumps(value).encode(), compresslevel=6, mtime=0)
     return base64.b64encode(zipped).decode()
-
-
-def _script(name: str) -> str:
-    """A component becomes a function of its file's name, such as `slidersComponent`."""
-    function = f"function {PurePath(name).stem}Component"
-    return packaged_text(name).replace("export default function ", function)
