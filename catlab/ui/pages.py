@@ -1,4 +1,4 @@
-"""The pages, in the order of the story. Each has a script of its name in `pages/`."""
+"""The pages, in the order of their rank. Each has a script of its name in `pages/`."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ class Page(NamedTuple):
     icon: str
     question: str = ""
     about: str = ""
+    menu: str = ""  # of the navigation, for a page that is not in its bar
     is_listed: bool = True  # in the navigation
 
 
@@ -27,11 +28,6 @@ PAGES = {
         "Who is near whom?",
         "t-SNE and PCA maps, neighbours, regions and segments. Export the embedding.",
     ),
-    "decode": Page(
-        ":material/sync_alt:",
-        "What has the VAE understood?",
-        "Decode rows, interpolate between them and sample new ones.",
-    ),
     "simulate": Page(
         ":material/tune:",
         "What do unseen categories do?",
@@ -42,15 +38,23 @@ PAGES = {
         "Which encoding wins on my data?",
         "Cross-validate them all, and export an encoder that copes with new categories.",
     ),
-    "clean": Page(
-        ":material/cleaning_services:",
-        "Which cells need mending?",
-        "Find the cells that look wrong, fill the blanks, and download the corrected table.",
-    ),
     "lessons": Page(
         ":material/school:",
         "Which lesson shall I take?",
         "Two lessons of 50 minutes, which you can follow alone.",
+        menu="More",
+    ),
+    "decode": Page(
+        ":material/sync_alt:",
+        "What has the VAE understood?",
+        "Decode rows, interpolate between them and sample new ones.",
+        menu="More",
+    ),
+    "clean": Page(
+        ":material/cleaning_services:",
+        "Which cells need mending?",
+        "Find the cells that look wrong, fill the blanks, and download the corrected table.",
+        menu="More",
     ),
     "solutions": Page(":material/key:", "What are the solutions?", is_listed=False),
 }

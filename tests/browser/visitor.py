@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from catlab.ui.pages import PAGES
+
 PATIENCE = 120_000
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 MAP = ".st-key-latent_map .js-plotly-plot"
@@ -49,7 +51,9 @@ class Visitor:
         return found.text_content()
 
     def go(self, name):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+        if menu := PAGES[name.lower()].menu:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).click()
+        self.page.locator("[data-testid^=stTopNav][href]").filter(has_text=name).click()
         self.page.wait_for_url(f"**/{name.lower()}*")
         self.settle()
 
