@@ -184,7 +184,7 @@ INTRODUCTION = """\
 # Glossary
 
 These are the words that catlab uses. In the app, a word with a dotted line under it gives the same
-two sentences when you click it, tap it, or reach it with Tab and press Enter.
+two sentences when you point at it, tap it, or reach it with Tab and press Enter.
 
 This page is written from `catlab/glossary.py`, by `python -m catlab.glossary`.
 """

@@ -21,16 +21,16 @@ def test_each_term_has_two_sentences_and_an_address_of_its_own():
 
 
 @pytest.mark.parametrize(
-    ("text", "names", "expected"),
+    ("text", "expected"),
     [
-        ("Epochs, epochs", ["epoch", "AUC"], "[Epochs](#term-epoch), epochs"),
-        ("KL weight × KL", ["KL", "KL weight"], "[KL weight](#term-kl-weight) × [KL](#term-kl)"),
-        (literal("A t-SNE map"), ["t-SNE"], r"A [t\-SNE](#term-t-sne) map"),
-        ("0.7±0.1", ["±"], "0.7[±](#term-plus-minus)0.1"),
-        ("is cross-fitted", ["cross-fitting"], "is [cross-fitted](#term-cross-fitting)"),
-        ("unfolded `fold` $fold$", ["fold"], "unfolded `fold` $fold$"),
-        (literal('"level" or sea_level'), ["level"], literal('"level" or sea_level')),
+        ("Epochs, epochs", "[Epochs](#term-epoch), epochs"),
+        ("KL weight × KL", "[KL weight](#term-kl-weight) × [KL](#term-kl)"),
+        (literal("A t-SNE map"), r"A [t\-SNE](#term-t-sne) map"),
+        ("0.7±0.1", "0.7[±](#term-plus-minus)0.1"),
+        ("is cross-fitted", "is [cross-fitted](#term-cross-fitting)"),
+        ("unfolded `fold` $fold$", "unfolded `fold` $fold$"),
+        (literal('"level" or sea_level'), literal('"level" or sea_level')),
     ],
 )
-def test_the_first_mention_is_explained(text, names, expected):
-    assert explained(text, *names) == expected
+def test_the_first_mention_is_explained(text, expected):
+    assert explained(text) == expected

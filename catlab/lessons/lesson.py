@@ -65,7 +65,7 @@ class Lesson:
     name: str  # its file's
     title: str
     about: str
-    terms: list[str] = field(default_factory=list)  # of the glossary, to be explained on a click
+    terms: list[str] = field(default_factory=list)  # of the glossary, to list above the solutions
     run: Parameters = field(default_factory=dict)  # what every step's `run` starts from
     steps: list[Prediction]
     tasks: list[Task] = field(default_factory=list)

@@ -17,7 +17,7 @@ from catlab.ui import plot
 from catlab.ui.downloads import download, download_table, table_stem
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
-from catlab.ui.terms import explained, meaning, show_terms
+from catlab.ui.terms import explained, meaning
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action
 from catlab.wording import count
@@ -102,7 +102,7 @@ def show_validation_scores(report: pd.DataFrame) -> None:
 
 
 def show_check(workspace: Workspace) -> None:
-    job = finished_job(workspace, "Check the table", explained(CHECKING, "VAE"))
+    job = finished_job(workspace, "Check the table", explained(CHECKING))
     review = Corrections(workspace, job.job)
     if review.is_outdated:
         st.info(OUTDATED)
@@ -120,7 +120,6 @@ def show_check(workspace: Workspace) -> None:
     if has_result(workspace.store, job.job, SCORES):
         with st.expander("How well the VAE knows each column"):
             show_validation_scores(clean_result(workspace.store, job.job, SCORES))
-        show_terms("VAE", "level")
 
 
 def _of_one_kind(form: Form, cells: pd.DataFrame) -> pd.DataFrame:
@@ -198,7 +197,7 @@ def show_fill(workspace: Workspace) -> None:
         return
     if not clean_job(workspace, ref).run:
         check_guessable(table)
-    job = finished_job(workspace, "Fill the blanks", explained(FILLING, "VAE")).job
+    job = finished_job(workspace, "Fill the blanks", explained(FILLING)).job
     if not has_result(store, job, GUESSES):
         raise CatlabError(clean_result(store, job, NOTES)["note"][0].removeprefix(ONLY_COUNTED))
     review = Corrections(workspace, job)
@@ -213,7 +212,7 @@ def show_fill(workspace: Workspace) -> None:
             "Filled cells are coloured. A number has the range that holds it with a chance of 80%. "
             "A level has the chance that it is right, in orange if that is under 50%."
         )
-        st.caption(explained(about, "level"))
+        st.caption(explained(about))
         downloads(workspace, review)
 
 

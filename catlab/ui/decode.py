@@ -165,10 +165,10 @@ def show_interpolation(workspace: Workspace) -> None:
         about = (
             "The line ends at the two rows' reconstructions. The rows themselves stand beside them:"
         )
-        st.markdown(explained(about, "reconstruction"))
+        st.markdown(explained(about))
         st.dataframe(line.beside(*ends, step), height="content", row_height=28)
         summaries = "**From:** {} **To:** {}".format(*map(reconstruction_summary, ends))
-        st.caption(explained(summaries, "level"))
+        st.caption(explained(summaries))
         folded(
             "Where each column changes", "strips", lambda: _strips(interpolation_strips(line, step))
         )
@@ -193,8 +193,7 @@ def _path(decoding: Decoding, found: Map, colour: str, start: int, end: int, ste
         about += (
             f" It has {decoding.run.settings.latent_size} dimensions, seen here by {found.name}."
         )
-    terms = "interpolation", "latent space", "PCA", "t-SNE"
-    st.caption(f"{explained(about, *terms)} Coloured by {literal(colour)}.")
+    st.caption(f"{explained(about)} Coloured by {literal(colour)}.")
 
 
 @bounded_cache(16, key=lambda decoding, found, colour: (decoding, found.key, colour))
@@ -245,7 +244,7 @@ def _settings(form: Form, run: Run) -> SampleSettings:
             "source", label, list(SOURCES), st.radio, format_func=SOURCES.get, help=how
         )
     else:
-        st.caption(explained(ONLY_THE_PRIOR, "prior"))
+        st.caption(explained(ONLY_THE_PRIOR))
     rows = replace(spec["rows"], high=MAX_ROWS)
     return SampleSettings(
         rows.check(form.number("rows", rows)), form.number("seed", spec["seed"]), source
@@ -261,7 +260,7 @@ def _verdict(likeness: Likeness) -> None:
         f"0.5 is guessing. On real rows with each column shuffled, it gets "
         f"{likeness.shuffled_auc:.2f}."
     )
-    (st.warning if likeness.is_poor else st.markdown)(explained(verdict, "sample", "AUC"))
+    (st.warning if likeness.is_poor else st.markdown)(explained(verdict))
 
 
 def _way_out(workspace: Workspace, entry: Entry, run: Run, settings: SampleSettings) -> None:
@@ -288,7 +287,7 @@ def _way_out(workspace: Workspace, entry: Entry, run: Run, settings: SampleSetti
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         action(f"Train deep with latent size {ROOMY_SIZE}", train)
-        st.caption(explained(why, "preset", "latent size"))
+        st.caption(explained(why))
 
 
 def _pairs(likeness: Likeness) -> None:
@@ -308,8 +307,7 @@ def show_kl_weights(workspace: Workspace) -> None:
     entry, decoding, form, _, picture = open_tab(workspace)
     run = decoding.run
     with picture, st.container(gap="xsmall"):
-        terms = "VAE", "loss", "reconstruction", "KL weight", "KL", "prior"
-        st.markdown(explained(ABOUT, *terms))
+        st.markdown(explained(ABOUT))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             button = st.container(width="content")
             with st.popover("Weights"):
@@ -352,12 +350,12 @@ def _weights(form: Form) -> dict[str, float]:
 
 def _plane(decoding: Decoding, weight: float, colour: str) -> None:
     use, key = decoding.latent_use(), f"kl.{decoding.file}"
-    st.markdown(explained(f"**Weight {weight:g}: {use.name.lower()}**", "collapse"))
+    st.markdown(explained(f"**Weight {weight:g}: {use.name.lower()}**"))
     if isinstance(decoding.map(), Plane):
         plane.show(_figure(decoding, colour), decoding, key, has_readout=False)
     else:
         plot.show(_figure(decoding, colour), key)
-    st.markdown(explained(f"{use.summary} {use.reconstruction}", "level"))
+    st.markdown(explained(f"{use.summary} {use.reconstruction}"))
 
 
 @bounded_cache(12)

@@ -40,7 +40,7 @@ def open_page(script: str, title: str | None = None) -> Workspace:
     name = Path(script).stem
     st.html(STYLE)
     header = st.container(horizontal=True, vertical_alignment="bottom")
-    question = terms.explained(title or PAGES[name].question, "VAE")
+    question = terms.explained(title or PAGES[name].question)
     header.title(question, anchor=False, width="stretch")
     scripts = header.container(key="scripts", width=1)
     with scripts:
@@ -74,7 +74,10 @@ def open_page(script: str, title: str | None = None) -> Workspace:
 def _navigation(folder: Path) -> st.Page:
     st.set_page_config(page_icon=":material/category:", layout="wide")
     st.session_state[NAVIGATED] = True
-    return st.navigation([copy(page) for page in _pages(folder)], position="top")
+    menus: dict[str, list[st.Page]] = {}
+    for about, page in zip(PAGES.values(), _pages(folder), strict=True):
+        menus.setdefault(about.menu, []).append(copy(page))
+    return st.navigation(menus, position="top")
 
 
 @cache

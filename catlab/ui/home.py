@@ -45,7 +45,7 @@ WAYS_IN = [
 
 
 def introduction() -> None:
-    st.markdown(explained(INTRODUCTION, "category", "VAE", "encoding"))
+    st.markdown(explained(INTRODUCTION))
 
 
 def picture() -> None:
@@ -62,7 +62,7 @@ def ways_in() -> None:
         with st.container(border=True, gap=None, key=f"way-{way.page}"):
             page, icon = f"pages/{way.page}.py", PAGES[way.page].icon
             st.page_link(page, label=way.label, icon=icon, query_params=way.link, width="stretch")
-            st.caption(explained(way.about, "Parquet"))
+            st.caption(explained(way.about))
     label = "New to all this? Take a guided lesson"
     st.page_link("pages/lessons.py", label=label, icon=PAGES["lessons"].icon)
 
@@ -73,4 +73,4 @@ def pages() -> None:
             if page.about:
                 with st.container(gap=None):
                     st.page_link(f"pages/{name}.py", label=f"**{name.title()}**", icon=page.icon)
-                    st.caption(explained(page.about, "loss", "PCA", "t-SNE", "embedding"))
+                    st.caption(explained(page.about))

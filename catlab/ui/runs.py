@@ -60,7 +60,7 @@ def choose_run(
         if everything:
             watch_training(workspace, everything[0])
         ref = workspace.table_ref()
-        st.info(explained(f"{why}, and you have not trained one yet.", "embedding"))
+        st.info(explained(f"{why}, and you have not trained one yet."))
         label, settings = f"Train one on {ref.name}", VAESettings(default_preset(ref.id))
         action(label, lambda: workspace.train(ref, settings), type="primary")
         st.stop()

@@ -43,10 +43,16 @@ export default function ({ data, parentElement }) {
     if (event.key === "Tab" && isOpen()) note.hidePopover()
   }
 
+  // The browser shows a link's title when the pointer rests on it.
+  function onHover({ target }) {
+    if (target.hash in meanings) target.title = meanings[target.hash][1]
+  }
+
   parentElement.listening?.abort()
   const listening = (parentElement.listening = new AbortController())
   const options = { capture: true, signal: listening.signal }
   addEventListener("click", explain, options)
+  addEventListener("pointerover", onHover, options)
   addEventListener("keydown", onKey, options)
   addEventListener("scroll", () => isOpen() && place(note, note.link), options)
   return () => listening.abort()

@@ -1,14 +1,12 @@
 """The glossary on the pages.
 
 A term is a Markdown link to `#term-…`, so it can stand in any sentence, caption, alert or heading.
-`terms.js` catches a click or a key on such a link, and shows the term's two sentences beside it.
+`explained` finds the terms in a text, and `terms.js` shows a term's two sentences beside its link.
 """
 
 import json
 import re
 from functools import cache
-
-import streamlit as st
 
 from catlab.cache import bounded_cache
 from catlab.glossary import GLOSSARY, OTHER_FORMS, heading
@@ -17,32 +15,28 @@ from catlab.ui.text import JOINER
 
 # Links, code and formulas, and the names that `wording.quote` has marked as the user's.
 LEFT_ALONE = r'(?<!\\)\[[^\[\]]*\]\([^)]*\)|(?<!\\)`[^`]*`|(?<!\\)\$[^$]*\$|"[^"]*"'
-
-
-def term(name: str, shown: str | None = None) -> str:
-    """Markdown for one term of the glossary, spelt as `shown`."""
-    return f"[{shown or name}]({address(name)})"
+# Each spelling with its term. The longest come first, so that "KL weight" is not taken for "KL".
+FORMS = sorted(
+    ((form, name) for name in GLOSSARY for form in (name, *OTHER_FORMS.get(name, ()))),
+    key=lambda each: -len(each[0]),
+)
 
 
 @bounded_cache(2_000)
-def explained(markdown: str, *names: str) -> str:
-    """The same Markdown, with the first mention of each of these terms made to explain itself.
+def explained(markdown: str) -> str:
+    """The same Markdown, with the first mention of each term of the glossary made a link.
 
-    A term that is not mentioned is passed over. The text may have been through `literal`.
+    The text may have been through `literal`.
     """
-    for name in sorted(names, key=len, reverse=True):  # "KL weight" before "KL"
-        if found := next((each for each in mentions(name).finditer(markdown) if each[1]), None):
-            markdown = markdown[: found.start()] + term(name, found[1]) + markdown[found.end() :]
-    return markdown
+    met = set()
 
+    def link(found: re.Match[str]) -> str:
+        if found.lastindex is None or (name := FORMS[found.lastindex - 1][1]) in met:
+            return found[0]
+        met.add(name)
+        return f"[{found[0]}]({address(name)})"
 
-def show_terms(*names: str) -> None:
-    """A line of terms, for those that stand in a chart, a table or a widget's label."""
-    st.caption(line_of(*names))
-
-
-def line_of(*names: str) -> str:
-    return "What these mean: " + " · ".join(map(term, names))
+    return _mentions().sub(link, markdown)
 
 
 def meaning(name: str) -> str:
@@ -69,9 +63,10 @@ def address(name: str) -> str:
 
 
 @cache
-def mentions(name: str) -> re.Pattern[str]:
-    """Its first group is a mention of the term. What it matches without that is to be skipped."""
+def _mentions() -> re.Pattern[str]:
+    """A group for each of `FORMS`. What it matches without one is to be left alone."""
     escapes = rf"[\\{JOINER}]*"
-    forms = [escapes.join(map(re.escape, form)) for form in (name, *OTHER_FORMS.get(name, ()))]
-    word = rf"(?<![^\W_])(?<!\\_)((?:{'|'.join(forms)})(?:e?s)?)(?![^\W_]|\\_)"
-    return re.compile(f"{LEFT_ALONE}|{'(±)' if name == '±' else word}", re.IGNORECASE)
+    spelt = [escapes.join(map(re.escape, form)) for form, _ in FORMS]
+    words = "|".join(f"({each}(?:e?s)?)" for each in spelt[:-1])
+    whole_word = rf"(?<![^\W_])(?<!\\_)(?:{words})(?![^\W_]|\\_)"
+    return re.compile(f"{LEFT_ALONE}|{whole_word}|({spelt[-1]})", re.IGNORECASE)  # the last is ±

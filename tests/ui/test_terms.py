@@ -1,7 +1,5 @@
 """A page that uses one of the field's words also explains it."""
 
-import re
-
 import pytest
 
 from catlab.ui import terms
@@ -18,21 +16,18 @@ PROSE = ("title", "subheader", "markdown", "caption", "info", "success", "warnin
 
 
 def texts_in(block):
-    """All that is on screen at first: of an expander or a popover, only its label."""
+    """The prose that is on screen at first."""
     for each in block.children.values():
         if each.type in PROSE:
             yield each.value
-        yield getattr(each, "label", None) or ""
-        if each.type == "button_group":
-            yield from each.options
         if hasattr(each, "children") and each.type not in ("expander", "popover"):
             yield from texts_in(each)
 
 
 def unexplained(app):
     text = "\n".join(texts_in(app.main))
-    used = [name for name in NEEDED if any(each[1] for each in terms.mentions(name).finditer(text))]
-    return set(used) - {name for name in used if re.search(rf"\({terms.address(name)}\)", text)}
+    used = [name for name in NEEDED if f"({terms.address(name)})" in terms.explained(text)]
+    return {name for name in used if f"({terms.address(name)})" not in text}
 
 
 @pytest.mark.parametrize("name", ["home", "data", "train", "explore", "decode", "clean", "lessons"])

@@ -11,9 +11,9 @@ from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.encoders.explanation import Explanation, explain
 from catlab.ui import plot
 from catlab.ui.compare import new_entities
-from catlab.ui.compare.new_entities import explained
 from catlab.ui.form import Form
 from catlab.ui.jobs import finished
+from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.wording import count, quote
 from catlab.workspace.record import Entry

@@ -23,11 +23,11 @@ from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.server.job import TableSpec
 from catlab.table.table import Table
 from catlab.ui.compare import new_entities
-from catlab.ui.compare.new_entities import explained
 from catlab.ui.data.table import reading_options
 from catlab.ui.downloads import download, download_table, table_stem
 from catlab.ui.form import Form
 from catlab.ui.jobs import finished
+from catlab.ui.terms import explained
 from catlab.ui.text import bullets, literal
 from catlab.ui.widgets import action, file_input
 from catlab.wording import count

@@ -6,21 +6,11 @@ import streamlit as st
 
 from catlab.comparison.jobs import CompareJob, NewEntities
 from catlab.encoders.encodings import ENCODINGS
-from catlab.ui import terms
 from catlab.ui.data.table import reading_options
 from catlab.ui.text import literal
 from catlab.ui.widgets import action, file_input
 from catlab.workspace.record import Entry
 from catlab.workspace.workspace import Workspace
-
-TERMS = (
-    *("AUC", "R²", "±", "fold", "level", "unseen category", "cross-fitting", "leakage"),
-    *("smoothing M", "prior", "n-gram", "embedding", "VAE", "Parquet"),
-)
-
-
-def explained(markdown: str) -> str:
-    return terms.explained(markdown, *TERMS)
 
 
 def sides(workspace: Workspace, comparison: Entry, encoding: str) -> list[str]:

@@ -15,10 +15,10 @@ from catlab.table.review import summarise
 from catlab.table.table import Table
 from catlab.ui import plot, terms
 from catlab.ui.compare import controls, explain, export
-from catlab.ui.compare.new_entities import explained
 from catlab.ui.downloads import download_table
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
+from catlab.ui.terms import explained
 from catlab.ui.text import bullets, literal, show_warnings, showing_errors
 from catlab.ui.widgets import bound, confirm, figure_table
 from catlab.wording import figure, listing
@@ -68,7 +68,7 @@ def show_comparison(workspace: Workspace, ref: TableRef, asked: CompareJob | Non
 
 
 def _preview(table: Table, asked: CompareJob | None) -> None:
-    st.markdown(terms.explained(INTRODUCTION, "encoding", "level", "target"))
+    st.markdown(terms.explained(INTRODUCTION))
     if asked and asked.question.columns:
         with showing_errors():
             means = level_means(table, asked.question, asked.question.columns[0])
@@ -146,7 +146,6 @@ def _scores(workspace: Workspace, entry: Entry, results: Results) -> None:
     plot.show(comparison_scores(results, VIEWS[view]), "scores")
     reading = READING[view].format(metric=METRICS[results.metric].name, unseen=results.unseen_share)
     st.caption(explained(reading))
-    terms.show_terms("one-hot", "target encoding", "informed encoding", "leakage")
     encodings = [ENCODINGS[encoding] for encoding in results.ranked]
     with st.expander("What each encoding is"):
         st.markdown(explained("\n".join(f"- **{each.name}.** {each.about}" for each in encodings)))

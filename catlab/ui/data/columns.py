@@ -12,7 +12,7 @@ from catlab.table.charts import Distribution, distribution
 from catlab.table.review import ColumnSummary, review, summarise
 from catlab.table.table import Table
 from catlab.ui import plot
-from catlab.ui.terms import term
+from catlab.ui.terms import explained
 from catlab.wording import count
 from catlab.workspace.examples import example_of
 from catlab.workspace.record import TableRef
@@ -47,13 +47,13 @@ def related_pairs(workspace: Workspace, ref: TableRef) -> None:
     if not (pairs := _pairs(ref, table)):
         return
     st.subheader("Which columns go together?", anchor=False)
-    about = f"The pairs with the strongest {term('association')}: 0 is unrelated, and 1 means that "
+    about = "The pairs with the strongest association: 0 is unrelated, and 1 means that "
     about += "one column gives the other away."
     if len(table) > associations.ROWS:
         about += f" It is measured on {associations.ROWS:,} random rows."
     if len(associations.related_columns(table)) > associations.MAX_COLUMNS:
         about += f" Only the first {associations.MAX_COLUMNS} columns are compared."
-    st.caption(about)
+    st.caption(explained(about))
     left, right = st.columns(2, gap="large")
     with right:
         pair = st.selectbox(

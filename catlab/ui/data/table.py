@@ -13,7 +13,7 @@ from catlab.table.kinds import ROLES
 from catlab.table.reading import AUTOMATIC
 from catlab.table.table import Table
 from catlab.ui.data.columns import overview
-from catlab.ui.terms import explained, term
+from catlab.ui.terms import explained
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
 from catlab.ui.widgets import bound, confirm, file_input, showing
 from catlab.wording import count
@@ -26,7 +26,6 @@ FIELDS = ("separator", "header_row", "decimal", "sheet", "encoding")
 
 PREVIEW_ROWS = 100
 NOTES_SHOWN = 3
-TERMS = ("level", "pooled", "role", "preset", "embedding", "Parquet")  # that a note may use
 
 
 def reading_options(workspace: Workspace, slot: str, then: Callable[[], object] = int) -> None:
@@ -147,9 +146,9 @@ def table_names(workspace: Workspace, slot: str) -> dict[str, str]:
 def notes(workspace: Workspace, ref: TableRef) -> None:
     found = overview(ref, workspace.table(ref)).notes
     if found:
-        st.info(explained(bullets(found[:NOTES_SHOWN]), *TERMS))
+        st.info(explained(bullets(found[:NOTES_SHOWN])))
     if more := found[NOTES_SHOWN:]:
-        st.expander(count(len(more), "more note")).markdown(explained(bullets(more), *TERMS))
+        st.expander(count(len(more), "more note")).markdown(explained(bullets(more)))
 
 
 def preview(workspace: Workspace, ref: TableRef) -> None:
@@ -171,7 +170,7 @@ def treatments(workspace: Workspace, ref: TableRef) -> None:
         "keeps every level, and scales numbers from their minimum to their maximum."
     )
     with st.expander("What a model does with each role"):
-        st.markdown(explained(about, "preset", "pooled"))
+        st.markdown(explained(about))
 
 
 def role_editor(workspace: Workspace, slot: str) -> None:
@@ -201,9 +200,7 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             workspace.set_roles(slot, changes)
 
     st.caption(
-        f"Each column has a {term('role')}, which a double click changes, and a "
-        f"{term('distribution')}. A column of {term('category', 'categories')} has a bar for each "
-        f"{term('level')}."
+        explained("Each column has a role, which a double click changes, and a distribution.")
     )
     show_deferred("roles")
     st.data_editor(

@@ -17,7 +17,7 @@ from catlab.table.columns.colours import IN_LEGEND
 from catlab.table.columns.facets import NO_VALUE, LevelFacet, QuantityFacet, TagFacet, TextFacet
 from catlab.ui.explore.state import EXPORT, open_panel, open_row_panel
 from catlab.ui.explore.views import VIEWS, current_view, views_of
-from catlab.ui.terms import term
+from catlab.ui.terms import explained
 from catlab.ui.text import show_warnings, showing_errors
 from catlab.ui.widgets import bound, number_input, take_link
 from catlab.workspace.exploration import Exploration
@@ -88,7 +88,7 @@ def _tsne_settings(exploration: Exploration) -> None:
 
     chosen, others = exploration.choices.tsne, specs(TSNESettings)
     spec = others.pop("exaggeration")
-    st.markdown(f"**{term('t-SNE')}**")
+    st.markdown(explained("**t-SNE**"))
     bound(
         st.slider,
         spec.label,

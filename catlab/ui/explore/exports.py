@@ -40,7 +40,7 @@ def _embedding(exploration: Exploration) -> None:
         f"**The embedding:** {size} numbers for each of {count(rows, 'row')}, "
         "in the table's order, as CSV or Parquet."
     )
-    st.markdown(explained(about, "embedding", "Parquet"))
+    st.markdown(explained(about))
     metadata = run.embedding().metadata
     with st.container(horizontal=True, gap="xsmall"):
         for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:

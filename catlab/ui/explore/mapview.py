@@ -13,14 +13,13 @@ from catlab.theme.figures import Figure, plain, to_json
 from catlab.ui import plane, plot
 from catlab.ui.downloads import run_stem
 from catlab.ui.explore.state import open_panel, open_panel_name, open_row_panel
-from catlab.ui.terms import explained, show_terms
+from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.workspace.exploration import Exploration
 from catlab.workspace.maps import kept
 
 MAP, ANSWERED, PIXELS = "latent_map", "latent_map.answered", "latent_map.pixels"
 USUAL_PIXELS, BESIDE_READOUT = (880, 540), (580, 540)
-TERMS = "latent space", "prior", "decoder", "t-SNE", "PCA", "LDA", "neighbour"
 MATCHES_MARKED = 100  # more than these stand out by dimming the rest
 
 
@@ -54,8 +53,7 @@ def show(exploration: Exploration, found: Map) -> None:
     }
     picture, below = st.container(), st.container(gap=None)
     with below:
-        st.caption(explained(f"**{literal(title)}.** {literal(facts)}", *TERMS))
-        show_terms("t-SNE", "PCA", "level", "segment")
+        st.caption(explained(f"**{literal(title)}.** {literal(facts)}"))
         is_plane = isinstance(found, Plane)
         data["decoder"] = plane.send_decoder(exploration.decoding if is_plane else None, MAP)
     with picture:

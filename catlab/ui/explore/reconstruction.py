@@ -40,14 +40,12 @@ def show(exploration: Exploration, found: Map) -> None:
 def _posterior(mu: FloatArray, sigma: FloatArray) -> None:
     st.markdown(f"**μ** = ({mu[0]:z.2f}, {mu[1]:z.2f}), **σ** = ({sigma[0]:.2g}, {sigma[1]:.2g})")
     about = "The encoder's posterior: a centre μ and a spread σ. The ellipses are at σ and 2σ."
-    st.caption(explained(about, "encoder", "posterior"))
+    st.caption(explained(about))
 
 
 def _reconstruction(decoding: Decoding, row: int, title: str = "Its reconstruction.") -> None:
     cells = decoding.reconstruct(row)
-    st.markdown(
-        explained(f"**{title}** {reconstruction_summary(cells)}", "reconstruction", "level")
-    )
+    st.markdown(explained(f"**{title}** {reconstruction_summary(cells)}"))
     widths = {
         "column": 125,
         "the row": 95,
@@ -59,7 +57,7 @@ def _reconstruction(decoding: Decoding, row: int, title: str = "Its reconstructi
 
 def _line(exploration: Exploration, decoding: Decoding, start: int, end: int) -> None:
     about = "The ends of an interpolation decode to reconstructions, not to the rows themselves."
-    st.caption(explained(about, "interpolation", "reconstruction"))
+    st.caption(explained(about))
     action(
         "Remove the line", partial(setattr, exploration.choices, "line_from", None), size="small"
     )

@@ -50,11 +50,7 @@ def neighbours(exploration: Exploration, found: Map) -> None:
     edits = {} if exploration.moved is None else exploration.choices.edits
     if edits:
         st.caption(literal(f"As it would be with another {listing(edits)}."))
-    st.caption(
-        explained(
-            "The row, then its nearest neighbours in the embedding.", "neighbour", "embedding"
-        )
-    )
+    st.caption(explained("The row, then its nearest neighbours in the embedding."))
     _neighbour_table(exploration, near)
     shared = lookup.shared_levels(exploration.table, near, edits)
     if len(everyone := shared[shared["neighbours"] == 1]):

@@ -26,9 +26,7 @@ from catlab.workspace.exploration import Exploration
 def show(exploration: Exploration, found: Map) -> None:
     if (job := exploration.segments_job) is None:
         st.markdown(
-            explained(
-                "Split the rows into a few segments, each with a name and a profile.", "segment"
-            )
+            explained("Split the rows into a few segments, each with a name and a profile.")
         )
         action("Find segments", partial(exploration.find_segments, 0), type="primary")
         return

@@ -40,7 +40,7 @@ def _two_runs(exploration: Exploration, others: dict[str, Entry]) -> None:
         "Each loss has its own axis: losses under different presets or KL weights measure "
         "different things. Quality can always be compared."
     )
-    st.caption(explained(about, "loss", "preset", "KL weight"))
+    st.caption(explained(about))
     runs = [Run(workspace.store, each.job) for each in entries]
     maps = [ready_map(workspace, each) for each in runs]
     if maps[0].name != maps[1].name:

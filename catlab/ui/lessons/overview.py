@@ -40,7 +40,7 @@ def solutions() -> None:
                 for step in lesson.steps
             ]
             st.table(rows, border="horizontal", hide_index=True)
-            terms.show_terms(*lesson.terms)
+            st.caption(terms.explained(" · ".join(lesson.terms)))
             for task in lesson.tasks:
                 _solution(lesson, task)
 
@@ -54,8 +54,8 @@ def _readable_lessons() -> list[Lesson]:
 
 def _card(lesson: Lesson, progress: Progress | None) -> None:
     done = [step for step in lesson.in_order if progress and progress.answer(step) is not None]
-    st.subheader(terms.explained(lesson.title, *lesson.terms), anchor=False)
-    st.markdown(terms.explained(lesson.about, *lesson.terms))
+    st.subheader(terms.explained(lesson.title), anchor=False)
+    st.markdown(terms.explained(lesson.about))
     with st.container(horizontal=True, vertical_alignment="center"):
         following = next((step for step in lesson.in_order if step not in done), lesson.steps[0])
         label = "Start" if following is lesson.steps[0] else "Go on"
@@ -79,9 +79,9 @@ def _card(lesson: Lesson, progress: Progress | None) -> None:
 
 def _solution(lesson: Lesson, task: Task) -> None:
     st.subheader(f"{lesson.position(task)}: {task.title}", anchor=False)
-    st.markdown(terms.explained(task.intro, *lesson.terms))
+    st.markdown(terms.explained(task.intro))
     settings = ", ".join(f"`{key} = {value}`" for key, value in task.solution.items())
-    st.markdown(terms.explained(f"**One solution:** {settings}. {task.why}", *lesson.terms))
+    st.markdown(terms.explained(f"**One solution:** {settings}. {task.why}"))
     st.page_link(
         f"pages/{task.page}.py",
         label="Open the task, solved",

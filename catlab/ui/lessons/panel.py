@@ -72,7 +72,7 @@ def _panel(visit: Visit, key: str) -> Iterator[None]:
     lesson, step = visit.lesson, visit.step
     with st.container(key=key, border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-            title = terms.explained(lesson.title, *lesson.terms)
+            title = terms.explained(lesson.title)
             st.caption(f"{title} · {lesson.position(step)}", width="stretch")
             with st.popover("Link", type="tertiary", icon=":material/link:"):
                 st.caption("This step's link. It reveals nothing of your work.")
@@ -158,4 +158,4 @@ def _set_up_again(visit: Visit) -> None:
 
 
 def _say(lesson: Lesson, markdown: str) -> None:
-    st.markdown(terms.explained(markdown, *lesson.terms))
+    st.markdown(terms.explained(markdown))

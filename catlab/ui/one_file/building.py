@@ -78,7 +78,6 @@ def one_file(
     page = Environment(autoescape=True).from_string(packaged_text("ui/one_file/page.html"))
     return page.render(
         title=PAGES["simulate"].question,
-        terms=as_html(terms.line_of(*results.OTHER_TERMS)),
         explanation=as_html(results.how_it_works()),
         scripts=embedded(FILES, before=f"const contents = JSON.parse({quoted})", plotly=True),
     ).encode()

@@ -42,8 +42,8 @@ def fits_in_file(lesson: Lesson, whole: Scenario) -> bool:
 
 
 @lru_cache(maxsize=1_000)
-def as_html(markdown: str, explained: tuple[str, ...] = ()) -> str:
-    return str(MARKDOWN.render(terms.explained(markdown, *explained)))
+def as_html(markdown: str) -> str:
+    return str(MARKDOWN.render(terms.explained(markdown)))
 
 
 def _is_held(link: Parameters, whole: Scenario) -> bool:
@@ -58,7 +58,7 @@ def _is_held(link: Parameters, whole: Scenario) -> bool:
 
 def _packed(lesson: Lesson, step: Step, whole: Scenario, simulator: Simulator) -> dict[str, Any]:
     def say(markdown: str) -> str:
-        return as_html(markdown, tuple(lesson.terms))
+        return as_html(markdown)
 
     screen = from_link(step.set_up)[0]
     figures = {

@@ -156,7 +156,6 @@ def _more_encodings(scenario: Scenario) -> None:
         format_func=encoding_name,
         label_visibility="collapsed",
     )
-    terms.show_terms("one-hot", "cross-fitting", "hashing", "attribute", "informed encoding")
     spec = SPECS["attribute_signal"]
     bound(
         st.slider,

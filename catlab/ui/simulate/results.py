@@ -28,11 +28,6 @@ trained by gradient boosting, on two numeric features and the encoded category. 
 rows then come from categories that training never had. An encoding **does harm** in a data set if
 the model would score higher with no category. The experiment's design is Jason Karpeles's.
 """
-TERMS = ("encoding", "AUC", "leakage", "prior", "smoothing M", "unseen category", "±")
-OTHER_TERMS = (  # those of the chart, the sentences and the tables
-    *("target", "label code", "frequency encoding", "one-hot", "target encoding"),
-    *("prior", "fold", "cross-fitting", "leakage", "attribute", "AUC"),
-)
 
 
 def topic(screen: Screen) -> None:
@@ -75,7 +70,7 @@ def view_choice(screen: Screen) -> None:
 
 def about_view(screen: Screen) -> str:
     has_bands = screen.view in CURVES and screen.scale == "gain"
-    return terms.explained(VIEWS[screen.view].about + BAND * has_bands, *TERMS)
+    return terms.explained(VIEWS[screen.view].about + BAND * has_bands)
 
 
 def picture(visitor: str, screen: Screen, stops: Stops) -> None:
@@ -103,7 +98,6 @@ def picture(visitor: str, screen: Screen, stops: Stops) -> None:
         component("picture", frames_json(Book.around(screen, stops), simulator))
 
     send()
-    terms.show_terms(*OTHER_TERMS)
 
 
 def explanation() -> None:
@@ -115,4 +109,4 @@ def how_it_works() -> str:
         f"- **{ENCODINGS[encoding].name}.** {ENCODINGS[encoding].about}"
         for encoding in REFERENCE_ENCODINGS + EXTRA_ENCODINGS
     )
-    return terms.explained(f"{EXPLANATION}\n{encodings}", "gradient boosting", "level", "hashing")
+    return terms.explained(f"{EXPLANATION}\n{encodings}")

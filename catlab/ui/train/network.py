@@ -4,7 +4,7 @@ import streamlit as st
 
 from catlab.cache import bounded_cache
 from catlab.ui import plot
-from catlab.ui.terms import explained, show_terms
+from catlab.ui.terms import explained
 from catlab.ui.widgets import figure_table, folded
 from catlab.vae import architecture
 from catlab.vae.charts import network_diagram
@@ -38,7 +38,6 @@ def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -
         if planned:
             _diagram(planned, "planned", height=340)
             st.info("Press **Train**, and watch the rows find their places in the latent space.")
-        show_terms("latent size", "KL", "KL weight", "epoch")
     else:
         own = _plan_of(workspace, entry)
         st.subheader("This run's network", anchor=False)
@@ -51,8 +50,7 @@ def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -
 
 
 def _details(plan: Plan | None) -> None:
-    terms = ("embedding", "loss", "reconstruction", "KL", "KL weight", "prior", "collapse")
-    st.markdown(explained(EXPLANATION, *terms))
+    st.markdown(explained(EXPLANATION))
     if plan:
         figure_table(
             [
@@ -83,7 +81,7 @@ def _diagram(plan: Plan, key: str, height: int = 280) -> None:
         f"turns them into a mean μ and a spread σ in a latent space of {shape.latent} dimensions. "
         "A point z is drawn from there, and the decoder must rebuild the row from z alone."
     )
-    st.markdown(explained(sentences, "VAE", "encoder", "latent space", "decoder"))
+    st.markdown(explained(sentences))
     plot.show(_drawn(shape, height), f"network.{key}")
     outputs = " The decoder has more outputs than that, as it also picks a range for each number."
     st.caption(

@@ -26,18 +26,6 @@ from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run, changes_since, kept_model, usable_runs
 from catlab.workspace.workspace import Workspace, misfit
 
-TERMS = (
-    "latent space",
-    "prior",
-    "PCA",
-    "level",
-    "epoch",
-    "loss",
-    "reconstruction",
-    "KL",
-    "validation",
-)
-
 
 def model_button(entry: Entry, run: Run) -> None:
     help_text = "To embed new rows later. It holds the names of the table's levels, but no rows."
@@ -149,7 +137,7 @@ def _how_to_read(run: Run) -> None:
             "what the decoder gets wrong, and KL is how much z tells it: near 0, z tells nothing. "
             "Validation rows are never trained on, so their loss is the fairer one."
         )
-    st.caption(explained(text, *TERMS))
+    st.caption(explained(text))
 
 
 def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
@@ -190,7 +178,7 @@ def _summary(run: Run, stopped: bool) -> None:
     summary = (
         f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
     )
-    (st.markdown if problems else st.success)(explained(summary, "embedding", "epoch", "loss"))
+    (st.markdown if problems else st.success)(explained(summary))
     show_warnings(problems)
 
 
@@ -198,7 +186,7 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
     st.subheader("Is it any good?", anchor=False)
     with st.spinner("Scoring the embedding against plain PCA…"):
         quality = run.quality()
-    st.markdown(explained(literal(quality.verdict), "PCA"))
+    st.markdown(explained(literal(quality.verdict)))
     if quality.scores.empty:
         return
     if quality.winner != "vae":
@@ -213,7 +201,7 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
         f"The VAE has {count(quality.active_dimensions, 'active dimension')} out of "
         f"{quality.latent_size}.{shown}"
     )
-    st.caption(explained(about, "neighbour", "active dimension"))
+    st.caption(explained(about))
 
 
 @bounded_cache(64)
