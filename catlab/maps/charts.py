@@ -9,7 +9,7 @@ import pandas as pd
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.maps.choices import key_columns
-from catlab.maps.colours import group_colour, group_name, legend_entries
+from catlab.maps.colours import group_colour, group_names, legend_entries
 from catlab.maps.detail import LETTER, Label, Window, drawn_rows, group_labels, without_overlap
 from catlab.maps.lookup import row_names
 from catlab.table.columns.colours import Colours, Groups
@@ -22,7 +22,7 @@ LABEL_LENGTH, HOVER_LENGTH = 30, 60
 FEW_ROWS = 250  # with no more in view, rows that have names show them
 
 DENSITY_BINS = 120
-FORMING_POINTS = 2_500
+SMALL_POINTS = 1_500
 # Room is kept for three lines of legend, so that recolouring moves no point unless more are needed.
 LEGEND_ROOM = 70
 LEGEND = {
@@ -79,10 +79,7 @@ def map_labels(
     if has_names and len(rows) <= FEW_ROWS:
         labels += names([*named[1:], *rows])
     if isinstance(colours, Groups):
-        labels += [
-            replace(label, text=group_name(colours.title, label.text))
-            for label in group_labels(places, colours, rows, window)
-        ]
+        labels += group_labels(places, replace(colours, labels=group_names(colours)), rows, window)
     in_view = [
         Label(shorten(label.text, LABEL_LENGTH), label.row, label.group)
         for label in labels
@@ -227,16 +224,25 @@ def without_names(base: Figure) -> Figure:
     return base | {"layout": base["layout"] | {"annotations": []}}
 
 
-def forming_map(layout: FloatArray, rows: IntArray, colours: Colours, height: int) -> Figure:
-    """t-SNE's sample as it moves, scaled to fill the frame."""
-    shown = sample_rows(len(rows), FORMING_POINTS)
-    places = np.zeros((rows.max() + 1, 2))
-    places[rows] = (layout - layout.mean(axis=0)) / np.maximum(np.ptp(layout, axis=0), 1e-12)
+def small_map(
+    places: FloatArray, colours: Colours, height: int = 200, rows: IntArray | None = None
+) -> Figure:
+    """A sample of the points, with no legend or names, scaled to fill the frame.
+
+    It is drawn as SVG, since a browser allows only about eight charts that use WebGL. `places` is
+    (n, 2), and holds every row, or else the table's `rows`.
+    """
+    shown = sample_rows(len(places), SMALL_POINTS)
+    own = shown if rows is None else rows[shown]
+    spots = np.zeros((own.max() + 1, 2), np.float32)
+    spots[own] = (places[shown] - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-12)
+    size = max(float(height / (2 * np.sqrt(len(shown)) + 20)), 2.5)
+    marker = {"size": size, "showscale": False}
     traces = [
-        _scatter(places[entry.rows], entry.marker | {"size": 3, "showscale": False})
-        for entry in legend_entries(colours, rows[shown])
+        _scatter(spots[entry.rows], entry.marker | marker, type="scatter")
+        for entry in legend_entries(colours, own)
     ]
-    axis = {"visible": False, "range": [-0.6, 0.6], "fixedrange": True}
+    axis = {"visible": False, "range": [-0.04, 1.04], "fixedrange": True}
     return figure(traces, height, xaxis=axis, yaxis=axis, margin=dict.fromkeys("lrtb", 0))
 
 

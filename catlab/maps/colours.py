@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from colorsys import hls_to_rgb
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,18 +14,13 @@ from catlab.arrays import BoolArray, IntArray
 from catlab.table.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient, Groups
 from catlab.theme import palette
 from catlab.theme.figures import plain
-from catlab.wording import count, shorten
+from catlab.wording import shorten
 
 CODE_COLUMN = re.compile(r"([^\W\d_]+)[\W_](?:id|code)$", re.IGNORECASE)
 
-# For the groups beyond the legend. Steps of the golden angle keep successive hues far apart.
-WHEEL = [
-    "#" + "".join(f"{round(255 * part):02x}" for part in hls_to_rgb(0.382 * step % 1, light, 0.5))
-    for step, light in enumerate([0.68, 0.52, 0.6] * 16)
-]
-
+NAME_LENGTH = 30
 GREYS: list[tuple[int, str, dict[str, Any]]] = [
-    (OTHER, "all others", {"color": palette.PALE, "opacity": 0.45}),
+    (OTHER, "all others", {"color": palette.PALE, "opacity": 0.35}),
     (MISSING, "no value", {"color": palette.GREY, "symbol": "x"}),
 ]
 
@@ -44,7 +39,7 @@ class LegendEntry:
 
 
 def group_colour(code: int) -> str:
-    return palette.GROUPS[code] if code < IN_LEGEND else WHEEL[code % len(WHEEL)]
+    return palette.GROUPS[code]
 
 
 def row_colours(colours: Colours, rows: IntArray) -> list[tuple[int, ...]]:
@@ -69,6 +64,25 @@ def group_name(column: str, level: str) -> str:
     return f"{shorten(column, 16)}: {level}"
 
 
+def group_names(groups: Groups) -> list[str]:
+    """A short name for each code. Long names that begin alike keep the part where they differ."""
+    names = [" ".join(group_name(groups.title, label).split()) for label in groups.labels]
+
+    def short(name: str) -> str:
+        alike = max((_letters_alike(name, each) for each in names if each != name), default=0)
+        if len(name) <= NAME_LENGTH or alike < NAME_LENGTH // 2:
+            return shorten(name, NAME_LENGTH)
+        room = NAME_LENGTH - 6
+        word = alike - len(re.split(r"\W", name[:alike][-room // 2 :])[-1])
+        return f"{name[:5]}…{shorten(name[min(word, len(name) - room) :], room)}"
+
+    return list(map(short, names))
+
+
+def _letters_alike(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
 def legend_entries(
     colours: Colours, rows: IntArray, marked: BoolArray | None = None, hidden: Sequence[int] = ()
 ) -> list[LegendEntry]:
@@ -80,34 +94,21 @@ def legend_entries(
     counted = slice(None) if marked is None else marked
     listed = {*pd.unique(colours.entries[counted]), *hidden}
     own = colours.entries[rows]
+    sizes = np.bincount(colours.entries - MISSING, minlength=IN_LEGEND - MISSING)
+
+    def entry(code: int, name: str, marker: dict[str, Any]) -> LegendEntry:
+        return LegendEntry(code, f"{name} ({sizes[code - MISSING]:,})", rows[own == code], marker)
+
     greys = [
-        LegendEntry(code, f"<i>{name}</i>", rows[own == code], marker)
-        for code, name, marker in GREYS
-        if code in listed
+        entry(code, f"<i>{name}</i>", marker) for code, name, marker in GREYS if code in listed
     ]
     if isinstance(colours, Gradient):
         return [*greys, _scale(colours, rows[own == 0])]
-    names = [group_name(colours.title, label) for label in colours.labels[:IN_LEGEND]]
-    largest = [
-        LegendEntry(code, plain(name, 24), rows[own == code], {"color": group_colour(code)})
-        for code, name in enumerate(names)
+    return greys + [
+        entry(code, plain(name), {"color": group_colour(code)})
+        for code, name in enumerate(group_names(colours))
         if code in listed
     ]
-    if IN_LEGEND not in listed:
-        return greys + largest
-    levels = np.count_nonzero(pd.unique(colours.codes[counted]) >= IN_LEGEND)
-    return [*greys, _smaller(colours, rows[own == IN_LEGEND], int(levels)), *largest]
-
-
-def _smaller(groups: Groups, rows: IntArray, levels: int) -> LegendEntry:
-    marker = {
-        "color": (groups.codes[rows] % len(WHEEL)).astype(np.uint8),
-        "colorscale": [[step / (len(WHEEL) - 1), colour] for step, colour in enumerate(WHEEL)],
-        "cmin": 0,
-        "cmax": len(WHEEL) - 1,
-    }
-    name = count(levels, "smaller level")
-    return LegendEntry(IN_LEGEND, f"<i>{name}</i>", rows, marker)
 
 
 def _scale(scale: Gradient, rows: IntArray) -> LegendEntry:

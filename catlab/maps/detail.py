@@ -13,7 +13,6 @@ from catlab.table.columns.colours import IN_LEGEND, Groups
 MAX_POINTS = 10_000
 EACH_ENTRY = 200  # every entry of the legend gets this many points, however rare it is
 AROUND = 2_000  # points outside the window, so that panning does not start on a blank
-LABELLED_GROUPS = 30
 MIN_PURITY = 0.25  # a group is named only at a spot where it has this share of the rows
 GRID = 28
 LETTER, LINE = 7.2, 24  # in pixels
@@ -99,11 +98,11 @@ def _first_of_each_entry(rows: IntArray, entries: IntArray) -> list[IntArray]:
 def group_labels(
     places: FloatArray, groups: Groups, rows: IntArray, window: Window
 ) -> Iterator[Label]:
-    """The largest groups among `rows`, each at the spot where it is both thick and unmixed."""
+    """The groups among `rows`, each at the spot where it is both thick and unmixed."""
     codes = groups.codes[rows]
     sizes = np.bincount(codes[codes >= 0])
     everyone = gaussian_filter(window.counts(places[rows], GRID), 0.7, output=float) + 1e-9
-    for code in np.argsort(-sizes, kind="stable")[: min(LABELLED_GROUPS, np.count_nonzero(sizes))]:
+    for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
         members = rows[codes == code]
         own = gaussian_filter(window.counts(places[members], GRID), 0.7, output=float)
         peak = np.unravel_index((own**2 / everyone).argmax(), own.shape)

@@ -10,6 +10,7 @@ from catlab.table.columns.colours import Colours
 from catlab.theme import palette
 from catlab.theme.figures import INK, Figure
 from catlab.vae.decoding.latent_use import Posteriors
+from catlab.vae.vectors import axis_names
 
 AXIS_ROOM = 46  # pixels, for the ticks and the title
 AT_THE_FOOT = {"yref": "container", "y": 0, "yanchor": "bottom"}
@@ -24,7 +25,7 @@ def on_plane(base: Figure, paint: dict[str, Any] | None = None) -> Figure:
     layout = base["layout"]
     axis = {"visible": True, "showgrid": False, "showline": True, "ticks": "outside", "ticklen": 3}
     axis |= {"mirror": True, "constrain": "domain"}
-    across, up = (axis | {"title": {"text": name, "standoff": 7}} for name in ("z1", "z2"))
+    across, up = (axis | {"title": {"text": name, "standoff": 7}} for name in axis_names(2))
     dashed = {"line": {"color": INK, "width": 1.2, "dash": "dash"}, "opacity": 0.55}
     prior = [_ellipse(np.zeros(2), np.full(2, radius), "prior", **dashed) for radius in (1, 2)]
     changes = {

@@ -15,7 +15,7 @@ const LEAST_REACH = 3.5 // the axes always hold the prior, so that a collapse lo
 const MARGIN = 16 // round a saved picture
 const ICONS = { Play: "M8 5v14l11-7z", Pause: "M6 5h4v14H6zm8 0h4v14h-4z" }
 
-// Records of embedding/frames.py's `frame_type`.
+// Records of vae/history.py's `frame_type`.
 function readFrames({ frames, rows, sigmaRows }) {
   const { buffer } = Uint8Array.from(atob(frames), (letter) => letter.charCodeAt(0))
   const floats = 3 + 2 * sigmaRows
@@ -219,7 +219,7 @@ class TrainingPlayer {
     const item = this.layout.legend.find((each) => x >= each.x && x <= each.x + each.room && Math.abs(y - each.y + 5) <= LINE / 2)
     if (item) return { singled: item.entry ?? null }
     const distances = []
-    eachDot(this.scene, this.layout, this.moment, (dotX, dotY) => distances.push(Math.hypot(dotX - x, dotY - y)))
+    eachDot(this.scene, this.layout, this.moment, (dotX, dotY, radius, fill, opacity, row) => (distances[row] = Math.hypot(dotX - x, dotY - y)))
     const row = distances.indexOf(Math.min(...distances, 12))
     if (row < 0) return {}
     const path = [...this.frames.slice(0, Math.floor(at) + 1), this.moment].map(({ places }) => [places[2 * row], places[2 * row + 1]])

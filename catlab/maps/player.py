@@ -9,14 +9,14 @@ from plotly.colors import convert_colors_to_same_type, sample_colorscale
 
 from catlab.arrays import IntArray
 from catlab.maps.choices import key_columns
-from catlab.maps.colours import group_colour
-from catlab.table.columns.colours import IN_LEGEND, MISSING, OTHER, Colours, Gradient
+from catlab.maps.colours import group_colour, group_names
+from catlab.table.columns.colours import MISSING, OTHER, Colours, Gradient
 from catlab.table.table import Table
 from catlab.theme import palette
 from catlab.vae.charts import LINES
 from catlab.vae.history import ROWS_WITH_SIGMA, Replay, frame_rows, frame_steps
 from catlab.vae.settings import VAESettings
-from catlab.wording import count, shorten
+from catlab.wording import shorten
 
 SCRIPTS = ("maps/player_picture.js", "maps/player.js", "maps/player.css")
 SHADES = 32
@@ -78,10 +78,8 @@ def _colouring(colours: Colours, rows: IntArray) -> dict[str, Any]:
         scale = {"colours": shades, "ticks": list(colours.ticks.items())}
     else:
         own = [group_colour(max(code, 0)) for code in colours.codes[rows]]
-        named = enumerate(colours.labels[:IN_LEGEND])
-        smaller = count(len(colours.labels) - IN_LEGEND, "smaller level")
-        legend = {code: (shorten(label, 24), group_colour(code)) for code, label in named}
-        legend |= {IN_LEGEND: (smaller, "none"), **GREYS}
+        named = enumerate(group_names(colours))
+        legend = {code: (name, group_colour(code)) for code, name in named} | GREYS
     own = [GREYS[entry][1] if entry < 0 else each for entry, each in zip(entries, own, strict=True)]
     paints, painted = np.unique(own, return_inverse=True)
     return {

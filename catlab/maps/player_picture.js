@@ -61,14 +61,17 @@ function planeScale({ x, y, side }, reach) {
   return { per, x: (z) => x + side / 2 + per * held(z), y: (z) => y + side / 2 - per * held(z) }
 }
 
-// Every row's dot, for a canvas or an SVG to draw.
+// Every row's dot, for a canvas or an SVG to draw. The grey ones come first, and so lie beneath.
 function eachDot(scene, layout, moment, draw) {
   const { places, singled } = moment
   const to = planeScale(layout.plane, moment.reach)
   const radius = Math.max(2.2, Math.min(6, layout.plane.side / (30 + 4.4 * Math.sqrt(scene.names.length))))
-  for (let row = 0; 2 * row < places.length; row++) {
-    const opacity = singled === null || scene.entries[row] === singled ? 0.82 : 0.08
-    draw(to.x(places[2 * row]), to.y(places[2 * row + 1]), radius, scene.paints[scene.painted[row]], opacity)
+  for (const isGrey of [true, false]) {
+    for (let row = 0; 2 * row < places.length; row++) {
+      if (scene.entries[row] < 0 !== isGrey) continue
+      const opacity = singled === null ? (isGrey ? 0.35 : 0.82) : scene.entries[row] === singled ? 0.82 : 0.08
+      draw(to.x(places[2 * row]), to.y(places[2 * row + 1]), radius, scene.paints[scene.painted[row]], opacity, row)
+    }
   }
 }
 
@@ -76,7 +79,7 @@ function legendPicture({ legend }, singled) {
   return legend.map(({ x, y, room, title, scale, entry, label: name, colour }) => {
     if (title !== undefined) return label(x, y, title, { "font-weight": 600 })
     if (scale) return scalePicture(x, y, room, scale)
-    const dot = tag("circle", { cx: x + 6, cy: y - 5, r: 5.5, fill: colour, stroke: colour === "none" ? FIRM : "none" })
+    const dot = tag("circle", { cx: x + 6, cy: y - 5, r: 5.5, fill: colour })
     const opacity = singled === null || singled === entry ? 1 : 0.35
     return tag("g", { opacity }, dot + label(x + 16, y, name))
   })
@@ -112,8 +115,8 @@ function planePicture(scene, { plane }, moment) {
   return [
     ...parts,
     ...[1, 2].map((sd) => tag("circle", { ...ring, r: sd * to.per, "stroke-width": 1.3 })),
-    under("z1"),
-    label(12, y + side / 2, "z2", { "text-anchor": "middle", transform: `rotate(-90 12 ${y + side / 2})` }),
+    under("z0"),
+    label(12, y + side / 2, "z1", { "text-anchor": "middle", transform: `rotate(-90 12 ${y + side / 2})` }),
   ]
 }
 
@@ -148,7 +151,7 @@ function overlayPicture(scene, { plane }, moment, { ink, paper }) {
   const [textX, textY] = [cx + (leftward ? -12 : 12), Math.max(cy - 6 - 18 * scene.facts.length, plane.y + 48)]
   return [
     ...parts,
-    polyline(moment.path.map(([z1, z2]) => [to.x(z1), to.y(z2)]), { stroke: ink, "stroke-width": 1.5, "stroke-linejoin": "round" }),
+    polyline(moment.path.map(([z0, z1]) => [to.x(z0), to.y(z1)]), { stroke: ink, "stroke-width": 1.5, "stroke-linejoin": "round" }),
     tag("circle", { cx, cy, r: 7, fill: scene.paints[scene.painted[pointed]], stroke: ink, "stroke-width": 2 }),
     label(textX, textY, scene.nameTitle + scene.names[pointed], { ...text, "font-weight": 600 }),
     ...scene.facts.map(({ lines, picks }, at) => label(textX, textY + 18 * (at + 1), lines[picks[pointed]], text)),

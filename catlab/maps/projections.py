@@ -16,6 +16,7 @@ from catlab.files import fingerprint
 from catlab.maps.detail import Window
 from catlab.table.columns.colours import Colours
 from catlab.table.export import side_by_side
+from catlab.vae.vectors import axis_names
 from catlab.wording import count, quote
 
 AXES = 3
@@ -180,7 +181,7 @@ def latent_plane(vectors: FloatArray, stretch: FloatArray) -> Plane:
     return Plane(
         name="Latent plane",
         places=vectors / stretch,
-        axes=["z1", "z2"],
+        axes=axis_names(2),
         note="",
         centre=np.zeros(2),
         directions=np.diag(1 / stretch),

@@ -38,7 +38,7 @@ def test_what_sets_a_region_apart(merchants):
 def test_colours(merchants):
     assert key_columns(merchants) == ["merchant_category_id", "subsector_id", "city_id"]
     table = read("zone_id,x\n7,1.5\n7,2.5\n8,3.5\n,1e12\n9,\n")
-    assert table.facet("zone_id").colours(["8"]).codes.tolist() == [OTHER, OTHER, 0, MISSING, OTHER]
+    assert table.facet("zone_id").colours(["8"]).codes.tolist() == [OTHER, OTHER, 1, MISSING, OTHER]
     np.testing.assert_allclose(table.facet("x").colours().ranks, [0, 1 / 3, 2 / 3, 1, np.nan])
 
 

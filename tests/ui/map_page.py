@@ -41,7 +41,11 @@ class MapPage:
 
     @property
     def figure(self):
-        return json.loads(self.data["figure"], object_hook=unpacked)
+        """Without the number of rows after each name in the legend."""
+        figure = json.loads(self.data["figure"], object_hook=unpacked)
+        for trace in (each for each in figure["data"] if "meta" in each):
+            trace["name"] = trace["name"].rpartition(" (")[0]
+        return figure
 
     @property
     def other_figures(self):

@@ -396,7 +396,7 @@ def test_two_runs_share_table_levels_and_order(workspace, add_run, refresh, mode
     assert len(page.widget("Set it beside").options) == 1
     figures = page.other_figures
     for one_map in figures[::3]:
-        assert [trace["name"] for trace in one_map["data"]] == [
+        assert [trace["name"].rpartition(" (")[0] for trace in one_map["data"]] == [
             "<i>all others</i>",
             f"category {level}",
         ]

@@ -7,24 +7,28 @@ import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
 
-IN_LEGEND = 12  # the groups after these share one entry of the legend, but not one colour
+IN_LEGEND = 12  # there are so many colours
+LARGEST = 10  # of more levels than that, these are coloured and the rest are grey
 OTHER, MISSING = -1, -2
 QUANTILES = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """Discrete colours: row i is in the group `labels[codes[i]]`, or OTHER, or MISSING."""
+    """Discrete colours: row i is in the group `labels[codes[i]]`, or OTHER, or MISSING.
+
+    A code is a place in the palette, so some of the labels may have no rows.
+    """
 
     title: str
     codes: IntArray
     labels: list[str]
     note: str = ""
 
-    @cached_property
+    @property
     def entries(self) -> IntArray:
         """Each row's entry in the legend."""
-        return np.minimum(self.codes, IN_LEGEND)
+        return self.codes
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,13 +12,20 @@ import pandas as pd
 from scipy import sparse
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
-from catlab.table.columns.colours import IN_LEGEND, MISSING, OTHER, Gradient, Groups, number_text
+from catlab.table.columns.colours import (
+    IN_LEGEND,
+    LARGEST,
+    MISSING,
+    OTHER,
+    Gradient,
+    Groups,
+    number_text,
+)
 from catlab.table.columns.column import Column, relabel
 from catlab.table.parsing.tags import Tags, split_tags
 
 MAX_QUERY = 200  # characters
 
-MAX_COLOURED = 2_000
 NO_VALUE = ""  # among a filter's levels, which are never blank
 WORD = r"[^\W\d_]{4,}"
 
@@ -69,6 +76,21 @@ class Filter:
         return (values >= low) & (values <= high)
 
 
+def _palette_order(names: pd.Index, picked: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The name that each colour stands for, and the names that are to be coloured.
+
+    A large level keeps its colour whatever is picked. A small one borrows the last that is free.
+    """
+    order = list(names[:IN_LEGEND])
+    largest = order if len(names) <= IN_LEGEND else order[:LARGEST]
+    shown = [name for name in picked if name in names][:IN_LEGEND] or list(largest)
+    free = [place for place, name in enumerate(order) if name not in shown]
+    for name in shown:
+        if name not in order:
+            order[free.pop()] = name
+    return order, shown
+
+
 @dataclass(frozen=True, eq=False)
 class LevelFacet:
     """Each row has one of `names`, or none."""
@@ -89,9 +111,10 @@ class LevelFacet:
         return self.aliases.get(name, name)
 
     def colours(self, picked: Sequence[str] = ()) -> Groups:
-        """Colour the `picked` levels, or else all."""
-        names = list(picked or self.names[:MAX_COLOURED])
-        codes = np.append(pd.Index(names).get_indexer(self.names), MISSING)[self.codes]
+        """Colour the `picked` levels, or else the largest."""
+        names, shown = _palette_order(self.names, picked)
+        code_of = np.where(self.names.isin(shown), pd.Index(names).get_indexer(self.names), OTHER)
+        codes = np.append(code_of, MISSING)[self.codes]
         return Groups(self.title, codes, [self.label(name) for name in names])
 
     def keeps(self, wanted: Filter) -> BoolArray:
@@ -116,9 +139,9 @@ class TagFacet:
 
     def colours(self, picked: Sequence[str] = ()) -> Groups:
         """A row takes the rarest of the coloured tags that it has, which says most about it."""
-        names = list(picked or self.names[:IN_LEGEND])
+        names, shown = _palette_order(self.names, picked)
         codes = np.where(self._untagged, MISSING, OTHER)
-        coloured, sizes = np.flatnonzero(self.names.isin(names)), np.diff(self.members.indptr)
+        coloured, sizes = np.flatnonzero(self.names.isin(shown)), np.diff(self.members.indptr)
         for position in coloured[np.argsort(-sizes[coloured], kind="stable")]:
             codes[self.members[:, [position]].indices] = names.index(self.names[position])
         return Groups(self.title, codes, names, "A row with several takes the rarest.")

@@ -19,7 +19,7 @@ from catlab.workspace.exploration import Exploration
 from catlab.workspace.runs import replay
 
 ABOUT_REPLAY = (
-    "A variational autoencoder (VAE) learns to describe each row by two numbers, z1 and z2, from "
+    "A variational autoencoder (VAE) learns to describe each row by two numbers, z0 and z1, from "
     "which it can rebuild the row. Drag the slider to go back in time."
 )
 
@@ -51,8 +51,6 @@ def _embedding(exploration: Exploration) -> None:
                 metadata,
                 type="primary",
             )
-    on_plane = ", so the plane's z1 and z2 are its z0 and z1" * (size == 2)
-    st.caption(f"Its columns are numbered from z0{on_plane}. To save the model, go to Train.")
 
 
 def _map(exploration: Exploration, found: Map) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from catlab.errors import CatlabError
-from catlab.maps.charts import forming_map
+from catlab.maps.charts import small_map
 from catlab.maps.jobs import LAYOUT, ROWS
 from catlab.maps.projections import Map
 from catlab.server.progress import load_array
@@ -56,7 +56,7 @@ def _tsne(exploration: Exploration) -> Map:
     def draw() -> None:
         if (folder / LAYOUT).exists():
             layout, rows = load_array(folder / LAYOUT), load_array(folder / ROWS)
-            plot.show(forming_map(layout, rows, exploration.colours, FORMING_HEIGHT), "forming")
+            plot.show(small_map(layout, exploration.colours, FORMING_HEIGHT, rows), "forming")
 
     has_ended = watch(workspace, job, draw)
     if workspace.status(job).state == "stopped":
