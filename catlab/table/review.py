@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from catlab.table.columns.column import Column
 from catlab.table.columns.judgement import Judgement
 from catlab.table.columns.kind import Holds
-from catlab.table.columns.notes import mixed_units
+from catlab.table.columns.notes import day_numbers, mixed_units
+from catlab.table.columns.number_roles import may_be_either
 from catlab.table.formats.margins import margin_notes
 from catlab.table.kinds import KINDS
 from catlab.table.lookalikes import look_alikes
@@ -46,6 +47,20 @@ def review(table: Table) -> list[str]:
         judged = [each for each in columns if table.judgements[each.name] != Judgement.chosen(role)]
         notes += kind.joint_notes(columns, judged)
     return notes
+
+
+def unsure_columns(table: Table) -> list[str]:
+    """The columns whose guessed role may well be wrong: codes for amounts, or amounts for dates."""
+    return [
+        name
+        for name in table.holding(Holds.LEVELS, Holds.QUANTITY)
+        if name not in table.schema.values()
+        and table.judgements[name] != Judgement.chosen(table.roles[name])
+        and (
+            may_be_either(table[name])
+            or (table.is_quantity(name) and any(day_numbers(table[name])))
+        )
+    ]
 
 
 def reviewed(table: Table) -> Table:
