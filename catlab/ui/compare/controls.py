@@ -30,6 +30,7 @@ from catlab.ui.data.table import reading_options
 from catlab.ui.form import Form
 from catlab.ui.text import defer_notice, literal, showing_errors
 from catlab.ui.widgets import action
+from catlab.vae.jobs import TrainJob
 from catlab.workspace.examples import EXAMPLES, example_of
 from catlab.workspace.record import Entry, TableRef
 from catlab.workspace.workspace import Workspace
@@ -166,6 +167,19 @@ def come_back_to(workspace: Workspace, entry: Entry) -> None:
             "seed": question.seed,
         },
     )
+
+
+def compare_with(workspace: Workspace, entry: Entry) -> None:
+    """Set the controls to the table of this training run, with its embedding joined."""
+    table = workspace.spec(entry, TrainJob).table
+    for key, kept in workspace.tables_on_offer().items():
+        if kept.table.id == table and workspace.table_ref().id != table:
+            workspace.switch_table("main", key)
+    refs = _tables(workspace)
+    # The built-in merchants are not on offer. Their embedding is a feature of the purchases.
+    chosen = next((key for key, ref in refs.items() if ref.id == table), next(iter(refs)))
+    workspace.remember("compare", {_table_choice(workspace): chosen})
+    workspace.remember(f"compare.{refs[chosen].id}", {"embedding": entry.job})
 
 
 def _table_choice(workspace: Workspace) -> str:

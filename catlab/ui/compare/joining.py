@@ -12,6 +12,7 @@ from catlab.comparison.jobs import CompareJob
 from catlab.comparison.suggestions import possible_keys
 from catlab.server.job import TableSpec
 from catlab.server.store import Store
+from catlab.table.formats.layout import match_names
 from catlab.ui import terms
 from catlab.ui.data.table import reading_options, role_editor
 from catlab.ui.form import Form
@@ -209,9 +210,9 @@ def _id_name(store: Store, embedding: str) -> str:
     return str(load_embedding(store.upload_path(embedding)).ids.name)
 
 
-def _training_button(label: str, train: Callable[[], None]) -> None:
+def _training_button(label: str, train: Callable[[], None], **look: Any) -> None:
     obstacle = None if has_tensorflow() else NO_TENSORFLOW
-    action(label, train, disabled=bool(obstacle), help=obstacle)
+    action(label, train, disabled=bool(obstacle), help=obstacle, **look)
 
 
 def _train(workspace: Workspace, form: Form, ref: TableRef, settings: VAESettings) -> None:
@@ -225,13 +226,10 @@ def _is_fit_to_join(workspace: Workspace, form: Form, entry: Entry, target: str)
     again = partial(_train, workspace, form, ref, run.settings)
     if not watch(workspace, entry, again=again):
         return False
-    if target not in run.model().inputs.columns:
+    if not (seen := match_names([target], run.model().inputs.columns).get(target)):
         return True
-    st.warning(
-        f"This embedding was trained on {literal(quote(target))}, so it has seen the answers. "
-        "Retrain it without that column, or choose another target."
-    )
-    without = replace(ref, roles=ref.roles | {target: "ignored"})
+    st.info(f"This embedding was trained on {literal(quote(seen))}, so it has seen the answers.")
+    without = replace(ref, roles=ref.roles | {seen: "ignored"})
     retrain = partial(_train, workspace, form, without, run.settings)
-    _training_button(f"Retrain without {target}", retrain)
+    _training_button(f"Retrain without {target}", retrain, type="primary", width="stretch")
     return False
