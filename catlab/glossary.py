@@ -68,9 +68,9 @@ VAE = {
     "when it has no rows, usually the overall mean.",
     "posterior": "The small cloud in the latent space where the encoder believes one row to lie. "
     "Its centre is the row's embedding, and its width shows how unsure the encoder is.",
-    "active dimension": "An axis of the latent space along which the rows really differ. "
-    "A VAE switches off the axes that it does not need, and with none active it has learnt "
-    "nothing.",
+    "active dimension": "An axis of the latent space along which the rows differ. "
+    "With none active a VAE has learnt nothing, but active axes can repeat one another, so the "
+    "rows may span far fewer directions.",
     "collapse": "The failure in which a VAE puts every row at the same place, so that KL is near "
     "0. A lower KL weight usually cures it.",
     "sample": "A new row, made by drawing a random point in the latent space and decoding it. "

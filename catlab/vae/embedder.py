@@ -30,7 +30,7 @@ from catlab.vae.model import Model
 from catlab.vae.quality import judge_quality
 from catlab.vae.saving import dump_model, load_model
 from catlab.vae.settings import VAESettings
-from catlab.vae.vectors import axis_names, metadata_of
+from catlab.vae.vectors import axis_names, level_vectors, metadata_of
 
 T = TypeVar("T")
 ROLES_NOT_SAVED = (
@@ -122,6 +122,18 @@ class VAEEmbedder(TransformerMixin, BaseEstimator):
             if novelty.is_news:
                 warnings.warn(str(novelty), stacklevel=4)
         return self._model.embed(table)
+
+    def level_vectors(self, table: TableLike, column: str) -> pd.DataFrame:
+        """One vector for each level of a column: the mean of its rows' vectors.
+
+        The columns are the level, under the column's name, its number of `rows`, then z0, z1, …
+        The largest level comes first, and blanks are left out. The model need not read the column.
+        """
+        read = self._read(table)
+        self._model.inputs.require(read)
+        frame = level_vectors(self._model, read, column, self._model.embed(read))
+        frame.attrs[ATTRS_KEY] = metadata_of(self._model)
+        return frame
 
     def inverse_transform(self, Z: ArrayLike) -> pd.DataFrame:
         """The likeliest row for each vector: (rows, latent_size), as `transform` gives them.

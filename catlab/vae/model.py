@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from scipy.special import expit, log_expit
 
 from catlab.arrays import BoolArray, FloatArray, IntArray
@@ -54,7 +56,10 @@ class Model:
         return hashlib.sha256(b"".join(weights)).hexdigest()
 
     def embed(self, table: Table) -> FloatArray:
-        """The posterior mean of every row, in order: (rows, latent size)."""
+        """The posterior mean of every row, in order: (rows, latent size).
+
+        Equal rows get equal vectors, though rounding depends on a row's place in its block.
+        """
         table = self.inputs.read(table)
         data, nudges = self.inputs.encode(table), self.inputs.nudges(table)
         vectors = np.empty((len(table), self.settings.latent_size), np.float32)
@@ -65,6 +70,8 @@ class Model:
                 hidden += by_spelling[rows] @ self._level_rows[levels]
             mean = self.dense("mean", self._hidden_layers("encoder", hidden))
             vectors[rows] = mean * self.arrays["axis_scale"]
+        copies, originals = _repeated_rows(data, [by_spelling for _, by_spelling in nudges])
+        vectors[copies] = vectors[originals]
         return vectors
 
     def adopt(self, table: Table) -> Table:
@@ -125,6 +132,16 @@ class Model:
         """The kernel's row for each level, then a row for each column's unknown level."""
         known = self.arrays["hidden_kernel"][: sum(self.inputs.sizes)]
         return np.vstack([known, *network_of(self.settings).unknown_rows(self)])
+
+
+def _repeated_rows(data: Batch, nudges: list[sparse.csr_array]) -> tuple[IntArray, IntArray]:
+    """The rows whose inputs are those of an earlier row, and the first such row of each."""
+    rng = np.random.default_rng(0)
+    spellings = [each @ rng.random(each.shape[1]) for each in nudges]
+    inputs = pd.DataFrame(dict(enumerate([*data.codes.T, *data.numbers.T, *spellings])), copy=False)
+    kinds = pd.factorize(pd.util.hash_pandas_object(inputs, index=False))[0]
+    is_copy = pd.Series(kinds).duplicated().to_numpy()
+    return np.flatnonzero(is_copy), np.flatnonzero(~is_copy)[kinds[is_copy]]
 
 
 @dataclass(frozen=True)

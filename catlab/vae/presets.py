@@ -7,6 +7,7 @@ from typing import Any
 from catlab.table.columns.kind import InputOptions
 from catlab.table.columns.scales import min_max
 
+FEW_COLUMNS = 7
 NARROW = 30  # columns, up to which a preset takes its full learning rate
 
 
@@ -84,7 +85,8 @@ def _deep_defaults(rows: int, columns: int, batch_size: int | None) -> dict[str,
     return {
         "latent_size": 2,
         "batch_size": batch_size,
-        "kl_weight": 0.3,
+        # Few columns gain too little from a second dimension to pay a high price for it.
+        "kl_weight": 0.3 if columns > FEW_COLUMNS else 0.1,
         "learning_rate": 0.02,
         "validation_share": 0.1,
         # About 2,000 updates.

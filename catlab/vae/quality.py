@@ -22,6 +22,7 @@ ROWS, QUERIES = 10_000, 2_000
 RANK_WEIGHT = 0.7  # of a scaled number against a one-hot level; about the best for PCA
 STANDARD_ERRORS = 2  # a gap within this many is a tie…
 SMALLEST_GAP = 0.01  # …and so is one that two decimals would not show
+SPANNED = 0.99
 TELLING_RUN = VAESettings("deep", latent_size=2)  # where a VAE differs most from PCA
 
 
@@ -34,6 +35,7 @@ class Quality:
     rows: int
     active_dimensions: int
     latent_size: int
+    directions: int  # how many principal components hold `SPANNED` of the vectors' variance
 
     def mean(self, method: str) -> float:
         """Of "vae" or "pca", with the user's weights."""
@@ -50,14 +52,26 @@ class Quality:
         return _winner(self.mean("vae") - self.mean("pca"), self.error)
 
     @cached_property
-    def verdict(self) -> str:
-        """The trade between the columns, and then the balance."""
+    def finding(self) -> str:
+        """What each method keeps better, column by column, with the figures of its best."""
         if self.scores.empty:
             return f"With {count(self.rows, 'row')} there are too few neighbours to judge it."
         winners, sentences = self.winners, []
-        for method, name in [("vae", "The VAE"), ("pca", "Plain PCA")]:
-            if kept := [quote(column) for column in winners.index[winners == method]]:
+        for method, rival, name in [("vae", "pca", "The VAE"), ("pca", "vae", "Plain PCA")]:
+            if columns := list(winners.index[winners == method]):
+                own, other = self.scores.loc[columns[0], [method, rival]]
+                kept = [quote(column) for column in columns]
+                kept[0] += f" ({own:z.2f} against {other:z.2f})"
                 sentences.append(f"{name} keeps {listing(kept, at_most=3)} better.")
+        return " ".join(sentences) or "The VAE and plain PCA keep every column about equally well."
+
+    @property
+    def verdict(self) -> str:
+        return self.finding if self.scores.empty else f"{self.finding} {self.balance}"
+
+    @property
+    def balance(self) -> str:
+        """The mean over the columns."""
         vae, pca = self.mean("vae"), self.mean("pca")
         balance = {
             "vae": f"the VAE is ahead: {vae:.2f} against PCA's {pca:.2f}",
@@ -66,12 +80,13 @@ class Quality:
         }[self.winner]
         weighed = "your weights" if (self.scores["weight"] != 1).any() else "every column alike"
         margin = f"a gap within {self.error:.2f} is a tie"
-        return " ".join([*sentences, f"Counting {weighed}, {balance} ({margin})."])
+        return f"Counting {weighed}, {balance} ({margin})."
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "rows": self.rows,
             "active_dimensions": self.active_dimensions,
+            "directions": self.directions,
             "columns": self.scores[["vae", "pca"]].round(4).to_dict("index"),
             "better_by_column": self.winners.to_dict(),
             "better": None if self.scores.empty else self.winner,
@@ -106,6 +121,24 @@ def why_not_ahead(quality: Quality, model: Model) -> str:
     return f"{cause} A VAE gains when it has few dimensions and its network is not linear."
 
 
+def trade(before: Quality, after: Quality, column: str) -> str:
+    """What a column gained from more weight, and what the others lost."""
+    both = pd.DataFrame({"old": before.scores["vae"], "new": after.scores["vae"]}).dropna()
+    if column not in both.index or len(both) < 2:
+        return ""
+
+    def change(scores: pd.Series) -> str:
+        return f"from {scores['old']:z.2f} to {scores['new']:z.2f}"
+
+    others = both.drop(column)
+    worst = (others["new"] - others["old"]).idxmin()
+    return (
+        f"More weight took the neighbourhood preservation of {quote(column)} "
+        f"{change(both.loc[column])}. The other columns went {change(others.mean())} on average, "
+        f"and {quote(worst)} fared worst, {change(others.loc[worst])}."
+    )
+
+
 def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
     """Score the embedding and its rival on the same sample of rows."""
     rows, settings = sample_rows(len(table), ROWS), model.settings
@@ -131,7 +164,15 @@ def judge_quality(model: Model, table: Table, vectors: FloatArray) -> Quality:
                 gaps.append(vae - pca)
     scores = pd.DataFrame.from_dict(records, "index", float, ["vae", "pca", "error", "weight"])
     error = _error(np.average(gaps, axis=0, weights=scores["weight"])) if gaps else np.nan
-    return Quality(scores, error, len(rows), model.active_dimensions, settings.latent_size)
+    spanned = directions_spanned(vectors[rows])
+    return Quality(scores, error, len(rows), model.active_dimensions, settings.latent_size, spanned)
+
+
+def directions_spanned(vectors: FloatArray) -> int:
+    """Every axis can be active and the rows still lie in a few directions, askew to the axes."""
+    centred = vectors - vectors.mean(axis=0, dtype=float)
+    variances = np.linalg.eigvalsh(centred.T @ centred)[::-1]
+    return int(np.count_nonzero(variances.cumsum() - variances < SPANNED * variances.sum()))
 
 
 def pca_baseline(inputs: Inputs, table: Table, rows: IntArray, size: int) -> FloatArray:

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
-from catlab.arrays import FloatArray, sample_rows
+from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.files import read_bytes
 from catlab.table.columns.column import Column
+from catlab.table.columns.facets import LevelFacet
 from catlab.table.columns.number_roles import INDEX_NAMES
 from catlab.table.export import ATTRS_KEY, PANDAS_ATTRS, side_by_side
 from catlab.table.formats.cells import cells_of_frame, own_metadata, read_cells, reporting_damage
@@ -65,6 +67,29 @@ def metadata_of(model: Model) -> dict[str, Any]:
 
 def axis_names(size: int) -> list[str]:
     return [f"z{axis}" for axis in range(size)]
+
+
+def level_means(facet: LevelFacet, vectors: FloatArray) -> tuple[IntArray, FloatArray]:
+    """How many rows each of the facet's levels has, and the mean of their vectors."""
+    rows = np.flatnonzero(facet.codes >= 0)
+    shape = len(facet.names), len(vectors)
+    members = sparse.csr_array((np.ones(len(rows)), (facet.codes[rows], rows)), shape)
+    sizes = np.diff(members.indptr).astype(int)
+    sums = np.column_stack([members @ axis for axis in vectors.T])  # in double precision
+    return sizes, (sums / np.maximum(sizes, 1)[:, None]).astype(np.float32)
+
+
+def level_vectors(model: Model, table: Table, column: str, vectors: FloatArray) -> pd.DataFrame:
+    """A row for each level, the largest first: the level, `rows`, then z0, z1, …
+
+    The column is read as the model reads it, so spellings that were merged are one level.
+    """
+    table = model.inputs.read(table).matched_to([column])
+    facet = LevelFacet.of(column, table[column].levels)
+    sizes, means = level_means(facet, vectors)
+    frame = pd.DataFrame(means, columns=axis_names(vectors.shape[1]))
+    levels = side_by_side(pd.Series(facet.names, name=column), pd.Series(sizes, name="rows"), frame)
+    return levels[sizes > 0]
 
 
 def check_same_axes(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from catlab.errors import CatlabError
 from catlab.table.reading import load_table
+from catlab.table.synthetic import synthetic_merchants
 from catlab.vae.inputs import fit_inputs
 from catlab.vae.saving import dump_model, load_model
 from catlab.vae.settings import VAESettings
@@ -101,3 +102,13 @@ def test_without_room_for_the_rare_levels_it_claims_no_more_than_it_knows(monkey
     assert reported(inputs, pd.DataFrame({"region": ["Atlantis", "Mars", "Mars"]})) == [
         ("region", 3, "a level that is new or was rare in training", "Mars")
     ]
+
+
+@pytest.mark.parametrize("copies", [7, 50, 4_099])
+def test_equal_rows_have_equal_vectors(model, copies):
+    shops = synthetic_merchants(600).iloc[[5] * copies + [6, 5]]
+    vectors = model.embed(load_table(shops))
+    assert np.unique(vectors, axis=0, return_counts=True)[1].tolist() in (
+        [copies + 1, 1],
+        [1, copies + 1],
+    )

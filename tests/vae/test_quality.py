@@ -9,13 +9,19 @@ from catlab.table.kinds import KINDS
 from catlab.table.reading import load_table
 from catlab.vae.charts import card_order, quality_card
 from catlab.vae.inputs import fit_inputs
-from catlab.vae.quality import Quality, judge_quality, pca_baseline, why_not_ahead
+from catlab.vae.quality import (
+    Quality,
+    directions_spanned,
+    judge_quality,
+    pca_baseline,
+    why_not_ahead,
+)
 from catlab.vae.settings import VAESettings
 
 
 def quality_of(error=0.01, **columns):
     scores = pd.DataFrame.from_dict(columns, "index", columns=["vae", "pca", "error", "weight"])
-    return Quality(scores, error, 1_000, 8, 8)
+    return Quality(scores, error, 1_000, 8, 8, 8)
 
 
 def test_the_verdict_gives_the_trade_and_the_weighted_balance():
@@ -25,7 +31,10 @@ def test_the_verdict_gives_the_trade_and_the_weighted_balance():
         "kind": (0.6, 0.63, 0.05, 1),
     }
     plain, weighed = quality_of(**columns), quality_of(**columns | {"town": (0.9, 0.7, 0.02, 4)})
-    assert plain.verdict.startswith('The VAE keeps "town" better. Plain PCA keeps "size" better.')
+    assert plain.verdict.startswith(
+        'The VAE keeps "town" (0.90 against 0.70) better. '
+        'Plain PCA keeps "size" (0.80 against 0.50) better.'
+    )
     assert "PCA is ahead: 0.71 against the VAE's 0.67" in plain.verdict
     assert "it is a tie" in quality_of(0.05, **columns).verdict
     assert "your weights, the VAE is ahead: 0.78" in weighed.verdict
@@ -85,3 +94,9 @@ def test_tags_score_their_jaccard_index_beyond_chance():
     for step, jaccard in enumerate([1, 1 / 3, 0]):
         found = score(queries, np.tile(queries[:, None] + step, 10)).mean()
         assert found == pytest.approx((jaccard - chance) / (1 - chance), abs=0.03)
+
+
+def test_the_directions_spanned_are_counted_and_not_the_axes():
+    rng = np.random.default_rng(0)
+    assert directions_spanned(rng.normal(size=(500, 3)) @ rng.normal(size=(3, 64))) == 3
+    assert directions_spanned(np.ones((30, 64))) == 0

@@ -24,7 +24,7 @@ from catlab.vae.history import History, diagnose
 from catlab.vae.model import Model
 from catlab.vae.saving import dump_model
 from catlab.vae.settings import WEIGHT, VAESettings, weight_spec
-from catlab.vae.vectors import Embedding
+from catlab.vae.vectors import Embedding, level_vectors
 from catlab.wording import count, quote
 
 
@@ -42,6 +42,9 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--report", type=Path, help="Write the losses and the quality card as JSON."
     )
+    parser.add_argument(
+        "--by", metavar="COLUMN", help="Write a vector for each level of this column, not each row."
+    )
     parser.add_argument("--save", type=Path, metavar="MODEL", help="Write the trained model.")
     parser.add_argument("--model", type=Path, help="Apply a saved model instead of training.")
 
@@ -55,6 +58,8 @@ def run(options: Namespace) -> None:
     check_files([options.file, options.model], [options.output, options.report, options.save])
 
     table = table_for_model(options)
+    if options.by:  # an unknown name is refused before the training
+        table.matched_to([options.by])[options.by]
     if options.model:
         (model, table), history = applied(options.model, table), History(0)
     else:
@@ -66,8 +71,10 @@ def run(options: Namespace) -> None:
         write_json(options.report, _report(model, history, table, embedding))
     if options.save:
         write_bytes(options.save, dump_model(model))
-    write_table(embedding.to_frame(), options.output, embedding.metadata)
-    tell([f"Wrote {count(len(table), 'vector')} to {options.output}."])
+    by = options.by
+    frame = level_vectors(model, table, by, embedding.vectors) if by else embedding.to_frame()
+    write_table(frame, options.output, embedding.metadata)
+    tell([f"Wrote {count(len(frame), 'vector')} to {options.output}."])
 
 
 def _weights(options: Namespace) -> dict[str, float]:
