@@ -10,9 +10,13 @@ with right:
 ref = workspace.table_ref()
 with left:
     table.heading(workspace)
-table.reading_options(workspace, "main")
-table.notes(workspace, ref)
+is_refused = "main" in workspace.record.refused
+reading = st.container() if is_refused else None  # the way out stands under the message
+table.next_step(workspace, ref)
 table.role_editor(workspace, "main")
+table.notes(workspace, ref)
+with reading or st.container():
+    table.reading_options(workspace, "main")
 table.treatments(workspace, ref)
 table.preview(workspace, ref)
 
@@ -24,4 +28,3 @@ with right:
     columns.missing_values(workspace, ref)
 
 merging.look_alikes(workspace, "main")
-st.page_link("pages/train.py", label="Next: train a model on it", icon=":material/arrow_forward:")

@@ -1,8 +1,10 @@
 import streamlit as st
 
+from catlab.maps.choices import LEVELS
 from catlab.ui.explore import (
     controls,
     exports,
+    levels,
     mapview,
     reconstruction,
     region,
@@ -12,7 +14,7 @@ from catlab.ui.explore import (
     state,
 )
 from catlab.ui.explore.state import explore
-from catlab.ui.explore.views import current_map
+from catlab.ui.explore.views import current_map, current_view
 from catlab.ui.frame import open_page
 from catlab.ui.runs import choose_run
 from catlab.workspace.runs import usable_runs
@@ -29,12 +31,23 @@ with side:
         if controls.follow(exploration):
             exploration = explore(workspace, entry)
     found = current_map(exploration)
+with picture, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    controls.show(exploration)
+    exports.show(exploration, found)
+if current_view(exploration) == LEVELS:
+    with picture:
+        levels.show_map(exploration)
+    with side:
+        levels.show_panel(exploration)
+    st.stop()
+
 with picture:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        controls.show(exploration)
-        exports.show(exploration, found)
     mapview.show(exploration, found)
 with side:
+    mapview.show_notes(exploration)
+    with st.container():
+        mapview.small_maps(exploration, found)
+        controls.picked_levels(exploration)
     rows.search(exploration)
     state.tabs(
         {

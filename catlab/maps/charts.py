@@ -25,6 +25,7 @@ DENSITY_BINS = 120
 SMALL_POINTS = 1_500
 # Room is kept for three lines of legend, so that recolouring moves no point unless more are needed.
 LEGEND_ROOM = 70
+TITLE_ROOM = 60  # for the name of the first axis, under the map's tools
 LEGEND = {
     "y": 0,
     "yanchor": "top",
@@ -43,7 +44,9 @@ MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def hover_facts(table: Table, rows: IntArray, colours: Colours) -> dict[str, Any]:
+def hover_facts(
+    table: Table, rows: IntArray, colours: Colours, named_by: str = ""
+) -> dict[str, Any]:
     """Each row's name, what it is coloured by, and the key columns.
 
     `draw.js` makes the texts of these. Sent ready-made, they would be most of the figure.
@@ -54,7 +57,7 @@ def hover_facts(table: Table, rows: IntArray, colours: Colours) -> dict[str, Any
             lines.append(_line(name, table[name].cells.codes[rows], table[name].texts))
         elif name not in table.columns and isinstance(colours, Groups):
             lines.append(_line(name.strip(), colours.codes[rows], pd.Index(colours.labels)))
-    names = [shorten(name, HOVER_LENGTH) for name in row_names(table, rows)]
+    names = [shorten(name, HOVER_LENGTH) for name in row_names(table, rows, named_by)]
     return {"rows": rows.tolist(), "names": names, "lines": lines}
 
 
@@ -66,20 +69,28 @@ def map_labels(
     named: Sequence[int],
     window: Window,
     pixels: tuple[int, int],
+    named_by: str,
 ) -> list[dict[str, Any]]:
     """Annotations for the groups among `rows`, and for the `named` rows: the chosen one first."""
 
     def names(some: Sequence[int] | IntArray) -> list[Label]:
         if table is None:
             return []
-        return list(map(Label, row_names(table, np.asarray(some, int)), map(int, some)))
+        return list(map(Label, row_names(table, np.asarray(some, int), named_by), map(int, some)))
 
     labels = names(named[:1])
-    has_names = table is not None and table.title_name is not None
+    has_names = table is not None and bool(named_by or table.title_name)
     if has_names and len(rows) <= FEW_ROWS:
         labels += names([*named[1:], *rows])
     if isinstance(colours, Groups):
         labels += group_labels(places, replace(colours, labels=group_names(colours)), rows, window)
+    return annotations(labels, places, window, pixels)
+
+
+def annotations(
+    labels: Sequence[Label], places: FloatArray, window: Window, pixels: tuple[int, int]
+) -> list[dict[str, Any]]:
+    """Those of the labels that are in view, and cover no earlier one."""
     in_view = [
         Label(shorten(label.text, LABEL_LENGTH), label.row, label.group)
         for label in labels
@@ -129,6 +140,7 @@ class Overlay:
     neighbours: Sequence[int] = ()
     matches: Sequence[int] = ()
     moved_to: FloatArray | None = None  # where the chosen row would be, as edited
+    named_by: str = ""  # the column that names a row; blank for the most readable
 
 
 def plain_map(
@@ -184,15 +196,22 @@ def map_figure(
 
     named = [*([] if overlay.row is None else [overlay.row]), *overlay.neighbours]
     labels = map_labels(
-        places, colours, table, rows[lit & in_view[rows]], named, window, (overlay.width, height)
+        places,
+        colours,
+        table,
+        rows[lit & in_view[rows]],
+        named,
+        window,
+        (overlay.width, height),
+        overlay.named_by,
     )
-    layout = _flat(window, overlay, labels) if flat else _space(axes, labels)
+    layout = _flat(window, overlay, axes, labels) if flat else _space(axes, labels)
     spoken = np.concatenate([rows, *(each for _, each in _marked_rows(overlay))])
-    hover = None if table is None else hover_facts(table, spoken, colours)
+    hover = None if table is None else hover_facts(table, spoken, colours, overlay.named_by)
     return {"hover": hover} | figure(
         traces,
         height,
-        margin={"l": 0, "r": 0, "t": 0, "b": LEGEND_ROOM},
+        margin={"l": 0, "r": 0, "t": TITLE_ROOM * bool(flat and axes[0]), "b": LEGEND_ROOM},
         legend=LEGEND,
         showlegend=True,
         hovermode="closest",
@@ -289,12 +308,18 @@ def _density(places: FloatArray, wanted: BoolArray, window: Window) -> Trace:
     }
 
 
-def _flat(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dict[str, Any]:
+def _flat(
+    window: Window, overlay: Overlay, axes: Sequence[str], labels: list[dict[str, Any]]
+) -> dict[str, Any]:
     line = {"color": INK, "width": 1.5, "dash": "dot"}
     paths = ["M" + "L".join(f"{x},{y}" for x, y in corners) + "Z" for corners in overlay.outlines]
+    bare = {"showticklabels": False, "showgrid": False}
+    across, up = (
+        bare | {"visible": bool(name), "title": {"text": plain(name, 90)}} for name in axes[:2]
+    )
     return {
-        "xaxis": {"visible": False, "range": [window.left, window.right]},
-        "yaxis": {"visible": False, "range": [window.bottom, window.top]},
+        "xaxis": across | {"range": [window.left, window.right], "side": "top"},
+        "yaxis": up | {"range": [window.bottom, window.top]},
         "dragmode": "pan",
         "shapes": [{"type": "path", "path": path, "line": line} for path in paths],
         "annotations": labels,
@@ -303,7 +328,11 @@ def _flat(window: Window, overlay: Overlay, labels: list[dict[str, Any]]) -> dic
 
 def _space(axes: Sequence[str], labels: list[dict[str, Any]]) -> dict[str, Any]:
     walls = {
-        f"{letter}axis": {"title": {"text": title}, "showticklabels": False, "showspikes": False}
+        f"{letter}axis": {
+            "title": {"text": plain(title, 40)},
+            "showticklabels": False,
+            "showspikes": False,
+        }
         for letter, title in zip("xyz", axes, strict=True)
     }
     return {"scene": walls | {"annotations": labels, "aspectmode": "cube"}}

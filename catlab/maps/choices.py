@@ -19,6 +19,7 @@ from catlab.wording import shorten
 
 # What can be the colour or a filter besides a column. No header starts with a space.
 SEGMENTS, REGIONS = " Segments", " Named regions"
+LEVELS = "levels"  # the view with a dot for each level
 MAX_REGIONS, MAX_ZOOMS, NAME_LENGTH = 12, 8, 60
 
 Outline = list[list[float]]  # the corners of a lasso or a box
@@ -53,6 +54,10 @@ class Choices:
     filters: dict[str, Filter] = field(default_factory=dict)
     selection: Selection | None = None
     regions: dict[str, str] = field(default_factory=dict)  # each name's rows, packed
+    named_by: str = ""  # the column that names a row; blank for the most readable
+    levels_of: str = ""  # on the map of levels, the column whose levels are the dots
+    level_colour: str = ""  # and the column that colours them; both blank to leave it to catlab
+    level: int | None = None  # the dot that was clicked
     query: str = ""
     row: int | None = None
     line_from: int | None = None  # a straight line runs from this row to the chosen one
@@ -85,6 +90,18 @@ class Choices:
         self.colour, self.hidden = facet, []
         if picked is not None:
             self.picked[facet] = picked
+
+    def dots_for(self, column: str) -> None:
+        self.levels_of, self.level_colour, self.level, self.hidden = column, "", None, []
+
+    def colour_levels_by(self, column: str) -> None:
+        self.level_colour, self.hidden = column, []
+
+    def switch_view(self, view: str) -> None:
+        """The map of levels has a legend of its own."""
+        if LEVELS in (self.view, view):
+            self.hidden = []
+        self.view = view
 
     def zoom(self, map_key: str, window: Window | None) -> None:
         others = [(key, each) for key, each in self.zooms.items() if key != map_key]

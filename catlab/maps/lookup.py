@@ -11,6 +11,7 @@ from catlab.arrays import FloatArray, IntArray
 from catlab.errors import CatlabError
 from catlab.maps.choices import key_columns
 from catlab.neighbours import closest
+from catlab.table.columns.colours import IN_LEGEND
 from catlab.table.columns.facets import MAX_QUERY, per_row, texts_containing
 from catlab.table.columns.kind import Holds
 from catlab.table.export import side_by_side
@@ -74,9 +75,9 @@ class Neighbourhood:
     rows: IntArray  # nearest first
     distances: FloatArray
 
-    def to_frame(self, table: Table, edits: Mapping[str, str]) -> pd.DataFrame:
+    def to_frame(self, table: Table, edits: Mapping[str, str], named_by: str = "") -> pd.DataFrame:
         """The row itself, as edited, then its neighbours."""
-        cells = glance(table, np.r_[self.row, self.rows])
+        cells = glance(table, np.r_[self.row, self.rows], named_by)
         cells.loc[0, list(edits)] = list(edits.values())
         return side_by_side(cells, pd.Series([0, *self.distances], name="distance"), keep=0)
 
@@ -89,20 +90,45 @@ def source_rows(
     return cells if table.has_id else side_by_side(table.ids.iloc[rows], cells)
 
 
-def glance(table: Table, rows: IntArray) -> pd.DataFrame:
+def glance(table: Table, rows: IntArray, named_by: str = "") -> pd.DataFrame:
     """A few rows for a narrow panel: the name and the key columns come first."""
-    names = [table.title_name or table.id_name, *key_columns(table), *table.columns]
+    names = [named_by or naming_column(table), *key_columns(table), *table.columns]
     own = [name for name in dict.fromkeys(names) if name in table.columns]
     cells = pd.DataFrame({name: _texts(table, name, rows) for name in own})
     return cells if table.has_id else side_by_side(table.ids.iloc[rows], cells)
 
 
-def row_names(table: Table, rows: IntArray) -> list[str]:
-    """What a person would call each row: its title, or else its id, or else its number."""
-    names = pd.Series([f"row {row}" for row in rows.tolist()], dtype="str")
-    for name in filter(None, [*table.named("id"), table.title_name]):
-        names = _texts(table, name, rows).fillna(names)
-    return names.tolist()
+def naming_column(table: Table) -> str:
+    """The column that a person would know a row by: a title, or else an id that has letters.
+
+    Failing those, it is the column of words with the most levels, if those are many.
+    """
+    if table.title_name:
+        return table.title_name
+    worded = [
+        name
+        for name in [*table.named("id"), *table.holding(Holds.LEVELS, Holds.TEXT)]
+        if len(table[name].texts) > IN_LEGEND
+        and table[name].texts[:100].str.contains(r"[^\W\d_]{2}").mean() > 0.5
+    ]
+    return max(worded, key=lambda name: len(table[name].texts), default=table.id_name)
+
+
+def row_names(table: Table, rows: IntArray, column: str = "") -> list[str]:
+    """What to call each row: its cell in `column`, which is the `naming_column` unless given.
+
+    Where rows can share that cell, the id or the row's number follows it.
+    """
+    column = column or naming_column(table)
+    ids = pd.Series([f"row {row}" for row in rows.tolist()], dtype="str")
+    if table.has_id:
+        ids = _texts(table, table.id_name, rows).fillna(ids)
+    if column not in table.columns:
+        return ids.tolist()
+    names = _texts(table, column, rows)
+    if column not in (table.id_name, table.title_name):
+        names = names + " (" + ids + ")"
+    return names.fillna(ids).tolist()
 
 
 def cell(table: Table, name: str, row: int) -> str:

@@ -24,12 +24,12 @@ def on_plane(base: Figure, paint: dict[str, Any] | None = None) -> Figure:
     """
     layout = base["layout"]
     axis = {"visible": True, "showgrid": False, "showline": True, "ticks": "outside", "ticklen": 3}
-    axis |= {"mirror": True, "constrain": "domain"}
+    axis |= {"mirror": True, "constrain": "domain", "showticklabels": True}
     across, up = (axis | {"title": {"text": name, "standoff": 7}} for name in axis_names(2))
     dashed = {"line": {"color": INK, "width": 1.2, "dash": "dash"}, "opacity": 0.55}
     prior = [_ellipse(np.zeros(2), np.full(2, radius), "prior", **dashed) for radius in (1, 2)]
     changes = {
-        "xaxis": layout["xaxis"] | across,
+        "xaxis": layout["xaxis"] | across | {"side": "bottom"},
         "yaxis": layout["yaxis"] | up | {"scaleanchor": "x"},
         "shapes": [*prior, *layout["shapes"]],
         "legend": layout["legend"] | AT_THE_FOOT,

@@ -60,7 +60,7 @@ class TrainingPlayer {
     ;[this.under, this.canvas, this.over] = this.stage.children
     ;[this.button, this.slider] = this.controls.children
 
-    this.controls.append(saveButtons((format) => this.save(format)))
+    this.controls.append(saveButtons((format) => this.save(format), () => fillScreen(this.element, this.theme)))
 
     this.button.onclick = () => (this.playing ? this.seek(this.position) : this.play())
     this.slider.oninput = () => this.seek(this.slider.valueAsNumber)
@@ -235,7 +235,8 @@ class TrainingPlayer {
   // The dots go on a canvas, between two layers of SVG: thousands of SVG circles would stutter.
   draw(at, seconds) {
     const { scene, theme, canvas, run } = this
-    const layout = (this.layout = this.layoutFor(this.element.clientWidth, Math.max(400, innerHeight - 300), theme))
+    const room = innerHeight - (this.element.matches(":fullscreen") ? 90 : 290)
+    const layout = (this.layout = this.layoutFor(this.stage.clientWidth, Math.max(400, room), theme))
     const moment = (this.moment = this.eased(this.momentAt(at), seconds))
     Object.assign(moment, this.pointedAt(at))
     this.under.innerHTML = svgOf(layout, theme, underlayPicture(scene, layout, moment, run, theme))

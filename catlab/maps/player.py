@@ -10,6 +10,7 @@ from plotly.colors import convert_colors_to_same_type, sample_colorscale
 from catlab.arrays import IntArray
 from catlab.maps.choices import key_columns
 from catlab.maps.colours import group_colour, group_names
+from catlab.maps.lookup import row_names
 from catlab.table.columns.colours import MISSING, OTHER, Colours, Gradient
 from catlab.table.table import Table
 from catlab.theme import palette
@@ -32,8 +33,7 @@ def scene(table: Table, settings: VAESettings, colour: str) -> dict[str, Any]:
         "dimensions": settings.latent_size,
         "epochs": settings.epochs,
         "lastFrame": len(frame_steps(settings.epochs * settings.steps_per_epoch(len(table)))),
-        "names": [shorten(str(name), 40) for name in table.ids.iloc[rows]],
-        "nameTitle": "" if table.has_id else "Row ",
+        "names": [shorten(name, 40) for name in row_names(table, rows)],
         "title": shorten(colour, 40),
         "facts": [_fact(table, name, rows) for name in described if name != table.id_name],
         "lines": LINES,

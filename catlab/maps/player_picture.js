@@ -153,7 +153,7 @@ function overlayPicture(scene, { plane }, moment, { ink, paper }) {
     ...parts,
     polyline(moment.path.map(([z0, z1]) => [to.x(z0), to.y(z1)]), { stroke: ink, "stroke-width": 1.5, "stroke-linejoin": "round" }),
     tag("circle", { cx, cy, r: 7, fill: scene.paints[scene.painted[pointed]], stroke: ink, "stroke-width": 2 }),
-    label(textX, textY, scene.nameTitle + scene.names[pointed], { ...text, "font-weight": 600 }),
+    label(textX, textY, scene.names[pointed], { ...text, "font-weight": 600 }),
     ...scene.facts.map(({ lines, picks }, at) => label(textX, textY + 18 * (at + 1), lines[picks[pointed]], text)),
   ]
 }

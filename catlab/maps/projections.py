@@ -13,14 +13,16 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
+from catlab.maps.columns import ColumnSample
 from catlab.maps.detail import Window
 from catlab.table.columns.colours import Colours
 from catlab.table.export import side_by_side
 from catlab.vae.vectors import axis_names
-from catlab.wording import count, quote
+from catlab.wording import count, quote, shorten
 
 AXES = 3
 PCA_ROWS = 500_000
+ROUNDING = 1e-6  # a share of the variance so small is no direction, and a map would magnify it
 
 LDA_ROWS = 12_000
 MAX_GROUPS, MIN_ROWS = 50, 6
@@ -99,16 +101,24 @@ def fit_pca(vectors: FloatArray) -> PrincipalAxes:
         pca = PCA(min(AXES, *sample.shape), svd_solver="covariance_eigh").fit(sample - centre)
         axes[: pca.n_components_] = pca.components_
         explained[: pca.n_components_] = pca.explained_variance_ratio_
+        axes[explained < ROUNDING] = 0
     return PrincipalAxes(centre, axes, explained)
 
 
-def pca_map(vectors: FloatArray, dimensions: int = 2) -> LinearMap:
+def pca_map(
+    vectors: FloatArray, dimensions: int = 2, columns: ColumnSample | None = None
+) -> LinearMap:
+    """With `columns`, each axis is named after those that drive it."""
     fitted = fit_pca(vectors)
-    shares = fitted.explained[:dimensions]
+    shares, places = fitted.explained[:dimensions], fitted(vectors)[:, :dimensions]
+    names = [(columns and columns.driving(axis)) or f"PC {n}" for n, axis in enumerate(places.T, 1)]
     return LinearMap(
         name="PCA",
-        places=fitted(vectors)[:, :dimensions],
-        axes=[f"PC {axis + 1} ({share:.1%})" for axis, share in enumerate(shares)],
+        places=places,
+        axes=[
+            f"{shorten(name, 60)} ({share:.0%} of the variance)"
+            for name, share in zip(names, shares, strict=True)
+        ],
         note=f"These {dimensions} axes explain {shares.sum():.0%} of the variance.",
         centre=fitted.centre,
         directions=fitted.axes[:dimensions],
@@ -132,7 +142,7 @@ def lda_map(vectors: FloatArray, colours: Colours) -> LinearMap:
         f"Of {count(len(truth), 'row')} held out, it puts {on_map:.0%} in the right one; the whole "
         f"vectors put {in_vectors:.0%}, and always guessing the largest {by_guess:.0%}."
     )
-    return LinearMap("LDA", places, ["LD 1", "LD 2"], note, centre, directions, is_told=True)
+    return LinearMap("LDA", places, ["", ""], note, centre, directions, is_told=True)
 
 
 def _split(groups: IntArray, title: str) -> tuple[IntArray, IntArray]:

@@ -88,21 +88,26 @@ function withoutWebGL({ data, layout: { scene, ...layout } }) {
 // Under every chart, in a margin of their own.
 function addSaveButtons(plot) {
   Object.assign(plot.style, { position: "relative", marginBottom: "24px" })
-  const row = plot.appendChild(saveButtons((format) => savePicture(plot, format)))
+  const row = plot.appendChild(saveButtons((format) => savePicture(plot, format), () => fillScreen(plot.frame ?? plot, plot.theme)))
   Object.assign(row.style, { position: "absolute", top: "100%", right: 0 })
   return row
 }
 
-function saveButtons(save) {
+// The chart follows its element's size, so nothing else has to change. Escape leaves again.
+function fillScreen(element, { paper }) {
+  element.style.background = paper
+  return document.fullscreenElement ? document.exitFullscreen() : element.requestFullscreen()
+}
+
+function saveButtons(save, enlarge) {
   const row = Object.assign(document.createElement("div"), { className: "save-chart" })
   row.style.cssText = "display: flex; font-size: 12px; opacity: 0.7"
-  for (const format of ["PNG", "SVG"]) {
-    const title = `Save this chart as ${format}`
-    const button = row.appendChild(Object.assign(document.createElement("button"), { title, ariaLabel: title }))
+  const add = (textContent, title, onclick) => {
+    const button = row.appendChild(Object.assign(document.createElement("button"), { textContent, title, ariaLabel: title, onclick }))
     button.style.cssText = "height: 24px; padding: 0 6px; border: 0; background: none; color: inherit; font: inherit; cursor: pointer"
-    button.textContent = `↓ ${format}`
-    button.onclick = () => save(format.toLowerCase())
   }
+  if (document.fullscreenEnabled) add("Full screen", "Fill the screen", enlarge)
+  for (const format of ["PNG", "SVG"]) add(`↓ ${format}`, `Save this chart as ${format}`, () => save(format.toLowerCase()))
   return row
 }
 

@@ -1,8 +1,12 @@
 """Choosing a run, on the pages that need one."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.jobs import watch
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
@@ -10,10 +14,19 @@ from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, bound
 from catlab.vae.history import diagnose
 from catlab.vae.settings import VAESettings
+from catlab.vae.vectors import metadata_of
 from catlab.wording import count
 from catlab.workspace.examples import default_preset
 from catlab.workspace.record import Entry
-from catlab.workspace.runs import Run, changes_since, run_label, usable_runs
+from catlab.workspace.runs import (
+    Run,
+    changes_since,
+    choose_colour,
+    chosen_colour,
+    live_runs,
+    run_label,
+    usable_runs,
+)
 from catlab.workspace.workspace import Workspace
 
 SHOWN = "run"  # in the address, which a reload keeps and a link to another page does not
@@ -40,6 +53,34 @@ def let_go_of_run() -> None:
     st.query_params.pop(SHOWN, None)
 
 
+def show_when_ready(entry: Entry) -> None:
+    """`choose_run` gives this run as soon as it has ended."""
+    st.query_params[SHOWN] = str(entry.number)
+
+
+def watch_others(workspace: Workspace, shown: Entry | None) -> None:
+    """Every live run but the one on screen, each with its own Stop."""
+    for entry in live_runs(workspace):
+        if entry != shown:
+            with st.container(gap=None):
+                st.caption(literal(run_label(workspace, entry)))
+                watch(workspace, entry)
+
+
+def colour_input(workspace: Workspace, run: Run, usual: str, **rest: Any) -> str:
+    """The column that colours a run's table. A choice holds on every page."""
+    colour = chosen_colour(workspace, run) or usual
+    choose = partial(choose_colour, workspace, run.spec.table)
+    bound(st.selectbox, "Colour by", colour, choose, "colour", options=list(run.spec.roles), **rest)
+    return colour
+
+
+def embedding_buttons(entry: Entry, run: Run) -> None:
+    for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:
+        name, metadata = f"{run_stem(entry)}_embedding{suffix}", metadata_of(run.model())
+        download_table(label, lambda: run.embedding().to_frame(), name, metadata, type="primary")
+
+
 def choose_run(
     workspace: Workspace,
     controls: DeltaGenerator,
@@ -51,10 +92,11 @@ def choose_run(
     It stays on screen until the visitor picks another or leaves the page, whatever ends meanwhile.
     """
     usable, everything = usable_runs(workspace), workspace.entries("train")
-    if everything and everything[0] not in usable and workspace.status(everything[0]).is_live:
-        with picture:
-            (watch if usable else watch_training)(workspace, everything[0])
-        if not usable:
+    live = live_runs(workspace)
+    with picture:
+        watch_others(workspace, live[0] if live and not usable else None)
+        if live and not usable:
+            watch_training(workspace, live[0])
             st.stop()
     if not usable:
         if everything:
@@ -67,7 +109,7 @@ def choose_run(
 
     shown = st.query_params.get(SHOWN)
     entry = next((each for each in usable if str(each.number) == shown), usable[0])
-    if str(entry.number) != shown:
+    if shown not in [str(each.number) for each in (entry, *live)]:
         st.query_params[SHOWN] = str(entry.number)
     with controls:
         run_picker(workspace, usable, entry, brief=True)

@@ -23,17 +23,22 @@ from catlab.maps.choices import (
     unpack_rows,
 )
 from catlab.maps.jobs import SegmentJob, load_segments
+from catlab.maps.levels import MIN_LEVELS, LevelMap
 from catlab.maps.lookup import Matches, search
 from catlab.maps.projections import inside_polygon
 from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.segments import Segments
 from catlab.stored import pack, unpack
 from catlab.table.columns.colours import Colours
-from catlab.table.columns.facets import Facet, LevelFacet, TagFacet
+from catlab.table.columns.facets import Facet, LevelFacet, QuantityFacet, TagFacet, TextFacet
+from catlab.table.columns.kind import Holds
 from catlab.table.table import Table
+from catlab.vae.settings import WEIGHT
+from catlab.wording import listing, quote
 from catlab.workspace.decoding import Decoding
+from catlab.workspace.maps import level_map
 from catlab.workspace.record import Entry
-from catlab.workspace.runs import Run
+from catlab.workspace.runs import Run, choose_colour, chosen_colour
 from catlab.workspace.workspace import Workspace
 
 
@@ -48,12 +53,25 @@ class TabChoices:
     def save(self) -> None:
         """Store what this tab has changed, and take in the names given in others."""
         with self._workspace.store.lock:
+            self._share_colour()
             stored = self._recall()
             if self.choices != self._saved:
                 stored.take_changes(self._saved, self.choices)
                 self._workspace.remember(f"explore.{self._run}", pack(stored))
         self.choices.regions, self.choices.segment_names = stored.regions, stored.segment_names
         self._saved = deepcopy(self.choices)
+
+    def _share_colour(self) -> None:
+        """A column that is chosen here colours the other pages too, and the other way round."""
+        run, colour = Run(self._workspace.store, self._run), self.choices.colour
+        if colour != self._saved.colour and colour in run.spec.roles:
+            choose_colour(self._workspace, run.spec.table, colour)
+        elif (chosen := chosen_colour(self._workspace, run)) and colour not in (
+            chosen,
+            SEGMENTS,
+            REGIONS,
+        ):
+            self.choices.colour_by(chosen)
 
     def _recall(self) -> Choices:
         return unpack(Choices, self._workspace.recall(f"explore.{self._run}"))
@@ -114,6 +132,38 @@ class Exploration:
     def colours(self) -> Colours:
         return self.facet(self.colour).colours(self.choices.picked.get(self.colour, ()))
 
+    @property
+    def can_group(self) -> bool:
+        """Whether training again with more weight on the colour's column could change the map."""
+        weight = self.run.settings.weights.get(self.colour, 1)
+        is_input = self.colour in self.run.model().inputs.columns
+        return is_input and weight < WEIGHT.high and not self.run.spec.loaded
+
+    # A dot for each level
+
+    @cached_property
+    def level_columns(self) -> list[str]:
+        names = self.table.holding(Holds.LEVELS)
+        return [name for name in names if len(self.table[name].levels.categories) >= MIN_LEVELS]
+
+    @cached_property
+    def levels(self) -> LevelMap:
+        """Of the chosen column, or else the colour's, or else the one with the most levels."""
+        names = sorted(self.level_columns, key=lambda name: -len(self.table[name].texts))
+        wanted = (self.choices.levels_of, self.colour, *names)
+        return level_map(self.run, next(name for name in wanted if name in names))
+
+    @property
+    def level(self) -> int | None:
+        """The dot that was clicked."""
+        level = self.choices.level
+        return level if level is not None and 0 <= level < len(self.levels) else None
+
+    @property
+    def level_colour(self) -> str:
+        wanted = (self.choices.level_colour, *self.levels.others, self.levels.facet.title)
+        return next(name for name in wanted if name in self.table.columns)
+
     # The region
 
     @property
@@ -123,20 +173,44 @@ class Exploration:
 
     @cached_property
     def region(self) -> BoolArray | None:
-        """The rows that are selected and pass every filter. None if there is neither."""
+        """The rows that are lit: selected, past every filter, and not hidden in the legend.
+
+        None if there is neither a selection nor a filter.
+        """
         tests = [self.facet(name).keeps(self.choices.filters[name]) for name in self.filtered_on]
         if selection := self.choices.selection:
             tests.append(unpack_rows(selection.rows, len(self.table)))
-        return np.logical_and.reduce(tests) if tests else None
+        if not tests:
+            return None
+        return np.logical_and.reduce([*tests, ~np.isin(self.colours.entries, self.choices.hidden)])
+
+    @property
+    def unmet(self) -> list[str]:
+        """A sentence for each filter or picked level that no row can meet."""
+        wanted = [(self.colour, self.choices.picked.get(self.colour, []))]
+        said = []
+        for name in self.filtered_on:
+            each = self.choices.filters[name]
+            wanted.append((name, each.levels))
+            if each.low is not None and each.high is not None and each.low > each.high:
+                said.append(f"The filter on {quote(name)} ends before it starts. Swap its ends.")
+        for name, levels in wanted:
+            if levels and not isinstance(facet := self.facet(name), QuantityFacet):
+                known = facet.names
+                spelt = map(str.lower, levels) if isinstance(facet, TextFacet) else levels
+                absent = [quote(each) for each in spelt if each and each not in known]
+                said += [f"{quote(name.strip())} has no level {listing(absent)}."] * bool(absent)
+        if not said and self.region is not None and not self.region.any():
+            said.append("No row is left. Widen the filter or the selection, or clear it.")
+        return said
 
     @property
     def region_rules(self) -> list[Rule]:
         return [] if self.region is None else _rules(self.run, pack_rows(self.region))
 
     def select(self, places: FloatArray, map_key: str, outline: Outline, add: bool) -> None:
-        """Select the rows within an outline, drawn or not, but for those hidden in the legend."""
+        """Select the rows within an outline, drawn or not."""
         inside = inside_polygon(places, np.array(outline))
-        inside &= ~np.isin(self.colours.entries, self.choices.hidden)
         outlines = [outline]
         if add and (earlier := self.choices.selection):
             inside |= unpack_rows(earlier.rows, len(inside))

@@ -1,16 +1,21 @@
 """A run's maps, cached within bounds."""
 
+from dataclasses import replace
 from zlib import crc32
 
+from catlab.arrays import IntArray
 from catlab.cache import MB, bounded_cache
 from catlab.errors import CatlabError
 from catlab.maps import projections, tsne
-from catlab.maps.jobs import LAYOUT, PLACES, TSNEJob
+from catlab.maps.columns import nearest_points, what_it_shows
+from catlab.maps.jobs import LAYOUT, PLACES, ROWS, TSNEJob
+from catlab.maps.levels import LevelMap
 from catlab.maps.projections import Map, Plane, latent_plane
 from catlab.maps.settings import TSNESettings
-from catlab.neighbours import neighbours_kept
+from catlab.neighbours import NEIGHBOURS, neighbours_kept
 from catlab.server.progress import load_array
 from catlab.table.columns.colours import Colours
+from catlab.table.columns.facets import Facet
 from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run
 from catlab.workspace.workspace import Workspace
@@ -46,7 +51,7 @@ def plane_map(run: Run) -> Plane:
 
 @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
 def pca_map(run: Run, dimensions: int) -> Map:
-    return projections.pca_map(run.embedding().vectors, dimensions)
+    return projections.pca_map(run.embedding().vectors, dimensions, run.columns())
 
 
 @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
@@ -54,6 +59,8 @@ def tsne_map(run: Run, job: str) -> Map:
     """The map of a t-SNE job that has ended. A stopped one has only its sample's layout."""
     folder, vectors = run.store.job_folder(job), run.embedding().vectors
     plan = tsne.plan_tsne(vectors, TSNEJob.load(run.store, job).settings)
+    if (folder / ROWS).exists():  # the worker's own, whose vectors may be rounded otherwise
+        plan = replace(plan, rows=load_array(folder / ROWS))
     if (folder / PLACES).exists():
         return tsne.tsne_map(vectors, plan, load_array(folder / PLACES))
     return tsne.tsne_map(vectors, plan, tsne.place_all(vectors, plan, load_array(folder / LAYOUT)))
@@ -70,8 +77,30 @@ def lda_map(run: Run, colours: Colours) -> Map:
 
 @bounded_cache(256, key=lambda run, found: (run, found.key))
 def kept(run: Run, found: Map) -> float:
-    """The share of each row's true neighbours that the map keeps."""
+    """The share of each row's true neighbours that the map keeps. It needs two rows."""
     return neighbours_kept(run.embedding().vectors, found.places, queries=500)
+
+
+@bounded_cache(64, key=lambda run, found: (run, found.key))
+def best_columns(run: Run, found: Map) -> list[str]:
+    """The columns, from the one that the map shows best."""
+    return run.columns().best_shown(found.places[run.columns().rows])
+
+
+def what_map_shows(run: Run, found: Map, column: str, facet: Facet) -> str:
+    if len(found.places) <= NEIGHBOURS:
+        return "There are too few rows to measure what the map shows."
+    return what_it_shows(column, facet, run.columns().rows, *_nearest_points(run, found))
+
+
+@bounded_cache(16)
+def level_map(run: Run, column: str) -> LevelMap:
+    return LevelMap.of(run.table(), column, run.embedding().vectors)
+
+
+@bounded_cache(32, key=lambda run, found: (run, found.key))
+def _nearest_points(run: Run, found: Map) -> tuple[IntArray, IntArray]:
+    return nearest_points(found.places[run.columns().rows])
 
 
 def _layouts(workspace: Workspace, run: Run) -> list[Entry]:

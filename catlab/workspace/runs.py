@@ -1,7 +1,7 @@
 """A training run as the pages read, name and replay it. What is slow to work out is cached."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 from catlab.cache import MB, bounded_cache, bytes_in
 from catlab.files import log_damage, read_bytes, version
 from catlab.maps.choices import key_columns
+from catlab.maps.columns import ColumnSample
 from catlab.server.progress import PROGRESS
 from catlab.server.store import Store, read_record
 from catlab.settings import specs
@@ -20,15 +21,17 @@ from catlab.table.table import Table
 from catlab.vae.history import History, Replay, frame_rows, frame_type, make_frame
 from catlab.vae.jobs import FRAMES, MODEL, TrainJob
 from catlab.vae.model import Model
-from catlab.vae.quality import Quality, judge_quality
+from catlab.vae.quality import Quality, judge_quality, trade
 from catlab.vae.saving import load_model
-from catlab.vae.settings import VAESettings
+from catlab.vae.settings import WEIGHT, VAESettings
 from catlab.vae.vectors import Embedding
 from catlab.wording import count, listing, quote, shorten
 from catlab.workspace.examples import example_of
 from catlab.workspace.record import Entry, TableRef
 from catlab.workspace.workspace import Workspace
 
+COLOURS = "colours"  # among the visitor's choices
+GROUPING = 3  # times the weight, for a column to group by
 CHANGES_SHOWN = 4  # in a run's label
 
 
@@ -74,11 +77,35 @@ class Run:
     def facet(self, name: str) -> Facet:
         return self.table().facet(name)
 
+    @bounded_cache(16)
+    def columns(self) -> ColumnSample:
+        return ColumnSample.of(self.table())
+
     @property
     def usual_colour(self) -> str:
-        """A built-in table names its own."""
-        example = example_of(self.spec.table)
-        return example.colour if example else key_columns(self.table())[0]
+        """The column that the embedding shows best. A table that catlab knows names its own."""
+        return self._usual_colour()
+
+    @bounded_cache(256)
+    def _usual_colour(self) -> str:
+        if example := example_of(self.spec.table):
+            return example.colour
+        table, sample = self.table(), self.columns()
+        best = [] if table.schema else sample.best_shown(self.embedding().vectors[sample.rows])
+        return [*best, *key_columns(table)][0]
+
+    @bounded_cache(256)
+    def training_colour(self, has_ended: bool) -> str:
+        """The column that training is likely to show best, unless its end shows others better."""
+        if self.has_plane and (example := example_of(self.spec.table)):
+            return example.colour
+        table = self.table()
+        sample = ColumnSample.of(table, frame_rows(len(table)))
+        if not has_ended:
+            return [*sample.first_guess(), *key_columns(table)][0]
+        guess, frames = self.training_colour(False), replay(self, is_live=False).frames
+        best = sample.best_shown(frames[-1]["places"].astype(float)) if len(frames) else []
+        return best[0] if best and guess not in best[:3] else guess
 
     def table_ref(self, entry: Entry) -> TableRef:
         changed = self.spec.changed_roles(self.store)
@@ -119,6 +146,48 @@ def usable_runs(workspace: Workspace) -> list[Entry]:
         if workspace.status(entry).state in ("done", "stopped")
         and Run(workspace.store, entry.job).has_model
     ]
+
+
+def live_runs(workspace: Workspace) -> list[Entry]:
+    return [entry for entry in workspace.entries("train") if workspace.status(entry).is_live]
+
+
+def chosen_colour(workspace: Workspace, run: Run) -> str | None:
+    """The column that the visitor last chose to colour this table by, on any page or run."""
+    chosen = workspace.recall(COLOURS).get(run.spec.table)
+    return chosen if chosen in run.spec.roles else None
+
+
+def choose_colour(workspace: Workspace, table_id: str, column: str) -> None:
+    workspace.remember(COLOURS, {table_id: column})
+
+
+def group_by(workspace: Workspace, entry: Entry, column: str) -> Entry:
+    """Train as this run was trained, with more weight on one column."""
+    run = Run(workspace.store, entry.job)
+    weight = min(GROUPING * run.settings.weights.get(column, 1), WEIGHT.high)
+    settings = replace(run.settings, weights={**run.settings.weights, column: weight})
+    choose_colour(workspace, run.spec.table, column)
+    return workspace.train(run.table_ref(entry), settings)
+
+
+def cost_of_grouping(workspace: Workspace, run: Run, column: str) -> str:
+    """What more weight on a column did, if the visitor has the same run with less. Or else ""."""
+
+    def weight(each: Run) -> float:
+        return each.settings.weights.get(column, 1)
+
+    def but_for_it(each: Run) -> TrainJob:
+        weights = {**each.settings.weights, column: 1}
+        return replace(each.spec, settings=replace(each.settings, weights=weights))
+
+    runs = [Run(workspace.store, entry.job) for entry in usable_runs(workspace)]
+    lighter = [
+        each for each in runs if weight(each) < weight(run) and but_for_it(each) == but_for_it(run)
+    ]
+    if not lighter:
+        return ""
+    return trade(max(lighter, key=weight).quality(), run.quality(), column)
 
 
 @bounded_cache(200 * MB, bytes_in)

@@ -8,7 +8,7 @@ from typing import Any
 
 from catlab.cache import bounded_cache
 from catlab.errors import CatlabError
-from catlab.files import fingerprint, write_bytes, write_json
+from catlab.files import fingerprint, read_bytes, write_bytes, write_json
 from catlab.maps.settings import TSNESettings
 from catlab.server.job import J, Job, job_exists
 from catlab.server.progress import OUTCOME, read_progress
@@ -54,13 +54,21 @@ class Workspace(VisitorTables):
             self.apply_model(ref, data, name)
 
     def apply_model(self, ref: TableRef, data: bytes, name: str = "") -> Entry:
-        """A run made of a saved model and a table, with no training."""
-        model = load_model(data)
-        table = self.table(ref)
-        model.inputs.check(table)
-        roles = dict(zip(table.columns, model.adopt(table).roles.values(), strict=True))
-        source = replace(self.keep(ref), roles=roles)
+        """A run made of a saved model and a table, with no training, unless there is one."""
+        model, table = load_model(data), self.table(ref)
+        if why_not := misfit(model, table):
+            raise CatlabError(why_not)
+        adopted = model.adopt(table)
+        roles = dict(zip(table.columns, adopted.roles.values(), strict=True))
+        as_read = zip(table.columns, model.inputs.read(adopted).columns.values(), strict=True)
+        merges = {name: column.merges for name, column in as_read if column.merges}
+        source = replace(self.keep(ref), roles=roles, merges=merges)
         spec = TrainJob(**asdict(source), settings=model.settings, loaded=True, model_name=name)
+        for entry in self.entries(spec.kind()):
+            is_alike = replace(self.spec(entry, TrainJob), model_name=name) == spec
+            if is_alike and read_bytes(self.store.job_folder(entry.job) / MODEL) == data:
+                self.choose(entry)
+                return entry
         return self.add_finished(spec, ref.name, ref.synthetic, {MODEL: data})
 
     def add_finished(
@@ -201,9 +209,10 @@ def statuses_held() -> Iterator[None]:
 
 
 def misfit(model: Model, table: Table) -> str:
-    """Why the model cannot embed the table; "" if it can."""
+    """Why the model cannot embed the table, which must have most of its columns; "" if it can."""
     try:
-        model.inputs.check(table)
+        if 2 * len(model.inputs.check(table)) == len(model.inputs.columns):
+            model.inputs.require(table)
     except CatlabError as error:
         return str(error)
     return ""

@@ -72,6 +72,7 @@ class MapPage:
     def words(self):
         kinds = ("markdown", "caption", "info", "warning", "error")
         texts = [each.value for kind in kinds for each in self.app.get(kind)]
+        texts += [each.help for each in self.app.caption]
         return (
             TERM.sub(r"\1", " ".join(texts))
             .replace("\\", "")

@@ -31,7 +31,7 @@ def test_check_uses_the_masked_run_and_lists_the_tables_own_cells(
     next(each for each in app.number_input if each.label.startswith("Epochs")).set_value(4)
     press(app, "Train")
     ended(workspace, workspace.entries("train")[0])
-    assert re.search("Trained in .* of 4 ", said([*app.run().success, *app.markdown]))
+    assert re.search(r"Trained in .*epoch\S* [1-4]\.", said(app.run().markdown))
 
     page = MapPage(open_page("clean"), monkeypatch)
     page.open("part", "Check")

@@ -1,5 +1,6 @@
 import codecs
 import time
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -111,6 +112,105 @@ def test_a_box_leaves_out_the_levels_hidden_in_the_legend(page):
     assert found["merchant_id"].tolist() == wanted["merchant_id"].tolist()
     page.set("Colour by", "city_id")
     assert all(trace["visible"] is True for trace in page.legend)
+
+
+@pytest.mark.parametrize("hides_first", [True, False])
+@pytest.mark.parametrize("how", ["box", "filter"])
+def test_the_region_is_the_lit_rows_in_whatever_order_they_were_chosen(page, how, hides_first):
+    page.set("Colour by", "most_recent_sales_range")
+    hide = {"hidden": [next(each["meta"] for each in page.legend if each["name"].endswith("C"))]}
+    if hides_first:
+        page.act(hide)
+    if how == "box":
+        page.box(0, 99, -99, 99)
+        chosen = page.places()["x"] > 0
+    else:
+        page.set("Filter on", ["category_4"])
+        page.set("category_4 is any of", ["N"])
+        chosen = SHOPS["category_4"] == "N"
+    if not hides_first:
+        page.act(hide)
+    page.open("panel", "Region")
+    wanted = chosen & (SHOPS["most_recent_sales_range"] != "C")
+    assert page.lit == rows_where(wanted)
+    found = pd.read_parquet(page.download("As Parquet"))
+    assert found["merchant_id"].tolist() == SHOPS["merchant_id"][wanted].tolist()
+
+
+def test_a_region_in_parquet_is_exact(add_run, refresh, film_model):
+    add_run(FILMS.assign(phone="+44 20"), film_model, FILM_ROLES)
+    page = refresh()
+    page.box(-99, 99, -99, 99)
+    assert set(pd.read_parquet(page.download("As Parquet"))["phone"]) == {"+44 20"}
+
+
+def test_choices_that_no_row_meets_get_a_sentence(film_page, workspace, refresh):
+    film_page.set("Filter on", ["y"])
+    film_page.set("y from", 9.0)
+    assert "No row is left" in film_page.words
+    film_page.set("y to", 1.0)
+    assert 'The filter on "y" ends before it starts' in film_page.words
+    [entry] = workspace.entries("train")
+    workspace.remember(f"explore.{entry.job}", {"colour": "shelf", "picked": {"shelf": ["attic"]}})
+    assert '"shelf" has no level "attic"' in refresh().words
+
+
+def test_the_only_row_can_be_edited(add_run, refresh, model):
+    add_run(SHOPS[:1], model)
+    page = refresh(row="0")
+    assert "only row" in page.words
+    page.open("panel", "What if")
+    page.set("Columns to edit", ["numerical_1"])
+    page.open("panel", "What if")
+    page.set("numerical_1", "99")
+    page.open("panel", "What if")
+    assert "It moves" in page.words
+    page.press("Zoom to it")
+
+
+def test_a_small_map_enlarges_and_its_colour_carries_to_other_pages(page, open_page):
+    small = page.other_figures
+    assert {trace["type"] for each in small for trace in each["data"]} == {"scatter"}
+    name = page.app.button("enlarge.2").label
+    page.press(name)
+    assert page.widget("Colour by").value == name != CATEGORY
+    training = open_page("train")
+    assert training.selectbox("colour").value == name
+    training.selectbox("colour").select("state_id").run()
+    page.app.run()
+    assert page.widget("Colour by").value == "state_id"
+
+
+def test_the_user_chooses_what_names_a_row(page):
+    page.set("Name a row by", "city_id")
+    hover = page.figure["hover"]
+    row = SHOPS.iloc[hover["rows"][0]]
+    assert hover["names"][0] == f"{row['city_id']} ({row['merchant_id']})"
+
+
+def test_a_click_on_a_level_lists_its_nearest_and_the_download_has_their_means(
+    page, refresh, vectors
+):
+    page = refresh(by=CATEGORY)
+    assert page.widget("Colour by").value == "subsector_id"
+    page.act({"row": 0})
+    assert f"category {SHOPS[CATEGORY].mode()[0]} has" in page.words
+    assert page.words.count("similarity") == 5
+    found = pd.read_parquet(page.download("Levels as Parquet")).set_index(CATEGORY)
+    means = pd.DataFrame(vectors[:600]).groupby(SHOPS[CATEGORY].astype(str)).mean()
+    np.testing.assert_allclose(found.drop(columns="rows"), means.loc[found.index], atol=1e-4)
+
+
+def test_grouping_trains_again_and_says_what_it_cost(workspace, refresh):
+    workspace.upload("main", "shops.csv", SHOPS.to_csv(index=False).encode())
+    first = workspace.train(workspace.table_ref(), VAESettings(epochs=5, latent_size=2))
+    wait_for(lambda: not workspace.status(first).is_live)
+    page = refresh()
+    page.press("Group by this column")
+    finish(page, workspace, "train")
+    assert page.widget("Run").value != first.job
+    assert f"{CATEGORY} ×3" in page.widget("Run").options[0]
+    assert "The other columns went from" in page.words
 
 
 def test_an_action_counts_once_and_only_on_its_own_map(page):
@@ -266,6 +366,10 @@ def test_tags_and_titles(film_page):
 
 def test_pca_shows_while_t_sne_forms_and_a_stopped_one_is_usable(page, workspace, monkeypatch):
     def until_stopped(vectors, plan, watch):
+        # As if the server's vectors were rounded otherwise, so that it finds other duplicates.
+        monkeypatch.setattr(
+            "catlab.maps.tsne.plan_tsne", lambda *_: replace(plan, rows=plan.rows[3:])
+        )
         while True:
             watch(0.5, vectors[plan.rows, :2])
             time.sleep(0.05)
@@ -276,7 +380,7 @@ def test_pca_shows_while_t_sne_forms_and_a_stopped_one_is_usable(page, workspace
     assert workspace.spec(job, TSNEJob).settings.exaggeration == 4
     wait_for(lambda: workspace.progress(job))
     page.app.run()
-    [forming] = page.other_figures
+    forming = page.other_figures[-4]
     assert len(forming["data"]) == len(page.legend)
     assert "PCA, coloured by" in page.words
     page.press("Stop")
@@ -394,7 +498,7 @@ def test_two_runs_share_table_levels_and_order(workspace, add_run, refresh, mode
     page.set("Colour only these", [level])
     page.open("two_runs")
     assert len(page.widget("Set it beside").options) == 1
-    figures = page.other_figures
+    figures = page.other_figures[3:]
     for one_map in figures[::3]:
         assert [trace["name"].rpartition(" (")[0] for trace in one_map["data"]] == [
             "<i>all others</i>",

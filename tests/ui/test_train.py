@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 
+from catlab.comparison.jobs import CompareJob
 from catlab.errors import CatlabError
 from catlab.server.progress import report
 from catlab.server.queue import JobQueue, Status
@@ -22,6 +23,7 @@ from catlab.workspace.runs import Run, replay, run_label
 from catlab.workspace.workspace import Workspace
 from tests.support import FIXTURES
 from tests.workers import InThread
+from tests.workspace.support import ended
 
 FRAME = synthetic_merchants(600)
 SHOPS = b"town,kind,price\n" + b"".join(
@@ -90,10 +92,10 @@ def test_start_again_takes_what_the_form_shows(workspace, open_page):
     press(app, "Start again")
     assert finish(workspace).model().settings.learning_rate == 0.01
     assert len(workspace.entries("train")) == 1
-    assert "Trained in" in said(app.run().success)
-    assert "Counting every column alike" in said(app.markdown)
+    assert "Trained in" in said(app.run().markdown)
+    assert "Counting every column alike" in said(app.caption)
 
-    assert "PCA loses nothing" in said(app.markdown)
+    assert "loses nothing" in said(app.markdown)
     assert "Train deep with 2 dimensions" in [each.label for each in app.button]
 
     workspace.upload("main", "more.csv", SHOPS + b"Bodo,a,3.5\n")
@@ -140,12 +142,12 @@ def test_deleting_asks_first_and_a_second_click_finds_no_button(workspace, open_
 def test_a_loaded_model_is_offered_to_one_new_row(workspace, open_page, model, vectors):
     workspace.choose_example("merchants")
     workspace.upload_model("mine.catlab", dump_model(model))
-    assert "6,000 rows of **synthetic merchants**" in said(open_page("train").success)
+    assert "has embedded 6,000 rows" in said(open_page("train").markdown)
     upload(workspace, FRAME[5:6].rename(columns=str.upper), "one.csv")
     app = open_page("train")
     assert "Another table, one.csv" in said(app.warning)
     press(app, "Apply the saved model mine.catlab to one.csv")
-    assert "1 row of **one.csv**" in said(app.success)
+    assert "1 row of **one.csv**" in said(app.markdown)
     assert not app.warning
     embedding = finish(workspace).embedding()
     np.testing.assert_allclose(embedding.vectors, vectors[5:6], atol=1e-4)
@@ -156,7 +158,7 @@ def test_a_model_waits_for_a_table_that_fits_and_reports_on_it(workspace, open_p
     upload(workspace, FRAME.iloc[:, :5], "narrow.csv")
     workspace.upload_model("mine.catlab", dump_model(model))
     app = open_page("train")
-    assert "mine.catlab waits for a table that fits it. The table has only 4" in said(app.info)
+    assert "mine.catlab does not fit narrow.csv. The table has only 4" in said(app.warning)
     assert not app.error
 
     upload(workspace, FRAME[:9].assign(numerical_1="on request", city_id=9_999), "new.csv")
@@ -219,7 +221,7 @@ def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrai
     app = open_page("train", **link)
     assert "Seed must be a whole number" in said(app.warning)
     assert finish(workspace).settings == VAESettings("deep", kl_weight=2).for_table(1_704, {})
-    assert (app.selectbox("train.form.colour").value, list(app.query_params)) == ("year", [])
+    assert (app.selectbox("colour").value, list(app.query_params)) == ("year", [])
 
     shared = dict(parse_qsl(urlsplit(app.code[0].value).query))
     assert shared == {"table": "gapminder", "preset": "deep", "kl_weight": "2", "start": "1"}
@@ -232,7 +234,7 @@ def test_a_link_sets_the_whole_form_and_trains_once(workspace, open_page, untrai
 
 
 def test_without_tensorflow_nothing_starts(workspace, open_page, monkeypatch):
-    for module in ("controls", "link"):
+    for module in ("controls", "form"):
         monkeypatch.setattr(f"catlab.ui.train.{module}.has_tensorflow", lambda: False)
     app = open_page("train", start="1")
     assert "TensorFlow" in said(app.warning)
@@ -268,3 +270,46 @@ def test_a_run_without_frames_shows_where_it_ended(tmp_path, name):
     vectors = run.embedding().vectors[frame_rows(run.spec.rows)]
     spread = np.var(frame["places"] * frame["unit"], axis=0).sum()
     assert spread == pytest.approx(frame["explained"] * vectors.var(axis=0).sum(), rel=1e-3)
+
+
+def test_a_model_applied_twice_is_one_run_and_its_merges_come_along(workspace):
+    workspace.upload("main", "shops.csv", SHOPS)
+    workspace.set_merges("main", {"town": {"Molde": "Oslo"}})
+    workspace.train(workspace.table_ref(), VAESettings(epochs=1))
+    file = finish(workspace).model_file()
+    workspace.upload("main", "more.csv", SHOPS.replace(b"town", b"TOWN"))
+    entry = workspace.apply_model(workspace.table_ref(), file, "mine.catlab")
+    assert workspace.apply_model(workspace.table_ref(), file) == entry
+    assert len(workspace.entries("train")) == 2
+    assert Run(workspace.store, entry.job).facet("TOWN").colours().labels == ["Oslo", "Bergen"]
+
+
+def test_a_model_of_two_columns_refuses_a_table_with_one(workspace, open_page):
+    workspace.upload("main", "shops.csv", SHOPS)
+    workspace.set_roles("main", {"price": "ignored"})
+    workspace.train(workspace.table_ref(), VAESettings(epochs=1))
+    file = finish(workspace).model_file()
+    workspace.upload("main", "towns.csv", b"town,size\nOslo,1\nMolde,2\n")
+    workspace.upload_model("mine.catlab", file)
+    assert 'does not fit towns.csv. The table lacks "kind"' in said(open_page("train").warning)
+    assert len(workspace.entries("train")) == 1
+
+
+@pytest.mark.parametrize("page", ["train", "explore"])
+def test_every_live_run_has_its_own_stop(workspace, open_page, untrained, page):
+    runs = [workspace.train(workspace.table_ref(), VAESettings(seed=seed)) for seed in (1, 2)]
+    workspace.queue.status = lambda job, visitor: Status("running")
+    stops = {each.key for each in open_page(page).button if each.label == "Stop"}
+    assert stops == {f"stop.{each.job}" for each in runs}
+
+
+def test_a_run_becomes_a_feature_and_is_trained_again_without_the_target(workspace, open_page):
+    workspace.train(workspace.table_ref(), VAESettings(epochs=2))
+    finish(workspace)
+    press(open_page("train"), "Use it as a feature")
+    press(app := open_page("compare"), "Retrain without body_mass_g")
+    assert "body_mass_g" not in finish(workspace).model().inputs.columns
+    press(app.run(), "Compare")
+    [comparison] = workspace.entries("compare")
+    assert ended(workspace, comparison).state == "done"
+    assert workspace.spec(comparison, CompareJob).run == workspace.entries("train")[0].job

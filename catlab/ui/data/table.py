@@ -11,12 +11,13 @@ from catlab.files import fingerprint
 from catlab.table.formats.text import SEPARATORS, ReadOptions
 from catlab.table.kinds import ROLES
 from catlab.table.reading import AUTOMATIC
+from catlab.table.review import unsure_columns
 from catlab.table.table import Table
 from catlab.ui.data.columns import overview
 from catlab.ui.terms import explained
 from catlab.ui.text import bullets, deferring_errors, literal, show_deferred
 from catlab.ui.widgets import bound, confirm, file_input, showing
-from catlab.wording import count
+from catlab.wording import count, listing, quote
 from catlab.workspace.examples import example_of
 from catlab.workspace.record import TableRef, Upload
 from catlab.workspace.workspace import Workspace
@@ -25,7 +26,7 @@ TEXT_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "s
 FIELDS = ("separator", "header_row", "decimal", "sheet", "encoding")
 
 PREVIEW_ROWS = 100
-NOTES_SHOWN = 3
+FORMATS = "CSV, TSV, Parquet or .xlsx; also inside .zip or .gz."
 
 
 def reading_options(workspace: Workspace, slot: str, then: Callable[[], object] = int) -> None:
@@ -95,8 +96,7 @@ def _form(
 
 
 def uploader(workspace: Workspace, slot: str, label: str) -> None:
-    help_text = "CSV, TSV, Parquet or .xlsx; also inside .zip or .gz."
-    file_input(label, slot, lambda name, data: workspace.upload(slot, name, data), help=help_text)
+    file_input(label, slot, lambda name, data: workspace.upload(slot, name, data), help=FORMATS)
 
 
 def describe(workspace: Workspace, ref: TableRef) -> str:
@@ -144,11 +144,20 @@ def table_names(workspace: Workspace, slot: str) -> dict[str, str]:
 
 
 def notes(workspace: Workspace, ref: TableRef) -> None:
-    found = overview(ref, workspace.table(ref)).notes
-    if found:
-        st.info(explained(bullets(found[:NOTES_SHOWN])))
-    if more := found[NOTES_SHOWN:]:
-        st.expander(count(len(more), "more note")).markdown(explained(bullets(more)))
+    if found := overview(ref, workspace.table(ref)).notes:
+        st.expander(f"{count(len(found), 'note')} on its cells").markdown(explained(bullets(found)))
+
+
+def next_step(workspace: Workspace, ref: TableRef) -> None:
+    """It asks for a look at the roles only where catlab is unsure of one."""
+    said = "Each column has a role, which a double click changes."
+    if unsure := unsure_columns(workspace.table(ref)):
+        said = f"**Check the role of {literal(listing(map(quote, unsure)))},** whose numbers could "
+        said += "be read in two ways. A double click changes it."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(explained(said), width="stretch")
+        if st.button("Train on it", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page("pages/train.py", query_params={"start": "1"})
 
 
 def preview(workspace: Workspace, ref: TableRef) -> None:
@@ -199,9 +208,6 @@ def role_editor(workspace: Workspace, slot: str) -> None:
             changes = {frame["Column"][int(row)]: edit["Role"] for row, edit in edits.items()}
             workspace.set_roles(slot, changes)
 
-    st.caption(
-        explained("Each column has a role, which a double click changes, and a distribution.")
-    )
     show_deferred("roles")
     st.data_editor(
         frame,

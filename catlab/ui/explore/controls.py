@@ -9,8 +9,8 @@ from typing import Any
 import streamlit as st
 
 from catlab.files import fingerprint
-from catlab.maps.choices import REGIONS, SEGMENTS
-from catlab.maps.lookup import row_meant
+from catlab.maps.choices import LEVELS, REGIONS, SEGMENTS
+from catlab.maps.lookup import naming_column, row_meant
 from catlab.maps.settings import TSNESettings
 from catlab.settings import Spec, specs
 from catlab.table.columns.colours import IN_LEGEND
@@ -41,29 +41,32 @@ def show(exploration: Exploration) -> None:
         st.segmented_control,
         "View",
         current_view(exploration),
-        partial(setattr, choices, "view"),
+        choices.switch_view,
         "view",
-        options=list(views_of(exploration.run)),
+        options=list(views_of(exploration)),
         format_func=lambda view: VIEWS[view].label,
         required=True,
         label_visibility="collapsed",
     )
+    of_levels = current_view(exploration) == LEVELS
     bound(
         st.selectbox,
         "Colour by",
-        exploration.colour,
-        choices.colour_by,
+        exploration.level_colour if of_levels else exploration.colour,
+        choices.colour_levels_by if of_levels else choices.colour_by,
         "colour",
-        options=exploration.facets,
+        options=list(exploration.table.columns) if of_levels else exploration.facets,
         format_func=facet_label,
         icon=":material/palette:",
         label_visibility="collapsed",
     )
+    if of_levels:
+        return
     active = len(exploration.filtered_on)
     with st.popover("Filter", type="primary" if active else "secondary", key="filters"):
         _filters(exploration)
     with st.popover("Options", key="options"):
-        _picked_levels(exploration)
+        _naming_column(exploration)
         _tsne_settings(exploration)
 
 
@@ -71,14 +74,31 @@ def facet_label(name: str) -> str:
     return f"◆{name}" if name in (SEGMENTS, REGIONS) else name
 
 
-def _picked_levels(exploration: Exploration) -> None:
+def _naming_column(exploration: Exploration) -> None:
+    table, choices = exploration.table, exploration.choices
+    bound(
+        st.selectbox,
+        "Name a row by",
+        choices.named_by or naming_column(table),
+        partial(setattr, choices, "named_by"),
+        "named_by",
+        options=list(dict.fromkeys([table.id_name, *table.columns])),
+    )
+
+
+def picked_levels(exploration: Exploration) -> None:
     name, facet = exploration.colour, exploration.facet(exploration.colour)
     if not isinstance(facet, QuantityFacet):
         picked, pick = (
             exploration.choices.picked.get(name, []),
             partial(exploration.choices.colour_by, name),
         )
-        _levels("Colour only these", facet, picked, pick, f"picked.{name}", IN_LEGEND)
+        look = {
+            "placeholder": "Bring levels forward",
+            "label_visibility": "collapsed",
+            "width": "stretch",
+        }
+        _levels("Colour only these", facet, picked, pick, f"picked.{name}", IN_LEGEND, **look)
 
 
 def _tsne_settings(exploration: Exploration) -> None:
@@ -157,6 +177,7 @@ def _levels(
     take: Any,
     key: str,
     at_most: int | None = None,
+    **look: Any,
 ) -> None:
     """With no `at_most`, it is a filter's, and so offers the rows that have no value too."""
     labels = {name: facet.label(name) for name in [*facet.names[:MAX_LISTED].tolist(), *chosen]}
@@ -171,15 +192,14 @@ def _levels(
         format_func=lambda name: labels.get(name, name),
         max_selections=at_most,
         accept_new_options=len(facet.names) > MAX_LISTED or isinstance(facet, TextFacet),
-        placeholder="Choose levels",
         select_all=False,
-        width=340,
+        **{"placeholder": "Choose levels", "width": 340} | look,
     )
 
 
 def follow(exploration: Exploration) -> bool:
     """Change the choices as the link says. False if it says nothing."""
-    link, choices = take_link(["view", "colour", "row", "from", "tab"]), exploration.choices
+    link, choices = take_link(["view", "by", "colour", "row", "from", "tab"]), exploration.choices
     if not link.parameters:
         return False
 
@@ -187,9 +207,13 @@ def follow(exploration: Exploration) -> bool:
         found: str | None = link.value(key, Spec(key, str, None, choices=tuple(options)))
         return found
 
-    choices.view = one_of("view", list(views_of(exploration.run))) or choices.view
+    if view := one_of("view", list(views_of(exploration))):
+        choices.switch_view(view)
+    if column := one_of("by", exploration.level_columns):
+        choices.switch_view(LEVELS)
+        choices.dots_for(column)
     if colour := one_of("colour", exploration.facets):
-        choices.colour_by(colour)
+        (choices.colour_levels_by if choices.view == LEVELS else choices.colour_by)(colour)
     if "row" in link.parameters or "from" in link.parameters:
         with showing_errors():
             asked = [link.parameters.get(key, "").strip() for key in ("from", "row")]

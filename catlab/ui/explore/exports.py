@@ -12,6 +12,7 @@ from catlab.theme.scripts import page, section
 from catlab.ui.downloads import download, download_table, run_stem
 from catlab.ui.explore import mapview
 from catlab.ui.explore.state import EXPORT
+from catlab.ui.runs import embedding_buttons
 from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.wording import count, listing
@@ -34,23 +35,14 @@ def show(exploration: Exploration, found: Map) -> None:
 
 
 def _embedding(exploration: Exploration) -> None:
-    run, stem = exploration.run, run_stem(exploration.entry)
     rows, size = exploration.vectors.shape
     about = (
         f"**The embedding:** {size} numbers for each of {count(rows, 'row')}, "
         "in the table's order, as CSV or Parquet."
     )
     st.markdown(explained(about))
-    metadata = run.embedding().metadata
     with st.container(horizontal=True, gap="xsmall"):
-        for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:
-            download_table(
-                label,
-                lambda: run.embedding().to_frame(),
-                f"{stem}_embedding{suffix}",
-                metadata,
-                type="primary",
-            )
+        embedding_buttons(exploration.entry, exploration.run)
 
 
 def _map(exploration: Exploration, found: Map) -> None:

@@ -6,7 +6,7 @@ const SETTLE_MS = 200 // a zoom is reported once the wheel has rested this long
 class LatentMap {
   constructor(parent) {
     Object.assign(this, { plot: plotIn(parent), tool: "pan", actions: [], number: 0 })
-    this.plot.className = "latent-map"
+    Object.assign(this.plot, { className: "latent-map", frame: parent }) // the tools fill the screen with it
     this.toolbar = this.plot.insertAdjacentElement("beforebegin", document.createElement("div"))
     this.toolbar.className = "map-tools"
     for (const [label, tool] of Object.entries(TOOLS)) {
@@ -51,9 +51,10 @@ class LatentMap {
   async redraw(changes) {
     const isFirst = !this.figure
     Object.assign(this, changes)
+    if (!this.data.selects) this.tool = "pan"
     this.figure.layout.dragmode = this.flat ? this.tool : "turntable"
     for (const button of this.toolbar.children) {
-      button.hidden = !this.flat && ("tool" in button.dataset || "flat" in button.dataset)
+      button.hidden = ("tool" in button.dataset && !(this.flat && this.data.selects)) || ("flat" in button.dataset && !this.flat)
       if (button.dataset.tool) button.ariaPressed = button.dataset.tool === this.tool
     }
     const drawing = [this.figure, this.theme, { scrollZoom: true, doubleClick: false }]

@@ -76,11 +76,16 @@ def _region(exploration: Exploration, inside: BoolArray) -> None:
         )
         st.form_submit_button("Keep", on_click=keep)
     show_deferred("region")
-    download_table(
-        "Download these rows",
-        lambda: source_rows(table, rows),
-        f"{run_stem(exploration.entry)}_region.csv",
-    )
+    stem = f"{run_stem(exploration.entry)}_region"
+    with st.container(horizontal=True, gap="xsmall"):
+        download_table("Download these rows", lambda: source_rows(table, rows), f"{stem}.csv")
+        exact = "Exact, where CSV guards a cell such as +44 20 with an apostrophe."
+        download_table(
+            "As Parquet",
+            lambda: source_rows(table, rows, typed=True),
+            f"{stem}.parquet",
+            help=exact,
+        )
     row_table(exploration, rows[:LISTED], "region")
     if len(rows) > LISTED:
         st.caption(f"The first {LISTED} of {len(rows):,}. The download has them all.")

@@ -47,6 +47,9 @@ def search(exploration: Exploration) -> None:
 def neighbours(exploration: Exploration, found: Map) -> None:
     if not (near := chosen_row(exploration, found)):
         return
+    if not len(near.rows):
+        st.markdown("This is the table's only row, so no other is near it.")
+        return
     edits = {} if exploration.moved is None else exploration.choices.edits
     if edits:
         st.caption(literal(f"As it would be with another {listing(edits)}."))
@@ -79,11 +82,13 @@ def what_if(exploration: Exploration, found: Map) -> None:
         return
     vector, notes = exploration.what_if
     before = exploration.neighbours_as_it_is
-    moved = (
-        f"It moves {np.linalg.norm(vector - before.vector):.2f} to the cross (its nearest "
-        f"neighbour was {before.distances[0]:.2f} away), and keeps "
-        f"{np.isin(near.rows, before.rows).sum()} of its {count(len(before.rows), 'neighbour')}."
-    )
+    moved = f"It moves {np.linalg.norm(vector - before.vector):.2f} to the cross"
+    if len(before.rows):
+        moved += (
+            f" (its nearest neighbour was {before.distances[0]:.2f} away), and keeps "
+            f"{np.isin(near.rows, before.rows).sum()} of its {count(len(before.rows), 'neighbour')}"
+        )
+    moved += "."
     st.markdown(bullets([moved, *notes]) if notes else literal(moved))
     _neighbour_table(exploration, near)
 
@@ -100,7 +105,7 @@ def row_table(exploration: Exploration, rows: IntArray, key: str, frame: object 
             open_row_panel()
 
     st.dataframe(
-        lookup.glance(exploration.table, rows) if frame is None else frame,
+        lookup.glance(exploration.table, rows, choices.named_by) if frame is None else frame,
         height="content" if len(rows) < 12 else 300,
         hide_index=True,
         column_config={"distance": st.column_config.NumberColumn(format="%.2f")}
@@ -126,7 +131,9 @@ def _matches(exploration: Exploration) -> None:
         open_panel("Region")
 
     rows = matches.rows[:LISTED]
-    names = zip(rows.tolist(), lookup.row_names(exploration.table, rows), strict=True)
+    names = zip(
+        rows.tolist(), lookup.row_names(exploration.table, rows, choices.named_by), strict=True
+    )
     labels = {row: f"{place}. {name}" for place, (row, name) in enumerate(names, 1)}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         bound(
@@ -147,7 +154,9 @@ def chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | N
         st.markdown("Click a point, or search for a row.")
         return None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        [name] = lookup.row_names(exploration.table, np.array([near.row]))
+        [name] = lookup.row_names(
+            exploration.table, np.array([near.row]), exploration.choices.named_by
+        )
         st.markdown(f"◆ **{literal(name[:200])}**", width="stretch")
         if found.is_flat:
             action("Zoom to it", lambda: zoom_to_row(exploration, found), size="small")
@@ -159,9 +168,9 @@ def chosen_row(exploration: Exploration, found: Map) -> lookup.Neighbourhood | N
 
 
 def _neighbour_table(exploration: Exploration, near: lookup.Neighbourhood) -> None:
-    frame = near.to_frame(
-        exploration.table, {} if exploration.moved is None else exploration.choices.edits
-    )
+    choices = exploration.choices
+    edits = {} if exploration.moved is None else choices.edits
+    frame = near.to_frame(exploration.table, edits, choices.named_by)
     row_table(exploration, np.r_[near.row, near.rows], "neighbours", frame)
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from catlab.errors import CatlabError
 from catlab.maps.charts import small_map
+from catlab.maps.choices import LEVELS
 from catlab.maps.jobs import LAYOUT, ROWS
 from catlab.maps.projections import Map
 from catlab.server.progress import load_array
@@ -16,7 +17,6 @@ from catlab.ui.text import literal
 from catlab.ui.widgets import action
 from catlab.workspace.exploration import Exploration
 from catlab.workspace.maps import lda_map, pca_map, plane_map, ready_map, tsne_job, tsne_map
-from catlab.workspace.runs import Run
 
 FORMING_HEIGHT = 170
 
@@ -25,16 +25,16 @@ FORMING_HEIGHT = 170
 class View:
     label: str
     make: Callable[[Exploration], Map]
-    suits: Callable[[Run], bool] = lambda run: True
+    suits: Callable[[Exploration], bool] = lambda shown: True
 
 
-def views_of(run: Run) -> dict[str, View]:
+def views_of(exploration: Exploration) -> dict[str, View]:
     """Those on offer. The page opens on the first."""
-    return {name: view for name, view in VIEWS.items() if view.suits(run)}
+    return {name: view for name, view in VIEWS.items() if view.suits(exploration)}
 
 
 def current_view(exploration: Exploration) -> str:
-    views, wanted = views_of(exploration.run), exploration.choices.view
+    views, wanted = views_of(exploration), exploration.choices.view
     return wanted if wanted in views else next(iter(views))
 
 
@@ -69,13 +69,20 @@ def _tsne(exploration: Exploration) -> Map:
 
 
 VIEWS = {
-    "plane": View("Latent plane", lambda shown: plane_map(shown.run), lambda run: run.has_plane),
+    "plane": View(
+        "Latent plane", lambda shown: plane_map(shown.run), lambda shown: shown.run.has_plane
+    ),
     "tsne": View("t-SNE", _tsne),
     "pca": View("PCA", lambda shown: pca_map(shown.run, 2)),
-    "pca3": View("3-D", lambda shown: pca_map(shown.run, 3), lambda run: not run.has_plane),
+    "pca3": View("3-D", lambda shown: pca_map(shown.run, 3), lambda shown: not shown.run.has_plane),
     "lda": View(
-        "Best for this column",
+        "LDA",
         lambda shown: lda_map(shown.run, shown.colours),
-        lambda run: not run.has_plane,
+        lambda shown: not shown.run.has_plane,
+    ),
+    LEVELS: View(
+        "A dot per level",
+        lambda shown: ready_map(shown.workspace, shown.run),  # for the exports of the rows
+        lambda shown: bool(shown.level_columns),
     ),
 }

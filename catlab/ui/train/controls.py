@@ -6,7 +6,7 @@ import streamlit as st
 
 from catlab.archive import MODEL_FILE
 from catlab.ui.data.table import table_names
-from catlab.ui.text import literal, show_warnings, showing_errors
+from catlab.ui.text import show_warnings, showing_errors
 from catlab.ui.train import form
 from catlab.ui.train.form import address
 from catlab.ui.widgets import action, bound, file_input
@@ -26,6 +26,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
     table, saved = workspace.table(ref), form.open_form(workspace)
     with st.container(gap="xsmall"):
         _table_input(workspace, len(table))
+        st.page_link("pages/data.py", label=":small[Review its columns]", icon=":material/table:")
         preset = form.preset_input(saved, ref)
         numbers = form.number_inputs(saved, BESIDE_THE_BUTTON, table, preset)
     button, notices = st.container(), st.container()
@@ -71,11 +72,8 @@ def load_saved_model(workspace: Workspace, ref: TableRef) -> None:
             workspace.upload_model,
             max_upload_size=MODEL_FILE.max_bytes // 10**6,
         )
-        if not (kept := workspace.record.uploads.get("model")):
-            return
-        if why_not := misfit(kept_model(workspace.store, kept.id), workspace.table(ref)):
-            st.info(literal(f"The model {kept.name} waits for a table that fits it. {why_not}"))
-        else:
+        kept = workspace.record.uploads.get("model")
+        if kept and not misfit(kept_model(workspace.store, kept.id), workspace.table(ref)):
             action(
                 f"Embed this table with {kept.name}",
                 lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),

@@ -24,6 +24,7 @@ from catlab.vae.settings import WEIGHT, VAESettings
 from catlab.vae.support import has_tensorflow
 from catlab.workspace.examples import default_preset, example_of
 from catlab.workspace.record import Entry, TableRef
+from catlab.workspace.runs import choose_colour
 from catlab.workspace.workspace import Workspace
 
 NUMBERS = {name: spec for name, spec in specs(VAESettings).items() if name != "preset"}
@@ -40,16 +41,15 @@ def open_form(workspace: Workspace) -> Form:
 
 
 def preset_input(form: Form, ref: TableRef) -> str:
-    preset = form.select(
+    return form.select(
         _preset_name(ref),
         "Preset",
         list(PRESETS),
         default=default_preset(ref.id),
         format_func=str.title,
-        help=meaning("preset"),
+        help=meaning("preset")
+        + "".join(f"\n- **{name.title()}:** {each.summary}" for name, each in PRESETS.items()),
     )
-    st.caption(PRESETS[preset].summary)
-    return preset
 
 
 def weight_inputs(form: Form, table: Table, preset: str) -> dict[str, float]:
@@ -131,7 +131,7 @@ def follow(workspace: Workspace, ref: TableRef) -> None:
     with st.container(), showing_errors():
         show_warnings(st.session_state.pop(NOTICES, link.notices))
         if colour:
-            open_form(workspace).set({"colour": colour})
+            choose_colour(workspace, ref.id, colour)
         if link.parameters.keys() - {"colour"}:
             settings = VAESettings(**{"preset": default_preset(ref.id), **values})
             fill(workspace, ref, settings)

@@ -33,32 +33,41 @@ worth its price, and the latent space collapses.
 
 def show(workspace: Workspace, entry: Entry | None, asked: VAESettings | None) -> None:
     """The network of the run on screen, and the one that the form asks for if that is another."""
-    planned = _plan(workspace, workspace.table_ref(), asked) if asked else None
-    if entry is None:
-        if planned:
-            _diagram(planned, "planned", height=340)
-            st.info("Press **Train**, and watch the rows find their places in the latent space.")
-    else:
-        own = _plan_of(workspace, entry)
-        st.subheader("This run's network", anchor=False)
-        _diagram(own, "own")
-        if planned and architecture.shape(*planned) != architecture.shape(*own):
-            st.subheader("The network that Train will build next", anchor=False)
-            _diagram(planned, "planned")
-        planned = own
-    folded("How a VAE works, and this one's layers", "train.how", lambda: _details(planned))
-
-
-def _details(plan: Plan | None) -> None:
-    st.markdown(explained(EXPLANATION))
-    if plan:
-        figure_table(
-            [
-                {"Layer": each.name, "In": f"{each.inputs:,}", "Out": f"{each.outputs:,}"}
-                | {"Parameters": f"{each.parameters:,}"}
-                for each in architecture.layers(*plan)
-            ]
+    if entry:
+        folded(
+            "Its network, and how a VAE works",
+            "train.how",
+            lambda: _of_run(workspace, entry, asked),
         )
+    elif asked:
+        planned = _plan(workspace, workspace.table_ref(), asked)
+        st.markdown(
+            explained("Press **Train**, and watch the rows find their places in the latent space.")
+        )
+        plot.show(_drawn(architecture.shape(*planned), 400), "network.planned")
+        folded("How a VAE works, and this one's layers", "train.how", lambda: _details(planned))
+
+
+def _of_run(workspace: Workspace, entry: Entry, asked: VAESettings | None) -> None:
+    own = _plan_of(workspace, entry)
+    planned = _plan(workspace, workspace.table_ref(), asked) if asked else own
+    plot.show(_drawn(architecture.shape(*own), 280), "network.own")
+    _details(own)
+    if architecture.shape(*planned) != architecture.shape(*own):
+        st.markdown("**The network that Train will build next**")
+        plot.show(_drawn(architecture.shape(*planned), 280), "network.planned")
+
+
+def _details(plan: Plan) -> None:
+    _describe(plan)
+    st.markdown(explained(EXPLANATION))
+    figure_table(
+        [
+            {"Layer": each.name, "In": f"{each.inputs:,}", "Out": f"{each.outputs:,}"}
+            | {"Parameters": f"{each.parameters:,}"}
+            for each in architecture.layers(*plan)
+        ]
+    )
 
 
 def _plan(workspace: Workspace, ref: TableRef, settings: VAESettings) -> Plan:
@@ -72,7 +81,7 @@ def _plan_of(workspace: Workspace, entry: Entry) -> Plan:
     return _plan(workspace, run.table_ref(entry), run.settings)
 
 
-def _diagram(plan: Plan, key: str, height: int = 280) -> None:
+def _describe(plan: Plan) -> None:
     shape = architecture.shape(*plan)
     parameters = sum(each.parameters for each in architecture.layers(*plan))
     sentences = (
@@ -82,11 +91,10 @@ def _diagram(plan: Plan, key: str, height: int = 280) -> None:
         "A point z is drawn from there, and the decoder must rebuild the row from z alone."
     )
     st.markdown(explained(sentences))
-    plot.show(_drawn(shape, height), f"network.{key}")
     outputs = " The decoder has more outputs than that, as it also picks a range for each number."
     st.caption(
         f"Under each layer is its size, and training sets the {parameters:,} parameters between "
-        "them. A category column takes one input for each of its values."
+        "them. A column of categories takes one input for each level that is not pooled."
         + outputs
         * (shape.outputs > shape.inputs)
     )

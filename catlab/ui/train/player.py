@@ -10,18 +10,15 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from catlab.cache import MB, bounded_cache
 from catlab.maps import player
-from catlab.maps.choices import key_columns
-from catlab.table.columns.colours import IN_LEGEND
-from catlab.table.columns.kind import Holds
 from catlab.ui import plot
 from catlab.ui.downloads import run_stem
 from catlab.ui.jobs import watch
-from catlab.workspace.examples import example_of
 from catlab.workspace.record import Entry
-from catlab.workspace.runs import Replay, Run, replay
+from catlab.workspace.runs import Replay, Run, chosen_colour, replay
 from catlab.workspace.workspace import Workspace
 
 SENT, RESTART = "player.sent", "player.restart"
@@ -40,34 +37,33 @@ def watch_training(
     entry: Entry,
     colour: str | None = None,
     again: Callable[[], object] | None = None,
+    status: DeltaGenerator | None = None,
 ) -> bool:
-    """As `watch`, under the player. That is left out if the run has ended with nothing to show."""
+    """As `watch`, in `status` or else above the player. With nothing to show, there is none."""
+    status = status or st.container()
     run, is_live = Run(workspace.store, entry.job), workspace.status(entry).is_live
     is_shown = is_live or len(replay(run, is_live).frames) > 0
     with st.container():
         if is_shown:
-            data = {"run": run.job, "scene": _scene(run, colour or first_colour(run))}
+            data = {
+                "run": run.job,
+                "scene": _scene(
+                    run, colour or chosen_colour(workspace, run) or run.training_colour(not is_live)
+                ),
+            }
             data |= {"restart": st.session_state.get(RESTART, {}).get(run.job)}
             data |= {"file": f"{run_stem(entry)}_training"}
             needs = (*player.SCRIPTS, "ui/train/player.css")
             plot.mount("ui/train/player.js", data, "player", needs)
         if is_shown and not is_live:
             _feed(run, is_live)
-    return watch(workspace, entry, lambda: _feed(run, is_live), again)
+    with status:
+        return watch(workspace, entry, lambda: _feed(run, is_live), again)
 
 
 def play_from_the_start(entry: Entry) -> None:
     """Also a run that has ended, as one has that another visitor trained first."""
     st.session_state[RESTART] = {entry.job: secrets.token_hex(4)}
-
-
-def first_colour(run: Run) -> str:
-    """A column whose levels all fit in the legend, as hundreds of colours show no pattern."""
-    if example := example_of(run.spec.table):
-        return example.colour
-    table = run.table()
-    few = [name for name in table.holding(Holds.LEVELS) if 2 < len(table[name].texts) <= IN_LEGEND]
-    return [*few, *key_columns(table)][0]
 
 
 @bounded_cache(64)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from catlab.archive import MODEL_FILE
 from catlab.cache import bounded_cache
@@ -9,16 +10,17 @@ from catlab.table.charts import MAX_BARS
 from catlab.table.columns.kind import Novelty
 from catlab.theme.figures import Figure
 from catlab.ui import plot
+from catlab.ui.compare.controls import compare_with
 from catlab.ui.downloads import download, run_stem
-from catlab.ui.runs import run_picker
+from catlab.ui.runs import colour_input, embedding_buttons, run_picker, watch_others
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.train import form
-from catlab.ui.train.player import first_colour, watch_training
+from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, confirm
 from catlab.vae.charts import quality_card
 from catlab.vae.history import ROWS, diagnose
-from catlab.vae.quality import TELLING_RUN, why_not_ahead
+from catlab.vae.quality import SPANNED, TELLING_RUN, why_not_ahead
 from catlab.vae.settings import VAESettings
 from catlab.vae.support import has_tensorflow
 from catlab.wording import count, duration, shorten
@@ -27,9 +29,11 @@ from catlab.workspace.runs import Run, changes_since, kept_model, usable_runs
 from catlab.workspace.workspace import Workspace, misfit
 
 
-def model_button(entry: Entry, run: Run) -> None:
-    help_text = "To embed new rows later. It holds the names of the table's levels, but no rows."
-    download("Model", run.model_file, f"{run_stem(entry)}_model{MODEL_FILE.suffix}", help=help_text)
+def _downloads(entry: Entry, run: Run) -> None:
+    with st.popover("Download", icon=":material/download:", key="train.download"):
+        embedding_buttons(entry, run)
+        about = "To embed new rows later. It holds the names of the table's levels, but no rows."
+        download("Model", run.model_file, f"{run_stem(entry)}_model{MODEL_FILE.suffix}", help=about)
 
 
 def notice(workspace: Workspace, entry: Entry) -> None:
@@ -43,12 +47,16 @@ def notice(workspace: Workspace, entry: Entry) -> None:
 
 
 def offer(workspace: Workspace, entry: Entry | None) -> None:
-    """Unless the run on screen is of the present table, a model at hand can embed that."""
+    """Unless the run on screen is of the present table, a model that fits that can embed it."""
     ref = workspace.table_ref()
+    table, kept = workspace.table(ref), workspace.record.uploads.get("model")
+    why_not = kept and misfit(kept_model(workspace.store, kept.id), table)
+    if kept and why_not:
+        show_warnings([f"The model {kept.name} does not fit {ref.name}. {why_not}"])
+        action("Put the model away", lambda: workspace.empty("model"), size="small")
     if entry and Run(workspace.store, entry.job).spec.table == ref.id:
         return
-    table, kept = workspace.table(ref), workspace.record.uploads.get("model")
-    if kept and not misfit(kept_model(workspace.store, kept.id), table):
+    if kept and not why_not:
         action(
             f"Apply the saved model {kept.name} to {ref.name}",
             lambda: workspace.apply_model(ref, workspace.file(kept), kept.name),
@@ -85,18 +93,20 @@ def latest_run(workspace: Workspace, entry: Entry | None, asked: VAESettings | N
     with st.container():
         notice(workspace, entry)
         offer(workspace, entry)
+        watch_others(workspace, entry)
+    status = st.container()
 
     def again() -> None:
         if asked:  # or else the form says what is wrong with it
             form.train(workspace, asked)
             workspace.delete(entry)
 
-    if watch_training(workspace, entry, colour, again):
-        _ended(workspace, entry, run)
+    if watch_training(workspace, entry, colour, again, status):
+        _ended(workspace, entry, run, status)
     elif workspace.status(entry).is_live:
         _how_to_read(run)
     else:
-        st.caption("It starts on the present table, with what the form shows now.")
+        status.caption("It starts on the present table, with what the form shows now.")
 
 
 def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
@@ -105,21 +115,16 @@ def _bar(workspace: Workspace, entry: Entry, run: Run) -> str:
         run_picker(workspace, workspace.entries("train"), entry)
         beside = st.container(width=260)
         confirm(
-            "Delete this run",
+            "Delete",
             f"Delete run {entry.number}, its maps and its comparisons? This cannot be undone.",
             lambda: workspace.delete(entry),
             key=entry.job,
             icon=":material/delete:",
         )
     with beside:  # last, so that a run whose table is lost can still be deleted
-        return form.open_form(workspace).select(
-            "colour",
-            "Colour by",
-            list(run.table().columns),
-            default=first_colour(run),
-            icon=":material/palette:",
-            label_visibility="collapsed",
-        )
+        usual = run.training_colour(not workspace.status(entry).is_live)
+        look = {"icon": ":material/palette:", "label_visibility": "collapsed"}
+        return colour_input(workspace, run, usual, **look)
 
 
 def _how_to_read(run: Run) -> None:
@@ -137,71 +142,67 @@ def _how_to_read(run: Run) -> None:
             "what the decoder gets wrong, and KL is how much z tells it: near 0, z tells nothing. "
             "Validation rows are never trained on, so their loss is the fairer one."
         )
-    st.caption(explained(text))
+    st.expander("How to read this").markdown(explained(text))
 
 
-def _ended(workspace: Workspace, entry: Entry, run: Run) -> None:
+def _ended(workspace: Workspace, entry: Entry, run: Run, status: DeltaGenerator) -> None:
     if not run.has_model:
-        st.info("This run was stopped before it had any weights to keep.")
+        status.info("This run was stopped before it had any weights to keep.")
         return
+    with status:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(explained(_summary(workspace, entry, run)), width="stretch")
+            _downloads(entry, run)
+            if st.button("See the map", type="primary", icon=":material/scatter_plot:"):
+                st.switch_page("pages/explore.py")
+        show_warnings(diagnose(run.history(), run.model().active_dimensions))
+    if run.spec.loaded:
+        novelties(run.novelties())
+    _quality(workspace, entry, run)
+    if not run.spec.loaded and (respelt := run.respellings()):
+        with st.expander("Rare spellings that were read as other levels"):
+            novelties(respelt)
+    _how_to_read(run)
+
+
+def _summary(workspace: Workspace, entry: Entry, run: Run) -> str:
     if run.spec.loaded:
         rows = count(run.spec.rows, "row")
-        st.success(f"The saved model has embedded {rows} of **{literal(entry.table_name)}**.")
-        novelties(run.novelties())
-    else:
-        _summary(run, stopped=workspace.status(entry).state == "stopped")
-        if respelt := run.respellings():
-            with st.expander("Rare spellings that were read as other levels"):
-                novelties(respelt)
-    _how_to_read(run)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link("pages/explore.py", label="Explore the map", icon=":material/arrow_forward:")
-        st.page_link(
-            "pages/explore.py",
-            label="Export the embedding",
-            icon=":material/arrow_forward:",
-            query_params={"tab": "export"},
-        )
-        model_button(entry, run)
-    _quality(workspace, entry, run)
-
-
-def _summary(run: Run, stopped: bool) -> None:
-    history = run.history()
-    seconds = duration(history.curve[-1].seconds if history.curve else 0)
-    kept = "its latest weights"
+        return f"The saved model has embedded {rows} of **{literal(entry.table_name)}**."
+    history, is_stopped = run.history(), workspace.status(entry).state == "stopped"
+    said = "**Stopped after" if is_stopped else "**Trained in"
+    said += f" {duration(history.curve[-1].seconds if history.curve else 0)}.**"
     if best := history.best:
-        kept = f"the {'best' if history.chosen else 'last'} epoch, "
-        kept += f"{best.epoch:.0f} of {history.planned_epochs}"
-        kept += f" (validation loss {best.val_loss:.2f})"
-    problems = diagnose(history, run.model().active_dimensions)
-    summary = (
-        f"{'Stopped after' if stopped else 'Trained in'} {seconds}. The embedding uses {kept}."
-    )
-    (st.markdown if problems else st.success)(explained(summary))
-    show_warnings(problems)
+        said += f" The validation loss went from {history.curve[0].val_loss:.1f} to "
+        said += f"{best.val_loss:.1f} by epoch {best.epoch:.0f}."
+    return said
 
 
 def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
     st.subheader("Is it any good?", anchor=False)
     with st.spinner("Scoring the embedding against plain PCA…"):
         quality = run.quality()
-    st.markdown(explained(literal(quality.verdict)))
+    st.markdown(explained(literal(quality.finding)))
     if quality.scores.empty:
         return
-    if quality.winner != "vae":
-        st.markdown(why_not_ahead(quality, run.model()))
-        _offer_the_telling_run(workspace, entry, run)
     plot.show(_card(run), "quality")
-    shown = f" The {MAX_BARS} widest gaps are shown." if len(quality.scores) > MAX_BARS else ""
-    about = (
-        "How well each column of a row can be guessed from its ten nearest neighbours, among "
-        f"{count(quality.rows, 'row')}. A line marks a gap beyond the "
-        "sampling error. PCA has the same inputs, weights and number of dimensions. "
-        f"The VAE has {count(quality.active_dimensions, 'active dimension')} out of "
-        f"{quality.latent_size}.{shown}"
-    )
-    st.caption(explained(about))
+    st.caption(explained(quality.balance))
+    if st.button("Use it as a feature", type="primary", icon=":material/arrow_forward:"):
+        compare_with(workspace, entry)
+        st.switch_page("pages/compare.py")
+    with st.expander("How it is scored"):
+        shown = f" The {MAX_BARS} widest gaps are shown." * (len(quality.scores) > MAX_BARS)
+        about = (
+            f"Among {count(quality.rows, 'row')}, each column is scored on how well a row's ten "
+            "nearest neighbours agree with it. A line marks a gap beyond the sampling error. PCA "
+            f"has the same columns, weights and number of dimensions.{shown} In the VAE's "
+            f"{quality.latent_size} dimensions, {SPANNED:.0%} of the variance lies along "
+            f"{count(quality.directions, 'direction')}."
+        )
+        st.markdown(explained(about))
+        if quality.winner != "vae":
+            st.markdown(explained(why_not_ahead(quality, run.model())))
+            _offer_the_telling_run(workspace, entry, run)
 
 
 @bounded_cache(64)
