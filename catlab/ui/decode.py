@@ -23,7 +23,7 @@ from catlab.ui import plane, plot
 from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.form import Form
 from catlab.ui.jobs import watch
-from catlab.ui.runs import choose_run, let_go_of_run
+from catlab.ui.runs import choose_run, colour_input, let_go_of_run
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_deferred, show_warnings, showing_errors
 from catlab.ui.widgets import action, bound, folded, take_link
@@ -43,7 +43,7 @@ from catlab.vae.settings import VAESettings
 from catlab.workspace.decoding import Decoding, kl_planes, kl_weights_job, start_kl_weights
 from catlab.workspace.maps import ready_map
 from catlab.workspace.record import Entry
-from catlab.workspace.runs import Run
+from catlab.workspace.runs import Run, choose_colour
 from catlab.workspace.workspace import Workspace
 
 TABS = {"interpolation": "Interpolation", "samples": "Samples", "kl": "The KL weight"}
@@ -109,7 +109,7 @@ def _follow_link(form: Form, run: Run) -> None:
     if (share := link.value("along", Spec("along", int, None, low=0, high=100))) is not None:
         form.set({"share": share})
     if colour := link.value("colour", Spec("colour", str, choices=tuple(run.table().columns))):
-        form.set({"colour": colour})
+        choose_colour(form.workspace, run.spec.table, colour)
     for key in ("from", "to"):
         if query := link.parameters.get(key, "").strip():
             with showing_errors():
@@ -118,8 +118,7 @@ def _follow_link(form: Form, run: Run) -> None:
 
 
 def pick_colour(form: Form, run: Run, **rest: Any) -> str:
-    columns = list(run.table().columns)
-    return form.select("colour", "Colour by", columns, default=run.usual_colour, **rest)
+    return colour_input(form.workspace, run, run.usual_colour, **rest)
 
 
 def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:

@@ -18,11 +18,11 @@ class Form:
     """The record is the only state. A choice no longer on offer gives way to its default."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self._name = workspace, name
+        self.workspace, self._name = workspace, name
         self.saved = workspace.recall(name)
 
     def set(self, choices: Mapping[str, Any]) -> None:
-        self._workspace.remember(self._name, choices)
+        self.workspace.remember(self._name, choices)
 
     def select(
         self, name: str, label: str, options: Sequence[T], widget: Any = st.selectbox, **rest: Any
@@ -50,7 +50,7 @@ class Form:
 
         def take(chosen: list[str]) -> None:
             flipped = {each: each in chosen for each in set(chosen) ^ set(value)}
-            self.set({name: self._workspace.recall(self._name).get(name, {}) | flipped})
+            self.set({name: self.workspace.recall(self._name).get(name, {}) | flipped})
 
         rest |= {"options": list(defaults), "selection_mode": "multi", "wrap": True}
         bound(st.pills, label, value, take, self._key(name), **rest)
