@@ -10,7 +10,7 @@ from catlab.errors import CatlabError
 from catlab.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from catlab.clean.cleaner import check, fill
+    from catlab.clean.functions import check, fill
     from catlab.comparison.compare import compare
     from catlab.encoders.category_encoder import CategoryEncoder
     from catlab.encoders.table_encoder import TableEncoder
@@ -33,9 +33,9 @@ _HOMES = {
     "CategoryEncoder": "encoders.category_encoder",
     "TableEncoder": "encoders.table_encoder",
     "VAEEmbedder": "vae.embedder",
-    "check": "clean.cleaner",
+    "check": "clean.functions",
     "compare": "comparison.compare",
-    "fill": "clean.cleaner",
+    "fill": "clean.functions",
     "segment": "maps.segments",
     "simulate": "simulation.run",
 }

@@ -4,17 +4,21 @@ Everything here works on plain JSON, before any record is built from it, and no 
 of an earlier format. What an old file never held is left absent, and so takes its field's default.
 """
 
+import hashlib
+import json
 import re
+import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from graphlib import TopologicalSorter
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from catlab.errors import CatlabError
-from catlab.files import read_json
+from catlab.files import read_json, write_bytes, write_json
 
 Saved = dict[str, Any]
 
@@ -100,6 +104,7 @@ def job(saved: Saved, jobs: Path) -> Saved:
     """A job's description. `jobs` is the folder of all jobs."""
     if known_format(saved, "run") <= 3 and saved["kind"] == "share":
         _number_segment_names(saved["spec"], jobs)
+        _make_runs_of_kl_weights(saved["spec"], jobs)
     return saved
 
 
@@ -129,10 +134,37 @@ def workspace(saved: Saved, jobs: Path) -> Saved:
             for slot, table in tables.items()
             if slot in ("main", "second")
         }
+    _make_runs_of_kl_weights(saved, jobs)
     # Format 3 went on holding these two as format 2 had written them.
     _number_segment_names(saved, jobs)
     _split_new_rows(saved, jobs)
     return saved
+
+
+def _make_runs_of_kl_weights(saved: Saved, jobs: Path) -> None:
+    """A "contrast" job held a model for each of a few KL weights. Each becomes a run of its own.
+
+    Their folders are made here, under ids that follow from the job's, so only once.
+    """
+    numbers = count(1 + max((each["number"] for each in saved["entries"]), default=0))
+    for entry in [each for each in saved["entries"] if each["kind"] == "contrast"]:
+        saved["entries"].remove(entry)
+        run = _spec(jobs, _spec(jobs, entry["job"]).get("run", ""))
+        for name in ("low", "middling", "high") if run else ():
+            path = jobs / entry["job"] / f"{name}.catlab"
+            with suppress(OSError, zipfile.BadZipFile):  # it was never trained, or is damaged
+                settings = json.loads(zipfile.Path(path, "model.json").read_bytes())["settings"]
+                folder = jobs / hashlib.sha256(f"{entry['job']}{name}".encode()).hexdigest()[:32]
+                title = f"of KL weight {settings['kl_weight']:g}"
+                spec = run | {"settings": settings, "loaded": True, "model_name": title}
+                if not (folder / "job.json").exists():
+                    folder.mkdir(exist_ok=True)
+                    write_bytes(folder / "model.catlab", path.read_bytes())
+                    write_json(folder / "outcome.json", {"state": "done"})
+                    described = {"kind": "train", "key": "", "spec": spec, "format": FORMAT}
+                    write_json(folder / "job.json", described)
+                own = {"job": folder.name, "kind": "train", "number": next(numbers)}
+                saved["entries"].insert(0, entry | own)
 
 
 def _number_segment_names(saved: Saved, jobs: Path) -> None:

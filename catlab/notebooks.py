@@ -4,8 +4,7 @@ import ast
 import pprint
 import re
 from collections.abc import Mapping
-
-from catlab.theme.scripts import packaged_text
+from importlib.resources import files
 
 CELL = re.compile(r"^# %%( \[markdown\])?\n", re.MULTILINE)
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -19,7 +18,8 @@ def notebook(source: str, values: Mapping[str, object]) -> bytes:
     """
     from nbformat import v4, writes  # slow to import
 
-    _, *parts = CELL.split(_with_values(packaged_text(source), values))
+    code = (files("catlab") / source).read_text("utf-8")
+    _, *parts = CELL.split(_with_values(code, values))
     cells = [
         v4.new_markdown_cell(re.sub(r"(?m)^# ?", "", text.strip()))
         if is_markdown

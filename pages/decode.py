@@ -1,6 +1,6 @@
 from functools import partial
 
-from catlab.ui.decode import follow_tab_link, show_interpolation, show_kl_weights, show_samples
+from catlab.ui.decode import follow_tab_link, show_interpolation, show_samples, show_steps
 from catlab.ui.form import Form
 from catlab.ui.frame import open_page
 
@@ -8,8 +8,8 @@ workspace = open_page(__file__)
 
 follow_tab_link(workspace)
 tabs = {
+    "Step by step": partial(show_steps, workspace),
     "Interpolation": partial(show_interpolation, workspace),
     "Samples": partial(show_samples, workspace),
-    "The KL weight": partial(show_kl_weights, workspace),
 }
 Form(workspace, "decode").tabs("tab", tabs)

@@ -10,7 +10,6 @@ from catlab.ui.explore import (
     region,
     rows,
     segments,
-    side_by_side,
     state,
 )
 from catlab.ui.explore.state import explore
@@ -58,4 +57,3 @@ with side:
             "Segments": lambda: segments.show(exploration, found),
         }
     )
-side_by_side.show(exploration)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from catlab.ui.frame import open_page
-from catlab.ui.train import controls, form, network, results
+from catlab.ui.train import controls, form, network, results, sweep
 
 workspace = open_page(__file__)
 ref = workspace.table_ref()
@@ -14,5 +14,7 @@ with left:
     controls.load_saved_model(workspace, ref)
 with right:
     with st.container():
-        results.latest_run(workspace, entry, settings)
+        if not sweep.show(workspace):
+            results.latest_run(workspace, entry, settings)
+    sweep.all_runs(workspace)
     network.show(workspace, entry, settings)

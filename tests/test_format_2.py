@@ -16,7 +16,6 @@ from catlab.server.queue import JobQueue
 from catlab.server.store import Store
 from catlab.stored import unpack
 from catlab.workspace.clean import clean_result
-from catlab.workspace.decoding import kl_planes
 from catlab.workspace.exploration import Exploration, TabChoices
 from catlab.workspace.maps import ready_map
 from catlab.workspace.runs import Run
@@ -43,7 +42,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     store = Store(shutil.copytree(SAVED / "runs", tmp_path / "runs"))
     workspace = Workspace(store, JobQueue(store, InThread()), "format-2")
     entries = {each.kind: each for each in workspace.record.entries}
-    assert len(entries) == 9
+    assert len(entries) == 8
     for kind, entry in entries.items():
         assert (workspace.spec(entry, Job).kind(), workspace.status(entry).state) == (kind, "done")
 
@@ -57,13 +56,14 @@ def test_a_runs_folder_opens_whole(tmp_path):
     assert list(seen.choices.regions) == ["First ten"]
     assert seen.region.tolist() == (SHOPS["town"].str.lower() == "bergen").tolist()
 
-    assert [each.bits().shape for _, each in kl_planes(workspace, run)] == [(3,), (3,)]
+    others = [Run(store, each.job).embedding() for each in workspace.entries("train")[1:]]
+    assert [each.vectors.shape[1] for each in others] == [3, 3]  # those of two KL weights
     guesses = clean_result(store, entries["repair"].job, GUESSES).query("column == 'staff'")
     assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
 
     results = unpack(Results, workspace.progress(entries["compare"])["results"])
     assert "On all test rows" in verdict(results)[0]
-    new_rows = workspace.table(workspace.table_ref("new_rows"))
+    new_rows = workspace.table(workspace.table_ref(f"new_rows.{entries['compare'].job}"))
     encoded = fitted_encoder(store, entries["fit"].job).apply(new_rows).frame
     applied = pd.read_parquet(store.job_folder(entries["apply"].job) / ENCODED)
     np.testing.assert_allclose(encoded, applied[encoded.columns])

@@ -12,7 +12,6 @@ from catlab.lessons.reading import find_step
 from catlab.server.job import Job
 from catlab.server.queue import JobQueue
 from catlab.server.store import Store
-from catlab.workspace.decoding import kl_planes
 from catlab.workspace.exploration import Exploration, TabChoices
 from catlab.workspace.runs import Run, replay
 from catlab.workspace.sharing import open_link
@@ -45,7 +44,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     store = Store(shutil.copytree(SAVED / "runs", tmp_path / "runs"))
     workspace = Workspace(store, JobQueue(store, InThread()), "format-3")
     entries = {each.kind: each for each in workspace.record.entries}
-    assert len(entries) == 10
+    assert len(entries) == 9
     for kind, entry in entries.items():
         assert (workspace.spec(entry, Job).kind(), workspace.status(entry).state) == (kind, "done")
 
@@ -53,7 +52,9 @@ def test_a_runs_folder_opens_whole(tmp_path):
     expected = pd.read_csv(SAVED / "vectors.csv").iloc[:, 1:]
     np.testing.assert_allclose(run.embedding().vectors, expected, atol=1e-4)
     assert replay(run, is_live=False).frames["epoch"][[0, -1]].tolist() == [0, 10]
-    assert [weight for weight, _ in kl_planes(workspace, run)] == [0.01, 1, 30]
+    planes = [Run(store, each.job) for each in workspace.entries("train")[1:]]
+    assert [each.settings.kl_weight for each in planes] == [0.01, 1, 30]
+    assert [each.embedding().vectors.shape for each in planes] == [(len(expected), 2)] * 3
 
     new_rows = workspace.table(workspace.table_ref("second"))
     encoded = fitted_encoder(store, entries["fit"].job).apply(new_rows).frame

@@ -14,7 +14,7 @@ LAYERS = [
 ]
 HOMES = {
     "streamlit": ("catlab.ui.",),
-    "tensorflow": ("catlab.vae.training.backend",),
+    "tensorflow": ("catlab.vae.training.backend", "catlab.vae.notebook"),
     "keras": ("catlab.vae.training.backend",),
 }
 MODULES = list((ROOT / "catlab").rglob("*.py"))

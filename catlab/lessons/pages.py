@@ -39,9 +39,9 @@ def _bad_settings(parameters: Parameters) -> list[str]:
 
 
 PAGES = {
-    "train": Page(RunFigures, [*link_keys(VAESettings), "colour"], _bad_settings),
+    "train": Page(RunFigures, [*link_keys(VAESettings), "colour", "vary"], _bad_settings),
     "explore": Page(ExploreFigures, ["view", "colour", "row", "from", "tab"]),
-    "decode": Page(DecodeFigures, ["tab", "colour", "from", "to", "along", "train"]),
+    "decode": Page(DecodeFigures, ["tab", "colour", "row", "from", "to", "along"]),
     "simulate": Page(SimulateFigures, LINK_KEYS, lambda parameters: from_link(parameters)[1]),
 }
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from catlab.settings import link_keys
+from catlab.vae.decoding.elbo import RowPass
 from catlab.vae.decoding.reconstruction import (
     STEPS,
     ReconstructedLevel,
@@ -13,10 +14,11 @@ from catlab.vae.decoding.reconstruction import (
 )
 from catlab.vae.decoding.sampler import SampleSettings
 from catlab.vae.settings import VAESettings
-from catlab.workspace.decoding import Decoding, kl_planes, kl_weights_job
+from catlab.workspace.decoding import Decoding
 from catlab.workspace.exploration import TabChoices
 from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run
+from catlab.workspace.sweeps import current_sweep, results
 from catlab.workspace.workspace import Workspace
 
 
@@ -33,7 +35,7 @@ class RunFigures:
 
     def __init__(self, workspace: Workspace, entry: Entry, planned: VAESettings) -> None:
         self._workspace, self._run = workspace, Run(workspace.store, entry.job)
-        self._decoding = Decoding(self._run, entry.job)
+        self._decoding = Decoding(self._run)
         self._planned = planned
 
     @property
@@ -63,6 +65,19 @@ class RunFigures:
         columns = found.scores[["vae", "pca"]].to_dict("index")
         about = {"winner": found.winner, "active": found.active_dimensions}
         return means | about | {"columns": columns}
+
+    @property
+    def sweep(self) -> list[dict[str, Any]]:
+        """For each `value` of the setting, its scores and how it uses the latent space."""
+        if (sweep := current_sweep(self._workspace)) is None or not sweep.is_shown:
+            raise NotOnScreen
+        if len(found := results(self._workspace, sweep)) < len(sweep.runs):
+            raise NotReady if sweep.is_running else NotOnScreen
+        return [
+            {"value": value, "vae": scores.vae, "pca": scores.pca, "shape": scores.use.shape}
+            | asdict(scores.use)
+            for _, (value, scores, _, _) in found
+        ]
 
     def _point(self, at: int) -> dict[str, float]:
         if not (curve := self._run.history().curve):
@@ -123,18 +138,16 @@ class DecodeFigures(RunFigures):
         return asdict(settings) | scores
 
     @property
-    def planes(self) -> list[dict[str, Any]]:
-        """Under the low, the middling and the high KL weight."""
-        self._chosen("The KL weight")
-        job = kl_weights_job(self._workspace, self._run)
-        if job is None or self._workspace.status(job).state != "done":
-            raise NotReady if job and self._workspace.status(job).is_live else NotOnScreen
-        uses = [
-            (weight, each.latent_use()) for weight, each in kl_planes(self._workspace, self._run)
-        ]
-        return [{"weight": weight, "shape": use.shape} | asdict(use) for weight, use in uses]
+    def steps(self) -> dict[str, Any]:
+        """The row that is followed step by step, with its `losses` by column and their sums."""
+        saved = self._chosen("Step by step")
+        row, draw = saved.get("Row", 0), saved.get("draw", 0)
+        way = RowPass.of(self._decoding.decoder(), self._run.table(), row, draw)
+        sums = {"reconstruction": way.reconstruction.sum(), "kl": way.kl.sum()}
+        losses = way.reconstruction.sort_values(ascending=False).to_dict()
+        return sums | {"number": row, "losses": losses, "negative_elbo": way.negative_elbo}
 
     def _chosen(self, tab: str) -> dict[str, Any]:
-        if self._workspace.recall("decode").get("tab", "Interpolation") != tab:
+        if self._workspace.recall("decode").get("tab", "Step by step") != tab:
             raise NotOnScreen
         return self._workspace.recall(f"decode.{self._run.job}")

@@ -56,9 +56,8 @@ def load_table(
 def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Table:
     if cells.frame.columns.empty:
         raise CatlabError("The table has no columns.")
-    habit = cells.facts.get("decimal", "point")
-    thousands = {"point": ",", "comma": ".", "point or comma": ""}[habit.partition(",")[0]]
-    certain = habit.endswith("as chosen")
+    thousands = thousands_mark(cells.facts)
+    certain = cells.facts.get("decimal", "").endswith("as chosen")
     exact, nulls = set(cells.exact), cells.facts.get("missing", "").split()
     columns = {
         name: Column(values, *((",", True) if name in exact else (thousands, certain)), nulls=nulls)
@@ -67,6 +66,12 @@ def table_of(cells: Cells, judgements: dict[str, Judgement] | None = None) -> Ta
     judgements = judgements or judge_columns(list(columns.values()))
     notes, sheets = tuple(cells.notes), tuple(cells.sheets)
     return Table(columns, judgements, cells.facts, notes, sheets, tuple(cells.exact))
+
+
+def thousands_mark(facts: Mapping[str, str]) -> str:
+    """The one that goes with the file's decimal mark."""
+    habit = facts.get("decimal", "point").partition(",")[0]
+    return {"point": ",", "comma": ".", "point or comma": ""}[habit]
 
 
 def _with_nulls(cells: Cells) -> Cells:

@@ -1,9 +1,8 @@
-"""The Decode page: the line between two rows, new rows, and what the KL weight does."""
+"""The Decode page: one row step by step, the line between two rows, and new rows."""
 
 import math
 import secrets
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,39 +13,35 @@ from catlab.cache import bounded_cache
 from catlab.maps.charts import plain_map, with_path, without_names
 from catlab.maps.choices import key_columns
 from catlab.maps.lookup import row_meant, row_names
-from catlab.maps.plane import on_plane, with_ellipses
+from catlab.maps.plane import on_plane
 from catlab.maps.projections import Map, Plane
 from catlab.settings import Spec, specs
 from catlab.theme import palette
 from catlab.theme.figures import Figure
-from catlab.ui import plane, plot
+from catlab.ui import plane, plot, steps
 from catlab.ui.downloads import download_table, run_stem
 from catlab.ui.form import Form
-from catlab.ui.jobs import watch
 from catlab.ui.runs import choose_run, colour_input, let_go_of_run
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_deferred, show_warnings, showing_errors
 from catlab.ui.widgets import action, bound, folded, take_link
 from catlab.vae.decoding.charts import (
-    bits_per_dimension,
     distributions,
     interpolation_strips,
     pair_grid,
 )
 from catlab.vae.decoding.decoder import NO_DECODER
-from catlab.vae.decoding.latent_use import COVERING_ROWS, bits_summary
 from catlab.vae.decoding.realism import Likeness, strength
 from catlab.vae.decoding.reconstruction import STEPS, far_row, reconstruction_summary
 from catlab.vae.decoding.sampler import ONLY_THE_PRIOR, SampleSettings
-from catlab.vae.jobs import KLWeightsJob
 from catlab.vae.settings import VAESettings
-from catlab.workspace.decoding import Decoding, kl_planes, kl_weights_job, start_kl_weights
+from catlab.workspace.decoding import Decoding
 from catlab.workspace.maps import ready_map
 from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run, choose_colour
 from catlab.workspace.workspace import Workspace
 
-TABS = {"interpolation": "Interpolation", "samples": "Samples", "kl": "The KL weight"}
+TABS = {"steps": "Step by step", "interpolation": "Interpolation", "samples": "Samples"}
 
 HEIGHT = 400
 
@@ -54,15 +49,6 @@ MAX_ROWS = 20_000  # these are drawn by the server itself; `sample` in Python ha
 ACROSS, PAIRS, SHOWN_ROWS = 3, 3, 100
 SOURCES = {"rows": "Where the rows lie", "prior": "The prior, N(0, I)"}
 ROOMY_SIZE = 8  # latent dimensions, with which the deep preset's samples are near their best
-
-WEIGHTS = {"low": 0.01, "middling": 1.0, "high": 30.0}
-SMALL_HEIGHT, SHORT_LEGEND = 340, 6
-AS_ON_EXPLORE = {"icon": ":material/palette:", "label_visibility": "collapsed"}
-ABOUT = (
-    "A VAE's loss is its reconstruction error plus the KL weight × KL. The first rewards giving "
-    "each row a place of its own, and KL pulls every row toward the prior. The weight decides "
-    "which wins."
-)
 
 
 class Tab(NamedTuple):
@@ -73,9 +59,9 @@ class Tab(NamedTuple):
     picture: DeltaGenerator
 
 
-def open_tab(workspace: Workspace) -> Tab:
+def open_tab(workspace: Workspace, ratio: float = 3.4) -> Tab:
     """Without a run that has a decoder, the page offers to train one and ends here."""
-    left, picture = st.columns([1, 3.4], gap="large")
+    left, picture = st.columns([1, ratio], gap="large")
     controls = left.container(key="controls")
     entry, run = choose_run(workspace, controls, picture, "Decoding needs a model")
     if not run.model().has_decoder:
@@ -90,27 +76,27 @@ def open_tab(workspace: Workspace) -> Tab:
         st.stop()
     with picture, st.container():
         _follow_link(Form(workspace, f"decode.{run.job}"), run)
-    return Tab(
-        entry, Decoding(run, run.job), Form(workspace, f"decode.{run.job}"), controls, picture
-    )
+    return Tab(entry, Decoding(run), Form(workspace, f"decode.{run.job}"), controls, picture)
 
 
 def follow_tab_link(workspace: Workspace) -> None:
     link = take_link(["tab"])
     if tab := link.value("tab", Spec("tab", str, None, choices=tuple(TABS))):
         Form(workspace, "decode").set({"tab": TABS[tab]})
+    elif st.query_params.keys() & {"from", "to", "along"}:
+        Form(workspace, "decode").set({"tab": TABS["interpolation"]})
     with st.container():
         show_warnings(link.notices)
 
 
 def _follow_link(form: Form, run: Run) -> None:
     """As in /decode?from=3&to=Norway&along=25&colour=continent."""
-    link = take_link(["from", "to", "along", "colour"])
+    link = take_link(["row", "from", "to", "along", "colour"])
     if (share := link.value("along", Spec("along", int, None, low=0, high=100))) is not None:
         form.set({"share": share})
     if colour := link.value("colour", Spec("colour", str, choices=tuple(run.table().columns))):
         choose_colour(form.workspace, run.spec.table, colour)
-    for key in ("from", "to"):
+    for key in ("row", "from", "to"):
         if query := link.parameters.get(key, "").strip():
             with showing_errors():
                 form.set({key.title(): row_meant(run.table(), query)})
@@ -145,6 +131,14 @@ def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
         st.markdown(f"**{literal(row_names(run.table(), np.array([row]))[0])}**")
         show_deferred(key)
     return row
+
+
+def show_steps(workspace: Workspace) -> None:
+    _, decoding, form, controls, picture = open_tab(workspace, ratio=5)
+    with controls:
+        row = pick_row(form, decoding.run, "Row")
+    with picture:
+        steps.show(decoding, form, row)
 
 
 def show_interpolation(workspace: Workspace) -> None:
@@ -300,77 +294,3 @@ def _pairs(likeness: Likeness) -> None:
             with place:
                 st.caption(f"{name}: strength {strength(joint):.2f}")
                 plot.show(pair_grid(pair, joint, colour, name), f"pair.{number}.{name}")
-
-
-def show_kl_weights(workspace: Workspace) -> None:
-    entry, decoding, form, _, picture = open_tab(workspace)
-    run = decoding.run
-    with picture, st.container(gap="xsmall"):
-        st.markdown(explained(ABOUT))
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            button = st.container(width="content")
-            with st.popover("Weights"):
-                spec = KLWeightsJob(run=run.job, **_weights(form))
-            colour = pick_colour(form, run, width=260, **AS_ON_EXPLORE)
-    with button:
-        start, is_new = partial(start_kl_weights, workspace, entry, spec), not workspace.find(spec)
-        action("Train three planes", start, type="primary" if is_new else "secondary")
-    if take_link(["train"]).parameters.get("train") == "1":
-        start()
-
-    def planes() -> None:
-        trained = kl_planes(workspace, run)
-        for place, (weight, each) in zip(st.columns(len(WEIGHTS)), trained, strict=False):
-            with place, st.container(gap="xxsmall"):
-                _plane(each, weight, colour)
-
-    if not (job := kl_weights_job(workspace, run)):
-        st.caption(f"This trains a small VAE on {literal(entry.table_name)} once for each weight.")
-    elif watch(workspace, job, planes):
-        planes()
-        st.caption(
-            "The dashed circles are the prior, at 1 and 2 standard deviations. Each point is a "
-            f"row's μ, and the grey ellipses reach 2σ from up to {COVERING_ROWS} of them. The "
-            "background is what the decoder makes of each place. Each plane has its own scale."
-        )
-    if not run.has_plane:
-        title = f"This run's own dimensions, at a KL weight of {run.settings.kl_weight:g}"
-        folded(title, "bits.open", partial(_own_dimensions, decoding))
-
-
-def _weights(form: Form) -> dict[str, float]:
-    weights = {}
-    for name, default in WEIGHTS.items():
-        label = f"{name.title()} KL weight"
-        spec = replace(specs(VAESettings)["kl_weight"], label=label, default=default, help="")
-        weights[name] = spec.check(form.number(label, spec))
-    return weights
-
-
-def _plane(decoding: Decoding, weight: float, colour: str) -> None:
-    use, key = decoding.latent_use(), f"kl.{decoding.file}"
-    st.markdown(explained(f"**Weight {weight:g}: {use.name.lower()}**"))
-    if isinstance(decoding.map(), Plane):
-        plane.show(_figure(decoding, colour), decoding, key, has_readout=False)
-    else:
-        plot.show(_figure(decoding, colour), key)
-    st.markdown(explained(f"{use.summary} {use.reconstruction}"))
-
-
-@bounded_cache(12)
-def _figure(decoding: Decoding, colour: str) -> Figure:
-    found, colours = decoding.map(), decoding.run.facet(colour).colours()
-    base = plain_map(found.places, colours, None, SMALL_HEIGHT, found.whole(1.2))
-    if sum("meta" in trace for trace in base["data"]) <= SHORT_LEGEND:
-        base = without_names(base)
-    else:  # the names on the plane must do
-        base["layout"]["showlegend"] = False
-    if not isinstance(found, Plane):
-        return base
-    painted = on_plane(base, plane.paint_of(decoding, colours))
-    return with_ellipses(painted, decoding.posteriors().some(COVERING_ROWS))
-
-
-def _own_dimensions(decoding: Decoding) -> None:
-    st.markdown(bits_summary(decoding.bits()))
-    plot.show(bits_per_dimension(decoding.bits()), "bits")

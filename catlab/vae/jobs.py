@@ -1,4 +1,4 @@
-"""Training in a worker: one VAE, or a latent plane under each of three KL weights."""
+"""Training a VAE in a worker."""
 
 import logging
 import math
@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from catlab.files import append_bytes, write_bytes
-from catlab.server.job import Job, RunJob, TableSpec
-from catlab.server.progress import Progress, report, stage
+from catlab.server.job import Job, TableSpec
+from catlab.server.progress import Progress, report
 from catlab.server.store import Store
 from catlab.stored import pack, stored, unpack
 from catlab.table.reading import load_table
@@ -93,34 +93,3 @@ def warm_up() -> None:
         train(load_table(synthetic_merchants(20).iloc[:, 2:5]), VAESettings(epochs=1))
     except Exception:  # the job that needs TensorFlow will meet this too, and report it
         logging.getLogger("catlab").exception("Warming up a worker failed")
-
-
-@stored("contrast")
-@dataclass(frozen=True, kw_only=True)
-class KLWeightsJob(RunJob):
-    low: float
-    high: float
-    middling: float | None = None  # format 2 had none, and kept the run's preset and latent size
-
-    @property
-    def weights(self) -> dict[str, float]:
-        """By the name of the model's file."""
-        weights = {"low": self.low, "middling": self.middling, "high": self.high}
-        return {f"{name}.catlab": each for name, each in weights.items() if each is not None}
-
-    def work(self, store: Store, folder: Path) -> None:
-        from catlab.vae.training.loop import train  # loads TensorFlow
-
-        run = TrainJob.load(store, self.run)
-        table, total = run.open(store), len(self.weights)
-        shared = VAESettings("deep", seed=run.settings.seed, weights=run.settings.weights)
-
-        def fit(done: int, file: str, weight: float) -> None:
-            text = f"Training with a KL weight of {weight:g}"
-            show = stage(folder, text, done / total, (done + 1) / total)
-            settings = shared.changed({"latent_size": 2, "kl_weight": weight})
-            model, _ = train(table, settings, lambda history, _: show(history.fraction))
-            write_bytes(folder / file, dump_model(model))
-
-        for done, (file, weight) in enumerate(self.weights.items()):
-            fit(done, file, weight)

@@ -1,4 +1,4 @@
-"""What the pages read of a run's decoder and jobs. What is slow is cached, within bounds."""
+"""What the pages read of a run's decoder. What is slow is cached, within bounds."""
 
 import json
 from dataclasses import dataclass
@@ -7,30 +7,24 @@ import numpy as np
 
 from catlab.arrays import FloatArray, IntArray
 from catlab.cache import MB, bounded_cache, bytes_in
-from catlab.maps.projections import Map, latent_plane, pca_map
+from catlab.maps.projections import Map
 from catlab.vae.decoding import reconstruction
 from catlab.vae.decoding.decoder import DecodedRows, Decoder, decoder_steps
-from catlab.vae.decoding.latent_use import LatentUse, Posteriors, latent_use
+from catlab.vae.decoding.latent_use import Posteriors
 from catlab.vae.decoding.realism import Likeness, likeness
 from catlab.vae.decoding.sampler import SampleSettings, sample
-from catlab.vae.jobs import MODEL, KLWeightsJob
-from catlab.vae.saving import load_model
-from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run
-from catlab.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """A model on a run's table: the run's own, or the `file` of a job that was made from it."""
+    """A run's model on its table."""
 
     run: Run
-    job: str
-    file: str = MODEL
 
     @bounded_cache(400 * MB, lambda decoder: bytes_in(decoder.model))
     def decoder(self) -> Decoder:
-        return Decoder(load_model(self.run.store.job_folder(self.job) / self.file))
+        return Decoder(self.run.model())
 
     @bounded_cache(100 * MB, len)
     def steps(self) -> str:
@@ -51,22 +45,6 @@ class Decoding:
     @bounded_cache(100 * MB, lambda found: bytes_in(found) + MB)
     def posteriors(self) -> Posteriors:
         return Posteriors.of(self.decoder().model, self.run.table())
-
-    def bits(self) -> FloatArray:
-        return np.asarray(self.posteriors().kl / np.log(2))
-
-    @bounded_cache(64)
-    def latent_use(self) -> LatentUse:
-        return latent_use(self.decoder(), self.run.table(), self.posteriors())
-
-    @bounded_cache(100 * MB, lambda found: found.places.nbytes + MB)
-    def map(self) -> Map:
-        """The model's latent plane, or with more dimensions its PCA."""
-        model = self.decoder().model
-        vectors = model.embed(self.run.table())
-        if vectors.shape[1] > 2:
-            return pca_map(vectors)
-        return latent_plane(vectors, model.arrays["axis_scale"])
 
     @bounded_cache(256)
     def examples(self, name: str) -> IntArray | None:
@@ -101,35 +79,3 @@ class Decoding:
             found.locate(each, vectors) for each in self.interpolate(start, end).vectors[1:-1]
         ]
         return np.array([found.places[start], *between, found.places[end]])
-
-
-def kl_weights_job(workspace: Workspace, run: Run) -> Entry | None:
-    """The latest of the visitor's jobs that train this run's table under several KL weights."""
-    entries = workspace.entries(KLWeightsJob.kind())
-    return next(
-        (each for each in entries if workspace.spec(each, KLWeightsJob).run == run.job), None
-    )
-
-
-def kl_planes(workspace: Workspace, run: Run) -> list[tuple[float, Decoding]]:
-    """The models of that job that have been trained so far, each after its KL weight."""
-    if not (job := kl_weights_job(workspace, run)):
-        return []
-    folder, weights = workspace.store.job_folder(job.job), workspace.spec(job, KLWeightsJob).weights
-    return [
-        (weight, Decoding(run, job.job, file))
-        for file, weight in weights.items()
-        if (folder / file).exists()
-    ]
-
-
-def start_kl_weights(workspace: Workspace, entry: Entry, spec: KLWeightsJob) -> None:
-    """It takes the place of the run's earlier job, unless that gives the same result."""
-    if earlier := kl_weights_job(workspace, Run(workspace.store, entry.job)):
-        status = workspace.status(earlier)
-        if workspace.spec(earlier, KLWeightsJob) == spec and (
-            status.is_live or status.state == "done"
-        ):
-            return
-        workspace.delete(earlier)
-    workspace.start(spec, entry.table_name, entry.synthetic)

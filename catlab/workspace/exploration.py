@@ -100,7 +100,7 @@ class Exploration:
     @cached_property
     def decoding(self) -> Decoding | None:
         """None for a model that kept no decoder, or that has no column to decode."""
-        decoding = Decoding(self.run, self.run.job)
+        decoding = Decoding(self.run)
         with suppress(CatlabError):
             decoding.decoder()
             return decoding

@@ -6,9 +6,10 @@ from typing import Any
 from catlab.clean.jobs import CleanJob
 from catlab.comparison.jobs import ApplyJob, CompareJob, EncodeJob, FitJob
 from catlab.maps.jobs import SegmentJob, TSNEJob
+from catlab.maps.sweeps import ScoresJob
 from catlab.server.job import Job
 from catlab.stored import stored
-from catlab.vae.jobs import KLWeightsJob, TrainJob
+from catlab.vae.jobs import TrainJob
 from catlab.workspace.record import Entry, TableRef
 
 __all__ = [
@@ -17,7 +18,7 @@ __all__ = [
     "CompareJob",
     "EncodeJob",
     "FitJob",
-    "KLWeightsJob",
+    "ScoresJob",
     "SegmentJob",
     "Share",
     "TSNEJob",

@@ -1,6 +1,6 @@
 """All that a visitor has: their tables, and the jobs that work on them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, replace
@@ -81,14 +81,24 @@ class Workspace(VisitorTables):
         write_json(self.store.job_folder(job) / OUTCOME, {"state": "done"})
         return self._enter(job, spec.kind(), table_name, synthetic)
 
-    def start(self, spec: Job, table_name: str, synthetic: bool, spare: bool = False) -> Entry:
+    def start(
+        self,
+        spec: Job,
+        table_name: str,
+        synthetic: bool,
+        spare: bool = False,
+        then: Callable[[str], object] | None = None,
+    ) -> Entry:
+        """`then` is called with the job once it has ended well, in place of starting its map."""
+
         def start_map(run: str) -> None:
             with self.store.lock:
                 if any(entry.job == run for entry in self.record.entries):
                     layout = TSNEJob(run=run, settings=TSNESettings())
                     self.start(layout, table_name, synthetic, spare=True)
 
-        then = start_map if self._map_ahead and isinstance(spec, TrainJob) else None
+        if then is None and self._map_ahead and isinstance(spec, TrainJob):
+            then = start_map
         with self.store.lock:  # so that a finished job is not swept away before it is entered
             job = self.queue.submit(self.token, spec, then, spare)
             try:

@@ -15,7 +15,7 @@ def run(workspace, model):
 
 
 def test_a_row_is_found_and_kept(run, open_page):
-    app, row = open_page("decode"), FRAME.iloc[17]
+    app, row = open_page("decode", tab="interpolation"), FRAME.iloc[17]
     app.text_input[0].set_value(row["merchant_id"]).run()
     assert open_page("decode").dataframe[0].value.loc["city_id", "From"] == str(row["city_id"])
     app.text_input[0].set_value("nowhere").run()
@@ -31,7 +31,8 @@ def test_a_number_is_a_rows_number(run, open_page, typed):
 
 def test_an_interpolation_shows_its_rows_beside_their_reconstructions(run, open_page):
     largest = FRAME["numerical_1"].idxmax()
-    app = open_page("decode", **{"from": "3", "to": FRAME["merchant_id"][largest], "along": "0"})
+    link = {"from": "3", "to": FRAME["merchant_id"][largest], "along": "0"}
+    app = open_page("decode", **link)
     rows = app.dataframe[0].value
     assert float(rows.loc["numerical_1", "To"]) == FRAME["numerical_1"].max()
     assert rows.loc["city_id", "From"] == str(FRAME["city_id"][3])
@@ -42,8 +43,8 @@ def test_an_interpolation_shows_its_rows_beside_their_reconstructions(run, open_
 
 
 def test_a_link_chooses_the_tab_and_a_reload_keeps_it(run, open_page):
-    assert "decides which wins" in said(open_page("decode", tab="kl").markdown)
-    assert "decides which wins" in said(open_page("decode").markdown)
+    assert "never made up" in said(open_page("decode", tab="samples").caption)
+    assert "never made up" in said(open_page("decode").caption)
     assert "is not one of" in said(open_page("decode", tab="walk").warning)
 
 
@@ -69,3 +70,16 @@ def test_poor_samples_are_called_poor_and_deep_is_offered(workspace, model, open
     press(app, "Train deep with latent size 8")
     settings = workspace.spec(workspace.entries("train")[0], TrainJob).settings
     assert (settings.preset, settings.latent_size) == ("deep", 8)
+
+
+def test_a_new_epsilon_changes_all_that_follows_it_and_nothing_before(run, open_page):
+    app = open_page("decode", tab="steps", row="3")
+    assert app.dataframe[0].value.set_index("column").at["city_id", "cell"] == str(
+        FRAME["city_id"][3]
+    )
+    assert "z = mean + tf.exp(log_variance / 2) * noise" in [each.value for each in app.code]
+    before, total = [each.value for each in app.dataframe], app.latex[-1].value
+    press(app, "Draw ε again")
+    same = [old.equals(new.value) for old, new in zip(before, app.dataframe, strict=True)]
+    assert same == [True, True, False, False, True]  # the row, μ and σ, z, the losses, KL
+    assert app.latex[-1].value != total

@@ -398,6 +398,7 @@ def test_what_if_moves_a_row_on_t_sne(page, workspace):
     before = page.trace("neighbours")["customdata"]
     far = SHOPS.astype("str").iloc[cdist(places[[3]], places).argmax()]
     names = [CATEGORY, "subsector_id", "city_id", "state_id", "most_recent_sales_range"]
+    names += ["most_recent_purchases_range", "category_1", "category_4"]
     page.open("panel", "What if")
     page.set("Columns to edit", names)
     for name in names:
@@ -486,22 +487,3 @@ def test_segment_names_last_for_that_many_segments(page, workspace):
     page.set("Name", "Mine")
     for number, is_named in [(suggested, True), (suggested + 1, False), (0, True)]:
         assert any(name.endswith("Mine") for name in ask_for(number)) == is_named
-
-
-def test_two_runs_share_table_levels_and_order(workspace, add_run, refresh, model, film_model):
-    add_run(SHOPS, model)
-    other = workspace.train(workspace.table_ref(), VAESettings(epochs=1, latent_size=2))
-    wait_for(lambda: not workspace.status(other).is_live)
-    add_run(FILMS, film_model, FILM_ROLES)
-    workspace.choose(workspace.entries("train")[-1])
-    page, level = refresh(), str(SHOPS[CATEGORY][0])
-    page.set("Colour only these", [level])
-    page.open("two_runs")
-    assert len(page.widget("Set it beside").options) == 1
-    figures = page.other_figures[3:]
-    for one_map in figures[::3]:
-        assert [trace["name"].rpartition(" (")[0] for trace in one_map["data"]] == [
-            "<i>all others</i>",
-            f"category {level}",
-        ]
-    assert figures[2]["layout"]["yaxis"] == figures[5]["layout"]["yaxis"]

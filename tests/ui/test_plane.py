@@ -11,11 +11,9 @@ from catlab.table.reading import load_table
 from catlab.vae.saving import dump_model
 from catlab.vae.settings import VAESettings
 from catlab.vae.training.loop import train
-from catlab.workspace.decoding import kl_planes, kl_weights_job
 from catlab.workspace.examples import EXAMPLES
 from catlab.workspace.runs import Run
 from tests.ui.map_page import MapPage
-from tests.workspace.support import ended
 
 PENGUINS = EXAMPLES["penguins"].frame
 TABLE = load_table(PENGUINS)
@@ -66,9 +64,7 @@ def test_a_chosen_row_shows_its_posterior_and_reconstruction(explore, flat_model
     assert centre == pytest.approx(flat_model.mean(batch)[200], abs=1e-5)
     assert radii**2 == pytest.approx(np.exp(flat_model.log_variance(batch)[200]), rel=1e-3)
     assert [page.trace("chosen row")[axis][0] for axis in "xy"] == pytest.approx(centre, abs=1e-5)
-    cells = page.table("reconstruction").set_index("column")["the row"]
-    assert cells["species"] == PENGUINS["species"][200]
-    assert cells["body_mass_g"] == PENGUINS["body_mass_g"][200]
+    assert "of 3 levels came back" in page.words
 
 
 def test_an_interpolation_is_a_straight_line_by_clicks_or_by_a_link(explore, flat_model):
@@ -88,19 +84,6 @@ def test_a_bad_link_says_why_and_still_shows_the_plane(explore):
     page = explore(colour="height", row="999", view="pca3")
     for words in ('"height" is not one of', "numbered from 0 to 343", "Latent plane, coloured"):
         assert words in page.words
-
-
-def test_the_kl_weights_give_islands_a_filled_prior_and_collapse(
-    workspace, run, open_page, monkeypatch
-):
-    open_page("decode", tab="kl", train="1")
-    assert ended(workspace, kl_weights_job(workspace, run)).state == "done"
-    low, middling, high = (each.latent_use() for _, each in kl_planes(workspace, run))
-    assert low.kl > middling.kl > 1 > high.kl
-    assert low.numbers_off < middling.numbers_off < high.numbers_off
-    words = MapPage(open_page("decode"), monkeypatch).words
-    for title in ("Weight 0.01: islands", "Weight 1: a filled prior", "Weight 30: collapse"):
-        assert title in words
 
 
 @pytest.mark.parametrize(

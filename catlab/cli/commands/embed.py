@@ -17,6 +17,7 @@ from catlab.cli.flags import (
 from catlab.cli.models import applied, table_for_model, trained
 from catlab.errors import CatlabError
 from catlab.files import write_bytes, write_json
+from catlab.maps.choices import key_columns
 from catlab.settings import specs
 from catlab.table.export import check_output, write_table
 from catlab.table.table import Table
@@ -24,6 +25,7 @@ from catlab.vae.history import History, diagnose
 from catlab.vae.model import Model
 from catlab.vae.saving import dump_model
 from catlab.vae.settings import WEIGHT, VAESettings, weight_spec
+from catlab.vae.take_home import vae_notebook
 from catlab.vae.vectors import Embedding, level_vectors
 from catlab.wording import count, quote
 
@@ -46,6 +48,9 @@ def add_flags(parser: ArgumentParser) -> None:
         "--by", metavar="COLUMN", help="Write a vector for each level of this column, not each row."
     )
     parser.add_argument("--save", type=Path, metavar="MODEL", help="Write the trained model.")
+    parser.add_argument(
+        "--notebook", type=Path, metavar="FILE.ipynb", help="Write a notebook that trains the same."
+    )
     parser.add_argument("--model", type=Path, help="Apply a saved model instead of training.")
 
 
@@ -55,7 +60,10 @@ def run(options: Namespace) -> None:
     if options.model and given:
         raise CatlabError(f"--model does not train, so --{given[0].replace('_', '-')} has no use.")
     check_output(options.output)
-    check_files([options.file, options.model], [options.output, options.report, options.save])
+    check_files(
+        [options.file, options.model],
+        [options.output, options.report, options.save, options.notebook],
+    )
 
     table = table_for_model(options)
     if options.by:  # an unknown name is refused before the training
@@ -69,6 +77,11 @@ def run(options: Namespace) -> None:
     embedding = Embedding.of(model, table)
     if options.report:
         write_json(options.report, _report(model, history, table, embedding))
+    if options.notebook:
+        colour = key_columns(table)[0]
+        write_bytes(
+            options.notebook, vae_notebook(table, model.settings, options.file.name, colour)
+        )
     if options.save:
         write_bytes(options.save, dump_model(model))
     by = options.by

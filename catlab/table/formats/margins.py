@@ -38,7 +38,7 @@ def without_margins(frame: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame
     notes = []
     for what, find in [
         ("text under the table", _footnotes),
-        ("units or descriptions of the columns", _subheadings),
+        ("units or descriptions of the columns", _subheadings if any(names) else _none),
         ("the header again", lambda rows: _headers(rows, names)),
         ("totals", _totals),
     ]:
@@ -59,6 +59,10 @@ def margin_notes(frame: pd.DataFrame) -> Iterator[str]:
     for what, lines in [("units", _subheadings(frame)), ("totals", totals)]:
         for line in lines:
             yield f"Line {line} looks like a row of {what}. It is kept: remove it if it is no data."
+
+
+def _none(frame: pd.DataFrame) -> pd.Index:
+    return frame.index[:0]
 
 
 def _row(frame: pd.DataFrame, position: int) -> list[str]:

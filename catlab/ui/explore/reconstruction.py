@@ -13,7 +13,7 @@ from catlab.ui.terms import explained
 from catlab.ui.text import literal
 from catlab.ui.widgets import action
 from catlab.vae.decoding.decoder import NO_COLUMNS, NO_DECODER
-from catlab.vae.decoding.reconstruction import cells_frame, reconstruction_summary
+from catlab.vae.decoding.reconstruction import reconstruction_summary
 from catlab.workspace.decoding import Decoding
 from catlab.workspace.exploration import Exploration
 
@@ -44,15 +44,13 @@ def _posterior(mu: FloatArray, sigma: FloatArray) -> None:
 
 
 def _reconstruction(decoding: Decoding, row: int, title: str = "Its reconstruction.") -> None:
-    cells = decoding.reconstruct(row)
-    st.markdown(explained(f"**{title}** {reconstruction_summary(cells)}"))
-    widths = {
-        "column": 125,
-        "the row": 95,
-        "reconstruction": 125,
-    }  # so that these three are in view
-    config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
-    st.dataframe(cells_frame(cells), hide_index=True, row_height=28, column_config=config)
+    st.markdown(explained(f"**{title}** {reconstruction_summary(decoding.reconstruct(row))}"))
+    st.page_link(
+        "pages/decode.py",
+        label="Follow it through the VAE, step by step",
+        icon=":material/arrow_forward:",
+        query_params={"tab": "steps", "row": str(row)},
+    )
 
 
 def _line(exploration: Exploration, decoding: Decoding, start: int, end: int) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from catlab.archive import MODEL_FILE
 from catlab.ui.data.table import table_names
 from catlab.ui.text import show_warnings, showing_errors
-from catlab.ui.train import form
+from catlab.ui.train import form, sweep
 from catlab.ui.train.form import address
 from catlab.ui.widgets import action, bound, file_input
 from catlab.vae.architecture import long_run_notice
@@ -29,7 +29,7 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
         st.page_link("pages/data.py", label=":small[Review its columns]", icon=":material/table:")
         preset = form.preset_input(saved, ref)
         numbers = form.number_inputs(saved, BESIDE_THE_BUTTON, table, preset)
-    button, notices = st.container(), st.container()
+    button, notices, what_if = st.container(), st.container(), st.container(gap="xsmall")
     with (more := st.expander("Settings")):
         others = [name for name in form.NUMBERS if name not in numbers]
         numbers |= form.number_inputs(saved, others, table, preset)
@@ -54,6 +54,8 @@ def controls(workspace: Workspace, ref: TableRef) -> VAESettings | None:
             with showing_errors():
                 form.train(workspace, settings)
                 st.rerun()  # from the top, where the browser is given the token
+    with what_if:
+        sweep.controls(workspace, ref, settings if is_usable else None)
     return settings
 
 

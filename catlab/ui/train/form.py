@@ -11,6 +11,7 @@ import streamlit as st
 
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
+from catlab.maps.sweeps import VARIATIONS
 from catlab.settings import Spec, link_keys, specs, to_parameters
 from catlab.table.table import Table
 from catlab.ui.form import Form
@@ -25,6 +26,7 @@ from catlab.vae.support import has_tensorflow
 from catlab.workspace.examples import default_preset, example_of
 from catlab.workspace.record import Entry, TableRef
 from catlab.workspace.runs import choose_colour
+from catlab.workspace.sweeps import show_sweep, start_sweep
 from catlab.workspace.workspace import Workspace
 
 NUMBERS = {name: spec for name, spec in specs(VAESettings).items() if name != "preset"}
@@ -104,6 +106,7 @@ def fill(workspace: Workspace, ref: TableRef, settings: VAESettings) -> None:
 def start(workspace: Workspace, ref: TableRef, settings: VAESettings) -> Entry:
     entry = workspace.train(ref, settings)
     play_from_the_start(entry)
+    show_sweep(workspace, False)
     return entry
 
 
@@ -123,10 +126,11 @@ def _preset_name(ref: TableRef) -> str:
 
 def follow(workspace: Workspace, ref: TableRef) -> None:
     """A link describes the whole form, so that it gives every visitor the same run."""
-    link = take_link([*link_keys(VAESettings), "colour", "start"])
+    link = take_link([*link_keys(VAESettings), "colour", "start", "vary"])
     columns = tuple(workspace.table(ref).columns)
     colour = link.value("colour", Spec("Colour", str, choices=columns))
     values, starts = link.values(VAESettings), link.value("start", START)
+    vary = link.value("vary", Spec("Vary", str, choices=tuple(VARIATIONS)))
     was_stored = workspace.is_stored
     with st.container(), showing_errors():
         show_warnings(st.session_state.pop(NOTICES, link.notices))
@@ -135,7 +139,10 @@ def follow(workspace: Workspace, ref: TableRef) -> None:
         if link.parameters.keys() - {"colour"}:
             settings = VAESettings(**{"preset": default_preset(ref.id), **values})
             fill(workspace, ref, settings)
-            if starts and has_tensorflow():
+            if vary and has_tensorflow():
+                open_form(workspace).set({"vary": vary})
+                start_sweep(workspace, ref, settings, vary)
+            elif starts and has_tensorflow():
                 start(workspace, ref, settings)
         if workspace.is_stored and not was_stored:
             st.session_state[NOTICES] = link.notices

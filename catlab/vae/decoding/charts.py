@@ -1,14 +1,16 @@
-"""Pictures of what the decoder gives back: an interpolation, and samples beside real rows."""
+"""Pictures of what the decoder gives back: for one row, along a line, and as samples."""
 
 import numpy as np
+import pandas as pd
 
-from catlab.arrays import FloatArray
+from catlab.arrays import FloatArray, sample_rows
 from catlab.theme import palette
-from catlab.theme.figures import INK, Figure, figure, name_axis, plain
+from catlab.theme.figures import INK, PAPER, Figure, figure, name_axis, plain
 from catlab.vae.decoding.realism import ColumnPair, GroupedColumn
 from catlab.vae.decoding.reconstruction import STEPS, Interpolation
 
 START, END = palette.BLUE, palette.ORANGE
+OTHER_ROWS = 800
 
 
 def interpolation_strips(line: Interpolation, step: int) -> Figure:
@@ -51,22 +53,57 @@ def interpolation_strips(line: Interpolation, step: int) -> Figure:
     )
 
 
-def bits_per_dimension(bits: FloatArray) -> Figure:
-    """The fullest dimension first."""
-    order = np.argsort(-bits)
+def one_posterior(others: FloatArray, mu: FloatArray, sigma: FloatArray, z: FloatArray) -> Figure:
+    """A row's ellipses at σ and 2σ and its draw z, among the other rows' μ."""
+    x, y = others[sample_rows(len(others), OTHER_ROWS)].T.astype(np.float32)
+    dots = {"type": "scatter", "mode": "markers", "hoverinfo": "skip"}
+    traces = [
+        dots | {"x": x, "y": y, "name": "other rows", "marker": {"color": palette.PALE, "size": 4}},
+        *(
+            dots | {"x": at[:1].tolist(), "y": at[1:].tolist(), "name": name, "marker": marker}
+            for name, at, marker in [
+                ("μ", mu, {"color": palette.BLUE, "size": 8}),
+                ("z", z, {"color": palette.VERMILION, "size": 9, "symbol": "x"}),
+            ]
+        ),
+    ]
+    ellipses = [
+        {"type": "circle", "line": {"color": palette.BLUE, "width": width}}
+        | dict(zip(("x0", "y0", "x1", "y1"), np.r_[mu - reach, mu + reach].tolist(), strict=True))
+        for reach, width in [(sigma, 2), (2 * sigma, 1)]
+    ]
+    across, up = ({"title": {"text": name}, "showgrid": False} for name in ("z0", "z1"))
+    return figure(traces, 300, xaxis=across, yaxis=up | {"scaleanchor": "x"}, shapes=ellipses)
+
+
+def predicted_distributions(choices: pd.DataFrame) -> Figure:
+    """A bar for each column, cut into its likeliest choices: see `RowPass.distributions`."""
+    names = list(dict.fromkeys(choices["column"]))
+    labels = [plain(each) for each in choices["choice"]]
+    marks = np.where(choices["is_true"], "✓ ", "")
     bars = {
         "type": "bar",
-        "x": list(range(1, len(bits) + 1)),
-        "y": bits[order].tolist(),
-        "customdata": order.tolist(),
-        "marker": {"color": palette.VIOLET},
-        "hovertemplate": "Dimension %{customdata}: %{y:.2f} bits<extra></extra>",
+        "orientation": "h",
+        "y": list(map(names.index, choices["column"])),
+        "x": choices["probability"].tolist(),
+        "text": [mark + label for mark, label in zip(marks, labels, strict=True)],
+        "textposition": "inside",
+        "insidetextanchor": "start",
+        "textangle": 0,
+        "insidetextfont": {"color": "#111111"},
+        "marker": {
+            "color": np.where(choices["is_true"], palette.SKY, palette.PALE).tolist(),
+            "line": {"color": PAPER, "width": 1.5},
+        },
+        "hovertemplate": "%{text}: %{x:.1%}<extra></extra>",
     }
     return figure(
         [bars],
-        280,
-        xaxis={"title": {"text": "Latent dimensions, the fullest first"}},
-        yaxis={"title": {"text": "Bits"}, "range": [0, 1.05 * max(bits.max(), 0.1)]},
+        24 * len(names) + 60,
+        xaxis={"range": [0, 1], "tickformat": ".0%", "title": {"text": "Probability"}},
+        yaxis=name_axis(names, 22),
+        barmode="stack",
+        uniformtext={"mode": "hide", "minsize": 10},
         dragmode=False,
     )
 

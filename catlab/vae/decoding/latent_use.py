@@ -16,7 +16,6 @@ MEASURED_ROWS = 3_000
 COVERING_ROWS, DRAWS = 300, 2_000  # a fixed number of rows, so that tables of any size compare
 COLLAPSED = 0.1  # a KL below this, in nats
 FILLED = 0.4  # at least this share of the prior is covered
-IN_USE = 0.1  # bits
 
 Shape = Literal["islands", "filled", "collapse"]
 
@@ -66,34 +65,6 @@ class LatentUse:
             return "collapse"
         return "filled" if self.covered >= FILLED else "islands"
 
-    @property
-    def name(self) -> str:
-        return {"islands": "Islands", "filled": "A filled prior", "collapse": "Collapse"}[
-            self.shape
-        ]
-
-    @property
-    def summary(self) -> str:
-        ellipses = f"(σ about {self.sigma:.2g}, KL {self.kl:z.2f})"
-        stories = {
-            "islands": f"Each row's ellipse is tiny {ellipses}. Together they cover only "
-            f"{self.covered:.0%} of the prior, so a random point mostly falls where no row is.",
-            "filled": f"The rows' ellipses overlap {ellipses} and cover {self.covered:.0%} of the "
-            "prior, so a random point usually falls among real rows.",
-            "collapse": f"Every row's ellipse is the prior itself {ellipses}, so its place says "
-            "nothing about it, and every row gets much the same reconstruction.",
-        }
-        return stories[self.shape]
-
-    @property
-    def reconstruction(self) -> str:
-        said = []
-        if self.levels_right is not None:
-            said.append(f"{self.levels_right:.0%} of levels come back.")
-        if self.numbers_off is not None:
-            said.append(f"Numbers are {100 * self.numbers_off:.0f} percentiles off, on average.")
-        return " ".join(said)
-
 
 def latent_use(decoder: Decoder, table: Table, posteriors: Posteriors) -> LatentUse:
     """Given `Posteriors.of` the same table."""
@@ -112,11 +83,4 @@ def latent_use(decoder: Decoder, table: Table, posteriors: Posteriors) -> Latent
         covered=posteriors.some(COVERING_ROWS).covered,
         levels_right=float(np.mean(right)) if right else None,
         numbers_off=float(np.mean(off)) if off else None,
-    )
-
-
-def bits_summary(bits: FloatArray) -> str:
-    return (
-        f"A vector holds at most {bits.sum():.0f} bits about its row, and {(bits > IN_USE).sum()} "
-        f"of its {len(bits)} dimensions hold more than {IN_USE} bits."
     )

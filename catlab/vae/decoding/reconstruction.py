@@ -65,19 +65,6 @@ def reconstruct(decoder: Decoder, table: Table, row: int) -> list[ReconstructedC
     return cells
 
 
-def cells_frame(cells: list[ReconstructedCell]) -> pd.DataFrame:
-    records = []
-    for cell in cells:
-        decoded, runner_up = cell.decoded, ""
-        if isinstance(cell, ReconstructedLevel):
-            decoded += f" ({cell.probability:.0%}{' for all rare levels' * cell.is_pooled})"
-            if cell.runner_up and cell.runner_up[1] >= 0.005:
-                runner_up = "{} ({:.0%})".format(*cell.runner_up)
-        records.append((cell.column, cell.value, decoded, runner_up))
-    frame = pd.DataFrame(records, columns=["column", "the row", "reconstruction", "runner-up"])
-    return frame if frame["runner-up"].any() else frame.drop(columns="runner-up")
-
-
 def reconstruction_summary(cells: list[ReconstructedCell]) -> str:
     levels = [cell.came_back for cell in cells if isinstance(cell, ReconstructedLevel)]
     misses = np.array([cell.miss for cell in cells if isinstance(cell, ReconstructedNumber)])

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from catlab.arrays import FloatArray
 from catlab.vae.inputs import Inputs
+from catlab.vae.losses import loss_of
 from catlab.vae.presets import Preset
 from catlab.vae.training.backend import tf
 
@@ -18,9 +19,9 @@ class Likelihood:
     """Built from the inputs, and then called on each batch."""
 
     def __init__(self, inputs: Inputs, preset: Preset) -> None:
-        self.softening, self.precision = preset.softening, preset.number_precision
+        self.loss = loss = loss_of(inputs, preset)
+        self.category_weights, self.number_weights = loss.category_weights, loss.number_weights
         self.sizes, self.offsets, self.levels = inputs.sizes, inputs.offsets, sum(inputs.sizes)
-        self.category_weights, self.number_weights = inputs.weights  # the user's
         self.first_guess = np.zeros(inputs.width, np.float32)  # the outputs before any training
 
     def __call__(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
@@ -51,9 +52,8 @@ class SoftmaxAndGaussian(Likelihood):
 
     def __init__(self, inputs: Inputs, preset: Preset) -> None:
         super().__init__(inputs, preset)
-        shares = [np.array(each.shares) for each in inputs.categories]
+        shares, self.softening = self.loss.shares, preset.softening
         self.shares = np.concatenate([[], *shares], dtype=np.float32)
-        self.category_weights *= np.array([column_weight(each) for each in shares], np.float32)
         self.number_outputs = np.arange(self.levels, inputs.width, dtype=np.int32)
         # (outputs, columns), with a 1 where an output is a level of a column
         cells = np.arange(self.levels), np.repeat(np.arange(len(shares)), self.sizes)
@@ -68,7 +68,7 @@ class SoftmaxAndGaussian(Likelihood):
         usual = product(outputs, self.level_shares)
         targeted = (1 - self.softening) * at_levels + self.softening * usual
         cross_entropies = self.category_weights * (self._log_sum_exp(outputs) - targeted)
-        squared_errors = 0.5 * self.precision * self.number_weights * (guesses - numbers) ** 2
+        squared_errors = self.number_weights * (guesses - numbers) ** 2
         return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
 
     def _pick(self, outputs: tf.Tensor, positions: tf.Tensor) -> list[tf.Tensor]:
@@ -101,16 +101,6 @@ def product(a: tf.Tensor, b: tf.Tensor) -> tf.Tensor:
     """a @ b, where one of the two is a `constant`."""
     is_sparse = any(isinstance(each, tf.SparseTensor) for each in (a, b))
     return tf.sparse.sparse_dense_matmul(a, b) if is_sparse else tf.matmul(a, b)
-
-
-def column_weight(shares: FloatArray) -> float:
-    """How much a categorical column's cross-entropy counts, before the user's weight.
-
-    A column with one dominant level is nearly free to ignore, so it is divided by the chance that
-    two rows differ. One with many levels needs more room, so it grows with the entropy.
-    """
-    entropy, impurity = -(shares * np.log(shares)).sum(), 1 - (shares**2).sum()
-    return float(np.sqrt(max(entropy, 0.5)) / max(impurity, 0.1))
 
 
 LIKELIHOODS = {"bernoulli": Bernoulli, "softmax": SoftmaxAndGaussian}

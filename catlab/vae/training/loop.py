@@ -174,7 +174,8 @@ class Trainer:
         rows = tf.cast(tf.shape(codes)[0], tf.float32)
         with tf.GradientTape() as tape:
             sums = self._sums(codes, numbers, draw=self.optimiser.steps_done + 1)
-            loss = (sums[0] + self.settings.kl_weight * sums[1]) / rows
+            reconstruction, kl = tf.unstack(sums / rows, 2)
+            loss = reconstruction + self.settings.kl_weight * kl
         self.optimiser.apply(tape.gradient(loss, self.optimiser.weights))
         return sums
 

@@ -11,17 +11,13 @@ from catlab.arrays import FloatArray
 from catlab.table.columns.levels import UNKNOWN
 from catlab.table.kinds.numeric import NumberInput
 from catlab.vae.inputs import Inputs
-from catlab.vae.presets import Preset
+from catlab.vae.losses import LEAST_HIDDEN, MOST_HIDDEN, SLIPS, MaskedLoss
 from catlab.vae.settings import VAESettings
 from catlab.vae.training.backend import keras, tf
 from catlab.vae.training.likelihoods import SoftmaxAndGaussian, constant, product
 from catlab.vae.training.network import add_rows, kl_divergence
 
-LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.45  # the share of a row's cells; most rows are near the least
 VISIBLE_WEIGHT = 0.15  # of a cell in view, where a hidden one has 1
-LEVEL_WEIGHT = 6.0  # of a level, where a number's bin has 1: most of a bin's loss is noise
-SLIPS = 0.05  # the share of cells that the loss allows to be wrong
-MIN_VARIANCE = 0.02  # a number that is nearly constant counts for more, but not without bound
 BUMPS = np.linspace(-1.6, 1.6, 6)  # along a column's bins, which run from -1.7 to 1.7
 OWN_WEIGHT = 0.1  # how much a range of numbers may differ from its neighbours…
 OWN_OUTPUT_WEIGHT = 0.3  # …and a single number, as an output
@@ -36,7 +32,7 @@ class MaskedVAE(keras.Model):
         self.likelihood = CellLosses(inputs, settings.recipe)
         self.usual_numbers = inputs.usual_numbers
         self.code_inputs, self.number_inputs = inputs.owners
-        self.can_hide = np.array([bool(each.categories) for each in inputs.each])
+        self.can_hide = MaskedLoss(inputs, settings.recipe).can_hide
         self.latent_size = latent = settings.latent_size
         self.noise_size = latent + 1 + len(inputs.each)
         self.own_input, self.own_output, mixes = _smoothing(inputs)
@@ -147,20 +143,6 @@ class MaskedVAE(keras.Model):
 class CellLosses(SoftmaxAndGaussian):
     """The same two losses, kept apart for each cell. A blank is never scored."""
 
-    def __init__(self, inputs: Inputs, preset: Preset) -> None:
-        super().__init__(inputs, preset)
-        self.category_weights, self.number_weights = inputs.weights
-        self.number_weights *= self.precision / 2
-        # (columns of codes, numbers), with a 1 where the code is the number's bin
-        self.bin_of = np.zeros((len(self.sizes), inputs.n_numbers), np.float32)
-        for each, codes, numbers in inputs.spans():
-            if isinstance(each, NumberInput):
-                self.bin_of[codes, numbers][:1] = 1
-                self.number_weights[numbers] /= max(each.variance, MIN_VARIANCE)
-            else:
-                self.category_weights[codes] *= LEVEL_WEIGHT
-                self.number_weights[numbers] /= max(each.n_numbers, 1)
-
     def per_part(self, outputs: tf.Tensor, codes: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         """(rows, columns of codes + numbers)."""
         is_blank = tf.cast(codes == UNKNOWN, tf.float32)
@@ -172,7 +154,10 @@ class CellLosses(SoftmaxAndGaussian):
         chances = (1 - SLIPS) * chances + SLIPS * tf.gather(self.shares, positions)
         cross_entropies = -self.category_weights * tf.math.log(chances)
         squared_errors = self.number_weights * (guesses - numbers) ** 2
-        scored = [cross_entropies * (1 - is_blank), squared_errors * (1 - is_blank @ self.bin_of)]
+        scored = [
+            cross_entropies * (1 - is_blank),
+            squared_errors * (1 - is_blank @ self.loss.bin_of),
+        ]
         return tf.concat(scored, axis=1)
 
 
