@@ -11,7 +11,6 @@ from catlab.cli.flags import (
     roles_from,
     settings_from,
 )
-from catlab.maps.projections import with_places
 from catlab.maps.settings import TSNESettings
 from catlab.table.export import check_output, write_table
 from catlab.table.formats.text import ReadOptions
@@ -26,7 +25,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from catlab.maps.projections import fit_pca
+    from catlab.maps.projections import fit_pca, with_places
     from catlab.maps.tsne import fit_tsne, place_all, plan_tsne
 
     settings = settings_from(TSNESettings, options)
