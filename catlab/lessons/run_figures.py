@@ -18,7 +18,7 @@ from catlab.workspace.decoding import Decoding
 from catlab.workspace.exploration import TabChoices
 from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run
-from catlab.workspace.sweeps import current_sweep, results
+from catlab.workspace.sweeps import results, shown_sweep
 from catlab.workspace.workspace import Workspace
 
 
@@ -69,7 +69,7 @@ class RunFigures:
     @property
     def sweep(self) -> list[dict[str, Any]]:
         """For each `value` of the setting, its scores and how it uses the latent space."""
-        if (sweep := current_sweep(self._workspace)) is None or not sweep.is_shown:
+        if (sweep := shown_sweep(self._workspace)) is None:
             raise NotOnScreen
         if len(found := results(self._workspace, sweep)) < len(sweep.runs):
             raise NotReady if sweep.is_running else NotOnScreen

@@ -13,6 +13,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.files import write_json
 from catlab.maps.charts import small_map
+from catlab.maps.colours import legend_entries
 from catlab.maps.plane import with_ellipses
 from catlab.maps.projections import fit_pca
 from catlab.maps.settings import TSNESettings
@@ -21,9 +22,8 @@ from catlab.server.job import RunJob
 from catlab.server.progress import save_array
 from catlab.server.store import Store
 from catlab.stored import pack, stored
-from catlab.table.columns.colours import Colours
-from catlab.theme import palette
-from catlab.theme.figures import INK, Figure, figure
+from catlab.table.columns.colours import Colours, Groups
+from catlab.theme.figures import INK, Figure, Trace, figure
 from catlab.vae.decoding.decoder import Decoder
 from catlab.vae.decoding.latent_use import COVERING_ROWS, LatentUse, Posteriors, latent_use
 from catlab.vae.jobs import MODEL, TrainJob
@@ -113,13 +113,13 @@ def _by_latent_size(results: list[Result]) -> str:
     verdicts = [
         f"{words} at {listing(sizes)}"
         for winner, words in [
-            ("vae", "ahead of PCA"),
-            ("tie", "level with PCA"),
-            ("pca", "behind PCA"),
+            ("vae", "ahead"),
+            ("tie", "tied"),
+            ("pca", "behind"),
         ]
         if (sizes := [each.value for each in results if each.scores.winner == winner])
     ]
-    return f"{said} It is {listing(verdicts)}."
+    return f"{said} Against PCA of the same size, the VAE is {listing(verdicts)}."
 
 
 def _by_kl_weight(results: list[Result]) -> str:
@@ -165,7 +165,6 @@ def _comes_back(scores: Scores) -> float:
 
 Lines = dict[str, Callable[[Scores], float]]
 AGAINST_PCA: Lines = {"VAE": lambda each: each.vae, "PCA of the same size": lambda each: each.pca}
-KEPT = "Neighbourhood preservation"
 
 
 @dataclass(frozen=True)
@@ -176,7 +175,7 @@ class Variation:
     runs: Callable[[VAESettings], list[VAESettings]]  # given the settings on the page
     sentence: Callable[[list[Result]], str]
     lines: Lines
-    axis: str = KEPT
+    axis: str = "Score"
     shows_posteriors: bool = False  # its maps have the prior's scale, and each row's ellipse
 
     def about_maps(self, largest: VAESettings) -> str:
@@ -185,9 +184,7 @@ class Variation:
                 "The dashed circle is the prior, and the grey ellipses are rows' posteriors, at 2σ."
             )
         by_tsne = " Beyond two dimensions they are drawn by t-SNE." * (largest.latent_size > 2)
-        return (
-            f"The maps are turned to lie alike.{by_tsne} A score of 0 is chance, and 1 is perfect."
-        )
+        return f"The maps are turned to lie alike.{by_tsne} The score is neighbourhood preservation: 0 is chance."
 
 
 def _plane(given: VAESettings, preset: str = "deep") -> VAESettings:
@@ -233,9 +230,11 @@ def value_text(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def curve(variation: Variation, values: list[Any], results: list[Result]) -> Figure:
-    """Each value stands under its map, also before its result has come."""
-    styles = zip(variation.lines.items(), (palette.BLUE, palette.ORANGE), strict=True)
+def curve(
+    variation: Variation, values: list[Any], results: list[Result], key: list[Trace]
+) -> Figure:
+    """Each value stands under its map, also before its result has come. `key` is their legend."""
+    styles = zip(variation.lines.items(), ("solid", "dot"), strict=True)
     traces = [
         {
             "type": "scatter",
@@ -243,21 +242,33 @@ def curve(variation: Variation, values: list[Any], results: list[Result]) -> Fig
             "name": name,
             "x": [values.index(each.value) for each in results],
             "y": [score(each.scores) for each in results],
-            "line": {"color": colour},
-            "marker": {"size": 9},
+            "line": {"color": INK, "dash": dash},
+            "marker": {"size": 9, "symbol": "circle" if dash == "solid" else "diamond-open"},
             "hovertemplate": "%{y:.3f}",
         }
-        for (name, score), colour in styles
+        for (name, score), dash in styles
     ]
     ticks = {"tickvals": list(range(len(values))), "ticktext": list(map(value_text, values))}
     return figure(
-        traces,
+        [*traces, *key],
         CURVE_HEIGHT,
         xaxis=ticks | {"range": [-0.5, len(values) - 0.5], "title": {"text": variation.label}},
-        yaxis={"title": {"text": variation.axis}, "rangemode": "tozero"},
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        yaxis={"title": {"text": variation.axis}},
+        legend={"orientation": "v", "x": 0.99, "xanchor": "right", "y": 0.02, "yanchor": "bottom"},
+        legend2={"orientation": "h", "y": 1.02, "yanchor": "bottom", "itemclick": False},
         meta={"title": f"The effect of the {variation.label.lower()}"},
     )
+
+
+def legend(colours: Colours) -> list[Trace]:
+    """The maps' colours, as traces with no point."""
+    rows = mapped_rows(len(colours.entries))
+    entries = legend_entries(colours, rows) if isinstance(colours, Groups) else []
+    empty = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "legend": "legend2"}
+    return [
+        empty | {"name": each.name, "marker": {"color": each.marker["color"], "size": 9}}
+        for each in sorted(entries, key=lambda each: each.rank)
+    ]
 
 
 def sweep_map(variation: Variation, result: Result, colours: Colours) -> Figure:

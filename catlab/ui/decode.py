@@ -59,10 +59,14 @@ class Tab(NamedTuple):
     picture: DeltaGenerator
 
 
-def open_tab(workspace: Workspace, ratio: float = 3.4) -> Tab:
+def open_tab(workspace: Workspace, is_wide: bool = False) -> Tab:
     """Without a run that has a decoder, the page offers to train one and ends here."""
-    left, picture = st.columns([1, ratio], gap="large")
-    controls = left.container(key="controls")
+    if is_wide:  # the controls stand in a row above
+        controls = st.container(horizontal=True, vertical_alignment="bottom", key="bar")
+        picture = st.container(key="steps")
+    else:
+        left, picture = st.columns([1, 3.4], gap="large")
+        controls = left.container(key="controls")
     entry, run = choose_run(workspace, controls, picture, "Decoding needs a model")
     if not run.model().has_decoder:
 
@@ -107,7 +111,7 @@ def pick_colour(form: Form, run: Run, **rest: Any) -> str:
     return colour_input(form.workspace, run, run.usual_colour, **rest)
 
 
-def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
+def pick_row(form: Form, run: Run, label: str, default: int = 0, **layout: Any) -> int:
     """A search box and a die."""
     key, rows = f"decode.{label}.{run.job}", len(run.table())
 
@@ -116,7 +120,7 @@ def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
             form.set({label: row_meant(run.table(), query)})
 
     row = int(form.saved.get(label, default))
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", **layout):
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
             bound(
                 st.text_input, label, "", find, key, errors_at=key, placeholder="Number or search"
@@ -134,9 +138,9 @@ def pick_row(form: Form, run: Run, label: str, default: int = 0) -> int:
 
 
 def show_steps(workspace: Workspace) -> None:
-    _, decoding, form, controls, picture = open_tab(workspace, ratio=5)
+    _, decoding, form, controls, picture = open_tab(workspace, is_wide=True)
     with controls:
-        row = pick_row(form, decoding.run, "Row")
+        row = pick_row(form, decoding.run, "Row", horizontal=True, vertical_alignment="bottom")
     with picture:
         steps.show(decoding, form, row)
 

@@ -30,7 +30,7 @@ def show(decoding: Decoding, form: Form, row: int) -> None:
     @contextmanager
     def step(name: str, title: str, about: str) -> Iterator[None]:
         st.markdown(explained(f"#### {title}"), anchors=False)
-        numbers, code = st.columns([1, 1.15], gap="medium")
+        numbers, code = st.columns([1, 1.5], gap="medium")
         code.code(keras_lines(settings.recipe, name), wrap_lines=True)
         with numbers, st.container(gap="xsmall"):
             st.markdown(explained(about))

@@ -63,6 +63,7 @@ def start_sweep(workspace: Workspace, ref: TableRef, settings: VAESettings, sett
         runs.append(TrainJob(**asdict(workspace.keep(ref)), settings=each))
     workspace.remember(SWEEP, pack(Sweep(setting, runs, ref.name, ref.synthetic, len(whole))))
     resume(workspace)
+    show_sweep(workspace, True)
 
 
 def resume(workspace: Workspace) -> None:
@@ -115,10 +116,19 @@ def results(workspace: Workspace, sweep: Sweep) -> list[tuple[Entry, Result]]:
     return list(zip(runs, aligned(found), strict=True))
 
 
+def shown_sweep(workspace: Workspace) -> Sweep | None:
+    """The Train page shows the sweep until the visitor opens one run, or trains another."""
+    sweep, latest = current_sweep(workspace), workspace.entries(TrainJob.kind())[:1]
+    if sweep is None or not sweep.is_shown or not latest:
+        return None
+    return sweep if sweep.is_running or workspace.spec(latest[0], TrainJob) in sweep.runs else None
+
+
 def show_sweep(workspace: Workspace, is_shown: bool) -> None:
-    """The Train page shows either the sweep or one run."""
-    if current_sweep(workspace):
+    if sweep := current_sweep(workspace):
         workspace.remember(SWEEP, {"is_shown": is_shown})
+        if is_shown and (run := next(filter(None, map(workspace.find, sweep.runs)), None)):
+            workspace.choose(run)
 
 
 @bounded_cache(256)

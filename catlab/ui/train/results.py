@@ -16,6 +16,7 @@ from catlab.ui.runs import colour_input, embedding_buttons, run_picker, watch_ot
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
 from catlab.ui.train import form
+from catlab.ui.train.notebook import notebook_button
 from catlab.ui.train.player import watch_training
 from catlab.ui.widgets import action, confirm
 from catlab.vae.charts import quality_card
@@ -34,6 +35,7 @@ def _downloads(entry: Entry, run: Run) -> None:
         embedding_buttons(entry, run)
         about = "To embed new rows later. It holds the names of the table's levels, but no rows."
         download("Model", run.model_file, f"{run_stem(entry)}_model{MODEL_FILE.suffix}", help=about)
+        notebook_button(entry, run)
 
 
 def notice(workspace: Workspace, entry: Entry) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from catlab.cache import bounded_cache
-from catlab.maps.sweeps import VARIATIONS, Result, Variation, curve, sweep_map, value_text
+from catlab.maps.sweeps import VARIATIONS, Result, Variation, curve, legend, sweep_map, value_text
 from catlab.theme.figures import Figure
 from catlab.ui import plot
 from catlab.ui.form import Form
@@ -16,7 +16,7 @@ from catlab.ui.widgets import action, folded
 from catlab.vae.settings import VAESettings
 from catlab.wording import count
 from catlab.workspace.record import Entry, TableRef
-from catlab.workspace.runs import Run, usable_runs
+from catlab.workspace.runs import Run, chosen_colour, usable_runs
 from catlab.workspace.sweeps import (
     Sweep,
     advance,
@@ -25,6 +25,7 @@ from catlab.workspace.sweeps import (
     resume,
     runs_table,
     show_sweep,
+    shown_sweep,
     start_sweep,
 )
 from catlab.workspace.workspace import Workspace
@@ -47,7 +48,7 @@ def controls(workspace: Workspace, ref: TableRef, settings: VAESettings | None) 
 
 def show(workspace: Workspace) -> bool:
     """The sweep, unless there is none or one run has been opened since. Says whether it is."""
-    if (sweep := current_sweep(workspace)) is None or not sweep.is_shown:
+    if (sweep := shown_sweep(workspace)) is None:
         return False
     job, draw = advance(workspace), partial(_picture, workspace, sweep)
     if job and workspace.status(job).is_live:
@@ -65,7 +66,8 @@ def show(workspace: Workspace) -> bool:
 def _picture(workspace: Workspace, sweep: Sweep) -> None:
     variation, found = VARIATIONS[sweep.setting], results(workspace, sweep)
     by_value = {result.value: (entry, result) for entry, result in found}
-    colour = Run(workspace.store, found[0][0].job).usual_colour if found else ""
+    first = Run(workspace.store, found[0][0].job) if found else None
+    colour = (chosen_colour(workspace, first) or first.usual_colour) if first else ""
     for place, value in zip(st.columns(len(sweep.runs), gap="xsmall"), sweep.values, strict=True):
         title = f"{variation.label} {value_text(value)}"
         with place, st.container(border=True, gap="xxsmall", height=MAP_BOX):
@@ -78,7 +80,8 @@ def _picture(workspace: Workspace, sweep: Sweep) -> None:
             run = Run(workspace.store, entry.job)
             plot.show(_map(variation, result, run, colour), f"sweep.map.{value}")
     done = [result for _, result in found]
-    plot.show(curve(variation, sweep.values, done), "sweep.curve")
+    key = legend(first.facet(colour).colours()) if first else []
+    plot.show(curve(variation, sweep.values, done, key), "sweep.curve")
     if len(done) > 1:
         st.markdown(explained(f"**{variation.sentence(done)}**"))
     if done:
@@ -103,7 +106,7 @@ def _open(workspace: Workspace, entry: Entry) -> None:
 
 def all_runs(workspace: Workspace) -> None:
     """A way back to the sweep, and the visitor's runs in one table."""
-    if (sweep := current_sweep(workspace)) and not sweep.is_shown:
+    if (sweep := current_sweep(workspace)) and not shown_sweep(workspace):
         back = f"Back to the sweep of the {VARIATIONS[sweep.setting].label.lower()}"
         action(back, partial(show_sweep, workspace, True), type="tertiary", icon=":material/undo:")
     if (runs := len(usable_runs(workspace))) > 1:

@@ -25,7 +25,7 @@ SHOWN_CHOICES = 4
 # Where the source that trains does each step: a file in `training`, a function, and a part of the
 # statements to quote ("" for all). Some presets do some steps in their own way.
 SOURCES = {
-    "row": [("../inputs", "Inputs.encode", "")],
+    "row": [("network", "VAE.encode", "add_rows("), ("network", "add_rows", "")],
     "encode": [("network", "VAE.encode", "")],
     "sample": [("network", "VAE.losses_per_row", "tf.exp(")],
     "decode": [("network", "VAE.decode", "")],
@@ -35,11 +35,13 @@ SOURCES = {
 OTHER_SOURCES = {
     "bernoulli": {"reconstruction": [("likelihoods", "Bernoulli.__call__", "")]},
     "deep": {
+        "row": [("deep", "DeepVAE.encode", "add_rows("), ("network", "add_rows", "")],
         "encode": [("deep", "DeepVAE.encode", "")],
         "decode": [("deep", "DeepVAE.decode", "")],
         "reconstruction": [("deep", "RanksAndBins.__call__", "")],
     },
     "masked": {
+        "row": [("masked", "MaskedVAE.encode", "add_rows("), ("network", "add_rows", "")],
         "encode": [("masked", "MaskedVAE.encode", "")],
         "sample": [("masked", "MaskedVAE.losses_per_row", "tf.exp(")],
         "decode": [("masked", "MaskedVAE.decode", "")],
@@ -158,7 +160,7 @@ def keras_lines(preset: Preset, step: str) -> str:
 @cache
 def _quoted(file: str, function: str, part: str) -> str:
     """It is read as text, since to import it would load TensorFlow."""
-    source = packaged_text(f"vae/training/{file}.py".replace("training/../", ""))
+    source = packaged_text(f"vae/training/{file}.py")
     node: ast.AST = ast.parse(source)
     for name in function.split("."):
         node = next(

@@ -31,7 +31,9 @@ class DeepVAE(VAE):
 
     def decode(self, z: tf.Tensor) -> tf.Tensor:
         """One logit for each level and bin, then one output for each number."""
-        return self.to_output(silu(self.in_decoder(silu(self.from_latent(z)))))
+        hidden = silu(self.from_latent(z))
+        hidden = silu(self.in_decoder(hidden))
+        return self.to_output(hidden)
 
     def arrays(self) -> dict[str, FloatArray]:
         arrays = super().arrays()
@@ -48,8 +50,8 @@ class RanksAndBins(SoftmaxAndGaussian):
         at_levels, guesses = self._pick(outputs, codes + self.offsets)
         cross_entropies = self.category_weights * (self._log_sum_exp(outputs) - at_levels)
         has_number = 1 - tf.cast(codes == self.loss.blank_bins, tf.float32) @ self.loss.bin_of
-        squared_errors = self.number_weights * (guesses - numbers) ** 2
-        return tf.reduce_sum(tf.concat([cross_entropies, has_number * squared_errors], 1), axis=1)
+        squared_errors = self.number_weights * has_number * (guesses - numbers) ** 2
+        return tf.reduce_sum(cross_entropies, axis=1) + tf.reduce_sum(squared_errors, axis=1)
 
 
 def silu(x: tf.Tensor) -> tf.Tensor:

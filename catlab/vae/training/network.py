@@ -72,7 +72,8 @@ class VAE(keras.Model):
 
     def decode(self, z: tf.Tensor) -> tf.Tensor:
         """One logit for each level, then one output for each number."""
-        return self.to_output(tf.nn.leaky_relu(self.from_latent(z), self.leak))
+        hidden = tf.nn.leaky_relu(self.from_latent(z), self.leak)
+        return self.to_output(hidden)
 
     def losses_per_row(
         self, codes: tf.Tensor, numbers: tf.Tensor, noise: tf.Tensor
