@@ -28,7 +28,7 @@ from benchmarks.student import (
 )
 from catlab.simulation.run import run_simulation
 from catlab.simulation.scenario import REFERENCE_ENCODINGS, SHARE_STEPS, SMOOTHING_STEPS, Scenario
-from catlab.simulation.sentences import takeaways
+from catlab.simulation.sentences import on_the_share
 from catlab.simulation.simulator import cells_by_model
 from catlab.workspace.runs import Run
 
@@ -42,7 +42,7 @@ MOVE = """async ([share, smoothing]) => {
   })
   do await painted()
   while (document.querySelector(".sim-picture").ariaBusy === "true")
-  return [(performance.now() - started) / 1000, document.querySelector(".sim-picture").innerText]
+  return [(performance.now() - started) / 1000, document.querySelector(".sim-picture").textContent]
 }"""
 
 
@@ -76,9 +76,9 @@ def whole_class(bench: Bench) -> Notes:
     with bench.server("idle") as server, ThreadPoolExecutor(SEEDS) as pool:
         wait_until_idle()
         alone = list(pool.map(lambda seed: _train_alone(server, seed), range(SEEDS)))
-    sentences = takeaways(
-        run_simulation(Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]]))
-    )
+    checked = Scenario(SHARE_STEPS[CHECKED[0]], SMOOTHING_STEPS[CHECKED[1]])
+    scores = run_simulation(checked).to_frame().set_index("arm")["auc_all"].to_dict()
+    sentences = [on_the_share(scores, checked.unseen_share)]
     notes, waits, peak = Notes(), [], 0.0
 
     def attend(number: int) -> tuple[Session, bytes]:
@@ -125,10 +125,10 @@ def whole_class(bench: Bench) -> Notes:
         bench.report(f"class, 95% of {name}, s", np.quantile(seconds, 0.95), detail, None, at_most)
 
     bench.report("class, faults", len(notes.faults), " ".join(notes.faults[:3]), at_most=0)
-    report_waits("slider moves in Chromium", waits, at_most=1)
+    report_waits("slider moves in Chromium", waits, at_most=0.1)
     report_waits("slider moves in other data sets", notes.other_datasets)
-    report_waits("clicks", notes.clicks)
-    report_waits("clicks in the lesson", notes.lesson_clicks)
+    report_waits("clicks outside the lesson", notes.clicks, at_most=1.5)
+    report_waits("clicks in the lesson", notes.lesson_clicks, at_most=1.5)
     report_waits("downloads", notes.downloads)
     report_waits("curves in other data sets", notes.curves)
     slowest, idle = max(notes.trainings), max(wait for wait, _ in alone)
@@ -169,7 +169,7 @@ def _run_of(server: Server, session: Session) -> Run:
 def _open_simulate(page: Page, server: Server) -> Page:
     wait_until_idle()
     page.goto(f"{server.url}/simulate")
-    page.wait_for_selector(".sim-picture .bars")
+    page.wait_for_selector(".sim-picture .scatterlayer .trace")
     wait_until_idle()
     return page
 

@@ -63,7 +63,7 @@ class Session:
         sliders = self.component("sliders")
         moved = {"turn": json.loads(sliders.json)["turn"], "at": [share, smoothing]}
         self.moved = WidgetState(id=sliders.id, json_value=json.dumps({"moved": moved}))
-        return None if self.frame(share, smoothing) else self._tell()
+        return None if "table" in self.frame(share, smoothing) else self._tell()
 
     def frame(self, share: int, smoothing: int) -> dict[str, Any]:
         """What the browser would show at these stops, if it has been sent that."""
@@ -74,6 +74,12 @@ class Session:
     def component(self, name: str) -> Any:
         named = (e for _, e in reversed(self.elements) if getattr(e, "component_name", "") == name)
         return next(named)
+
+    def pick(self, label: str, option: str) -> float:
+        """Choose from a menu button."""
+        told = self._tell()
+        state = WidgetState(id=self._widget(label), string_trigger_value={"data": option})
+        return told + self._run(state)
 
     def click(self, label: str) -> float:
         return self._tell() + self._run(WidgetState(id=self._widget(label), trigger_value=True))
@@ -167,6 +173,8 @@ class Session:
             self.fragment = message.auto_rerun.fragment_id, message.auto_rerun.interval
         elif kind == "delta" and (block := message.delta.add_block).HasField("expandable"):
             self.expanders[block.expandable.label] = block.expandable.id or block.id
+        elif kind == "delta" and block.HasField("popover"):
+            self.expanders[block.popover.label] = block.popover.id or block.id
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
             element = getattr(message.delta.new_element, name)
             self.elements.append((name, element))

@@ -9,8 +9,7 @@ from functools import partial
 import pandas as pd
 
 from benchmarks.session import Session
-from catlab.lessons.reading import find_step
-from catlab.simulation.links import TOPICS
+from catlab.lessons.reading import find_step, topics
 from catlab.simulation.scenario import SHARE_STEPS, SMOOTHING_STEPS
 from catlab.workspace.runs import Run
 
@@ -27,8 +26,8 @@ class Notes:
     """What the students met. All but the faults are waits, in seconds."""
 
     faults: list[str] = field(default_factory=list)
-    clicks: list[float] = field(default_factory=list)  # and page loads
-    lesson_clicks: list[float] = field(default_factory=list)  # those of them in the lesson
+    clicks: list[float] = field(default_factory=list)  # and page loads, outside the lesson
+    lesson_clicks: list[float] = field(default_factory=list)
     other_datasets: list[float] = field(default_factory=list)  # slider moves there
     curves: list[float] = field(default_factory=list)
     trainings: list[float] = field(default_factory=list)
@@ -48,9 +47,9 @@ class Student:
         session, notes = self.session, self.notes
         self._pause((0, ARRIVING))
         notes.clicks.append(session.open("simulate"))
-        if any(self._move_sliders()) or session.frame(*CHECKED)["sentences"] != sentences:
+        if any(self._move_sliders()) or session.frame(*CHECKED)["scores_words"] != sentences:
             notes.faults.append("the default data set was not there, or was another")
-        notes.clicks.append(session.click(self.rng.choice(list(TOPICS.values())).title))
+        notes.clicks.append(session.pick("Lessons", self.rng.choice(list(topics().values())).title))
         self._pause(THINKING)
 
         notes.trainings.append(train(session, self.number % SEEDS))
@@ -79,7 +78,6 @@ class Student:
                 self.notes.faults.append(f"step {step.number} was not explained")
             self._pause(READING)
             waits.append(session.click("Next"))
-        self.notes.clicks += waits
         self.notes.lesson_clicks += waits
 
     def _change_the_data(self) -> None:
@@ -87,7 +85,6 @@ class Student:
         self.session.set("Rarity effect", double_value=self.rng.choice([0, 0.2]))
         self.notes.other_datasets += self._move_sliders()
         started = time.perf_counter()
-        self.session.set("View", string_array_value={"data": ["By share"]})
         self.session.watch()
         self.notes.curves.append(time.perf_counter() - started)
 

@@ -1,16 +1,21 @@
 import streamlit as st
 
 from catlab.ui.frame import open_page
-from catlab.ui.simulate import controls, results, saving
+from catlab.ui.simulate import controls, own_column, results, saving
 
 workspace = open_page(__file__)
-left, right = st.columns([1, 3], gap="medium")
+screen, stops = controls.follow_link()
 
-with left:
-    screen, stops = controls.controls()
-with right:
-    results.topic(screen)
-    results.view_choice(screen)
-    results.picture(workspace.token, screen, stops)
-results.explanation()
-saving.offer(screen)
+with st.container(horizontal=True, vertical_alignment="center"):
+    if not (table := own_column.choose(workspace, screen)):
+        controls.menus(screen)
+        saving.menu()
+controls.notices(screen)
+controls.sliders(screen, stops)
+
+if table:
+    own_column.pictures(workspace, table, screen, stops)
+else:
+    results.pictures(workspace.token, screen, stops)
+    controls.pin(screen.pinned)
+    results.explanation()

@@ -20,6 +20,8 @@ class Step:
     set_up: Parameters = field(default_factory=dict)
     run: Parameters = field(default_factory=dict)  # the table and settings of the VAE on show
     intro: str
+    topic: str = ""  # a name by which `?lesson=` sets Simulate up as this step does
+    summary: str = ""  # of the step, to stand above that page
 
     @property
     def number(self) -> int:

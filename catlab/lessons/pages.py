@@ -42,7 +42,9 @@ PAGES = {
     "train": Page(RunFigures, [*link_keys(VAESettings), "colour", "vary"], _bad_settings),
     "explore": Page(ExploreFigures, ["view", "colour", "row", "from", "tab"]),
     "decode": Page(DecodeFigures, ["tab", "colour", "row", "from", "to", "along"]),
-    "simulate": Page(SimulateFigures, LINK_KEYS, lambda parameters: from_link(parameters)[1]),
+    "simulate": Page(
+        SimulateFigures, ["table", *LINK_KEYS], lambda parameters: from_link(parameters)[1]
+    ),
 }
 
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import MISSING, fields
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -14,10 +14,12 @@ from catlab.glossary import GLOSSARY
 from catlab.lessons.lesson import Goal, Lesson, Parameters, Prediction, Step, Task
 from catlab.lessons.pages import PAGES, check_run
 from catlab.lessons.templates import as_template, check_names
+from catlab.settings import BAD_VALUE, Link, Spec
+from catlab.simulation.scenario import SLIDERS
 from catlab.wording import listing, quote
 
 T = TypeVar("T")
-BUILT_IN = [Path(__file__).parent / "files" / f"{name}.toml" for name in ("vae", "encoding")]
+VAE, ENCODING = (Path(__file__).parent / "files" / f"{name}.toml" for name in ("vae", "encoding"))
 KINDS: dict[Any, str] = {  # of a field, as a message names them
     str: "a text in quotes",
     int: "a whole number",
@@ -30,7 +32,7 @@ def lesson_files() -> dict[str, Path]:
     """By the lesson's name. A lecturer's file takes the place of a built-in one of its name."""
     folder = os.environ.get("CATLAB_LESSONS")
     own = sorted(Path(folder).glob("*.toml")) if folder else []
-    return {path.stem: path for path in [*BUILT_IN, *own]}
+    return {path.stem: path for path in [VAE, ENCODING, *own]}
 
 
 def all_lessons() -> tuple[list[Lesson], list[str]]:
@@ -54,6 +56,29 @@ def find_step(name: str) -> tuple[Lesson, Step]:
         if lesson and step.name == name:
             return lesson, step
     raise CatlabError(f"No lesson has a step {quote(name)}. The Lessons page lists them all.")
+
+
+@cache
+def topics() -> dict[str, Step]:
+    """The steps of catlab's own lessons that set Simulate up with one click, by their topics."""
+    return {step.topic: step for step in read_lesson(ENCODING).steps if step.topic}
+
+
+def with_topic(parameters: Parameters) -> tuple[Parameters, list[str]]:
+    """A link to Simulate, filled in from the step that `lesson` names, and a notice if none is.
+
+    A link that sets both sliders is complete, but for the step's encodings.
+    """
+    if "lesson" not in parameters:
+        return parameters, []
+    link = Link(parameters)
+    if (name := link.value("lesson", Spec("Lesson", str, choices=tuple(topics())))) is None:
+        return {key: value for key, value in parameters.items() if key != "lesson"}, link.notices
+    set_up = topics()[name].set_up
+    extra = ",".join(filter(None, (each.get("extra_arms") for each in (set_up, parameters))))
+    if all(slider in parameters for slider in SLIDERS):
+        set_up = {key: value for key, value in set_up.items() if key == "arms"}
+    return set_up | parameters | ({"extra_arms": extra} if extra else {}), []
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -105,6 +130,9 @@ def _step(kind: type[Step], table: dict[str, Any], lesson: Lesson) -> Step:
     if kind is Task:
         given["goals"] = [_record(Goal, each) for each in _take_tables(table, "goals")]
     table["run"] = lesson.run | _value("run", table.get("run", {}), Parameters)
+    table["set_up"], notices = with_topic(_value("set_up", table.get("set_up", {}), Parameters))
+    for notice in notices:
+        raise CatlabError(notice.removeprefix(BAD_VALUE))
     step = _record(kind, table, **given)
     if step.page not in PAGES:
         raise CatlabError(f"The page must be one of {listing(PAGES)}, not {quote(step.page)}.")
@@ -141,7 +169,7 @@ def _record(kind: type[T], table: Mapping[str, Any], **given: Any) -> T:
     if unknown := [key for key in table if key not in names]:
         raise CatlabError(f"{quote(unknown[0])} is not one of {listing(names, 20)}.")
     for each in declared:
-        if each.name not in table and each.default_factory is MISSING:
+        if each.name not in table and each.default is each.default_factory is MISSING:
             raise CatlabError(f"{quote(each.name)} is missing.")
     types = get_type_hints(kind)
     return kind(**{key: _value(key, value, types[key]) for key, value in table.items()}, **given)

@@ -8,9 +8,15 @@ from catlab.settings import public_specs
 from catlab.simulation.cells import Simulation
 from catlab.simulation.links import Screen, from_link
 from catlab.simulation.rows import rows_table
-from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, Scenario
+from catlab.simulation.scenario import (
+    EXTRA_ENCODINGS,
+    REFERENCE_ENCODINGS,
+    Scenario,
+    category_name,
+    make_data,
+)
 from catlab.simulation.sentences import named
-from catlab.simulation.shrinkage import Shrinkage, shrinkage
+from catlab.simulation.smoothing import ErrorCurve, category_means, worked_category
 
 ENCODINGS = REFERENCE_ENCODINGS + EXTRA_ENCODINGS
 
@@ -18,8 +24,12 @@ ENCODINGS = REFERENCE_ENCODINGS + EXTRA_ENCODINGS
 class SimulateFigures:
     """Scores are by encoding, as in `auc.label`. One that is not on screen is NaN."""
 
-    def __init__(self, screen: Screen, result: Simulation, set_up: Mapping[str, str]) -> None:
+    def __init__(
+        self, screen: Screen, result: Simulation | ErrorCurve, set_up: Mapping[str, str]
+    ) -> None:
+        """Of a real column, the `result` is its curve alone."""
         self._screen, self._result, self._set_up = screen, result, set_up
+        self._curve = result.error_curve if isinstance(result, Simulation) else result
 
     @property
     def name(self) -> dict[str, str]:
@@ -42,6 +52,15 @@ class SimulateFigures:
         return self._scores("train")
 
     @property
+    def errors(self) -> dict[float, float]:
+        """The smoothing error at each stop of M."""
+        return self._curve.errors
+
+    @property
+    def best_smoothing(self) -> float:
+        return self._curve.best
+
+    @property
     def settings(self) -> dict[str, Any]:
         return _by_link_key(self._screen.scenario)
 
@@ -53,14 +72,17 @@ class SimulateFigures:
 
     @property
     def prior(self) -> float:
-        return self._shrinkage().prior
+        return category_means(make_data(self._screen.scenario.data, 0)).prior
 
     @property
     def rare(self) -> dict[str, Any]:
-        """The category that the Rows and Shrinkage views follow."""
-        worked = self._shrinkage().worked
-        counts = {"rows": int(worked["count"]), "yeses": int(worked["positives"])}
-        return {"name": worked.name, "raw": worked["raw"], "smoothed": worked["smoothed"], **counts}
+        """The category that the Rows view follows."""
+        data = make_data(self._screen.scenario.data, 0)
+        means, name = category_means(data), category_name(worked_category(data))
+        at = means.names.index(name)
+        raw, smoothed = (means.smoothed(each)[at] for each in (0, self._screen.scenario.smoothing))
+        counts = {"rows": int(means.counts[at]), "yeses": int(means.totals[at])}
+        return {"name": name, "raw": raw, "smoothed": smoothed, "truth": means.truth[at], **counts}
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -72,10 +94,9 @@ class SimulateFigures:
                 row[block["encoding"]] = [cell["value"] for cell in cells]
         return rows
 
-    def _shrinkage(self) -> Shrinkage:
-        return shrinkage(self._screen.scenario.data, self._screen.scenario.smoothing)
-
     def _scores(self, subset: str) -> dict[str, float]:
+        if not isinstance(self._result, Simulation):
+            return dict.fromkeys(ENCODINGS, math.nan)
         shown = {each: self._result.auc(each, subset) for each in self._screen.encodings}
         return dict.fromkeys(ENCODINGS, math.nan) | shown
 

@@ -9,11 +9,8 @@ import numpy as np
 from catlab.arrays import BoolArray, FloatArray, IntArray
 from catlab.encoders.training import TrainingData
 from catlab.simulation.run import COLUMN
+from catlab.simulation.scenario import category_name
 from catlab.wording import count, figure
-
-
-def category_name(category: int) -> str:
-    return f"C{category + 1}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from catlab.arrays import FloatArray
 from catlab.encoders.encodings import ENCODINGS
 from catlab.encoders.scoring import json_number, mean_of_defined
 from catlab.simulation.scenario import DataSettings, Scenario
+from catlab.simulation.smoothing import ErrorCurve, error_curve
 
 ATTRIBUTE_ENCODINGS = (
     "attributes",
@@ -68,6 +69,17 @@ class Simulation:
         """In how many data sets the encoding does worse than no category."""
         return int((self.gains(encoding) < 0).sum())
 
+    @property
+    def error_curve(self) -> ErrorCurve:
+        scenario = self.scenario
+        return error_curve(scenario.data, scenario.unseen_share, scenario.stops[1])
+
+    @property
+    def smoothing_figures(self) -> dict[str, float]:
+        curve = self.error_curve
+        error = curve.errors[self.scenario.smoothing]
+        return {"smoothing_error": error, "best_smoothing": curve.best}
+
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -86,6 +98,7 @@ class Simulation:
             "unseen_share": self.scenario.unseen_share,
             "smoothing": self.scenario.smoothing,
             "measured_unseen_share": json_number(self.measured_share),
+            **{name: json_number(value) for name, value in self.smoothing_figures.items()},
             **{
                 key: {encoding: json_number(value) for encoding, value in column.items()}
                 for key, column in frame.drop(columns="auc_train").items()

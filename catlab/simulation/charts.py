@@ -1,6 +1,8 @@
-"""The simulation's pictures: bars, curves along a slider, and shrinkage.
+"""The simulation's pictures: scores along the unseen share, and what M does to the means.
 
-They take turns in one plot. Each has its own `uirevision`, or Plotly would carry an axis over.
+A picture that stays the same along a slider is made once, and has `marks` for each stop, which are
+laid over its layout. Those that take turns in one plot have their own `uirevision`, or Plotly would
+carry an axis over.
 """
 
 import math
@@ -9,56 +11,22 @@ from typing import Any
 
 import numpy as np
 
+from catlab.arrays import FloatArray, IntArray
 from catlab.encoders.charts import dots_by_encoding
 from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.encoders.scoring import mean_of_defined, sd_of_defined
 from catlab.simulation.cells import Simulation
-from catlab.simulation.sentences import named
-from catlab.simulation.shrinkage import Shrinkage
+from catlab.simulation.own_column import HeldOutCurve
+from catlab.simulation.smoothing import CategoryMeans, ErrorCurve
 from catlab.theme import palette
-from catlab.theme.figures import INK, Figure, Trace, figure, guide, name_axis
+from catlab.theme.figures import INK, PAPER, Figure, Trace, figure, guide, plain
+from catlab.wording import count
 from catlab.wording import figure as three_places
 
-IN_THE_MARGIN = {"x": 1, "xref": "paper", "xanchor": "left", "xshift": 6, "showarrow": False}
-
-
-def auc_by_encoding(
-    result: Simulation, encodings: Sequence[str], pinned: Simulation | None
-) -> Figure:
-    """Bars that start at chance, against the line of having no category."""
-    values = [result.auc(encoding) for encoding in encodings]
-    before = [
-        pinned.auc(encoding) if pinned and encoding in pinned.scores else np.nan
-        for encoding in encodings
-    ]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": _rounded(values),
-        "marker": {"color": [ENCODINGS[encoding].colour for encoding in encodings]},
-        "width": 0.7,
-    }
-    marker = {"symbol": "line-ns", "size": 24, "line": {"width": 3, "color": INK}}
-    marks = {"name": "Pinned", "mode": "markers", "x": _rounded(before), "marker": marker}
-    marks |= {"y": list(range(len(encodings)))}
-    return figure(
-        [bars | {"showlegend": False}, *[marks] * bool(pinned)],
-        60 + 40 * len(encodings),
-        xaxis={"title": {"text": "AUC on test rows"}, "range": _auc_range([*values, *before])},
-        yaxis=name_axis([encoding_name(encoding) for encoding in encodings]),
-        annotations=[
-            {"text": f"<b>{three_places(value)}</b>", "y": row, "font": {"size": 16}}
-            | IN_THE_MARGIN
-            for row, value in enumerate(values)
-        ],
-        margin={"r": 64},
-        shapes=[] if math.isnan(values[0]) else [guide("", x=round(values[0], 5))],
-        showlegend=bool(pinned),
-        meta={"title": "AUC of each encoding"},
-        uirevision="bars",
-        dragmode=False,
-        hovermode=False,
-    )
+HEIGHT = 310
+DOTS, COMMONEST = 250, 40  # categories drawn, and how many of the largest are sure to be
+NAMED = 5
+Marks = dict[str, Any]
 
 
 def auc_by_subset(result: Simulation, encodings: Sequence[str], subsets: Sequence[str]) -> Figure:
@@ -73,75 +41,147 @@ def auc_by_subset(result: Simulation, encodings: Sequence[str], subsets: Sequenc
     return dots
 
 
-def curves(
-    encodings: Sequence[str], steps: Mapping[str, Simulation | None], slider: str, as_gain: bool
+def scores_by_share(
+    shares: Sequence[float], scores: Mapping[str, FloatArray], metric: str, as_gain: bool = False
 ) -> Figure:
-    """AUC at each stop of a slider, evenly spaced, passing over those not yet computed.
+    """A curve for each encoding, from its scores: (shares, data sets), NaN where not yet known.
 
     As a gain over no category, each curve has a band of ± 1 sd over the data sets.
     """
-    known = {label: result for label, result in steps.items() if result}
+    known = ~np.isnan(scores["none"]).all(axis=1)
+    x = np.array(shares)[known].tolist()
     traces: list[Trace] = []
-    for encoding in encodings:
-        datasets = [
-            each.gains(encoding) if as_gain else each.per_dataset(encoding)
-            for each in known.values()
-        ]
-        means = np.array([mean_of_defined(each) for each in datasets])
+    for encoding, own in scores.items():
+        values = (own - scores["none"] if as_gain else own)[known]
+        means = np.array([mean_of_defined(each) for each in values])
         line = {"color": ENCODINGS[encoding].colour, "width": 2.5}
         line["dash"] = "dash" if encoding in ("none", "truth") else "solid"
-        curve = {
-            "name": encoding_name(encoding),
-            "x": list(known),
-            "y": _rounded(means),
-            "line": line,
-        }
-        curve |= {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{y:.3f}"}
-        traces.append(curve | {"legendgroup": encoding})
+        curve = {"name": encoding_name(encoding), "x": x, "y": _rounded(means), "line": line}
+        mode = "lines" if known.all() else "lines+markers"
+        traces.append(curve | {"mode": mode, "hovertemplate": "%{y:.3f}"})
         if as_gain:
-            sds = np.array([sd_of_defined(each) for each in datasets])
-            traces.append(_band(encoding, list(known), means - sds, means + sds))
-    stops = {"type": "category", "categoryarray": list(steps), "range": [-0.3, len(steps) - 0.7]}
+            sds = np.array([sd_of_defined(each) for each in values])
+            traces.append(_band(encoding, x, means - sds, means + sds))
+    title = f"{metric} gained, ± 1 sd" if as_gain else f"{metric} on test rows"
     return figure(
         traces,
-        360,
-        xaxis={"title": {"text": slider}} | stops,
-        yaxis={"title": {"text": f"AUC gained over {named('none')}" if as_gain else "AUC"}},
+        HEIGHT,
+        xaxis={"title": {"text": "Unseen share"}, "range": [-0.01, 1.01], "tickformat": ".0%"},
+        yaxis={"title": {"text": title}},
+        margin={"r": 190},
+        showlegend=False,
         hovermode="x unified",
-        uirevision=slider,
-        meta={"title": f"AUC by {slider[0].lower()}{slider[1:]}"},
+        uirevision="shares",
+        meta={"title": f"{metric} by unseen share"},
         dragmode=False,
     )
 
 
-def shrinkage_picture(found: Shrinkage) -> Figure:
-    points, worked = found.points, found.worked
+def share_marks(unseen_share: float, scores: Mapping[str, float]) -> Marks:
+    """A line at the share, and for a legend the encodings in the order of their scores there."""
+    lines = [
+        f'<span style="color:{ENCODINGS[each].colour}">●</span> '
+        f"<b>{three_places(scores[each])}</b> {encoding_name(each)}"
+        for each in sorted(scores, key=lambda each: -scores[each])
+    ]
+    legend = {"text": "<br>".join(lines), "align": "left", "showarrow": False, "font": {"size": 13}}
+    place = {"x": 1, "xref": "paper", "xanchor": "left", "y": 1, "yref": "paper", "yanchor": "top"}
+    return {"shapes": [guide("", x=unseen_share)], "annotations": [legend | place | {"xshift": 4}]}
 
-    def dots(name: str, column: str, colour: str) -> Trace:
-        places = {"x": points["count"].tolist(), "y": _rounded(points[column])}
-        hover = {"hovertemplate": "%{x} rows: %{y:.3f}"}
-        return {"name": name, "mode": "markers", "marker": {"color": colour}} | places | hover
 
-    example = {
-        "name": "Worked example",
-        "x": [float(worked["count"])] * 2,
-        "y": _rounded([worked["raw"], worked["smoothed"]]),
-        "marker": {"size": 12, "color": palette.VERMILION},
+def means_against_truth(
+    means: CategoryMeans, smoothing: float, truth: str, with_names: bool = False
+) -> Figure:
+    """A dot for each category, sized by its rows. On the diagonal, its encoding is right."""
+    shown = _some(means.counts)
+    x, y, counts = means.truth[shown], means.smoothed(smoothing)[shown], means.counts[shown]
+    names = [plain(means.names[at], 24) for at in shown]
+    across, upward = (
+        _range(np.r_[x, means.prior]),
+        _range(np.r_[x, means.smoothed(0)[shown], means.prior]),
+    )
+    sizes = 4 + 20 * np.sqrt(counts / max(counts.max(initial=0), 200))
+    marker = {"color": palette.BLUE, "opacity": 0.65, "line": {"color": PAPER, "width": 0.5}}
+    dots = {
+        "mode": "markers",
+        "x": x.astype("f4"),
+        "y": y.astype("f4"),
+        "marker": marker | {"size": sizes.round().astype("u1")},
+        "text": [f"{name}, {count(int(n), 'row')}" for name, n in zip(names, counts, strict=True)],
+        "hovertemplate": "%{text}<br>Encoded: %{y:.3~f}<br>" + truth + ": %{x:.3~f}<extra></extra>",
     }
+    diagonal = {"type": "line", "line": {"color": INK, "width": 1}, "opacity": 0.6}
+    diagonal |= {"x0": across[0], "y0": across[0], "x1": across[1], "y1": across[1]}
+    labels = [
+        {"text": names[at], "x": x[at], "y": y[at], "font": {"size": 11}, "arrowwidth": 1}
+        | {"ax": 24 if x[at] < np.mean(across) else -24, "ay": 44 if order % 2 else -44}
+        | {"arrowcolor": palette.GREY, "arrowhead": 0, "bgcolor": PAPER, "opacity": 0.9}
+        for order, at in enumerate(_spread_out(x) if with_names else [])
+    ]
     return figure(
-        [
-            dots("Raw mean", "raw", palette.PALE),
-            dots("Smoothed", "smoothed", palette.BLUE),
-            example,
-        ],
-        320,
-        xaxis={"title": {"text": "Training rows in the category"}, "type": "log", "dtick": 1},
-        yaxis={"title": {"text": "Mean of the target"}, "range": [-0.04, 1.04]},
-        shapes=[guide("prior", y=found.prior)],
-        uirevision="shrinkage",
-        meta={"title": f"Each category's mean, smoothed with M = {found.smoothing:g}"},
+        [dots],
+        HEIGHT,
+        xaxis={"title": {"text": f"{truth} (a dot is a category)"}, "range": across},
+        yaxis={"title": {"text": "Encoded value"}, "range": upward},
+        shapes=[diagonal, guide("prior", y=means.prior)],
+        annotations=labels,
+        meta={"title": f"Encoded value against {truth.lower()}, at M = {smoothing:g}"},
         dragmode=False,
     )
+
+
+def errors_by_smoothing(curve: ErrorCurve, pinned: ErrorCurve | None = None) -> Figure:
+    """The stops of M are evenly spaced, as they are on the slider."""
+    stops, errors = list(curve.errors), list(curve.errors.values())
+    line = {"mode": "lines", "y": _rounded(errors), "line": {"color": palette.BLUE, "width": 2.5}}
+    traces: list[Trace] = [line | {"hovertemplate": "%{y}<extra></extra>"}]
+    if pinned:
+        before = {"name": "Pinned", "y": _rounded([pinned.errors[each] for each in stops])}
+        traces.append(before | {"mode": "lines", "line": {"color": palette.GREY, "dash": "dot"}})
+    if not math.isnan(curve.best):
+        best = {"x": [stops.index(curve.best)], "y": _rounded([curve.errors[curve.best]])}
+        best |= {"mode": "markers+text", "text": ["best"], "textposition": "top center"}
+        marker = {"color": palette.VERMILION, "size": 12}
+        traces.append(best | {"marker": marker, "hoverinfo": "skip", "cliponaxis": False})
+    yaxis: dict[str, Any] = {"title": {"text": "Error against the true rate"}}
+    if isinstance(curve, HeldOutCurve):
+        yaxis = {"title": {"text": "Error on held-out rows"}, "tickformat": ".1~%"}
+    ticks = {"tickvals": list(range(0, len(stops), 2)), "ticktext": [f"{m:g}" for m in stops[::2]]}
+    return figure(
+        traces,
+        HEIGHT,
+        xaxis={"title": {"text": "Smoothing M"}, "range": [-0.5, len(stops) - 0.5]} | ticks,
+        yaxis=yaxis,
+        showlegend=False,
+        meta={"title": "Error by smoothing M"},
+        dragmode=False,
+    )
+
+
+def smoothing_marks(stops: Sequence[float], smoothing: float) -> Marks:
+    at = stops.index(smoothing)
+    line = guide(f" M = {smoothing:g} ", x=at)
+    line["label"]["xanchor"] = "left" if at < len(stops) / 2 else "right"
+    return {"shapes": [line]}
+
+
+def _range(values: FloatArray) -> list[float]:
+    """It holds these values at every M, so that the dots move and the axes do not."""
+    room = 0.06 * (np.ptp(values) or 1)
+    return [values.min() - room, values.max() + room]
+
+
+def _some(counts: FloatArray) -> IntArray:
+    """The commonest categories, and an even spread of the rest. The largest come first."""
+    order = np.argsort(-counts, kind="stable")
+    rest = order[COMMONEST:]
+    return np.r_[order[:COMMONEST], rest[:: max(1, math.ceil(len(rest) / (DOTS - COMMONEST)))]]
+
+
+def _spread_out(x: FloatArray) -> IntArray:
+    """The first dot in each of `NAMED` equal stretches of x, so that their names lie apart."""
+    stretches = np.digitize(x, np.histogram_bin_edges(x, NAMED)[1:-1])
+    return np.unique(stretches, return_index=True)[1]
 
 
 def _auc_range(values: Sequence[float]) -> list[float]:
@@ -150,11 +190,11 @@ def _auc_range(values: Sequence[float]) -> list[float]:
     return [math.floor(min(defined) * 20) / 20, math.ceil(max(defined) * 20) / 20]
 
 
-def _band(encoding: str, stops: list[str], lower: Any, upper: Any) -> Trace:
+def _band(encoding: str, stops: list[float], lower: Any, upper: Any) -> Trace:
     """One outline: out along the lower edge, and back along the upper."""
     outline = {"x": stops + stops[::-1], "y": _rounded([*lower, *upper[::-1]]), "mode": "none"}
     fill = {"fill": "toself", "fillcolor": ENCODINGS[encoding].colour, "opacity": 0.13}
-    return outline | fill | {"legendgroup": encoding, "showlegend": False, "hoverinfo": "skip"}
+    return outline | fill | {"hoverinfo": "skip"}
 
 
 def _rounded(values: Any) -> list[float]:

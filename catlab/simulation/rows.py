@@ -9,9 +9,9 @@ from catlab.cache import bounded_cache
 from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.simulation.arithmetic import Column, Row, columns_of
 from catlab.simulation.cells import Cell, cells_of
-from catlab.simulation.run import encode, lookup_for_test_rows, make_data
-from catlab.simulation.scenario import Scenario, SimulatedData
-from catlab.simulation.shrinkage import WORKED_COUNT, worked_category
+from catlab.simulation.run import encode, lookup_for_test_rows
+from catlab.simulation.scenario import Scenario, SimulatedData, make_data
+from catlab.simulation.smoothing import WORKED_COUNT, worked_category
 from catlab.wording import count
 
 RARE = 10  # training rows, at most

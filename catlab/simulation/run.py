@@ -1,6 +1,7 @@
 """The simulation: what each encoding does when some test categories were never seen."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from catlab.encoders.parts import dense
 from catlab.encoders.scoring import auc, booster, one_thread
 from catlab.encoders.training import Categories, TrainingData
 from catlab.errors import CatlabError
+from catlab.notebooks import notebook
 from catlab.settings import public_specs
 from catlab.simulation.cells import Cell, Simulation, cells_of
-from catlab.simulation.scenario import DataSettings, Scenario, SimulatedData
+from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, SimulatedData, make_data
 from catlab.simulation.trees import Feature, Trees
 from catlab.wording import listing, quote
 
@@ -40,9 +42,6 @@ def score_cells(cells: Sequence[Cell], index: int) -> FloatArray:
     """(cells, FIGURES) in one data set. A model that several cells share is fitted once."""
     with one_thread():
         return np.array([_score(cell, index) for cell in cells])
-
-
-make_data = lru_cache(maxsize=24)(SimulatedData)
 
 
 class Encoded(NamedTuple):
@@ -127,10 +126,17 @@ def _training(data: SimulatedData, encoding: str, smoothing: float, signal: floa
     )
 
 
+def notebook_of(scenario: Scenario) -> bytes:
+    """The simulation of the six usual encodings, as a Jupyter notebook that needs no catlab."""
+    settings = asdict(scenario.data) | {name: getattr(scenario, name) for name in SLIDERS}
+    return notebook("simulation/notebook.py", {name.upper(): settings[name] for name in settings})
+
+
 def simulate(**settings: Any) -> pd.DataFrame:
     """The AUC of each encoding on simulated data: on all test rows, seen ones and unseen ones.
 
     The settings are the flags of `catlab simulate`, as in `simulate(unseen_share=0.5, rows=2000)`.
+    The frame's `attrs` have the "smoothing_error" at this M, and the "best_smoothing".
     """
     known = [flag for kind in (Scenario, DataSettings) for _, flag, _ in public_specs(kind)]
     if unknown := [quote(name) for name in settings if name not in known]:
@@ -141,6 +147,7 @@ def simulate(**settings: Any) -> pd.DataFrame:
     def given(kind: type) -> dict[str, Any]:
         return {name: settings[flag] for name, flag, _ in public_specs(kind) if flag in settings}
 
-    return run_simulation(
-        Scenario(**given(Scenario), data=DataSettings(**given(DataSettings)))
-    ).to_frame()
+    result = run_simulation(Scenario(**given(Scenario), data=DataSettings(**given(DataSettings))))
+    frame = result.to_frame()
+    frame.attrs = dict(result.smoothing_figures)
+    return frame

@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ Stops = tuple[tuple[float, ...], ...]  # the values of each slider
 
 
 TEST_ROWS_PER_TRAINING_ROW = 0.6
+INTERCEPT, SLOPES = -1.2, (0.7, -0.3)  # of the log odds of a yes, on the two features
 
 
 class Slider(NamedTuple):
@@ -168,11 +170,24 @@ class SimulatedData:
         old_categories = rng.choice(known, rows - new, p=self.popularity)
         return self._rows(rng, np.r_[old_categories, known + rng.integers(known, size=new)])
 
+    def true_rates(self) -> FloatArray:
+        """Each category's chance of a yes, averaged over the features by Gauss's quadrature."""
+        points, weights = np.polynomial.hermite_e.hermegauss(20)
+        chances = expit(INTERCEPT + np.hypot(*SLOPES) * points + self.effects[:, None])
+        return np.asarray(chances @ weights / weights.sum())
+
     def stream(self, number: int) -> np.random.Generator:
         """Randomness for one encoding, which changes neither the data nor any other encoding."""
         return np.random.default_rng([self.seed, number])
 
     def _rows(self, rng: np.random.Generator, categories: IntArray) -> SimulatedRows:
         x = rng.normal(size=(len(categories), 2))
-        chance = expit(-1.2 + 0.7 * x[:, 0] - 0.3 * x[:, 1] + self.effects[categories])
+        chance = expit(INTERCEPT + x @ SLOPES + self.effects[categories])
         return SimulatedRows(categories, x, rng.random(len(categories)) < chance)
+
+
+make_data = lru_cache(maxsize=24)(SimulatedData)
+
+
+def category_name(category: int) -> str:
+    return f"C{category + 1}"

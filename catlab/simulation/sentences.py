@@ -3,13 +3,15 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from catlab.encoders.encodings import encoding_name
 from catlab.encoders.scoring import json_number
 from catlab.settings import specs
 from catlab.simulation.cells import ATTRIBUTE_ENCODINGS, Simulation
-from catlab.simulation.scenario import Scenario
+from catlab.simulation.own_column import HeldOutCurve
+from catlab.simulation.scenario import SLIDERS, SMOOTHING_STEPS, Scenario
+from catlab.simulation.smoothing import ErrorCurve
 from catlab.stored import pack
 from catlab.wording import count, figure, shorten
 
@@ -23,6 +25,7 @@ def takeaways(result: Simulation) -> list[str]:
         f"{against(result, 'label', 'none')}, and {harm(result, 'label')}.",
         f"{against(result, 'target_zero', 'target_prior')}, where a new category gets the prior.",
         f"{against(result, 'frequency', 'target_prior')}, without ever seeing the target.",
+        on_smoothing(result.error_curve, result.scenario.smoothing),
     ]
 
 
@@ -57,10 +60,65 @@ def harm(result: Simulation, encoding: str) -> str:
     return f"does harm in {result.harmed(encoding)} of {datasets}"
 
 
-def training_and_test(result: Simulation, encoding: str) -> str:
+def on_the_share(scores: Mapping[str, float], unseen_share: float, metric: str = "AUC") -> str:
+    """The best of these encodings, and the worst if it does harm."""
+    start, baseline = f"With {SLIDERS['unseen_share'].text(unseen_share)} unseen", scores["none"]
+    if math.isnan(baseline):
+        return f"{start}, the {metric} is undefined: the rows are too few, or have one target."
+    best, worst = max(scores, key=scores.__getitem__), min(scores, key=scores.__getitem__)
+    sentence = f"{start}, {named(best)} is best, with an {metric} of {figure(scores[best])}"
+    if scores[best] - baseline < LEVEL:
+        sentence = f"{start}, no encoding here beats having no category"
+    if (harm := baseline - scores[worst]) < LEVEL:
+        return f"{sentence}."
+    return f"{sentence}, and {named(worst)} is {harm:.3f} worse than no category at all."
+
+
+def on_smoothing(curve: ErrorCurve, smoothing: float) -> str:
+    """The best M, against the one chosen, or else against none."""
+    if math.isnan(best := curve.best):
+        return "Every test row is unseen, so each gets the prior, whatever M is."
+    other = smoothing if smoothing != best else 0 if best else SMOOTHING_STEPS[-1]
+    at_other = f"At M = {other:g}" if other else "With no smoothing"
+    least, error = curve.errors[best], curve.errors[other]
+    if not isinstance(curve, HeldOutCurve):
+        excess = error / least - 1
+        size = f"{excess:.0%} larger" if excess >= 0.005 else "about the same"
+        return f"M = {best:g} is best here. {at_other} the error is {size}."
+    low, high = curve.as_good[0], curve.as_good[-1]
+    noise = f"and {low:g} to {high:g} are as good within noise" if low < high else "beyond noise"
+    if least >= 1:
+        return "No M beats the prior alone: this column's means say nothing about the target."
     return (
-        f"{named(encoding)} scores {figure(result.auc(encoding, 'train'))} on training rows and "
-        f"{figure(result.auc(encoding))} on test rows"
+        f"M = {best:g} is best here, {noise}. It leaves {least:.1%} of the prior's error. "
+        f"{at_other} that is {error:.1%}."
+    )
+
+
+def why_scores_stay(scores: Sequence[float], metric: str = "AUC") -> str:
+    """`scores` are the target encoding's at every M, with NaN for those not known."""
+    why = "trees use only the order of the means, and have the count beside them"
+    if any(map(math.isnan, scores)):
+        return f"The {metric} moves far less with M, because {why}."
+    low, high = figure(min(scores)), figure(max(scores))
+    return f"At any M the {metric} stays within {low} to {high}, because {why}."
+
+
+def on_unseen_rows(result: Simulation, encodings: Sequence[str]) -> str:
+    if reasons := why_undefined(result):
+        return " ".join(reasons)
+    rivals = [each for each in encodings if each not in ("none", "truth")] or encodings
+    best = max(rivals, key=lambda each: result.auc(each, "unseen"))
+    seen, unseen = (against(result, best, "none", rows) for rows in ("seen", "unseen"))
+    return f"On unseen rows, {unseen}, and no rival does better. On seen rows, {seen}."
+
+
+def on_leakage(result: Simulation, encodings: Sequence[str]) -> str:
+    widest = max(encodings, key=lambda each: result.auc(each, "train") - result.auc(each))
+    return (
+        f"{named(widest)} scores {figure(result.auc(widest, 'train'))} on training rows and "
+        f"{figure(result.auc(widest))} on test rows, which is the widest gap. "
+        "A gap much wider than the others is a sign of leakage."
     )
 
 
@@ -88,7 +146,7 @@ def caption(result: Simulation) -> str:
 
 
 def table(
-    result: Simulation, pinned: Simulation | None, encodings: Sequence[str], subsets: Sequence[str]
+    result: Simulation, pinned: Simulation | None, encodings: Sequence[str]
 ) -> list[list[str]]:
     """The header, then a row for each encoding."""
     rows = []
@@ -99,7 +157,7 @@ def table(
             row["Since the pin"] = (
                 f"{result.auc(encoding) - pinned.auc(encoding):+z.3f}" if known else "new"
             )
-        row |= {HEADINGS[each]: figure(result.auc(encoding, each)) for each in subsets}
+        row |= {title: figure(result.auc(encoding, rows)) for rows, title in HEADINGS.items()}
         row["Does harm in"] = f"{result.harmed(encoding)} of {result.scenario.data.datasets}"
         rows.append(row)
     return [list(rows[0]), *(list(row.values()) for row in rows)]

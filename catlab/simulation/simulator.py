@@ -19,6 +19,7 @@ from catlab.files import fingerprint
 from catlab.server.progress import save_array
 from catlab.server.workers import IDLE, SLIDERS, Process, Thread
 from catlab.simulation.cells import FIGURES, Cell, Simulation, cells_of
+from catlab.simulation.own_column import ColumnResult, OwnColumn, study
 from catlab.simulation.run import score_cells
 from catlab.simulation.scenario import (
     EXTRA_ENCODINGS,
@@ -27,10 +28,12 @@ from catlab.simulation.scenario import (
     SMOOTHING_STEPS,
     DataSettings,
     Scenario,
+    Stops,
 )
 from catlab.version import __version__
 
 PROCESSES = 2
+DIED = "The simulation's worker died. Move a slider to try again."
 
 LANES = 2
 REQUEST_SECONDS = 120  # a visitor who has not asked again by then has left
@@ -169,6 +172,13 @@ class Simulator:
             self._compute(scenario, datasets_at_once=scenario.data.datasets)
         return result
 
+    def study(self, column: OwnColumn, stops: Stops) -> ColumnResult:
+        """The same questions, of a real column."""
+        try:
+            return self._lanes[-1].submit(study, column, stops).result()
+        except BrokenProcessPool as error:
+            raise CatlabError(DIED) from error
+
     def version(self, data: DataSettings) -> tuple[float, int]:
         """Changes whenever more is known about this data set."""
         with self._changed:
@@ -208,9 +218,7 @@ class Simulator:
                 self._cells.update(zip(cells, np.stack(found, axis=1), strict=True))
                 self._updated[scenario.data] = time.monotonic()
         except BrokenProcessPool as error:
-            raise CatlabError(
-                "The simulation's worker died. Move a slider to try again."
-            ) from error
+            raise CatlabError(DIED) from error
         finally:
             with self._changed:
                 self._under_way.difference_update(cells)

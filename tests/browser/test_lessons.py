@@ -27,7 +27,7 @@ ENCODING = [
     ("That is # for .*, # for .* and # for", lambda common, rare, new: common > rare > new == 0),
     ("scores #, “One-hot” #, and “Frequency” #", lambda none, hot, counts: none < hot < counts),
     ("scores #, and “No category” #.* scores #", lambda label, none, mixed: label < none < mixed),
-    (r"× #\) / \(5 \+ 10\) = #", lambda prior, mean: abs((4 + 10 * prior) / 15 - mean) < 0.001),
+    ("falls to # at M = #, and rises again to #", lambda least, m, last: m == 10 and least < last),
     ("scores #, and .* only #", lambda prior, zero: prior - zero > 0.05),
     ("by # to #.* falls to #, behind the #", lambda a, b, a_test, b_test: a > b > b_test > a_test),
     ("gets #: its own target.* the prior, #", lambda leaky, crossed: leaky == 1 and crossed < 0.2),
@@ -88,23 +88,26 @@ def test_what_is_a_vae(server, visit):
 def test_encoding_categories(server, visit):
     lesson = read_lesson(lesson_files()["encoding"])
     visitor = visit(f"{server.url}/lessons", charts=False)
-    for figures in take_steps(visitor, lesson, ENCODING):
-        for figure in figures:
+    for number, figures in enumerate(take_steps(visitor, lesson, ENCODING), start=1):
+        for figure in ["M = 10 is best"] if number == 4 else figures:  # its errors are only drawn
             expect(visitor.page.locator(".sim-picture")).to_contain_text(figure)
 
-    def remove_rarity():
-        visitor.unfold("Data settings")
-        visitor.type("Rarity effect", "0")
+    def set_data(label, value):
+        visitor.press("Data settings")
+        visitor.type(label, value)
+        visitor.page.keyboard.press("Escape")
 
     def improve_attribute():
-        visitor.unfold("More encodings")
+        visitor.press("Encodings")
         visitor.page.get_by_role("slider", name="Attribute signal").press("End")
+        visitor.page.keyboard.press("Escape")
 
-    rarity, leak, attribute = lesson.tasks
-    solve(visitor, rarity, remove_rarity)
+    rarity, leak, attribute, best_m = lesson.tasks
+    solve(visitor, rarity, lambda: set_data("Rarity effect", "0"))
     solve(visitor, leak, lambda: visitor.page.get_by_role("slider", name="Smoothing M").fill("0"))
     solve(visitor, attribute, improve_attribute)
-    visitor.sees("Predicted right: 8 of 8. Tasks solved: 3 of 3.")
+    solve(visitor, best_m, lambda: set_data("Effect size", "1.5"))
+    visitor.sees("Predicted right: 8 of 8. Tasks solved: 4 of 4.")
 
     visitor.page.goto(f"{server.url}/solutions")
     visitor.press(lesson.title, "tab")

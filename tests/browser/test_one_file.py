@@ -29,8 +29,8 @@ def app(browser, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def file(app, tmp_path_factory):
-    app.unfold("Save this page as one file")
-    app.page.get_by_role("button", name="Make the file").click()
+    app.press("Download")
+    app.page.get_by_role("button", name="Save this page as one file").click()
     app.page.get_by_role("button", name="Download lesson.html").wait_for(timeout=300_000)
     name, content = app.download("MB)")
     path = tmp_path_factory.mktemp("saved") / name
@@ -59,20 +59,19 @@ def test_the_sliders_and_every_view_work(file, page):
     page.get_by_role("slider", name="Smoothing M").fill("2")
     expected = run_simulation(Scenario(0.6, 1, data=DATA)).to_dict()["auc"].values()
     expect(page.locator(".sim-scores td:nth-child(2)")).to_have_text([f"{a:.3f}" for a in expected])
-    expect(page.locator(".bars .point")).to_have_count(6)
+    expect(page.locator(".sim-of-share .trace")).to_have_count(6)
+    expect(page.locator(".sim-of-smoothing")).to_contain_text("is best here")
     with page.expect_download() as saving:
         press(page, "Save this chart as PNG")
     assert Image.open(saving.value.path()).width >= 1920
 
-    for name, view in reversed(VIEWS.items()):
-        press(page, view.title)
-        expect(page.locator("#about")).to_contain_text(view.about)
-        expect(page.locator(".sim-working" if name == "rows" else ".xtitle")).to_be_visible()
-    press(page, "By share")  # after the bars, whose axis it must not inherit
-    expect(page.locator(".xtitle")).to_have_text("Unseen share")
-    expect(page.locator(".ytick").last).to_contain_text("0.")
-    press(page, "Overall")
-    expect(page).to_have_url(f"{file.as_uri()}?unseen_share=0.6&smoothing=1&{SMALL}")
+    for name, title in reversed(VIEWS.items()):
+        press(page, title)
+        expect(page.locator(".sim-working" if name == "rows" else ".xtitle").first).to_be_visible()
+    # The curves come after the dots, whose axis they must not inherit.
+    expect(page.locator(".xtitle").first).to_have_text("Unseen share")
+    expect(page.locator(".sim-of-share .ytick").last).to_contain_text("0.")
+    expect(page).to_have_url(f"{file.as_uri()}?unseen_share=0.6&smoothing=1")
     page.get_by_role("link", name="Smoothing M").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("prior")
 
@@ -89,7 +88,7 @@ def test_the_sliders_and_every_view_work(file, page):
 def test_a_link_shows_what_it_shows_in_the_app(file, page, app, link):
     app.page.goto(urlsplit(app.page.url)._replace(query=f"{link}&{SMALL}").geturl())
     page.goto(f"{file.as_uri()}?{link}&{SMALL}")
-    for part in (".sim-picture > :nth-child(3):has(table)", ".sim-rows", ".sim-sliders"):
+    for part in (".sim-figures details:has(table)", ".sim-rows", ".sim-sliders"):
         expect(page.locator(part)).to_have_text(app.page.locator(part).text_content())
     expect(page.locator("#notices p")).to_have_count(link.count("none"))
 
@@ -125,8 +124,8 @@ def test_a_lesson_asks_explains_and_checks(file, page):
 def test_the_file_opens_on_the_lesson_that_was_open(page, app, tmp_path):
     """Also once the data has been changed, which the lesson's steps would not open on."""
     app.page.goto(urlsplit(app.page.url)._replace(query="step=hashing-2&rarity=0").geturl())
-    app.unfold("Save this page as one file")
-    app.page.get_by_role("button", name="Make the file").click()
+    app.press("Download")
+    app.page.get_by_role("button", name="Save this page as one file").click()
     app.page.get_by_role("button", name="Download lesson.html").wait_for(timeout=300_000)
     (path := tmp_path / "lesson.html").write_bytes(app.download("MB)")[1].read())
     page.goto(path.as_uri())

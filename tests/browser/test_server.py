@@ -101,6 +101,7 @@ def test_a_cold_link_opens_with_no_launcher_and_no_runs_folder(visit, tmp_path):
         link = "unseen_share=0.5&smoothing=oops&rows=500&worlds=2&extra_arms=truth"
         visitor = visit(f"{server.url}/simulate?{link}&view=share&scale=gain")
         visitor.sees("This link has a bad value")
+        visitor.unfold("All the figures")
         visitor.sees(re.compile("50% unseen, M = 10, .*data sets 2"))
         visitor.sees("Means of 2 data sets")
         expect(visitor.page.get_by_role("table")).to_contain_text("True effect")

@@ -5,15 +5,16 @@ from playwright.sync_api import expect
 
 def test_lessons_pins_and_the_lesson_link(server, visit):
     visitor = visit(f"{server.url}/simulate")
-    visitor.press("Label codes")
-    visitor.sees("“Label code” is 0.073 AUC behind “No category”")
+    visitor.press("Lessons")
+    visitor.press("Worse than nothing", "menuitem")
+    visitor.sees("“Label code” is 0.073 worse than no category")
     visitor.press("Pin this result")
     visitor.slide("Unseen share", -5)
     expect(visitor.page.get_by_role("table")).to_contain_text("+0.040")
-    visitor.sees("“Label code” is 0.033 AUC behind “No category”")
+    visitor.sees("“Label code” is 0.033 worse than no category")
     expect(visitor.page.get_by_role("table")).not_to_contain_text("Frequency")
-    visitor.press("Shrinkage", "radio")
-    visitor.sees("raw mean is 0.800")
+    visitor.press("Leakage", "radio")
+    visitor.sees("the widest gap")
     figures = pd.read_csv(visitor.download("Figures as CSV")[1], index_col=["arm", "pinned"])
     assert figures.loc["label", "auc_all"].round(3).to_dict() == {False: 0.613, True: 0.573}
 
@@ -22,7 +23,7 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     link = visitor.page.evaluate("navigator.clipboard.readText()")
     assert link == visitor.page.url
     student = visit(link)
-    student.sees("raw mean is 0.800")
+    student.sees("the widest gap")
     expect(student.page.get_by_role("table")).to_contain_text("+0.040")
 
     # Both stops are known by now, so these moves need no server.
@@ -33,7 +34,7 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     student.settle()
     sent.clear()
     student.page.get_by_role("slider", name="Unseen share").fill("10")
-    student.sees("“Label code” is 0.073 AUC behind")
+    student.sees("50% unseen, M = 10, the default data. Means")
     student.page.wait_for_url("**/simulate?unseen_share=0.5&*")
     assert sent == []
 
@@ -42,12 +43,16 @@ def test_lessons_pins_and_the_lesson_link(server, visit):
     student.sees("Pinned: 50% unseen")
     student.go("Data")
     student.page.go_back()
-    student.sees("raw mean is 0.800")
-    student.sees("“Label code” is 0.073 AUC behind")
+    student.sees("the widest gap")
+    student.sees("50% unseen, M = 10, the default data. Means")
 
 
 def test_the_figures_and_the_address_follow_the_sliders(server, visit):
     visitor = visit(f"{server.url}/simulate")
+    visitor.sees("M = 10 is best here. With no smoothing the error is 87% larger.")
+    for words in visitor.page.locator(".sim-halves p").all():
+        expect(words).to_be_in_viewport(ratio=1)
+    visitor.unfold("All the figures")
     figures = visitor.page.get_by_role("table")
     expect(figures).to_contain_text("0.613")
     visitor.slide("Smoothing M", -4)
@@ -60,16 +65,23 @@ def test_the_figures_and_the_address_follow_the_sliders(server, visit):
     visitor.page.get_by_role("slider", name="Unseen share").fill("5")
     visitor.go("Data")
     visitor.go("Simulate")
-    visitor.sees("25% unseen, M = 1, the default data")
+    visitor.sees("With 25% unseen")
+    visitor.sees("At M = 1 the error is")
     expect(visitor.page.get_by_role("slider", name="Unseen share")).to_have_value("5")
 
     name, picture = visitor.download("Save this chart as SVG")
-    assert name == "auc_of_each_encoding.svg" and b"Label code, shuffled" in picture.read()
+    assert name == "auc_by_unseen_share.svg" and b"Label code, shuffled" in picture.read()
     assert Image.open(visitor.download("Save this chart as PNG")[1]).width >= 1920
 
+    visitor.press("Download")
+    assert b"SMOOTHING = 1.0" in visitor.download("Download notebook")[1].read()
+    visitor.page.keyboard.press("Escape")
+
     visitor.page.context.grant_permissions(["clipboard-read"])
-    visitor.unfold("Data settings")
+    visitor.press("Data settings")
     visitor.page.locator('input[aria-label="Data sets"]').fill("1")
+    visitor.page.locator(".sim-answer").last.click()  # which closes the menu, and keeps the value
+    visitor.page.wait_for_url("**worlds=1")
     visitor.page.get_by_role("button", name="Copy lesson link").click()
     link = visitor.page.evaluate("navigator.clipboard.readText()")
     assert link.endswith("/simulate?unseen_share=0.25&smoothing=1&worlds=1")
@@ -78,7 +90,7 @@ def test_the_figures_and_the_address_follow_the_sliders(server, visit):
 def test_a_link_plays_and_the_rows_view_shows_its_sums(server, visit):
     visitor = visit(f"{server.url}/simulate?unseen_share=0.1&play=1&lesson=leakage&worlds=1")
     visitor.page.wait_for_url("**/simulate?unseen_share=0.1&smoothing=1&*")
-    visitor.sees("10% unseen")
+    expect(visitor.page.locator(".sim-figures")).to_contain_text("10% unseen")
     visitor.press("Rows", "radio")
     working = visitor.page.locator(".sim-working")
     expect(working).to_contain_text("(4 + 1 × 0.147) / (5 + 1) = 0.691")
@@ -88,3 +100,13 @@ def test_a_link_plays_and_the_rows_view_shows_its_sums(server, visit):
     visitor.slide("Smoothing M", -2)
     expect(working).to_contain_text("(3 + 0 × prior) / (4 + 0) = 0.750")
     visitor.page.wait_for_url("**cell=2.target.0")
+
+
+def test_a_real_column_has_names_on_its_dots_and_follows_the_sliders(server, visit):
+    visitor = visit(f"{server.url}/simulate?rows=500&worlds=1")
+    visitor.choose("Table", "Gapminder")
+    visitor.sees("as good within noise")
+    expect(visitor.page.locator(".sim-pair")).to_contain_text("Angola")
+    visitor.page.get_by_role("slider", name="Smoothing M").fill("11")
+    visitor.page.wait_for_url("**smoothing=200*column=country&target=lifeExp")
+    visit(visitor.page.url).sees("At M = 200 that is")

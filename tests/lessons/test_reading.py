@@ -1,14 +1,23 @@
 import pytest
 
 from catlab.errors import CatlabError
-from catlab.lessons.reading import BUILT_IN, all_lessons, find_step, read_lesson
+from catlab.lessons.reading import (
+    ENCODING,
+    VAE,
+    all_lessons,
+    find_step,
+    read_lesson,
+    topics,
+    with_topic,
+)
+from catlab.simulation.links import from_link
 from tests.lessons.support import EXAMPLE, MANUAL, own_lesson
 
 
-@pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [VAE, ENCODING], ids=lambda path: path.stem)
 def test_a_built_in_lesson_takes_50_minutes_and_agrees_with_its_plan(path):
     lesson = read_lesson(path)
-    assert (lesson.minutes, len(lesson.tasks)) == (50, 3)
+    assert lesson.minutes == 50 and len(lesson.tasks) >= 3
     section = MANUAL.partition(f"## {lesson.title}\n")[2].partition("\n## ")[0]
     plan = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| ")]
     assert [row[:4] for row in plan[1:]] == [
@@ -55,3 +64,20 @@ def test_a_faulty_file_leaves_the_other_lessons_as_they_are(tmp_path, monkeypatc
     assert find_step("week-2-2")[1] == lessons[-1].tasks[0]
     with pytest.raises(CatlabError, match='No lesson has a step "vae-12"'):
         find_step("vae-12")
+
+
+def test_a_link_takes_what_it_leaves_out_from_its_topic():
+    def screen(**link):
+        parameters, notices = with_topic(link)
+        assert not notices
+        return from_link(parameters)[0]
+
+    assert list(topics()) == ["one_hot", "labels", "smoothing", "zero", "leakage", "cure"]
+    moved = screen(lesson="leakage", smoothing="5")
+    assert (moved.scenario.smoothing, moved.scenario.unseen_share, moved.view) == (5, 0.1, "train")
+    assert moved.encodings == ("none", "target_naive", "target")
+    complete = screen(lesson="cure", unseen_share="0.2", smoothing="1", extra_arms="hashing")
+    assert complete.view == "curves"
+    assert complete.encodings == ("none", "target_prior", "hashing", "informed", "truth")
+    parameters, [notice] = with_topic({"lesson": "x", "smoothing": "1"})
+    assert parameters == {"smoothing": "1"} and "'leakage'" in notice

@@ -1,16 +1,23 @@
+import base64
 import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from benchmarks.plain_simulation import one_dataset
-from catlab.simulation.links import TOPICS, Screen, from_link, to_link
+from benchmarks.plain_simulation import plain_simulation
+from catlab.cli import main
+from catlab.simulation.links import Screen, from_link, to_link
 from catlab.simulation.run import run_simulation
-from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, DataSettings, Scenario
+from catlab.simulation.scenario import (
+    EXTRA_ENCODINGS,
+    REFERENCE_ENCODINGS,
+    SMOOTHING_STEPS,
+    DataSettings,
+    Scenario,
+)
 from catlab.simulation.sentences import takeaways, why_undefined
-from catlab.simulation.shrinkage import shrinkage
-from tests.support import shared
+from tests.support import run_notebook, shared
 
 ONE = DataSettings(datasets=1)
 
@@ -20,13 +27,13 @@ def test_every_reference_figure():
     assert len(entries) == 6
     for entry in entries:
         found = run_simulation(Scenario(entry["unseen_share"], entry["smoothing"])).to_dict()
-        assert found.keys() == entry.keys()
+        assert found.keys() == {*entry, "smoothing_error", "best_smoothing"}
         for key, expected in entry.items():
             assert found[key] == pytest.approx(expected, abs=0.001), key
 
 
 def test_it_equals_the_plain_implementation_off_the_grid():
-    plain = one_dataset(3600, 0.37, 4.5)
+    plain = plain_simulation(0.37, 4.5, datasets=1)
     found = run_simulation(Scenario(0.37, 4.5, data=ONE)).to_frame().set_index("arm")
     np.testing.assert_allclose(found[plain.columns], plain, atol=1e-6)
 
@@ -51,7 +58,7 @@ def test_extra_encodings_leave_the_reference_encodings_alone_and_rank_as_they_sh
 
 
 def test_the_informed_encoding_needs_an_attribute_with_signal():
-    lesson = replace(TOPICS["cure"].scenario, data=ONE)
+    lesson = Scenario(0.5, extra_encodings=("informed", "truth"), data=ONE)
     cured, blind = (
         run_simulation(lesson).auc,
         run_simulation(replace(lesson, attribute_signal=0)).auc,
@@ -77,15 +84,9 @@ def test_takeaways_follow_the_result():
     assert "0.076 AUC ahead of" in takeaways(run_simulation(Scenario(0)))[0]
 
 
-def test_the_worked_category_follows_m():
-    raw, smooth = (shrinkage(DataSettings(), m) for m in (0, 20))
-    assert raw.worked["smoothed"] == raw.worked["raw"] == smooth.worked["raw"] == 0.8
-    assert smooth.worked["smoothed"] == pytest.approx((4 + 20 * smooth.prior) / 25)
-
-
 def test_a_link_reproduces_the_screen():
     scenario = Scenario(0.33, 7.5, ("truth", "hashing"), 0.2, DataSettings(rows=2_000, seed=5))
-    for screen in (Screen(), Screen(scenario, Scenario(), "share", "gain", "zero")):
+    for screen in (Screen(), Screen(scenario, Scenario(), "train", "gain", ("label",), "zero")):
         assert from_link(to_link(screen)) == (screen, [])
 
 
@@ -96,10 +97,21 @@ def test_bad_values_in_a_link_fall_back_with_a_notice():
     assert len(notices) == 4
 
 
-def test_a_link_that_names_only_a_lesson_opens_it_and_a_released_one_is_read_as_it_was():
-    assert from_link({"lesson": "leakage"}) == (Screen.of_topic("leakage"), [])
-    moved = from_link({"lesson": "leakage", "smoothing": "5"})[0]
-    assert (moved.scenario.smoothing, moved.scenario.unseen_share, moved.view) == (5, 0.1, "train")
-    released = {"unseen_share": "0.5", "smoothing": "10", "extra_arms": "informed,truth"}
-    screen, notices = from_link(released | {"lesson": "cure"})
-    assert (screen, notices) == (Screen(TOPICS["cure"].scenario, topic="cure"), [])
+@pytest.mark.parametrize("view", ["overall", "share", "smoothing", "shrinkage"])
+def test_other_names_of_the_first_view_open_it(view):
+    assert from_link({"view": view}) == (Screen(), [])
+
+
+def test_the_notebook_gives_the_commands_figures_without_catlab(tmp_path, capsys):
+    flags = "--unseen-share 0.4 --smoothing 3 --rows 900 --categories 120 --skew 1.2 --effect 1"
+    flags += " --rarity -0.2 --worlds 2 --seed 9 --json --notebook"
+    main(["simulate", *flags.split(), str(tmp_path / "mine.ipynb")])
+    expected = json.loads(capsys.readouterr().out)
+    printed, (by_share, dots, by_m) = run_notebook((tmp_path / "mine.ipynb").read_bytes(), tmp_path)
+    scores = {name: float(auc) for name, auc, *_ in map(str.split, printed.splitlines()[2:])}
+    assert scores == pytest.approx(expected["auc"], abs=0.000501)
+    assert [trace["name"] for trace in by_share["data"]] == list(REFERENCE_ENCODINGS)
+    assert dots["layout"]["xaxis"]["title"]["text"] == "True rate"
+    errors = by_m["data"][0]["y"]
+    errors = np.frombuffer(base64.b64decode(errors["bdata"]), errors["dtype"])
+    assert errors[SMOOTHING_STEPS.index(3)] == pytest.approx(expected["smoothing_error"], abs=1e-6)

@@ -44,7 +44,7 @@ def headings(app):
 def test_a_lecturers_lesson_asks_first_and_then_explains_with_computed_figures(open_page):
     assert "Hashing" in headings(open_page("lessons"))
     app = open_page("simulate", step="hashing-1")
-    assert not app.number_input  # the page would give the answer away
+    assert not app.selectbox  # the page would give the answer away
     press(app, "Better")
     assert app.info[0].value == "The answer is: **Worse**. You predicted “Better”."
     data = DataSettings(rows=500, datasets=1)
@@ -52,7 +52,8 @@ def test_a_lecturers_lesson_asks_first_and_then_explains_with_computed_figures(o
     explanation = f"scores {expected.auc('hashing'):.3f}"
     assert explanation in words(app)
 
-    app.pills(key="sim.extra_encodings").set_value([])
+    app.session_state["sim.menu.Encodings"] = True
+    run(app).pills(key="sim.encodings").set_value(["label"])
     run(app)
     assert explanation in words(app) and "these figures are from before" in words(app)
     assert "Predicted right: 0 of 1. Tasks solved: 0 of 1." in words(open_page("lessons"))

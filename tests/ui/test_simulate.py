@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from plotly import graph_objects
 
-from catlab.simulation.links import TOPICS, VIEWS, Screen
+from catlab.lessons.reading import topics
+from catlab.simulation.links import VIEWS, Screen, from_link
 from catlab.simulation.run import run_simulation
 from catlab.simulation.scenario import DataSettings, Scenario
 from catlab.simulation.simulator import Grid, Simulator
@@ -33,9 +34,11 @@ def app(open_page, simulator):
 
 
 def type_data_setting(app, name, value):
-    app.session_state["sim.data"] = True  # AppTest cannot unfold an expander, nor keep one open
+    app.session_state["sim.menu.Data settings"] = (
+        True  # AppTest cannot open a popover, nor keep one open
+    )
     app.run().number_input(key=f"sim.{name}").set_value(value)
-    app.session_state["sim.data"] = True
+    app.session_state["sim.menu.Data settings"] = True
     app.run()
 
 
@@ -53,45 +56,59 @@ def frame_at(screen, simulator):
 def test_every_view_is_a_valid_figure_beside_the_command_lines_figures(simulator, view):
     scenario = Scenario(0.33, 5, data=DATA)
     frame, _ = frame_at(Screen(scenario, Scenario(data=DATA), view, "gain"), simulator)
-    graph_objects.Figure(frame["data"], frame["layout"] | {"shapes": frame["shapes"]})
+    for name in ("scores", "means", "errors") if view == "curves" else ("scores",):
+        for trace in frame[name]["data"] if name != "means" else ():  # those are typed arrays
+            graph_objects.Scatter(trace)
+        graph_objects.Layout(frame[name]["layout"] | frame.get(f"{name}_marks", {}))
     expected = run_simulation(scenario).to_dict()["auc"].values()
     assert [row[1] for row in frame["table"][1:]] == [f"{auc:.3f}" for auc in expected]
-    assert frame.get("has_gaps", False) == (view in ("share", "smoothing"))
+    assert frame.get("has_gaps", False) == (view == "curves")
 
 
-@pytest.mark.parametrize("topic", [None, *TOPICS])
-def test_sentences_bars_and_table_are_the_topics_and_follow_the_sliders(simulator, topic):
-    start = Screen.of_topic(topic) if topic else Screen()
-    frames = []
+@pytest.mark.parametrize("topic", topics())
+def test_curves_and_sentences_are_of_the_topics_encodings_and_follow_the_sliders(simulator, topic):
+    start, frames = from_link(topics()[topic].set_up)[0], []
     for share, smoothing in [(0.2, 1), (1, 20)]:
         scenario = replace(start.scenario, unseen_share=share, smoothing=smoothing, data=DATA)
-        frame, _ = frame_at(replace(start, scenario=scenario, view="overall"), simulator)
-        bars, words = frame["layout"]["yaxis"]["ticktext"], " ".join(frame["sentences"])
-        assert len(bars) == (1 + len(TOPICS[topic].encodings) if topic else 6)
-        assert [" ".join(row[0].split()) for row in frame["table"][1:]] == bars
-        named = set(re.findall("“([A-Z][^”]*)”", words))
-        assert len(named) >= 2 and named <= set(bars)
+        frame, _ = frame_at(replace(start, scenario=scenario, view="curves"), simulator)
+        curves = [trace["name"] for trace in frame["scores"]["data"]]
+        assert len(curves) < 5 and [row[0] for row in frame["table"][1:]] == curves
+        words = " ".join(frame["scores_words"] + frame["errors_words"])
+        assert set(re.findall("“([A-Z][^”]*)”", words)) <= {
+            " ".join(each.split()) for each in curves
+        }
         assert "nan" not in words
-        frames.append(frame)
-    assert frames[0]["sentences"] != frames[1]["sentences"]
+        frames.append(words)
+    assert frames[0] != frames[1]
 
 
-def test_the_leakage_topic_gives_training_scores(simulator):
-    screen = Screen.of_topic("leakage")
-    screen = replace(screen, scenario=replace(screen.scenario, data=DATA))
+def test_the_leakage_view_names_the_leak(simulator):
+    screen = from_link(topics()["leakage"].set_up | {"rows": "5000", "worlds": "1"})[0]
     frame, _ = frame_at(screen, simulator)
     score = f"{run_simulation(screen.scenario).auc('target_naive', 'train'):.3f}"
     assert frame["table"][2][frame["table"][0].index("Training AUC")] == score
-    assert f"“Target mean, leaky” scores {score} on training rows" in frame["sentences"][0]
+    assert f"“Target mean, leaky” scores {score} on training rows" in frame["scores_words"][0]
 
 
-def test_a_topic_lasts_until_one_of_its_encodings_is_taken_away(open_page, simulator):
+def test_a_topic_lasts_until_other_encodings_are_chosen(open_page, simulator):
     services._services.simulator = simulator
     app = open_page("simulate", lesson="leakage", **LINK)
     type_data_setting(app, "seed", 5)
-    assert app.session_state["sim.shown"].screen.topic == "leakage"
-    app.pills(key="sim.extra_encodings").set_value(["target"]).run()
-    assert app.session_state["sim.shown"].screen.topic is None
+    assert "Too good to be true" in " ".join(app.markdown.values)
+    app.session_state["sim.menu.Encodings"] = True
+    app.run().pills(key="sim.encodings").set_value(["label", "target"]).run()
+    assert app.session_state["sim.shown"].screen.encodings == ("none", "label", "target")
+    assert "Too good to be true" not in " ".join(app.markdown.values)
+
+
+def test_a_link_opens_a_real_column_and_one_that_no_table_has_gets_a_notice(app, open_page):
+    page = open_page("simulate", table="penguins", column="island", target="species")
+    assert "columns=['island']" in page.code[0].value and "positive='Adelie'" in page.code[0].value
+    assert (
+        "cannot also be" in page.selectbox(key="sim.column").select("species").run().error[0].value
+    )
+    page = open_page("simulate", column="island", target="lifeExp", **LINK)
+    assert "No table here" in page.warning[0].value and not page.code
 
 
 def test_the_file_holds_every_setting_of_the_result_and_of_the_pin(simulator):

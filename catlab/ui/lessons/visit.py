@@ -57,8 +57,10 @@ class Visit:
         """Those of the page as it has just been drawn."""
         page = PAGES[self.step.page]
         if not page.shows_run:
-            screen = controls.shown().screen
-            result = start_services().simulator.get(screen.scenario)
+            screen, curve = controls.shown().screen, controls.shown().curve
+            result = curve if screen.column else start_services().simulator.get(screen.scenario)
+            if result is None:
+                raise NotOnScreen
             return SimulateFigures(screen, result, self.step.set_up)
         entries, number = self.workspace.entries("train"), st.query_params.get(SHOWN)
         entry = next((each for each in entries if str(each.number) == number), None)

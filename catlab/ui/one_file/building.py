@@ -11,21 +11,21 @@ from jinja2 import Environment
 
 from catlab.cache import MB, bounded_cache
 from catlab.lessons.lesson import Lesson, Parameters
+from catlab.lessons.reading import topics
 from catlab.settings import BAD_VALUE, public_specs
-from catlab.simulation.links import TOPICS, VIEWS, Screen, to_link
-from catlab.simulation.scenario import EXTRA_ENCODINGS, DataSettings, Scenario
+from catlab.simulation.links import SAME_VIEW, SCALES, VIEWS, Screen, from_link, to_link
+from catlab.simulation.scenario import EXTRA_ENCODINGS, REFERENCE_ENCODINGS, DataSettings, Scenario
 from catlab.simulation.simulator import Simulator
 from catlab.theme.scripts import embedded, packaged_text
 from catlab.ui import plot, terms
-from catlab.ui.one_file.steps import WORDS, as_html, packed_lessons
+from catlab.ui.one_file.steps import WORDS, as_html, fits_in_file, packed_lessons
 from catlab.ui.pages import PAGES
-from catlab.ui.simulate import components, results
-from catlab.ui.simulate.controls import described_sliders
-from catlab.ui.simulate.frames import CURVES, Book, make_frames
+from catlab.ui.simulate import controls, results
+from catlab.ui.simulate.frames import Book, make_frames
 
 COMPONENTS = ("ui/terms.js", "ui/simulate/sliders.js", "ui/simulate/picture.js")
 OWN = ("ui/one_file/steps.js", "ui/one_file/page.js", "ui/one_file/page.css")
-FILES = (plot.PLOT_SCRIPT, *components.NEEDS, *COMPONENTS, "ui/terms.css", *OWN)
+FILES = (plot.PLOT_SCRIPT, *controls.NEEDS, *COMPONENTS, "ui/terms.css", *OWN)
 
 Progress = Callable[[float], object]
 
@@ -51,23 +51,24 @@ def one_file(
     It starts at the link `opening`, unless its address has parameters of its own.
     """
     whole = _everything(around)
-    selections, books = _selections(whole), {}
+    selections, books = _selections(whole, lessons), {}
     for done, (name, screen) in enumerate(selections.items(), start=1):
         for view in _views(screen):
             book = Book.around(view, whole.stops)
-            books[f"{name},{view.view},{view.scale}"] = _packed_frames(book, simulator)
+            books[f"{name} {view.view} {view.scale}"] = _packed_frames(book, simulator)
         progress(done / len(selections))
     contents = {
         "opening": opening or {},
-        "sliders": described_sliders(whole.stops),
-        "starts": {name: to_link(screen) for name, screen in selections.items()},
-        "topics": {name: [topic.title, topic.question] for name, topic in TOPICS.items()},
-        "views": {name: view.title for name, view in VIEWS.items()},
-        "scales": results.SCALES,
-        "captions": {
-            f"{view.view},{view.scale}": as_html(results.about_view(view))
-            for view in _views(Screen())
+        "sliders": controls.described_sliders(whole.stops),
+        "usual": to_link(Screen()),
+        "encodings": {"usual": REFERENCE_ENCODINGS, "extra": EXTRA_ENCODINGS},
+        "topics": {
+            name: {"title": step.title, "summary": as_html(step.summary), "setUp": step.set_up}
+            for name, step in topics().items()
         },
+        "views": VIEWS,
+        "sameView": SAME_VIEW,
+        "scales": SCALES,
         "fixed": _fixed(whole),
         "books": books,
         "lessons": _compressed(packed_lessons(lessons, whole, simulator)),
@@ -89,14 +90,17 @@ def _everything(around: Scenario) -> Scenario:
     )
 
 
-def _selections(whole: Scenario) -> dict[str, Screen]:
-    """The encodings that the file can show together: the usual ones, all, and each topic's."""
-    screens = {"usual": Screen(), "all": Screen(whole)}
-    screens |= {name: Screen.of_topic(name) for name in TOPICS}
-    fixed = {"data": whole.data, "attribute_signal": whole.attribute_signal}
+def _selections(whole: Scenario, lessons: Sequence[Lesson]) -> dict[str, Screen]:
+    """The encodings that the file can show together: the usual ones, all, and each step's."""
+    held = [step for each in lessons if fits_in_file(each, whole) for step in each.in_order]
+    screens = [from_link(step.set_up)[0] for step in [*topics().values(), *held]]
     return {
-        name: replace(screen, scenario=screen.scenario.changed(fixed))
-        for name, screen in screens.items()
+        ",".join(encodings): Screen(whole).showing(list(encodings))
+        for encodings in [
+            REFERENCE_ENCODINGS,
+            whole.encodings,
+            *(each.encodings for each in screens),
+        ]
     }
 
 
@@ -104,7 +108,7 @@ def _views(screen: Screen) -> list[Screen]:
     return [
         replace(screen, view=view, scale=scale)
         for view in VIEWS
-        for scale in (results.SCALES if view in CURVES else ["auc"])
+        for scale in (SCALES if view == "curves" else ["auc"])
     ]
 
 

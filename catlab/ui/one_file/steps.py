@@ -53,7 +53,7 @@ def _is_held(link: Parameters, whole: Scenario) -> bool:
         whole.data,
         whole.attribute_signal,
     )
-    return is_same_data and scenario.stops == whole.stops and not screen.pinned
+    return is_same_data and scenario.stops == whole.stops and not (screen.pinned or screen.column)
 
 
 def _packed(lesson: Lesson, step: Step, whole: Scenario, simulator: Simulator) -> dict[str, Any]:

@@ -1,26 +1,35 @@
 """The Simulate page's controls. A link sets them, and the browser keeps its address in step."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from catlab.encoders.encodings import encoding_name
-from catlab.settings import public_specs, specs
+from catlab.lessons.reading import topics, with_topic
+from catlab.settings import specs
 from catlab.simulation.cells import ATTRIBUTE_ENCODINGS
-from catlab.simulation.links import TOPICS, Screen, from_link, to_link
-from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, Stops
+from catlab.simulation.links import SCALES, VIEWS, Screen, from_link, to_link
+from catlab.simulation.scenario import (
+    EXTRA_ENCODINGS,
+    REFERENCE_ENCODINGS,
+    SLIDERS,
+    DataSettings,
+    Scenario,
+    Stops,
+)
 from catlab.simulation.sentences import describe
-from catlab.ui import terms
-from catlab.ui.simulate.components import component
+from catlab.simulation.smoothing import ErrorCurve
+from catlab.ui import plot, terms
 from catlab.ui.text import show_deferred, show_warnings
-from catlab.ui.widgets import STEP, action, bound, folded, number_input, take_link
+from catlab.ui.widgets import STEP, action, bound, number_input, take_link
 
 SPECS = specs(Scenario)
 SHOWN = "sim.shown"
+NEEDS = ("ui/simulate/page.js", "ui/simulate/rows.js", "ui/simulate/page.css")
 PLAY = "play"  # in a link: the unseen share runs up from 0 by itself
 SLIDER_TERMS = {"unseen_share": "unseen category", "smoothing": "smoothing M"}
 
@@ -34,6 +43,8 @@ class Shown:
     turn: str  # changes when the server sets the sliders, which are otherwise the browser's
     plays: bool = False
     notices: Sequence[str] = ()  # about the link. They stay until the visitor changes something.
+    table: str = ""  # the key of the one that was last chosen
+    curve: ErrorCurve | None = None  # of the real column that was last drawn
 
 
 def shown() -> Shown:
@@ -64,31 +75,61 @@ def change(part: str, value: object) -> None:
     shown().screen, shown().notices = shown().screen.changed({part: value}), ()
 
 
-def controls() -> tuple[Screen, Stops]:
-    _follow_link()
-    screen = shown().screen
-    _sliders(screen, shown().stops)
-    with st.container():
-        show_warnings(shown().notices)
-    with st.container(key="sim-more"):
-        with st.container():
-            _pin(screen.pinned)
-        if STEP not in st.query_params:  # a step has chosen its own
-            _topics(screen.topic)
-        with st.expander("More encodings"):
-            _more_encodings(screen.scenario)
-        folded("Data settings", "sim.data", partial(_data_settings, screen.scenario.data))
-    return screen, shown().stops
+def component(name: str, data: dict[str, Any] | bytes, **rest: Any) -> None:
+    """One of the page's two parts that run in the browser: the sliders or the picture."""
+    plot.mount(f"ui/simulate/{name}.js", data, f"sim.{name}", needs=NEEDS, **rest)
 
 
-def _follow_link() -> None:
+def follow_link() -> tuple[Screen, Stops]:
     """The address is read once, and then follows the page. A link that plays acts at any time."""
     plays = take_link([PLAY]).parameters.get(PLAY) == "1"
-    if _key() in st.session_state and not plays:
-        return
-    kept = to_link(shown().screen) if _key() in st.session_state else {}
-    screen, bad_values = from_link(kept | st.query_params.to_dict())
-    set_screen(screen, plays, bad_values)
+    if plays or _key() not in st.session_state:
+        kept = to_link(shown().screen) if _key() in st.session_state else {}
+        parameters, bad_topic = with_topic(kept | st.query_params.to_dict())
+        screen, bad_values = from_link(parameters)
+        set_screen(screen, plays, bad_topic + bad_values)
+    return shown().screen, shown().stops
+
+
+def menus(screen: Screen) -> None:
+    menu("Data settings", partial(_data_settings, screen.scenario.data))
+    menu("Encodings", partial(_encodings, screen))
+    bound(
+        st.segmented_control,
+        "View",
+        screen.view,
+        partial(change, "view"),
+        "sim.view",
+        options=list(VIEWS),
+        format_func=VIEWS.get,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+    )
+    if STEP not in st.query_params:  # a step has chosen its own
+        titles = {step.title: name for name, step in topics().items()}
+        if title := st.menu_button("Lessons", list(titles), key="sim.lessons"):
+            start = from_link(with_topic({"lesson": titles[title]})[0])[0]
+            set_screen(start.changed({"pinned": screen.pinned}))
+            st.rerun()
+
+
+def menu(label: str, draw: Callable[[], object]) -> None:
+    """A popover whose content is worked out only while it is open."""
+    popover = st.popover(label, key=f"sim.menu.{label}", on_change="rerun")
+    if popover.open:
+        with popover:
+            draw()
+
+
+def notices(screen: Screen) -> None:
+    with st.container():  # always there, so that what is below is not mounted anew
+        show_warnings(shown().notices)
+        if (step := topics().get(screen.topic or "")) and STEP not in st.query_params:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown(terms.explained(f"**{step.title}** · {step.summary}"), width="stretch")
+                leave = partial(_show_encodings, list(REFERENCE_ENCODINGS))
+                action("Close", leave, icon=":material/close:", type="tertiary")
 
 
 def described_sliders(stops: Stops) -> list[dict[str, Any]]:
@@ -101,19 +142,15 @@ def described_sliders(stops: Stops) -> list[dict[str, Any]]:
     ]
 
 
-def _sliders(screen: Screen, stops: Stops) -> None:
-    sliders = described_sliders(stops)
-    at = [each["values"].index(getattr(screen.scenario, each["name"])) for each in sliders]
-    data: dict[str, Any] = {"sliders": sliders, "at": at, "link": to_link(screen)}
+def sliders(screen: Screen, stops: Stops) -> None:
+    both = described_sliders(stops)
+    at = [each["values"].index(getattr(screen.scenario, each["name"])) for each in both]
+    data: dict[str, Any] = {"sliders": both, "at": at, "link": to_link(screen)}
     data |= {"turn": shown().turn, "plays": shown().plays, "step": st.query_params.get(STEP)}
-    data["fields"] = [
-        {"name": name, "parameter": key, "known": getattr(screen.scenario.data, name)}
-        for name, key, _ in public_specs(DataSettings)
-    ]
     component("sliders", data, on_moved_change=_follow_sliders)
 
 
-def _pin(pinned: Scenario | None) -> None:
+def pin(pinned: Scenario | None) -> None:
     def toggle() -> None:
         _follow_sliders()
         change("pinned", None if pinned else shown().screen.scenario)
@@ -124,37 +161,33 @@ def _pin(pinned: Scenario | None) -> None:
         st.caption(f"Pinned: {describe(pinned)}.")
 
 
-def _topics(active: str | None) -> None:
-    def start(name: str) -> None:
-        screen = replace(Screen.of_topic(name), pinned=shown().screen.pinned)
-        set_screen(screen)
-
-    st.caption("One-click lessons")
-    with st.container(horizontal=True, gap="xsmall"):
-        for name, topic in TOPICS.items():
-            kind: Any = "primary" if name == active else "secondary"
-            st.button(topic.title, key=f"sim.start.{name}", on_click=start, args=[name], type=kind)
+def _show_encodings(encodings: list[str]) -> None:
+    shown().screen, shown().notices = shown().screen.showing(encodings), ()
 
 
-def _more_encodings(scenario: Scenario) -> None:
-    def take(extras: list[str]) -> None:
-        _change_scenario("extra_encodings", extras)
-        topic = shown().screen.focus
-        if topic and not set(topic.scenario.extra_encodings) <= set(extras):
-            change("topic", None)  # its sentences are about an encoding that is gone
-
-    spec = SPECS["extra_encodings"]
+def _encodings(screen: Screen) -> None:
+    scenario = screen.scenario
     bound(
         st.pills,
-        spec.label,
-        list(scenario.extra_encodings),
-        take,
-        "sim.extra_encodings",
-        options=spec.choices,
+        "Encodings on show",
+        list(screen.encodings[1:]),
+        _show_encodings,
+        "sim.encodings",
+        options=(REFERENCE_ENCODINGS + EXTRA_ENCODINGS)[1:],
         selection_mode="multi",
         wrap=True,
         format_func=encoding_name,
-        label_visibility="collapsed",
+        width=420,
+    )
+    bound(
+        st.radio,
+        "Scale of the curves",
+        screen.scale,
+        partial(change, "scale"),
+        "sim.scale",
+        options=SCALES,
+        format_func=SCALES.get,
+        horizontal=True,
     )
     spec = SPECS["attribute_signal"]
     bound(

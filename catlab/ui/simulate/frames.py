@@ -4,27 +4,31 @@ A move then only picks another frame, as in a flip book, and does not wait for t
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from typing import Any
 
-from catlab.cache import bounded_cache
-from catlab.simulation import charts
-from catlab.simulation.cells import Simulation
-from catlab.simulation.links import Screen, Topic
-from catlab.simulation.rows import rows_table
-from catlab.simulation.scenario import SLIDERS, Scenario, Stops
-from catlab.simulation.sentences import caption, csv_lines, table, takeaways, why_undefined
-from catlab.simulation.shrinkage import shrinkage
-from catlab.simulation.simulator import Simulator
-from catlab.theme.figures import Figure, guide, to_json
+import numpy as np
 
-Frame = dict[str, Any]
+from catlab.cache import MB, bounded_cache
+from catlab.simulation import charts, sentences
+from catlab.simulation.cells import Simulation
+from catlab.simulation.links import Screen
+from catlab.simulation.own_column import ColumnResult, OwnColumn
+from catlab.simulation.rows import rows_table
+from catlab.simulation.scenario import SLIDERS, DataSettings, Scenario, Stops, make_data
+from catlab.simulation.simulator import Simulator
+from catlab.simulation.smoothing import ErrorCurve, category_means, error_curve
+from catlab.theme.figures import to_json
+
+Frame = dict[str, str]  # its parts as JSON, by the names that picture.js has for them
 Peek = Callable[[Scenario], Simulation | None]  # gives a result if it is known
-SUBSETS = {"unseen": ("seen", "unseen"), "train": ("all", "train")}
-CURVES = {"share": "unseen_share", "smoothing": "smoothing"}  # the slider that a view runs along
+BY_SUBSET = {  # the views that split the rows, and their sentences
+    "unseen": (("seen", "unseen"), sentences.on_unseen_rows),
+    "train": (("all", "train"), sentences.on_leakage),
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Book:
     @classmethod
     def around(cls, screen: Screen, stops: Stops) -> "Book":
         scenario = screen.scenario.changed(dict.fromkeys(SLIDERS, 0))
-        return cls(replace(screen, scenario=scenario, cell=None), stops)
+        return cls(replace(screen, scenario=scenario, cell=None, topic=None), stops)
 
     def scenarios(self) -> dict[str, Scenario]:
         """By the name that the browser has for a pair of stops."""
@@ -55,86 +59,130 @@ def frames_json(book: Book, simulator: Simulator) -> bytes:
     return _frames_json(book, simulator, simulator.version(book.screen.scenario.data))
 
 
-@bounded_cache(100_000_000, size=len)
+@bounded_cache(100 * MB, size=len)
 def _frames_json(book: Book, simulator: Simulator, version: object) -> bytes:
     pinned = simulator.get(book.screen.pinned) if book.screen.pinned else None
     return json.dumps(make_frames(book, simulator.peek, pinned)).encode()
 
 
 def make_frames(book: Book, peek: Peek, pinned: Simulation | None = None) -> dict[str, Any]:
-    screen = book.screen
-    picture = _picture_maker(screen, pinned, peek)
-    parts: dict[str, int] = {}
-    frames = {}
-    for at, scenario in book.scenarios().items():
-        if result := peek(scenario):
-            frame = picture(result) | _words(
-                result, pinned, screen.focus, screen.encodings, screen.subsets
+    """What M does needs no model, so its pictures are there before the scores are."""
+    screen, scenarios = book.screen, book.scenarios()
+    results = {at: peek(scenario) for at, scenario in scenarios.items()}
+    frames: dict[str, Frame] = {at: {} for at in scenarios}
+    if screen.view == "curves":
+        frames = _curve_frames(book, list(results.values()), pinned)
+    for at, result in results.items():
+        if result:
+            frames[at] |= _figures(result, pinned, screen.encodings)
+            frames[at] |= _other_view(result, screen.view, screen.encodings)
+    return _packed(frames) | {"pinnedCsv": sentences.csv_lines(pinned, True) if pinned else ""}
+
+
+def column_frames(column: OwnColumn, result: ColumnResult, stops: Stops) -> bytes:
+    """As `frames_json`, for a real column."""
+    (shares, smoothings), metric, frames = stops, column.metric, {}
+    errors = _as_json(errors=charts.errors_by_smoothing(result.curve))
+    for j, smoothing in enumerate(smoothings):
+        scores = {encoding: each[:, None] for encoding, each in result.scores[smoothing].items()}
+        along_share = errors | _as_json(
+            scores=charts.scores_by_share(shares, scores, metric),
+            means=charts.means_against_truth(result.means, smoothing, "Held-out mean", True),
+        )
+        for i, share in enumerate(shares):
+            now = {encoding: float(each[i, 0]) for encoding, each in scores.items()}
+            by_m = [each["target_prior"][i] for each in result.scores.values()]
+            frames[f"{i},{j}"] = (
+                along_share
+                | _at_share(share, now, metric)
+                | _at_smoothing(smoothing, result.curve, by_m, metric)
             )
-            frames[at] = {name: parts.setdefault(part, len(parts)) for name, part in frame.items()}
-    pinned_csv = csv_lines(pinned, pinned=True) if pinned else ""
-    return {"frames": frames, "parts": list(parts), "pinnedCsv": pinned_csv}
+    return json.dumps(_packed(frames)).encode()
 
 
-@bounded_cache(3_000)
-def _words(
-    result: Simulation,
-    pinned: Simulation | None,
-    topic: Topic | None,
-    encodings: tuple[str, ...],
-    subsets: tuple[str, ...],
-) -> Frame:
-    sentences = topic.sentences(result) if topic else takeaways(result)
+def _curve_frames(
+    book: Book, results: list[Simulation | None], pinned: Simulation | None
+) -> dict[str, Frame]:
+    """`results` has those of every M at the first share, then at the second, and so on."""
+    screen, (shares, smoothings), frames = book.screen, book.stops, {}
+    data = screen.scenario.data
+    before = pinned and error_curve(pinned.scenario.data, pinned.scenario.unseen_share, smoothings)
+
+    @cache
+    def curves(j: int) -> Frame:
+        along, unknown = results[j :: len(smoothings)], np.full(data.datasets, np.nan)
+        scores = {
+            encoding: np.array([each.per_dataset(encoding) if each else unknown for each in along])
+            for encoding in screen.encodings
+        }
+        figure = charts.scores_by_share(shares, scores, "AUC", screen.scale == "gain")
+        return _as_json(scores=figure, has_gaps=None in along)
+
+    for i, share in enumerate(shares):
+        along = results[i * len(smoothings) :][: len(smoothings)]
+        curve = error_curve(data, share, smoothings)
+        errors = _as_json(errors=charts.errors_by_smoothing(curve, before))
+        by_m = [each.auc("target_prior") if each else np.nan for each in along]
+        for j, (smoothing, result) in enumerate(zip(smoothings, along, strict=True)):
+            frame = errors | _means(data, smoothing) | _at_smoothing(smoothing, curve, by_m, "AUC")
+            if result:
+                now = {encoding: result.auc(encoding) for encoding in screen.encodings}
+                frame |= curves(j) | _at_share(share, now, "AUC")
+            frames[f"{i},{j}"] = frame
+    return frames
+
+
+@bounded_cache(200)
+def _means(data: DataSettings, smoothing: float) -> Frame:
+    means = category_means(make_data(data, 0))
+    return _as_json(means=charts.means_against_truth(means, smoothing, "True rate"))
+
+
+def _at_share(share: float, scores: Mapping[str, float], metric: str) -> Frame:
     return _as_json(
-        sentences=sentences + (why_undefined(result) if "unseen" in subsets else []),
-        caption=caption(result),
-        table=table(result, pinned, encodings, subsets),
-        csv=csv_lines(result),
+        scores_marks=charts.share_marks(share, scores),
+        scores_words=[sentences.on_the_share(scores, share, metric)],
     )
 
 
-def _picture_maker(
-    screen: Screen, pinned: Simulation | None, peek: Peek
-) -> Callable[[Simulation], Frame]:
-    """Rows, curves and shrinkage stay the same along one slider, so they are made once for it."""
-    encodings = screen.encodings
-
-    @cache
-    def rows(smoothing: float) -> Frame:
-        return _as_json(rows=rows_table(replace(screen.scenario, smoothing=smoothing), encodings))
-
-    @cache
-    def shrunk(smoothing: float) -> Frame:
-        found = shrinkage(screen.scenario.data, smoothing)
-        return _picture(charts.shrinkage_picture(found), formula=found.formula)
-
-    @cache
-    def curves(start: Scenario, name: str) -> tuple[Frame, list[float]]:
-        slider, points = SLIDERS[name], start.along(name)
-        steps = {slider.text(step): peek(scenario) for step, scenario in points.items()}
-        figure = charts.curves(encodings, steps, slider.label, screen.scale == "gain")
-        return _picture(figure, has_gaps=None in steps.values()), list(points)
-
-    def picture(result: Simulation) -> Frame:
-        if name := CURVES.get(screen.view):
-            now = getattr(result.scenario, name)
-            start = result.scenario.changed({name: 0 if now in SLIDERS[name].steps else now})
-            frame, steps = curves(start, name)
-            return frame | _as_json(shapes=[guide("now", x=steps.index(now))])
-        if screen.view == "rows":
-            return rows(result.scenario.smoothing)
-        if screen.view == "shrinkage":
-            return shrunk(result.scenario.smoothing)
-        if screen.view in SUBSETS:
-            return _picture(charts.auc_by_subset(result, encodings, SUBSETS[screen.view]))
-        return _picture(charts.auc_by_encoding(result, encodings, pinned))
-
-    return picture
+def _at_smoothing(smoothing: float, curve: ErrorCurve, by_m: list[float], metric: str) -> Frame:
+    words = [sentences.on_smoothing(curve, smoothing), sentences.why_scores_stay(by_m, metric)]
+    marks = charts.smoothing_marks(list(curve.errors), smoothing)
+    return _as_json(errors_marks=marks, errors_words=words)
 
 
-def _picture(figure: Figure, **rest: object) -> Frame:
-    layout = dict(figure["layout"])
-    return _as_json(shapes=layout.pop("shapes", []), data=figure["data"], layout=layout, **rest)
+@bounded_cache(3_000)
+def _figures(result: Simulation, pinned: Simulation | None, encodings: tuple[str, ...]) -> Frame:
+    return _as_json(
+        caption=sentences.caption(result),
+        table=sentences.table(result, pinned, encodings),
+        csv=sentences.csv_lines(result),
+    )
+
+
+def _other_view(result: Simulation, view: str, encodings: tuple[str, ...]) -> Frame:
+    if view == "rows":
+        return _rows(replace(result.scenario, unseen_share=0), encodings)
+    if view not in BY_SUBSET:
+        return {}
+    subsets, sentence = BY_SUBSET[view]
+    figure = charts.auc_by_subset(result, encodings, subsets)
+    return _as_json(scores=figure, scores_words=[sentence(result, encodings)])
+
+
+@bounded_cache(100)
+def _rows(scenario: Scenario, encodings: tuple[str, ...]) -> Frame:
+    return _as_json(rows=rows_table(scenario, encodings))
+
+
+def _packed(frames: Mapping[str, Frame]) -> dict[str, Any]:
+    """Each frame names its parts by their places in one list."""
+    parts: dict[str, int] = {}
+    places = {
+        at: {name: parts.setdefault(part, len(parts)) for name, part in frame.items()}
+        for at, frame in frames.items()
+    }
+    return {"frames": places, "parts": list(parts)}
 
 
 def _as_json(**parts: object) -> Frame:

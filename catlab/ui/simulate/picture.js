@@ -1,39 +1,42 @@
-// The picture, sentences and figures of the frame that the sliders point at. See frames.py.
+// The pictures, sentences and figures of the frame that the sliders point at. See frames.py.
 
 export default function ({ data, parentElement }) {
   const page = simulatePage()
-  const box = (parentElement.box ??= parentElement.appendChild(element("div", "sim-picture")))
-  if (!box.children.length) box.append(element("div"), element("div", "sim-rows"), element("div"), buttons(page))
-  const [plotBox, rowsBox, words] = box.children
-  const plot = plotIn(plotBox)
+  const box = (parentElement.box ??= parentElement.appendChild(layOut(page)))
+  const { plots, words, rows, figures } = box
   const json = new TextDecoder().decode(data)
   if (box.json !== json) Object.assign(box, { json, book: JSON.parse(json) })
   const { frames, parts, pinnedCsv } = box.book
 
   page.redraw = () => {
     const indices = frames[page.at?.join()]
-    box.ariaBusy = !indices
+    if (!indices) return
+    const theme = themeOf(box)
+    const part = (name) => (name in indices ? themed(parts[indices[name]], theme) : undefined)
+    const isKnown = "scores" in indices || "rows" in indices // else models are yet to be fitted
+    box.ariaBusy = !isKnown
     page.isDrawn = false
-    if (!indices) return page.tell?.()
-    const theme = themeOf(plot)
-    const frame = Object.fromEntries(Object.entries(indices).map(([name, i]) => [name, themed(parts[i], theme)]))
-    if (frame.has_gaps) page.tell()
-    page.csv = frame.csv + pinnedCsv
-    words.replaceChildren(
-      element("p", "sim-formula", frame.formula ?? ""),
-      element("ul", "", ...frame.sentences.map((text) => element("li", "", text))),
-      element("p", "sim-caption", frame.caption),
-      element("table", "sim-scores", ...frame.table.map((row, i) => tableRow(row, i ? "td" : "th"))),
-    )
+    if (!isKnown || part("has_gaps")) page.tell?.()
+    if (!isKnown && !("errors" in indices)) return
+
+    box.dataset.shows = "rows" in indices ? "rows" : "errors" in indices ? "both" : "scores"
+    for (const [name, place] of Object.entries(words)) {
+      const [first, ...rest] = part(`${name}_words`) ?? []
+      if (first) place.replaceChildren(element("p", "sim-answer", first), ...rest.map((text) => element("p", "sim-caption", text)))
+    }
+    if (isKnown) showFigures(figures, part, pinnedCsv, page)
     cancelAnimationFrame(box.drawing) // of moves that outrun the screen, only the last is drawn
-    plotBox.hidden = Boolean(frame.rows)
-    if (frame.rows) return showRows(rowsBox, frame.rows, page)
-    rowsBox.replaceChildren()
-    plotBox.style.height = `${frame.layout.height + 24}px` // with the buttons that save it
+    if ("rows" in indices) return showRows(rows, part("rows"), page)
+    rows.replaceChildren()
     box.drawing = requestAnimationFrame(() => {
       if (!window.Plotly) return
-      draw(plot, { data: frame.data, layout: { ...frame.layout, shapes: frame.shapes } }, theme)
-      page.isDrawn = true
+      for (const [name, place] of Object.entries(plots)) {
+        const source = [parts[indices[name]], parts[indices[`${name}_marks`]], theme.ink].join()
+        if (!(name in indices) || plotIn(place).source === source) continue
+        const { data, layout } = part(name)
+        draw(Object.assign(plotIn(place), { source }), { data, layout: { ...layout, ...part(`${name}_marks`) } }, theme)
+      }
+      page.isDrawn = isKnown
     })
   }
   page.redraw()
@@ -41,8 +44,33 @@ export default function ({ data, parentElement }) {
   return () => {
     cancelAnimationFrame(box.drawing)
     delete page.redraw
-    release(plotBox)
+    Object.values(plots).forEach(release)
   }
+}
+
+function layOut(page) {
+  const div = (...rest) => element("div", ...rest)
+  const plots = { scores: div("sim-plot"), means: div("sim-plot"), errors: div("sim-plot") }
+  const words = { scores: div(), errors: div() }
+  const [rows, figures] = [div("sim-rows"), div("sim-figures")]
+  figures.append(element("details", "", element("summary", "", "All the figures"), div()), buttons(page))
+  const ofShare = div("sim-of-share", plots.scores, words.scores)
+  const ofSmoothing = div("sim-of-smoothing", div("sim-pair", plots.means, plots.errors), words.errors)
+  return Object.assign(div("sim-picture", div("sim-halves", ofShare, ofSmoothing), rows, figures), { plots, words, rows, figures })
+}
+
+// A real column has no table.
+function showFigures(figures, part, pinnedCsv, page) {
+  const [table, details] = [part("table"), figures.firstChild]
+  figures.hidden = !table
+  if (!table) return
+  page.csv = part("csv") + pinnedCsv
+  if (pinnedCsv && pinnedCsv !== figures.pinnedCsv) details.open = true
+  figures.pinnedCsv = pinnedCsv
+  details.lastChild.replaceChildren(
+    element("p", "sim-caption", part("caption")),
+    element("table", "sim-scores", ...table.map((row, i) => tableRow(row, i ? "td" : "th"))),
+  )
 }
 
 function tableRow(cells, tag) {

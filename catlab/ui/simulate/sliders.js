@@ -17,14 +17,9 @@ export default function ({ data, parentElement, setStateValue }) {
     setStateValue("moved", { turn: page.turn, at: [...page.at] })
   }
 
-  // A field counts as it stands on screen, whether or not the server has heard of it.
   page.link = () => {
     const link = new URLSearchParams(data.link)
     data.sliders.forEach(({ name, values }, i) => link.set(name, values[page.at[i]]))
-    for (const { name, parameter, known } of data.fields) {
-      const typed = document.querySelector(`.st-key-sim-${name} input`)?.valueAsNumber
-      if (Number.isFinite(typed) && typed !== known) link.set(parameter, typed)
-    }
     if (page.cell && link.get("view") === "rows") link.set("cell", page.cell)
     if (data.step) link.set("step", data.step)
     return new URL(`?${link}`, location.href).href
