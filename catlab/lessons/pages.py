@@ -8,10 +8,11 @@ from catlab.lessons.lesson import Parameters
 from catlab.lessons.run_figures import DecodeFigures, ExploreFigures, RunFigures
 from catlab.lessons.simulate_figures import SimulateFigures
 from catlab.settings import BAD_VALUE, Link, link_keys
-from catlab.simulation.links import LINK_KEYS, from_link
+from catlab.simulation.links import from_link
 from catlab.vae.settings import VAESettings
 from catlab.wording import listing, quote
 from catlab.workspace.examples import Example, default_preset, example_named
+from catlab.workspace.links import LINK_KEYS
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,10 @@ def _bad_settings(parameters: Parameters) -> list[str]:
 
 
 PAGES = {
-    "train": Page(RunFigures, [*link_keys(VAESettings), "colour", "vary"], _bad_settings),
-    "explore": Page(ExploreFigures, ["view", "colour", "row", "from", "tab"]),
-    "decode": Page(DecodeFigures, ["tab", "colour", "row", "from", "to", "along"]),
-    "simulate": Page(
-        SimulateFigures, ["table", *LINK_KEYS], lambda parameters: from_link(parameters)[1]
-    ),
+    "train": Page(RunFigures, LINK_KEYS["train"], _bad_settings),
+    "explore": Page(ExploreFigures, LINK_KEYS["explore"]),
+    "decode": Page(DecodeFigures, LINK_KEYS["decode"]),
+    "simulate": Page(SimulateFigures, LINK_KEYS["simulate"], lambda link: from_link(link)[1]),
 }
 
 

@@ -36,6 +36,7 @@ from catlab.vae.decoding.reconstruction import STEPS, far_row, reconstruction_su
 from catlab.vae.decoding.sampler import ONLY_THE_PRIOR, SampleSettings
 from catlab.vae.settings import VAESettings
 from catlab.workspace.decoding import Decoding
+from catlab.workspace.links import LINK_KEYS
 from catlab.workspace.maps import ready_map
 from catlab.workspace.record import Entry
 from catlab.workspace.runs import Run, choose_colour
@@ -95,7 +96,7 @@ def follow_tab_link(workspace: Workspace) -> None:
 
 def _follow_link(form: Form, run: Run) -> None:
     """As in /decode?from=3&to=Norway&along=25&colour=continent."""
-    link = take_link(["row", "from", "to", "along", "colour"])
+    link = take_link(LINK_KEYS["decode"])
     if (share := link.value("along", Spec("along", int, None, low=0, high=100))) is not None:
         form.set({"share": share})
     if colour := link.value("colour", Spec("colour", str, choices=tuple(run.table().columns))):

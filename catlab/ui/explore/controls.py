@@ -21,6 +21,7 @@ from catlab.ui.terms import explained
 from catlab.ui.text import show_warnings, showing_errors
 from catlab.ui.widgets import bound, number_input, take_link
 from catlab.workspace.exploration import Exploration
+from catlab.workspace.links import LINK_KEYS
 
 MAX_LISTED = 2_000  # of a column's levels; any other can be typed
 EPOCH = date(1970, 1, 1)  # Windows has no timestamps before it, so days are counted from it
@@ -199,7 +200,7 @@ def _levels(
 
 def follow(exploration: Exploration) -> bool:
     """Change the choices as the link says. False if it says nothing."""
-    link, choices = take_link(["view", "by", "colour", "row", "from", "tab"]), exploration.choices
+    link, choices = take_link(LINK_KEYS["explore"]), exploration.choices
     if not link.parameters:
         return False
 

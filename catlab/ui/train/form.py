@@ -12,7 +12,7 @@ import streamlit as st
 from catlab.errors import CatlabError
 from catlab.files import fingerprint
 from catlab.maps.sweeps import VARIATIONS
-from catlab.settings import Spec, link_keys, specs, to_parameters
+from catlab.settings import Spec, specs, to_parameters
 from catlab.table.table import Table
 from catlab.ui.form import Form
 from catlab.ui.terms import meaning
@@ -24,6 +24,7 @@ from catlab.vae.presets import PRESETS
 from catlab.vae.settings import WEIGHT, VAESettings
 from catlab.vae.support import has_tensorflow
 from catlab.workspace.examples import default_preset, example_of
+from catlab.workspace.links import LINK_KEYS
 from catlab.workspace.record import Entry, TableRef
 from catlab.workspace.runs import choose_colour
 from catlab.workspace.sweeps import show_sweep, start_sweep
@@ -126,7 +127,7 @@ def _preset_name(ref: TableRef) -> str:
 
 def follow(workspace: Workspace, ref: TableRef) -> None:
     """A link describes the whole form, so that it gives every visitor the same run."""
-    link = take_link([*link_keys(VAESettings), "colour", "start", "vary"])
+    link = take_link(LINK_KEYS["train"])
     columns = tuple(workspace.table(ref).columns)
     colour = link.value("colour", Spec("Colour", str, choices=columns))
     values, starts = link.values(VAESettings), link.value("start", START)
