@@ -110,11 +110,7 @@ def train(session: Session, seed: int) -> float:
 
 
 def download(session: Session, label: str) -> bytes:
-    """The model is on the Train page, and the embedding one link away from it."""
-    if label == "Model":
-        session.open("train", f"token={session.token}")
-    else:
-        session.open("explore", f"token={session.token}&tab=export")
+    session.open("train", f"token={session.token}")
     return session.download(label)
 
 

@@ -1,6 +1,5 @@
 """The app with one visitor: retraining, large uploads, and the full-size table in a browser."""
 
-import re
 import tempfile
 import time
 from collections.abc import Sequence
@@ -24,7 +23,8 @@ TOUR: list[tuple[str, str, list[str]]] = [  # a page, its link, and the buttons 
     ("", "", []),
     ("data", "table={table}", []),
     ("train", "start=1", []),
-    ("explore", "row=0", []),
+    ("explore", "view=levels", []),
+    ("explore", "view=pca&row=0", []),
     ("explore", "view=tsne&tab=segments", []),
     ("decode", "tab=interpolation", []),
     ("decode", "tab=samples", []),
@@ -82,14 +82,13 @@ def journey(bench: Bench) -> None:
     command = catlab("embed", table, "-o", bench.folder / "by-command.csv").seconds
     with bench.server("journey") as server, chromium() as browser:
         page = browser.new_page()
-        page.goto(f"{server.url}/data")
+        page.goto(server.url)
         wait_until_idle()
         started = time.perf_counter()
-        _upload(page, table, bench.rows)
-        page.get_by_test_id("stTopNavLink").filter(has_text="Train").click()
-        page.get_by_role("button", name=re.compile(r"(^|\s)Train$")).click()
+        page.set_default_timeout(PATIENCE)
+        page.locator("input[type=file]").first.set_input_files(table)
         page.get_by_text("Trained in").wait_for()
-        page.get_by_role("link", name="Export the embedding").click()
+        page.get_by_role("button", name="Download").first.click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Embedding as CSV").click()
         vectors = download.value.path()
@@ -98,7 +97,9 @@ def journey(bench: Bench) -> None:
     if not ids.equals(pd.read_csv(table, usecols=["merchant_id"])["merchant_id"]):
         raise RuntimeError("the download does not have the table's rows")
     detail = f"{seconds:.0f} s against {command:.0f} s"
-    bench.report("upload to download in Chromium, times `embed`", seconds / command, detail)
+    bench.report(
+        "upload to download in Chromium, times `embed`", seconds / command, detail, at_most=1.5
+    )
 
 
 def small_host(bench: Bench) -> None:

@@ -36,8 +36,9 @@ class ColumnSample:
     def best_shown(self, points: FloatArray) -> list[str]:
         """The columns, from the one whose colours would show most on these rows' points.
 
-        Two colours are easier to keep apart than ten, and say less. So how well a column is
-        preserved is multiplied by the entropy of its colours.
+        Two colours are easier to keep apart than ten, and say less. So the score is the entropy
+        of a column's colours, times the square of how well they are preserved: half-mixed colours
+        look like confetti.
         """
         if len(points) <= NEIGHBOURS:
             return list(self.groups)
@@ -46,7 +47,7 @@ class ColumnSample:
         def shown(name: str) -> float:
             codes = self.groups[name]
             kept = np.nan_to_num(level_preservation(codes, queries, near).mean())
-            return float(kept * entropy(np.unique_counts(codes).counts))
+            return float(max(kept, 0) ** 2 * entropy(np.unique_counts(codes).counts))
 
         return sorted(self.groups, key=shown, reverse=True)
 

@@ -29,13 +29,14 @@ def test_a_real_table_is_uploaded_and_its_points_move_as_it_trains(server, visit
     visitor.sees("Merchants schema recognised")
 
     visitor.go("Train")
+    visitor.type("KL weight", "0.11")  # so that no other test has trained this run
     visitor.press("Train")
     visitor.sees("Training: epoch")
     visitor.sees(re.compile(r"PCA of 64 dimensions: \d+%"))
     early = dots(visitor)
     wait_for(lambda: dots(visitor) != early)
     visitor.sees("Trained in")
-    visitor.sees("active dimensions out of 64")
+    visitor.sees("The VAE keeps")
 
     slider = visitor.page.get_by_role("slider", name="Moment of the training")
     slider.press("End")
@@ -118,9 +119,10 @@ def test_users_text_stays_text(server, marked_up, visit):
     assert visitor.sees("30 rows").replace("\u2060", "").startswith("*a* :smile: [b](c).csv")
     expect(visitor.page.locator(".ytick text").filter(has_text="**b**")).to_have_text(COLUMN)
     visitor.go("Explore")
+    visitor.choose("Colour by", COLUMN)
     visitor.sees(f"coloured by {COLUMN}")
     expect(visitor.page.locator(f"{MAP} .legendtext")).to_have_text(
-        [LEVEL, "bee", "cat", "no value"]
+        [f"{LEVEL} (12)", "bee (6)", "cat (6)", "no value (6)"]
     )
     trace = visitor.traces()[1]
     visitor.page.mouse.move(*visitor.pixel_of(trace["x"][0], trace["y"][0]), steps=3)
@@ -138,7 +140,7 @@ def test_the_camera_survives_a_recolouring(server, marked_up, visit):
     visitor.traces()
     centre = visitor.centre_of_map()
     visitor.press("3-D", "radio")
-    visitor.sees("These 3 axes explain")
+    visitor.sees("PCA, coloured by")
     start = wait_for(lambda: visitor.layout("scene?.camera.eye"))
     visitor.settle()  # the first drawing is followed by one at the size that the browser reports
     visitor.drag([centre, centre + 40, centre + 80])

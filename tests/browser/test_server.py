@@ -143,9 +143,11 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
         back.press("Stop")
         back.choose("Run", "Run 1: standard on mine.csv")
         back.sees("Trained in")
+        back.press("Download")
         assert back.download("Model")[1].read() == model
-        back.press("Export the embedding", "link")
         assert len(pd.read_csv(back.download("Embedding as CSV")[1])) == 1_200
+        back.page.keyboard.press("Escape")
+        back.press("See the map")
         back.traces()
         assert addresses_of(server) == {"127.0.0.1"}
 

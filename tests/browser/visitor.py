@@ -114,11 +114,12 @@ class Visitor:
         return file
 
     def traces(self):
-        """The map's traces, as the browser has them."""
+        """The map's traces, as the browser has them, without the legend's counts."""
         expect(self.page.locator(f"{MAP} .legend")).to_be_visible()
         script = """plot => JSON.stringify(plot._fullData
             .filter(t => t.type == "scattergl" && t.visible === true)
-            .map(t => ({name: t.name, x: [...t.x], y: [...t.y], rows: t.customdata ?? null})))"""
+            .map(t => ({name: t.name.replace(/ \\([\\d,]+\\)$/, ""),
+                x: [...t.x], y: [...t.y], rows: t.customdata ?? null})))"""
         return json.loads(self.page.locator(MAP).evaluate(script))  # far quicker than as objects
 
     def marked(self, name):
