@@ -112,11 +112,7 @@ def _by_latent_size(results: list[Result]) -> str:
     )
     verdicts = [
         f"{words} at {listing(sizes)}"
-        for winner, words in [
-            ("vae", "ahead"),
-            ("tie", "tied"),
-            ("pca", "behind"),
-        ]
+        for winner, words in [("vae", "ahead"), ("tie", "tied"), ("pca", "behind")]
         if (sizes := [each.value for each in results if each.scores.winner == winner])
     ]
     return f"{said} Against PCA of the same size, the VAE is {listing(verdicts)}."
@@ -184,7 +180,8 @@ class Variation:
                 "The dashed circle is the prior, and the grey ellipses are rows' posteriors, at 2σ."
             )
         by_tsne = " Beyond two dimensions they are drawn by t-SNE." * (largest.latent_size > 2)
-        return f"The maps are turned to lie alike.{by_tsne} The score is neighbourhood preservation: 0 is chance."
+        score = "The score is neighbourhood preservation: 0 is chance."
+        return f"The maps are turned to lie alike.{by_tsne} {score}"
 
 
 def _plane(given: VAESettings, preset: str = "deep") -> VAESettings:
@@ -254,8 +251,8 @@ def curve(
         CURVE_HEIGHT,
         xaxis=ticks | {"range": [-0.5, len(values) - 0.5], "title": {"text": variation.label}},
         yaxis={"title": {"text": variation.axis}},
-        legend={"orientation": "v", "x": 0.99, "xanchor": "right", "y": 0.02, "yanchor": "bottom"},
-        legend2={"orientation": "h", "y": 1.02, "yanchor": "bottom", "itemclick": False},
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"},
+        legend2={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "itemclick": False},
         meta={"title": f"The effect of the {variation.label.lower()}"},
     )
 
@@ -281,7 +278,7 @@ def sweep_map(variation: Variation, result: Result, colours: Colours) -> Figure:
     (x0, y0), (x1, y1) = (np.array([[-2, -2], [2, 2]]) - low) / size
     prior = {"type": "circle", "x0": x0, "x1": x1, "y0": y0, "y1": y1}
     prior |= {"line": {"color": INK, "width": 1.2, "dash": "dash"}, "opacity": 0.55}
-    reach = 1.05 * max(2.5, np.quantile(abs(result.places), 0.995))
+    reach = 1.05 * max(2.5, float(np.quantile(abs(result.places), 0.995)))
     across, up = ((np.array([[-reach] * 2, [reach] * 2]) - low) / size).T.tolist()
     layout = base["layout"]
     layout["xaxis"] = layout["xaxis"] | {"range": across}

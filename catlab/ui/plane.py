@@ -24,13 +24,13 @@ def send_decoder(decoding: Decoding | None, key: str) -> str | None:
     """
     if decoding is None:
         return None
-    name = f"{decoding.job}/{decoding.file}"
+    name = decoding.run.job
     data = {"name": name, "steps": decoding.steps()}
     plot.mount("ui/decoder_weights.js", data, f"{key}.weights", ("ui/plane.js",), height=1)
     return name
 
 
-def show(figure: Figure, decoding: Decoding, key: str, has_readout: bool = True) -> None:
+def show(figure: Figure, decoding: Decoding, key: str) -> None:
     """As `plot.show`, for a figure of `on_plane`."""
-    data = {"figure": to_json(figure), "readout": has_readout}
-    plot.mount("ui/plane_figure.js", data | {"decoder": send_decoder(decoding, key)}, key, NEEDS)
+    data = {"figure": to_json(figure), "decoder": send_decoder(decoding, key)}
+    plot.mount("ui/plane_figure.js", data, key, NEEDS)

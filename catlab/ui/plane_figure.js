@@ -3,7 +3,7 @@
 export default function ({ data, parentElement }) {
   const plot = plotIn(parentElement)
   loadPlotly().then(async () => {
-    const plane = await planeIn(plot, data.decoder, data.readout)
+    const plane = await planeIn(plot, data.decoder)
     if (plot.released) return
     const theme = themeOf(plot)
     const wanted = JSON.stringify([theme, data.decoder]) + data.figure

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -102,8 +103,8 @@ def _bars(values: pd.Series) -> None:
     _table(values.reset_index(), {str(values.name): bar})
 
 
-def _table(frame: pd.DataFrame, columns: dict[str, object] | None = None) -> None:
+def _table(frame: pd.DataFrame, columns: dict[str, Any] | None = None) -> None:
     height = ROW_HEIGHT * min(len(frame), SHOWN_LINES) + 38
     st.dataframe(
         frame, hide_index=True, height=height, row_height=ROW_HEIGHT, column_config=columns
-    )  # type: ignore[arg-type]
+    )
