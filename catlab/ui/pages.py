@@ -15,7 +15,7 @@ PAGES = {
     "data": Page(":material/table:", "What is in my table?"),
     "train": Page(":material/model_training:", "Is the VAE learning?"),
     "explore": Page(":material/scatter_plot:", "Who is near whom?"),
-    "simulate": Page(":material/tune:", "What do unseen categories do?"),
+    "simulate": Page(":material/tune:", "What do unseen categories and smoothing do?"),
     "compare": Page(":material/leaderboard:", "Which encoding wins on my data?"),
     "lessons": Page(":material/school:", "Which lesson shall I take?", menu="More"),
     "decode": Page(":material/sync_alt:", "What has the VAE understood?", menu="More"),
