@@ -105,6 +105,10 @@ def job(saved: Saved, jobs: Path) -> Saved:
     if known_format(saved, "run") <= 3 and saved["kind"] == "share":
         _number_segment_names(saved["spec"], jobs)
         _make_runs_of_kl_weights(saved["spec"], jobs)
+    if saved["format"] <= 3 and saved["kind"] == "compare":
+        question = saved["spec"]["question"]  # in which 10 stood for an M that was not given
+        if question.get("smoothing", 10) == 10 and not question.get("chose_smoothing"):
+            question["smoothing"] = None
     return saved
 
 
