@@ -6,7 +6,7 @@ from catlab.ui.simulate import controls, own_column, results, saving
 workspace = open_page(__file__)
 screen, stops = controls.follow_link()
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     if not (table := own_column.choose(workspace, screen)):
         controls.menus(screen)
         saving.menu()

@@ -62,7 +62,7 @@ def test_a_runs_folder_opens_whole(tmp_path):
     assert guesses["row"].tolist() == np.flatnonzero(SHOPS["staff"].isna()).tolist()
 
     results = unpack(Results, workspace.progress(entries["compare"])["results"])
-    assert "On all test rows" in verdict(results)[0]
+    assert "On all test rows" in verdict(results)[1]
     new_rows = workspace.table(workspace.table_ref(f"new_rows.{entries['compare'].job}"))
     encoded = fitted_encoder(store, entries["fit"].job).apply(new_rows).frame
     applied = pd.read_parquet(store.job_folder(entries["apply"].job) / ENCODED)

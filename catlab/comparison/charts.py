@@ -18,6 +18,7 @@ from catlab.wording import count, quote
 
 SHOWN = 12  # levels
 
+TALLEST = 290  # pixels, so that the chart is whole on a projector's first screen
 NEAR_GUESSING = 0.1
 
 
@@ -54,6 +55,7 @@ def comparison_scores(results: Results, subsets: Sequence[str]) -> Figure:
     spreads = frame[f"{subsets[0]}_sd"].tolist()
     chart = dots_by_encoding(list(frame.index), values, f"{metric.name}: {metric.scale}", spreads)
     chart["layout"]["meta"] = {"title": f"{metric.name} by encoding"}
+    chart["layout"]["height"] = min(chart["layout"]["height"], TALLEST)
     # Far from the scores, the line would squeeze them together.
     if frame[list(subsets)].min(axis=None) < metric.guessing + NEAR_GUESSING:
         chart["layout"]["shapes"] = [guide("", x=metric.guessing)]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from types import EllipsisType
 from typing import Any
 
 import pandas as pd
@@ -19,25 +18,41 @@ from catlab.comparison.verdict import remarks, verdict
 from catlab.encoders.arguments import read_attributes, read_embedding_argument, type_of
 from catlab.encoders.category_encoder import CategoryEncoder
 from catlab.encoders.sentence_model import model_name
+from catlab.encoders.settings import smoothing_settings
+from catlab.errors import CatlabError
 from catlab.table.formats.frames import as_frame
 from catlab.table.reading import TableLike, load_table
 from catlab.table.review import reviewed
 from catlab.vae.embedder import VAEEmbedder
+from catlab.wording import listing, quote
 
 
 class Comparison:
     """What `compare` found.
 
     `scores` has a row per encoding: score, sd, seen, unseen, train, seen_sd, unseen_sd and seconds.
-    `verdict` says who won, and `notes` lists warnings, rows left out and the share matched.
+    `fold_scores` has each encoding's score on each fold, which `difference` compares.
+    `verdict` says which to use, and `notes` lists warnings, rows left out and the share matched.
     In a notebook it shows its verdict and a chart.
     """
 
     def __init__(self, problem: Problem, results: Results, given: pd.DataFrame | None) -> None:
         self._problem, self._results, self._given = problem, results, given
         self.scores = results.to_frame()
+        self.fold_scores = results.fold_frame()
         self.verdict = " ".join(verdict(results))
         self.notes = results.warnings + remarks(results)
+
+    def difference(self, arm: str, other: str) -> pd.DataFrame:
+        """By how much `arm` leads `other` on all, seen and unseen test rows.
+
+        The columns are difference, the low and high ends of its 95% interval, and is_clear.
+        """
+        for each in (arm, other):
+            if not self._results.was_run(each):
+                scored = listing(self._results.encodings, 20)
+                raise CatlabError(f"{quote(each)} is not among the encodings scored: {scored}.")
+        return self._results.differences(arm, other)
 
     def encode(self, arm: str, as_text: bool = True) -> pd.DataFrame:
         """The table with the encoding's columns added, cross-fitted where it is. The index is kept.
@@ -94,7 +109,7 @@ def compare(
     attributes: TableLike | None = None,
     on: str | None = None,
     arms: Sequence[str] | None = None,
-    smoothing: float | EllipsisType | None = ...,
+    smoothing: float | Mapping[str, float] | None = None,
     folds: int = 5,
     seed: int = 0,
     learner: str = "trees",
@@ -105,8 +120,8 @@ def compare(
 ) -> Comparison:
     """Cross-validate encodings of `columns` on a DataFrame or file, as `catlab compare` does.
 
-    `smoothing=None` estimates M from the data. Left out, it is 10, and the informed encoding
-    estimates its own. With `meaning`, that encoding also has a pretrained model read the names.
+    `smoothing` is one M, or a dict with an M for each column. Any that is not given is chosen by
+    cross-validation. With `meaning`, the informed encoding has a pretrained model read the names.
     `embedding` may be a fitted `VAEEmbedder`, which then embeds the `attributes`.
     See docs/compare.md for the rest.
     """
@@ -115,9 +130,8 @@ def compare(
         **{"columns": columns, "features": features, "on": on, "encodings": arms},
         **{"group": group, "time": time, "hold_out": hold_out},
         **{"folds": folds, "seed": seed, "learner": learner, "meaning": model_name(meaning)},
+        **smoothing_settings(smoothing),
     }
-    if smoothing is not ...:
-        asked |= {"smoothing": smoothing, "chose_smoothing": True}
     given = None if isinstance(table, str | PathLike) else as_frame(table)
     own = reviewed(load_table(table if given is None else given, roles=roles))
     question = Question(**asked)

@@ -122,8 +122,6 @@ def python_snippet(question: Question, table: str, encoding: str, **sources: Any
     """`sources` are further arguments of `catlab.compare`; those that are empty are left out."""
     defaults = pack(Question())
     arguments = {name: value for name, value in pack(question).items() if value != defaults[name]}
-    if arguments.pop("chose_smoothing", False):
-        arguments["smoothing"] = question.smoothing
     if question.meaning == DEFAULT_MODEL:
         arguments["meaning"] = True
     arguments |= {name: value for name, value in sources.items() if value}

@@ -132,7 +132,7 @@ class CompareJob(TableSpec, Job):
         embedding, attributes = self.run or self.embedding, self.attributes
         return choices | {
             "encodings": [encoding_name(encoding) for encoding in question.encodings or ()],
-            "smoothing M": [smoothing if question.smoothing_is_given else "the usual"],
+            "smoothing M": [smoothing],
             "meaning of names": ["read" if question.meaning else "not read"],
             "table": [_version(self.table)],
             "roles": _roles(self),

@@ -117,7 +117,8 @@ class Problem:
         return EncoderSettings(
             method=encoding,
             columns=self.data.names,
-            smoothing=question.smoothing_for(encoding),
+            smoothing=question.smoothing,
+            column_smoothing=question.column_smoothing,
             seed=question.seed,
             target_type=self.target.target_type,
             positive=question.positive,

@@ -14,7 +14,6 @@ from catlab.wording import listing, quote
 COMPARE_ENCODINGS = tuple(name for name, encoding in ENCODINGS.items() if encoding.compared)
 OFF_BY_DEFAULT = [name for name in COMPARE_ENCODINGS if not ENCODINGS[name].default]
 LEARNERS = {"trees": "gradient-boosted trees", "linear": "a linear model"}
-USUAL_M = 10.0
 
 
 @stored(encodings="arms")
@@ -58,11 +57,12 @@ class Question(Settings):
         help=f"By default, all that apply except {listing(OFF_BY_DEFAULT)}.",
     )
     smoothing: float | None = setting(
-        USUAL_M,
+        None,
         "Smoothing M",
+        float,
         low=0,
         automatic=True,
-        help="M, or auto to estimate it. The informed encoding estimates it unless this is given.",
+        help="M. By default, or with auto, each column's is chosen by cross-validation.",
     )
     folds: int = setting(5, "Folds", low=2, high=20)
     seed: int = seed_setting()
@@ -73,7 +73,7 @@ class Question(Settings):
         help="The model that every encoding feeds. The best encoding depends on it.",
     )
     target_type: str = target_type_setting()
-    chose_smoothing: bool = False  # tells an M of 10 that was given from the default
+    column_smoothing: dict[str, float] | None = None  # in place of `smoothing`, for these columns
     meaning: str | None = None  # the sentence model that reads the names
 
     def __post_init__(self) -> None:
@@ -95,15 +95,6 @@ class Question(Settings):
         for encoding in self.encodings or ():
             if ENCODINGS[encoding].trees_only and self.learner != "trees":
                 raise CatlabError(f"The encoding {quote(encoding)} needs trees as the learner.")
-
-    @property
-    def smoothing_is_given(self) -> bool:
-        return self.chose_smoothing or self.smoothing != USUAL_M
-
-    def smoothing_for(self, encoding: str) -> float | None:
-        """The encoding's M; None if it is to be estimated."""
-        left_to_it = ENCODINGS[encoding].estimates_smoothing and not self.smoothing_is_given
-        return None if left_to_it else self.smoothing
 
     @property
     def aim(self) -> str:
@@ -130,10 +121,8 @@ class Question(Settings):
         if self.features:
             inputs += f", beside {listing(map(quote, self.features), at_most=3)}"
         model = LEARNERS[self.learner]
-        if self.smoothing_is_given:
-            model += " and M " + (
-                "estimated" if self.smoothing is None else f"= {self.smoothing:g}"
-            )
+        if self.smoothing is not None:
+            model += f" and M = {self.smoothing:g}"
         seed = f" (seed {self.seed})" if self.seed else ""
         return (
             f"Predicting {self.aim} in {table_name} from {inputs}, with {model}, "

@@ -24,6 +24,7 @@ class Metric(NamedTuple):
 
 
 METRICS = {"auc": Metric("AUC", 0.5), "r2": Metric("R²", 0.0)}
+SUBSETS = {"score": "test rows", "seen": "seen test rows", "unseen": "unseen test rows"}
 FEWEST_ROWS = 20  # for a score on the seen or the unseen rows
 LEAST_GAP = 0.001  # scores are shown to three places, so any less is a tie
 
@@ -39,6 +40,14 @@ class Gap:
     margin: float
 
     @property
+    def low(self) -> float:
+        return self.mean - self.margin
+
+    @property
+    def high(self) -> float:
+        return self.mean + self.margin
+
+    @property
     def is_tie(self) -> bool:
         return abs(self.mean) < LEAST_GAP
 
@@ -48,8 +57,7 @@ class Gap:
 
     def __str__(self) -> str:
         """Without "±", which stands for a standard deviation wherever catlab writes it."""
-        low, high = self.mean - self.margin, self.mean + self.margin
-        return f"{self.mean:z.3f} (95% interval {low:z.3f} to {high:z.3f})"
+        return f"{self.mean:z.3f} (95% interval {self.low:z.3f} to {self.high:z.3f})"
 
 
 def corrected_gap(differences: FloatArray, test_to_train: float) -> Gap:
@@ -84,6 +92,7 @@ class Results:
     joined_by_row: bool = False  # each row has an entity to itself
     unsavable: dict[str, str] = field(default_factory=dict)  # encoding -> why it cannot be saved
     smoothing: dict[str, float] = field(default_factory=dict)  # column -> M, where it is estimated
+    smoothing_of: str = ""  # the encoding that uses those Ms when it is fitted on all rows
     rows: dict[str, int] = field(default_factory=dict)  # behind "score", "seen" and "unseen"
     pooled: list[str] = field(default_factory=list)  # those of the three whose folds are pooled
 
@@ -113,6 +122,23 @@ class Results:
     def gap(self, encoding: str, rival: str, figure: str = "score") -> Gap:
         differences = self.per_fold(encoding, figure) - self.per_fold(rival, figure)
         return corrected_gap(differences, self.test_to_train)
+
+    def differences(self, encoding: str, rival: str) -> pd.DataFrame:
+        """A row for each kind of test rows that has a score."""
+        gaps = {each: self.gap(encoding, rival, each) for each in SUBSETS if self.has(each)}
+        records = [(gap.mean, gap.low, gap.high, gap.is_clear) for gap in gaps.values()]
+        return pd.DataFrame(records, list(gaps), ["difference", "low", "high", "is_clear"])
+
+    def fold_frame(self) -> pd.DataFrame:
+        """A row for each encoding and fold."""
+        records = [
+            (encoding, fold, *scores)
+            for encoding in self.encodings
+            for fold, scores in enumerate(
+                zip(*(self.per_fold(encoding, each) for each in SUBSETS), strict=True)
+            )
+        ]
+        return pd.DataFrame(records, columns=["arm", "fold", *SUBSETS]).set_index(["arm", "fold"])
 
     def to_frame(self) -> pd.DataFrame:
         records = {

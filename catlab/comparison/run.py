@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from catlab.comparison.results import FEWEST_ROWS, Results
 from catlab.comparison.verdict import missing_baselines
 from catlab.encoders.encodings import ENCODINGS, TooWide, encoding_name
 from catlab.encoders.meaning import are_codes
-from catlab.encoders.means import cross_fitted_means, estimate_smoothing
+from catlab.encoders.means import cross_fit
 from catlab.encoders.parts import Matrix, beside
 from catlab.encoders.scoring import json_number, one_thread
 from catlab.encoders.sentence_model import fetch
@@ -107,7 +108,7 @@ def giveaways(problem: Problem) -> list[str]:
     rows, training = problem.rows, problem.training(problem.rows)
     warnings = []
     for name, codes in _inputs_as_codes(problem):
-        means = cross_fitted_means(codes, training.y, training.folds, 1.0)
+        means = cross_fit(codes, replace(training, smoothing=1.0))
         reached = ~np.isnan(means[:, 0])
         if (alone := score(problem.target, rows[reached], means[reached])) >= GIVEAWAY:
             warnings.append(
@@ -167,7 +168,6 @@ class Scored(NamedTuple):
     predictions: Predictions  # for all its test rows
     train: float  # the score on its training rows
     seconds: float
-    smoothing: dict[str, float]  # the M that it used for each column
 
 
 def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None) -> Results:
@@ -193,6 +193,7 @@ def run_comparison(problem: Problem, watch: Watcher = lambda done, results: None
             continue
         _record(results, problem, encoding, scored, subsets)
         watch((encodings_done + 1) / len(encodings), results)
+    _record_smoothing(results, problem)
     watch(1.0, results)
     return results
 
@@ -231,12 +232,6 @@ def _before_any_encoding(problem: Problem, subsets: Subsets) -> Results:
             f"earliest have none: {count(earliest, 'row')} ({earliest / len(problem.table):.0%}) "
             "in the encoded table. Every training score leaves out the earliest rows of its fold."
         )
-    if problem.question.smoothing is None:
-        training = problem.training(problem.rows)
-        results.smoothing = {
-            name: estimate_smoothing(column.codes, training.y)
-            for name, column in training.columns.items()
-        }
     return results
 
 
@@ -270,12 +265,14 @@ def _record(
     figures["seconds"] = [fold.seconds for fold in scored]
     kept = results.encodings if encoding in problem.encodings else results.baselines
     kept[encoding] = {name: list(map(json_number, each)) for name, each in figures.items()}
-    if ENCODINGS[encoding].estimates_smoothing and problem.question.smoothing_for(encoding) is None:
-        medians = pd.DataFrame(fold.smoothing for fold in scored).median()
-        each = listing(f"{m:g} for {quote(name)}" for name, m in medians.items())
-        results.notes.append(
-            f"“{encoding_name(encoding)}” chose its own M. The median over folds is {each}."
-        )
+
+
+def _record_smoothing(results: Results, problem: Problem) -> None:
+    """The Ms of the best encoding that has any, as the encoder that is taken away will use them."""
+    smoothed = [each for each in results.ranked if ENCODINGS[each].smoothed]
+    if smoothed and problem.question.smoothing is None:
+        results.smoothing_of = smoothed[0]
+        results.smoothing = problem.data.encode(problem.settings(smoothed[0])).encoder.smoothing
 
 
 def _score_fold(problem: Problem, encoding: str, fold: Fold) -> Scored:
@@ -294,7 +291,6 @@ def _score_fold(problem: Problem, encoding: str, fold: Fold) -> Scored:
         Predictions(test, predicted, usual=fitted.mean(axis=0)),
         train=score(target, train[reached], fitted[reached]),
         seconds=time.perf_counter() - started,
-        smoothing=own.encoder.smoothing if own.encoder else {},
     )
 
 

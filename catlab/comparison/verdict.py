@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from catlab.comparison.results import FEWEST_ROWS, LEAST_GAP, METRICS, Gap, Results
+from catlab.comparison.results import FEWEST_ROWS, LEAST_GAP, METRICS, SUBSETS, Gap, Results
 from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.encoders.scoring import json_number
 from catlab.wording import count, listing, quote
@@ -16,19 +16,27 @@ from catlab.wording import count, listing, quote
 LEAK = 0.02
 WIDE_GAP = 0.1  # two scores this far apart are not "close", however unsure the difference is
 UNEVEN = "the folds disagree too much to be sure"
-ROWS = {"score": "test rows", "seen": "seen test rows", "unseen": "unseen test rows"}
 
 
 def verdict(results: Results) -> list[str]:
+    return [*answer(results), *details(results)]
+
+
+def answer(results: Results) -> list[str]:
+    """Which encoding to use, by how much it leads, and how it does on unseen categories."""
     if not results.encodings:
         return ["No encoding was scored."]
     if not results.ranked:
         return ["No score is defined: no fold has test rows with differing targets."]
+    return [_advice(results), _on_the_winner(results), _on_unseen_rows(results)]
+
+
+def details(results: Results) -> list[str]:
+    if not results.ranked:
+        return []
     return [
-        _on_the_winner(results),
-        *_on_guessing(results),
         *_on_what_it_was_given(results),
-        *_on_unseen_rows(results),
+        *_on_claims(results),
         *_on_rivals(results),
         *_on_leakage(results),
     ]
@@ -67,6 +75,20 @@ def missing_baselines(encodings: list[str]) -> list[str]:
     return [name for kind, name in first_of_kind.items() if kind and kind not in present]
 
 
+def _advice(results: Results) -> str:
+    best, metric = results.ranked[0], METRICS[results.metric]
+    if ENCODINGS[best].leaks:
+        return f"Do not use {_name(best)}, which leaks: compare it with another encoding."
+    if results.mean(best) <= metric.guessing:
+        guessing = f"{metric.name} {metric.guessing:g}"
+        return f"Use none of these: the best is no better than guessing, which scores {guessing}."
+    if best == "none":
+        return "Leave these categories out: no encoding of them helps."
+    if results.was_run("none") and not results.gap(best, "none").is_clear:
+        return f"Use {_name(best)}, or leave these categories out: they do not clearly help."
+    return f"Use {_name(best)}."
+
+
 def _on_the_winner(results: Results) -> str:
     best, metric = results.ranked[0], METRICS[results.metric]
     start = f"On all test rows, {_name(best)}"
@@ -77,22 +99,13 @@ def _on_the_winner(results: Results) -> str:
     gaps = {_name(encoding): results.gap(best, encoding) for encoding in others}
     if tied := [name for name, gap in gaps.items() if gap.is_tie]:
         return f"{start} ties with {listing(tied, at_most=3)} at {score}."
-    unclear = {name: abs(gap.mean) < WIDE_GAP for name, gap in gaps.items() if not gap.is_clear}
-    if close := [name for name, is_close in unclear.items() if is_close]:
-        return (
-            f"{start} leads with {score}, but it is too close to call against {listing(close, 3)}."
-        )
-    if unclear:
-        return f"{start} leads with {score}, but against {listing(unclear, 3)} {UNEVEN}."
     second, gap = next(iter(gaps.items()))
-    return f"{start} wins with {score}, ahead of {second} by {gap}."
-
-
-def _on_guessing(results: Results) -> list[str]:
-    metric = METRICS[results.metric]
-    if results.mean(results.ranked[0]) > metric.guessing:
-        return []
-    return [f"That is no better than guessing, which scores {metric.name} {metric.guessing:g}."]
+    if not (unclear := [name for name in gaps if not gaps[name].is_clear]):
+        return f"{start} wins with {score}, ahead of {second} by {gap}, which is more than noise."
+    rivals = "" if unclear == [second] else f"against {listing(unclear, 3)} "
+    doubt = "it is too close to call" if abs(gaps[unclear[0]].mean) < WIDE_GAP else UNEVEN
+    lead = f"{start} leads with {score}, ahead of {second} by {gap.mean:.3f}"
+    return f"{lead}, but that may be noise: {rivals}{doubt}."
 
 
 def _on_what_it_was_given(results: Results) -> list[str]:
@@ -116,20 +129,34 @@ def _on_what_it_was_given(results: Results) -> list[str]:
     return [sentence]
 
 
-def _on_unseen_rows(results: Results) -> list[str]:
-    """The best score there, and whether each encoding that claims to know such rows does."""
-    ranked = results.ranking([*results.encodings, *results.baselines], "unseen")
-    if not ranked or ENCODINGS[best := ranked[0]].leaks:
-        return []
-    honest = [encoding for encoding in ranked if not ENCODINGS[encoding].leaks]
-    tied = [each for each in honest[1:] if results.gap(best, each, "unseen").is_tie]
+def _on_unseen_rows(results: Results) -> str:
+    """The winner's score there, beside the best of the others."""
+    best, ranked = results.ranked[0], _ranked_on_unseen_rows(results)
+    if not results.has("unseen") or np.isnan(results.mean(best, "unseen")):
+        few = "Too few test rows have" if results.unseen_share else "No test row has"
+        return f"{few} an unseen category: to test on those, hold some categories out."
     score = f"{METRICS[results.metric].name} {results.mean(best, 'unseen'):z.3f}"
-    holders = listing(map(_name, [best, *tied]), at_most=3)
-    sentences = [f"On categories never seen, the best score is {score}, by {holders}."]
-    if rivals := [encoding for encoding in honest if ENCODINGS[encoding].baseline]:
-        claims = (encoding for encoding in honest if ENCODINGS[encoding].predicts_unseen)
-        sentences += [_on_the_claim(results, encoding, rivals) for encoding in claims]
-    return [" ".join(sentences)]
+    start = f"On categories never seen ({results.unseen_share:.1%} of test rows), it scores {score}"
+    if not (others := [each for each in ranked if each != best]):
+        return f"{start}."
+    gap = results.gap(best, others[0], "unseen")
+    standing = "clearly ahead of" if gap.mean > 0 else "clearly behind"
+    if not gap.is_clear:
+        standing = "within noise of"
+    return f"{start}, {standing} {_name(others[0])} at {results.mean(others[0], 'unseen'):z.3f}."
+
+
+def _ranked_on_unseen_rows(results: Results) -> list[str]:
+    ranked = results.ranking([*results.encodings, *results.baselines], "unseen")
+    return [encoding for encoding in ranked if not ENCODINGS[encoding].leaks]
+
+
+def _on_claims(results: Results) -> Iterator[str]:
+    """Whether each encoding that claims to know something of unseen categories does."""
+    ranked = _ranked_on_unseen_rows(results)
+    if rivals := [encoding for encoding in ranked if ENCODINGS[encoding].baseline]:
+        for encoding in (each for each in ranked if ENCODINGS[each].predicts_unseen):
+            yield f"On categories never seen, {_on_the_claim(results, encoding, rivals)}"
 
 
 def _on_the_claim(results: Results, encoding: str, rivals: list[str]) -> str:
@@ -210,10 +237,9 @@ def _higher_than_the_rest(results: Results, encoding: str) -> str:
 def _on_smoothing(results: Results) -> list[str]:
     if not results.smoothing:
         return []
-    each = (f"{m:.3g} for {quote(name)}" for name, m in results.smoothing.items())
-    return [
-        f"M is estimated from each fold's training rows. On all rows it is {listing(each, 10)}."
-    ]
+    each = listing((f"{m:.4g} for {quote(name)}" for name, m in results.smoothing.items()), 10)
+    used = f"{_name(results.smoothing_of)} uses" if results.smoothing_of else "it is"
+    return [f"M is estimated from each fold's training rows. On all rows {used} {each}."]
 
 
 def _on_small_folds(results: Results) -> Iterator[str]:
@@ -222,7 +248,7 @@ def _on_small_folds(results: Results) -> Iterator[str]:
         return
     encoding = next(iter(results.encodings))
     shares = {"score": 1, "seen": 1 - results.unseen_share, "unseen": results.unseen_share}
-    for figure, rows in ROWS.items():
+    for figure, rows in SUBSETS.items():
         undefined, found = np.isnan(results.per_fold(encoding, figure)), results.rows.get(figure)
         cause = f"the {rows} are too few, or all have the same target"
         if shares[figure] == 0:

@@ -40,7 +40,7 @@ from catlab.encoders.entities import Entities, no_id
 from catlab.encoders.explanation import Explanation, explain
 from catlab.encoders.fitted import EncodedRows, FittedEncoder, dump_encoder, load_encoder
 from catlab.encoders.sentence_model import DEFAULT_MODEL, model_name
-from catlab.encoders.settings import EncoderSettings
+from catlab.encoders.settings import EncoderSettings, smoothing_settings
 from catlab.encoders.targets import Target
 from catlab.errors import CatlabError
 from catlab.files import write_bytes
@@ -61,7 +61,8 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     `method` names one of the encodings. The default shrinks each category's mean of the target
     toward a prior learnt from its name, or from the `attributes` or `embedding` joined `on` a
     column. `embedding` may be a fitted `VAEEmbedder`, which then embeds the `attributes`.
-    `smoothing` (M) and `ridge` are estimated unless given. See docs/encoder.md.
+    `smoothing` (M) and `ridge` are estimated unless given. `smoothing` may also be a dict with an
+    M for each column. See docs/encoder.md.
 
     `target_type` is "continuous", "binary" or "multiclass". With "auto", the target's name and
     values decide, much as for a column's role. Of two numbers the greater is the positive class,
@@ -86,7 +87,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         attributes: TableLike | Entities | None = None,
         embedding: TableLike | VAEEmbedder | Embedding | None = None,
         on: str | int | None = None,
-        smoothing: float | None = None,
+        smoothing: float | Mapping[str, float] | None = None,
         seed: int = 0,
         *,
         ridge: float | None = None,
@@ -210,7 +211,9 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
     def of(cls, fitted: FittedEncoder) -> Self:
         """Wrap an encoder that is already fitted, with the parameters that would fit it again."""
         entities, settings = fitted.encoder.entities, fitted.settings
-        encoder = cls(**asdict(settings or _evident_settings(fitted)))
+        parameters = asdict(settings or _evident_settings(fitted))
+        parameters["smoothing"] = parameters.pop("column_smoothing") or parameters["smoothing"]
+        encoder = cls(**parameters)
         encoder.columns = list(encoder.columns or ())
         encoder.meaning = encoder.meaning == DEFAULT_MODEL or encoder.meaning or False
         encoder.on = entities.key if entities.sides else None
@@ -276,7 +279,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         return EncoderSettings(
             method=self.method,
             columns=tuple(columns),
-            smoothing=self.smoothing,
+            **smoothing_settings(self.smoothing),
             ridge=self.ridge,
             seed=self.seed,
             target_type=self.target_type,

@@ -55,6 +55,6 @@ def dots_by_encoding(
         90 + 30 * len(encodings),
         xaxis={"title": {"text": metric}},
         yaxis=name_axis([encoding_name(encoding) for encoding in encodings]),
-        showlegend=True,
+        showlegend=len(values) > 1,
         dragmode=False,
     )

@@ -155,12 +155,18 @@ class Dataset:
         return np.delete(self.rows, cross_fitted_rows(self.split.inner(self.rows)))
 
     def training(self, rows: IntArray, settings: EncoderSettings) -> TrainingData:
+        for name in (settings.column_smoothing or {}).keys() - self.inputs.keys():
+            raise CatlabError(
+                f"smoothing has an M for {quote(name)}, which is not encoded. "
+                f"The columns are {listing(map(quote, self.inputs), 10)}."
+            )
         return TrainingData(
             {name: column.take(rows) for name, column in self.columns.items()},
             self.target.outputs(rows),
             self.split.inner(rows),
             self.split.turns(rows),
             smoothing=settings.smoothing,
+            column_smoothing=settings.column_smoothing,
             numeric=not self.target.classes,
             entities=self.joined.entities if self.joined else None,
             keys=self.joined.keys.take(rows) if self.joined else None,

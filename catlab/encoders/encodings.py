@@ -55,7 +55,6 @@ class Encoding:
     supervised: bool = False  # learns from the target
     replaces_key: bool = False  # only; the other columns are encoded as by "target"
     smoothed: bool = False  # depends on M
-    estimates_smoothing: bool = False  # is meant to find its own M, unless the user gives one
     deployable: bool = True  # is worth saving, to apply to other rows for any model
     trees_only: bool = False
     needs_tensorflow: bool = False
@@ -88,7 +87,8 @@ class Encoding:
 
 def each_column(fit: Callable[[str, Categories, TrainingData], FittedPart]) -> Fit:
     return lambda training: (
-        fit(name, column.present(), training) for name, column in training.columns.items()
+        fit(name, column.present(), training.for_column(name))
+        for name, column in training.columns.items()
     )
 
 
@@ -258,7 +258,6 @@ ENCODINGS = {
         "#C03FC0",
         informed,
         uses=("attributes", "embedding"),
-        estimates_smoothing=True,
         explains=True,
         reads_meaning=True,
         predicts_unseen=True,

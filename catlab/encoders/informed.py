@@ -67,7 +67,7 @@ def informed(training: TrainingData) -> Iterator[FittedPart]:
     model = fetch(training.meaning) if training.meaning else None
     means = {}
     for name, column in columns.items():
-        part, train = _fit_column(name, column, training, model)
+        part, train = _fit_column(name, column, training.for_column(name), model)
         means[name] = train[:, : training.y.shape[1]]
         yield FittedPart(part, train)
     yield from pair_means(columns, means, training)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.encoders.entities import Entities
-from catlab.encoders.means import cross_fit, target_means
+from catlab.encoders.means import cross_fit, smoothing_of, target_means
 from catlab.encoders.outliers import working_unit
 from catlab.encoders.parts import FittedPart, Part, numbered
 from catlab.encoders.training import Categories, Columns, TrainingData
@@ -60,7 +60,7 @@ def pair_means(
             other_labels=columns[other].labels,
             combinations=met,
             values=target_means(
-                codes, len(met) + 1, training.y, training.smoothing, training.weights
+                codes, len(met) + 1, training.y, smoothing_of(codes, training), training.weights
             ),
         )
         yield FittedPart(part, train)

@@ -1,10 +1,12 @@
 """All that decides what an encoder learns from given rows. It is saved with the encoder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from catlab.errors import CatlabError
-from catlab.settings import Settings, seed_setting, setting
+from catlab.settings import Settings, Spec, seed_setting, setting
+from catlab.wording import quote
 
 TARGET_TYPES = ("auto", "continuous", "binary", "multiclass")
 
@@ -28,6 +30,18 @@ def check_target_settings(target_type: str, positive: str | None, above: float |
         )
 
 
+def smoothing_settings(smoothing: float | Mapping[str, float] | None) -> dict[str, Any]:
+    """The argument `smoothing`, which is one M or an M for each column, as two settings."""
+    if not isinstance(smoothing, Mapping):
+        return {"smoothing": smoothing}
+    by_column = {
+        str(name): Spec(f"Smoothing M of {quote(name)}", float, low=0).check(each)
+        for name, each in smoothing.items()
+        if each is not None
+    }
+    return {"column_smoothing": by_column or None}
+
+
 @dataclass(frozen=True)
 class EncoderSettings(Settings):
     """The fields are the arguments of `CategoryEncoder`, apart from what is joined."""
@@ -43,6 +57,7 @@ class EncoderSettings(Settings):
     all_levels: bool = False  # one-hot has a column for every level, not only for the commonest
     attribute_roles: dict[str, str] | None = None
     meaning: str | None = None  # the sentence model that reads names: on the hub, or a folder
+    column_smoothing: dict[str, float] | None = None  # `smoothing`, if it was given by column
 
     def __post_init__(self) -> None:
         super().__post_init__()

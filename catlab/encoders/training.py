@@ -4,7 +4,7 @@ A column arrives as integer codes and their labels, with missing as a level like
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -73,6 +73,11 @@ class TrainingData:
     sparse: bool = False  # whether the model takes a sparse matrix, however wide
     meaning: str | None = None  # the name of the sentence model that reads names, if any does
     weights: FloatArray | None = None  # how many rows each row counts as; None is 1 for all
+    column_smoothing: Mapping[str, float] | None = None  # in place of `smoothing`, for these
+
+    def for_column(self, name: str) -> "TrainingData":
+        """With this column's own M, if it has one."""
+        return replace(self, smoothing=(self.column_smoothing or {}).get(name, self.smoothing))
 
     @cached_property
     def unit(self) -> float:

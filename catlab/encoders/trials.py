@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from catlab.arrays import FloatArray
-from catlab.encoders.means import shrunk_means
+from catlab.encoders.means import SMOOTHINGS, least_error, shrunk_means, squared_errors
 from catlab.encoders.priors import PriorData, Tally
 
-SMOOTHINGS = np.array([0.5, 1, 2, 3, 5, 10, 20, 50, 100, 300, 1_000])
 RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1_000.0)
 USUAL_RIDGE, NO_FEATURES = 10.0, np.inf
 CONVINCING = 3.0  # standard errors by which a gain must exceed 0
@@ -57,11 +56,8 @@ class Trials:
                 at = self.ridges.index(USUAL_RIDGE)  # the rows cannot tell
             elif evidence <= (CONVINCING if self.easy_to_memorise else 0):
                 at = self.ridges.index(NO_FEATURES)
-        errors = known[:, at]
-        smoothing = (
-            self.smoothings[errors.argmin()] if np.ptp(errors) else self.data.usual_smoothing
-        )
-        return Choice(float(smoothing), self.ridges[at], evidence)
+        smoothing = least_error(known[:, at], self.smoothings, self.data.usual_smoothing)
+        return Choice(smoothing, self.ridges[at], evidence)
 
     def _rows_alike(self) -> float:
         """How many other rows share the average row's encoding because their category is new.
@@ -113,12 +109,12 @@ class Trials:
         means, weights = test.totals[met] / test.counts[met], test.counts[met, 0]
         for at, smoothing in enumerate(self.smoothings):
             guesses = shrunk_means(totals, counts, priors, smoothing)
-            self.known_errors[fold, at] += _errors(guesses, means, weights).sum(axis=0)
+            self.known_errors[fold, at] += squared_errors(guesses, means, weights).sum(axis=0)
 
     def _test_new(self, fold: int, priors: FloatArray, test: Tally) -> None:
         met = np.flatnonzero(test.counts)
         means, trust = test.totals[met] / test.counts[met], self.data.trust(test.counts[met, 0])
-        self.new_errors[fold, met] += _errors(priors[met], means, trust)
+        self.new_errors[fold, met] += squared_errors(priors[met], means, trust)
 
 
 def standard_errors_above_0(gains: FloatArray) -> float:
@@ -126,15 +122,3 @@ def standard_errors_above_0(gains: FloatArray) -> float:
     if len(gains) < 2 or not (spread := gains.std(ddof=1)):
         return 0.0
     return float(gains.mean() / spread * np.sqrt(len(gains)))
-
-
-def _errors(guesses: FloatArray, means: FloatArray, weights: FloatArray) -> FloatArray:
-    """The weighted squared error: (categories, ridges).
-
-    An error that all categories share is forgiven, as the model that follows will take it out.
-    """
-    if len(means) < 2:
-        return np.zeros(guesses.shape[:2])
-    misses = guesses - means[:, None]
-    misses -= np.tensordot(weights / weights.sum(), misses, axes=1)
-    return np.asarray(weights[:, None] * (misses**2).sum(axis=-1))

@@ -150,7 +150,9 @@ def _sampled(workspace: Workspace, ref: TableRef) -> TableRef:
         )
         for name, column in table.columns.items()
     }
-    facts: dict[str, str] = {key: table.facts[key] for key in ("decimal", "missing") if key in table.facts}
+    facts: dict[str, str] = {
+        key: table.facts[key] for key in ("decimal", "missing") if key in table.facts
+    }
     sample = content_id(f"{MAX_ROWS} rows of {ref.id}".encode())
     workspace.store.put_table(sample, replace(table, columns=columns, facts=facts, notes=()))
     return replace(ref, id=sample, name=f"{MAX_ROWS:,} rows of {ref.name}")

@@ -60,12 +60,17 @@ def test_compare_ask_why_and_take_the_encoder_away(server, visit, tmp_path, monk
     visitor.press("Compare")
     verdict = page.locator(".st-key-verdict")
     expect(verdict).to_contain_text("On all test rows, “Informed”")
-    expect(verdict).to_contain_text("it helps")
-    expect(verdict).to_be_in_viewport(ratio=1)
+    expect(verdict).to_contain_text("On categories never seen")
+    take_away = page.get_by_role("button", name="Download the encoder: Informed")
+    for part in (verdict, page.locator(".st-key-scores"), take_away.locator("visible=true")):
+        expect(part).to_be_in_viewport(ratio=1)
 
     page.reload()
     expect(verdict).to_be_visible()
     expect(page.get_by_text("The controls now ask something else")).to_have_count(0)
+    visitor.press("Details", "tab")
+    visitor.sees("it helps")
+    visitor.sees("95% interval")
     visitor.unfold("All the figures")
     scores = pd.read_csv(visitor.download("Results as CSV")[1], index_col="arm")["score"]
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import catlab
-from catlab.comparison.question import Question
+from catlab.encoders.means import SMOOTHINGS
 from tests.support import shared
 
 
@@ -65,15 +65,31 @@ def test_the_estimated_m_is_reported_and_is_the_one_used(frame):
         frame, target="paid", columns=["shop"], arms=["target"], smoothing=None, folds=2
     )
     [note] = [note for note in result.notes if note.startswith("M is estimated")]
-    m = float(note.partition("On all rows it is ")[2].split()[0])
+    m = float(note.partition("On all rows “Target mean” uses ")[2].split()[0])
     prior = (frame["paid"].dropna() == "yes").mean()
     encoded = result.encode("target")["shop_target"].iloc[-1]
     assert encoded == pytest.approx((1 + m * prior) / (1 + m), abs=1e-3)
     assert encoded < 0.9
 
 
-def test_the_informed_encoding_estimates_m_unless_it_is_given():
-    assert Question("y").smoothing_for("target") == 10
-    assert Question("y").smoothing_for("informed") is None
-    assert Question("y", smoothing=3).smoothing_for("informed") == 3
-    assert Question("y", smoothing=10, chose_smoothing=True).smoothing_for("informed") == 10
+@pytest.mark.parametrize("split", [{}, {"hold_out": 0.5}, {"group": "shop"}])
+def test_the_m_that_is_reported_is_the_encoders(frame, split):
+    asked = {"target": "paid", "columns": ["shop"], "arms": ["informed"], "folds": 2}
+    result = catlab.compare(frame, **asked, **split)
+    [note] = [note for note in result.notes if " M " in f" {note}"]
+    assert note.endswith(f'uses {result.encoder().smoothing_["shop"]:g} for "shop".')
+
+
+def test_each_column_takes_its_own_m_and_keeps_it_when_saved(frame, tmp_path):
+    frame = frame.assign(twin=frame["shop"], third=frame["shop"])
+    columns, given = ["shop", "twin", "third"], {"shop": 0.25, "twin": 77}
+    asked = {"target": "paid", "columns": columns, "arms": ["target", "informed"], "folds": 2}
+    result = catlab.compare(frame, smoothing=given, **asked)
+    for arm in asked["arms"]:
+        result.encoder(arm).save(tmp_path / "saved")
+        loaded = catlab.CategoryEncoder.load(tmp_path / "saved")
+        assert loaded.smoothing == given and loaded.smoothing_.items() > given.items()
+        assert loaded.smoothing_["third"] in SMOOTHINGS
+    for wrong, message in [({"shap": 1}, "not encoded"), ({"shop": -1}, "0 or more")]:
+        with pytest.raises(catlab.CatlabError, match=message):
+            catlab.compare(frame, smoothing=wrong, **asked)

@@ -41,7 +41,7 @@ def both_encoders(frame, **asked):
     comparison = catlab.compare(
         frame, target="y", columns=["shop"], arms=["target"], folds=2, **asked
     )
-    alone = CategoryEncoder("target", smoothing=10, **asked).fit(frame[["shop"]], frame["y"])
+    alone = CategoryEncoder("target", **asked).fit(frame[["shop"]], frame["y"])
     return comparison.encoder(), alone
 
 

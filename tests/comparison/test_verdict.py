@@ -4,7 +4,7 @@ import pytest
 
 import catlab
 from catlab.comparison.results import Results, corrected_gap
-from catlab.comparison.verdict import remarks, verdict
+from catlab.comparison.verdict import answer, details, remarks, verdict
 
 WOBBLE = np.linspace(-0.002, 0.002, 5)
 
@@ -67,16 +67,16 @@ def test_the_verdict_uses_the_corrected_interval(lead, words):
 )
 def test_a_cure_must_beat_the_better_of_no_category_and_target_mean(cure, none, target, ending):
     results = results_of(none=(0.7, none), target=(0.8, target), **{cure: (0.75, 0.6)})
-    assert verdict(results)[1].endswith(ending)
+    assert details(results)[0].endswith(ending)
 
 
 def test_stored_results_without_no_category_claim_no_help():
-    sentence = verdict(results_of(target=(0.8, 0.5), embedding=(0.75, 0.6)))[1]
+    sentence = details(results_of(target=(0.8, 0.5), embedding=(0.75, 0.6)))[0]
     assert sentence.endswith("it is ahead, but “No category” was not run.")
 
 
 def test_each_figure_names_its_rows():
-    winner, _, attributes = verdict(results_of(embedding=(0.8, 0.7), attributes=(0.809, 0.744)))
+    _, winner, _, attributes = verdict(results_of(embedding=(0.8, 0.7), attributes=(0.809, 0.744)))
     assert winner.startswith("On all test rows, “Attributes”")
     unseen, overall = attributes.split("). ")
     assert unseen.startswith("On categories never seen") and "by 0.044" in unseen
@@ -100,9 +100,10 @@ def test_an_undefined_score_has_a_reason(share, folds, reason):
 
 def test_the_leaky_mean_never_leads():
     results = results_of(target_naive=(0.9, 0.8), target=(0.8, 0.5), label=(0.7, 0.6))
-    winner, unseen, leak = verdict(results)
+    advice, winner, unseen, leak = verdict(results)
+    assert advice == "Use “Target mean”."
     assert winner.startswith("On all test rows, “Target mean” wins")
-    assert unseen == "On categories never seen, the best score is AUC 0.600, by “Label code”."
+    assert unseen.endswith("it scores AUC 0.500, clearly behind “Label code” at 0.600.")
     assert "is not ranked, although it scores 0.900 on all test rows and 0.800 on cat" in leak
     assert results.ranked[-1] == "target_naive"
 
@@ -121,9 +122,35 @@ def test_a_tie_is_called_a_tie_however_steady_the_difference():
 def test_scores_far_apart_are_never_called_close_and_a_bad_one_is_called_bad():
     results = results_of(target=(0.45, 0.5), label=(0.2, 0.5))
     results.encodings["label"]["score"] = [0.0, 0.6, 0.0, 0.4, 0.0]
-    winner, guessing, _ = verdict(results)
+    guessing, winner, _ = verdict(results)
     assert "close" not in winner and "the folds disagree" in winner
-    assert guessing == "That is no better than guessing, which scores AUC 0.5."
+    assert guessing.endswith("no better than guessing, which scores AUC 0.5.")
+
+
+@pytest.mark.parametrize(
+    ("target", "advice"),
+    [
+        (0.8, "Use “Target mean”."),
+        (0.702, "do not clearly help."),
+        (0.6, "encoding of them helps."),
+    ],
+)
+def test_the_answer_is_three_sentences_and_starts_with_what_to_use(target, advice):
+    first, lead, unseen = answer(results_of(none=(0.7, 0.7), target=(target, 0.7)))
+    assert first.endswith(advice) and f"by {abs(target - 0.7):.3f}" in lead and "noise" in lead
+    assert "within noise of" in unseen
+
+
+def test_any_two_encodings_differ_as_their_fold_scores_do(frame):
+    result = catlab.compare(frame, target="paid", columns=["shop"], arms=["label", "target"])
+    folds = result.fold_scores["score"]
+    assert folds.groupby("arm").mean().to_dict() == pytest.approx(result.scores["score"].to_dict())
+    gaps, found = folds["target"] - folds["label"], result.difference("target", "label")
+    margin = 2.7764 * np.sqrt((1 / 5 + 1 / 4) * gaps.var())
+    expected = [gaps.mean(), gaps.mean() - margin, gaps.mean() + margin]
+    assert list(found.loc["score", ["difference", "low", "high"]]) == pytest.approx(expected, 1e-3)
+    with pytest.raises(catlab.CatlabError, match="not among the encodings"):
+        result.difference("target", "hashing")
 
 
 def by_time(levels, learner):

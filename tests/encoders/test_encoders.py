@@ -14,6 +14,7 @@ from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 from catlab.encoders import means
 from catlab.encoders.encodings import fit_encoding
 from catlab.encoders.scoring import auc, r_squared
+from catlab.encoders.splits import RandomSplit, TimeSplit
 from catlab.encoders.training import Categories, TrainingData
 
 SEEDS, SIZE = st.integers(0, 10_000), 15
@@ -136,3 +137,26 @@ def test_scores_agree_with_scikit_learn(seed):
     assert auc(y == 1, guesses) == pytest.approx(roc_auc_score(y, guesses))
     assert r_squared(y, guesses) == pytest.approx(r2_score(y, guesses))
     assert np.isnan(auc(y > 5, guesses))
+
+
+@pytest.mark.parametrize("by_time", [False, True])
+def test_m_is_what_a_slow_cross_validation_on_the_split_chooses(by_time):
+    rng, rows = np.random.default_rng(0), np.arange(600)
+    codes = rng.integers(120, size=600)
+    y = (rng.normal(0, 0.4, 120)[codes] + rng.normal(size=600))[:, None]
+    folds = (TimeSplit(0, rows * 1.0) if by_time else RandomSplit(0)).inner(rows)
+
+    def slow(allowed):
+        errors = np.zeros(len(means.SMOOTHINGS))
+        for learn, test in folds:
+            learn, test = np.intersect1d(learn, allowed), np.intersect1d(test, allowed)
+            misses, ms = [], means.SMOOTHINGS
+            for row in test:
+                if len(own := y[learn[codes[learn] == codes[row]], 0]):
+                    misses.append((own.sum() + ms * y[learn].mean()) / (len(own) + ms) - y[row])
+            errors += len(misses) * np.var(misses, axis=0) if misses else 0
+        return means.SMOOTHINGS[errors.argmin()] if errors.any() else means.USUAL_SMOOTHING
+
+    found = means.Folds(codes, TrainingData({}, y, folds, rows))
+    assert found.smoothing() == slow(rows)
+    assert [found.smoothing_without(at) for at in range(5)] == [slow(learn) for learn, _ in folds]

@@ -62,8 +62,8 @@ def test_a_faulty_file_leaves_the_other_lessons_as_they_are(tmp_path, monkeypatc
     assert [lesson.name for lesson in lessons] == ["vae", "encoding", "hashing", "week-2"]
     assert len(faults) == 1 and "latin.toml: It cannot be read as TOML in UTF-8" in faults[0]
     assert find_step("week-2-2")[1] == lessons[-1].tasks[0]
-    with pytest.raises(CatlabError, match='No lesson has a step "vae-12"'):
-        find_step("vae-12")
+    with pytest.raises(CatlabError, match='No lesson has a step "vae-99"'):
+        find_step("vae-99")
 
 
 def test_a_link_takes_what_it_leaves_out_from_its_topic():

@@ -183,6 +183,8 @@ def test_a_comparison_stored_by_the_first_release_opens(workspace, open_page):
     app = open_page("compare")
     assert 'Predicting "busy" in shops.csv from "town"' in text(app)
     assert "Joined: the attributes and the embedding." in text(app)
+    assert "and M" not in text(app)
+    open_tab(app, workspace, "Details")
     assert re.search("“(Attributes|VAE embedding)” scores .*: too close to call", text(app))
     assert not encode(app, workspace).error
     assert [workspace.status(job).state for job in workspace.entries("encode")] == ["done"]
@@ -273,7 +275,9 @@ def test_new_entities_bring_their_attributes_and_an_unknown_id_is_named(workspac
 
 def test_the_classes_of_a_target_are_named(workspace, page):
     widget(page, "selectbox", "Target").select("town").run()
-    assert 'The classes are "Bath", "Hull" and "York"' in text(compare(page, workspace))
+    assert 'The classes are "Bath", "Hull" and "York"' in text(
+        open_tab(compare(page, workspace), workspace, "Details")
+    )
     assert '_0 is "Bath", _1 is "Hull", _2 is "York"' in text(open_tab(page, workspace, "Export"))
 
 

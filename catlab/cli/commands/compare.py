@@ -55,9 +55,7 @@ def run(options: Namespace) -> None:
     if options.save_arm and not saved:
         raise CatlabError("--save-arm needs --save-encoder FILE, to say where to save it.")
     check_files([options.file, options.embedding, options.attributes], [saved])
-    question = settings_from(
-        Question, options, chose_smoothing="smoothing" in options, meaning=options.meaning
-    )
+    question = settings_from(Question, options, meaning=options.meaning)
     table = table_from(options)
     embedding = load_embedding(options.embedding) if options.embedding else None
     attributes = load_table(options.attributes) if options.attributes else None

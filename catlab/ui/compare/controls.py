@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from catlab.comparison.jobs import CompareJob
-from catlab.comparison.question import LEARNERS, USUAL_M, Question, offered_encodings
+from catlab.comparison.question import LEARNERS, Question, offered_encodings
 from catlab.comparison.suggestions import (
     likely_columns,
     likely_encodings,
@@ -49,10 +49,6 @@ Test on the kind of rows that you will meet later.
 - **By time:** later rows.
 - **New categories:** a chosen share of rows whose category is new.
 """
-OWN_SMOOTHING: dict[object, str] = {
-    "usual": f"{USUAL_M:g}, but “Informed” estimates its own",
-    "auto": "Estimated from the data",
-}
 MEANING_HELP = (
     "“Informed” also gets what a pretrained language model makes of each name, so it can tell that "
     "Norway is like Sweden. The model is downloaded once, and no text leaves this machine."
@@ -162,7 +158,7 @@ def come_back_to(workspace: Workspace, entry: Entry) -> None:
         {
             "learner": question.learner,
             "arms": workspace.recall("compare.settings").get("arms", {}) | ticked,
-            "smoothing": smoothing if question.smoothing_is_given else "usual",
+            "smoothing": smoothing,
             "folds": question.folds,
             "seed": question.seed,
         },
@@ -331,13 +327,12 @@ def _encodings(form: Form, joined: joining.Joined) -> dict[str, Any]:
         smoothing = form.select(
             "smoothing",
             "Smoothing M",
-            [*OWN_SMOOTHING, *SMOOTHING_STEPS],
-            format_func=lambda m: OWN_SMOOTHING.get(m) or f"{m:g}",
+            ["auto", *SMOOTHING_STEPS],
+            format_func=lambda m: "Estimated from the data" if m == "auto" else f"{m:g}",
             help=terms.meaning("smoothing M"),
         )
         with st.container(horizontal=True):
             folds = form.number("folds", replace(SPECS["folds"], help=terms.meaning("fold")))
             asked = {"folds": folds, "seed": form.number("seed", SPECS["seed"])}
-    if smoothing != "usual":
-        asked |= {"smoothing": None if smoothing == "auto" else smoothing, "chose_smoothing": True}
+    asked["smoothing"] = None if smoothing == "auto" else smoothing
     return {"learner": learner, "encodings": encodings, **asked}

@@ -70,6 +70,19 @@ def show_exports(workspace: Workspace, entry: Entry, results: Results) -> None:
         _snippet(workspace, entry, encoding)
 
 
+def download_winner(workspace: Workspace, entry: Entry, results: Results) -> None:
+    """The best encoding that can be saved, fitted on all rows."""
+    if honest := [each for each in savable_encodings(results) if not ENCODINGS[each].leaks]:
+        best = honest[0]
+        if job := finished(workspace, entry, FitJob(comparison=entry.job, encoding=best)):
+            path = workspace.store.job_folder(job.job) / ENCODER
+            name = f"{download_stem(entry)}_{best}{ENCODER_FILE.suffix}"
+            label = f"Download the encoder: {encoding_name(best)}"
+            about = "Export has the Python that loads it. "
+            about += GIVES_AWAY * _reads_target(workspace.spec(entry, CompareJob), best)
+            download(label, path.read_bytes, name, type="primary", help=about)
+
+
 def download_stem(comparison: Entry) -> str:
     """How the name of each of a comparison's downloads starts."""
     return f"{table_stem(comparison.table_name)}_comparison_{comparison.number}"

@@ -6,8 +6,8 @@ import streamlit as st
 
 from catlab.comparison.charts import comparison_scores, level_means, means_by_level
 from catlab.comparison.jobs import CompareJob, results_in
-from catlab.comparison.results import METRICS, Results
-from catlab.comparison.verdict import remarks, verdict
+from catlab.comparison.results import METRICS, SUBSETS, Results
+from catlab.comparison.verdict import answer, details, remarks
 from catlab.encoders.encodings import ENCODINGS, encoding_name
 from catlab.table.charts import level_count_bars
 from catlab.table.columns.kind import Holds
@@ -25,14 +25,13 @@ from catlab.wording import figure, listing
 from catlab.workspace.record import Entry, TableRef
 from catlab.workspace.workspace import Workspace
 
-VIEWS = {"Overall": ["all"], "Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
+VIEWS = {"Seen and unseen": ["unseen", "seen"], "Leakage": ["all", "train"]}
 INTRODUCTION = """
 A model needs numbers, so an encoding turns each level of a category into some. One such number is
 the level's mean of the target. Choose a target and press **Compare**, to see which encoding
 predicts best on rows that the model was not trained on.
 """
 READING = {
-    "Overall": "Each dot is the mean {metric} over the folds, and its bar is ± 1 sd.",
     "Seen and unseen": "{unseen:.1%} of test rows were unseen: they have a category that the "
     "training rows lack. Their bars are ± 1 sd over the folds.",
     "Leakage": "A model does better on its own training rows. Where one encoding's gap is much "
@@ -47,12 +46,14 @@ def show_comparison(workspace: Workspace, ref: TableRef, asked: CompareJob | Non
         return
     entry = _pick(workspace, entries)
     spec = workspace.spec(entry, CompareJob)
-    about = literal(spec.describe(workspace.store, entry.table_name))
     if spec != asked:
         changed = f" ({listing(spec.differences(asked), at_most=3)})" if asked else ""
-        about += f" :orange[The controls now ask something else{changed}.]"
-    st.caption(explained(about))
+        st.caption(f":orange[The controls now ask something else{changed}.]")
+    _outcome(workspace, entry)
+    st.caption(explained(literal(spec.describe(workspace.store, entry.table_name))))
 
+
+def _outcome(workspace: Workspace, entry: Entry) -> None:
     def draw() -> None:
         if (so_far := results_in(workspace.progress(entry))) and so_far.encodings:
             plot.show(comparison_scores(so_far, ["all"]), "scores")
@@ -126,25 +127,58 @@ def _summary(entry: Entry, spec: CompareJob) -> str:
 
 def _report(workspace: Workspace, entry: Entry, results: Results) -> None:
     with st.container(border=True, key="verdict"):
-        (first, *rest), metric = verdict(results), METRICS[results.metric]
-        scale = f"{metric.name}: {metric.scale}."
-        st.markdown(explained(f"**{literal(first)}** :gray[{scale}]\n{bullets(rest)}"))
+        first, *rest = map(literal, answer(results))
+        st.markdown(explained(f"**{first}** {' '.join(rest)}"))
     show_warnings(results.warnings)
-    panels = {"Scores": _scores, "Explain": explain.show_explanation, "Export": export.show_exports}
+    panels = {
+        "Scores": _scores,
+        "Details": _details,
+        "Explain": explain.show_explanation,
+        "Export": export.show_exports,
+    }
     Form(workspace, f"comparison.{entry.job}").tabs(
         "tab", {name: partial(show, workspace, entry, results) for name, show in panels.items()}
     )
 
 
 def _scores(workspace: Workspace, entry: Entry, results: Results) -> None:
+    plot.show(comparison_scores(results, ["all"]), "scores")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        export.download_winner(workspace, entry, results)
+        st.caption(explained("Each dot is the mean over the folds, and its bar is ± 1 sd."))
+
+
+def _one_against_another(workspace: Workspace, entry: Entry, results: Results) -> None:
+    form, ranked = Form(workspace, f"comparison.{entry.job}"), results.ranked
+    with st.container(horizontal=True, wrap=False):
+        one = form.select("one", "Encoding", ranked, format_func=encoding_name)
+        others = [each for each in ranked if each != one]
+        other = form.select("other", "Against", others, format_func=encoding_name)
+    figure_table(
+        [
+            {
+                "On": SUBSETS[str(rows)].capitalize(),
+                f"Lead in {METRICS[results.metric].name}": f"{gap['difference']:+z.3f}",
+                "95% interval": f"{gap['low']:+z.3f} to {gap['high']:+z.3f}",
+                "More than noise?": "Yes" if gap["is_clear"] else "No",
+            }
+            for rows, gap in results.differences(one, other).iterrows()
+        ]
+    )
+
+
+def _details(workspace: Workspace, entry: Entry, results: Results) -> None:
+    st.markdown(explained(bullets(details(results))))
+    if len(results.ranked) > 1:
+        _one_against_another(workspace, entry, results)
     views = [
         view for view, subsets in VIEWS.items() if "unseen" not in subsets or _has_both(results)
     ]
     view = Form(workspace, "compare").select(
         "view", "View", views, st.segmented_control, required=True, label_visibility="collapsed"
     )
-    plot.show(comparison_scores(results, VIEWS[view]), "scores")
-    reading = READING[view].format(metric=METRICS[results.metric].name, unseen=results.unseen_share)
+    plot.show(comparison_scores(results, VIEWS[view]), "details")
+    reading = READING[view].format(unseen=results.unseen_share)
     st.caption(explained(reading))
     encodings = [ENCODINGS[encoding] for encoding in results.ranked]
     with st.expander("What each encoding is"):

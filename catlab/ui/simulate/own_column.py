@@ -56,7 +56,7 @@ def choose(workspace: Workspace, screen: Screen) -> TableRef | None:
 
     key = _key_of_table(workspace, refs, screen)
     names = {SIMULATED: "Simulated data"} | {key: ref.name for key, ref in refs.items()}
-    select("Table", key, take, names, width=190)
+    select("Table", key, take, names, width=180)
     if key == SIMULATED:
         return None
     for part in ("column", "target"):
