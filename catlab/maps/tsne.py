@@ -12,7 +12,7 @@ from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
 from catlab.maps.projections import Map, fit_pca
 from catlab.maps.settings import MIN_ROWS, TSNESettings
-from catlab.neighbours import closest, nearest, nearest_others, neighbours_kept
+from catlab.neighbours import closest, nearest, nearest_others
 from catlab.wording import count
 
 EARLY_STEPS, LATE_STEPS = 80, 220
@@ -54,10 +54,9 @@ class TSNEMap(Map):
 def tsne_map(vectors: FloatArray, plan: Plan, places: FloatArray) -> TSNEMap:
     notes = ["The gaps between clusters and the sizes of clusters mislead."]
     if len(plan.rows) < len(vectors):
-        kept = neighbours_kept(vectors[plan.rows], places[plan.rows], queries=500)
         notes.append(
-            f"Fitted on {len(plan.rows):,} of {len(vectors):,} rows, among which it keeps "
-            f"{kept:.0%}; the others are placed near their neighbours."
+            f"Fitted on {len(plan.rows):,} of {len(vectors):,} rows; the others are placed near "
+            "their neighbours."
         )
     return TSNEMap("t-SNE", places, ["", ""], " ".join(notes + plan.notes))
 

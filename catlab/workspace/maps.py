@@ -77,8 +77,9 @@ def lda_map(run: Run, colours: Colours) -> Map:
 
 @bounded_cache(256, key=lambda run, found: (run, found.key))
 def kept(run: Run, found: Map) -> float:
-    """The share of each row's true neighbours that the map keeps. It needs two rows."""
-    return neighbours_kept(run.embedding().vectors, found.places, queries=500)
+    """The share of each row's true neighbours that the map keeps, among a sample of the rows."""
+    rows = run.columns().rows
+    return neighbours_kept(run.embedding().vectors[rows], found.places[rows], queries=500)
 
 
 @bounded_cache(64, key=lambda run, found: (run, found.key))

@@ -10,6 +10,7 @@ import streamlit as st
 from catlab.cache import bounded_cache
 from catlab.maps.charts import LEGEND_ROOM, Overlay, map_figure, small_map, with_path
 from catlab.maps.choices import Outline
+from catlab.maps.columns import POINTS
 from catlab.maps.detail import Window
 from catlab.maps.plane import AXIS_ROOM, on_plane, with_posterior
 from catlab.maps.projections import Map, Plane
@@ -203,7 +204,10 @@ def caption(
     if isinstance(found, Plane):
         facts.append(_about_plane(exploration, figure))
     elif not found.is_told and len(found.places) > 1:
-        facts.append(f"It keeps {kept(exploration.run, found):.0%} of each row's true neighbours.")
+        among = f" among {POINTS:,} rows" * (len(found.places) > POINTS)
+        facts.append(
+            f"It keeps {kept(exploration.run, found):.0%} of each row's true neighbours{among}."
+        )
     title = f"{found.name}, coloured by {exploration.colours.title.strip()}"
     return title, " ".join([*facts, found.note, exploration.colours.note])
 
