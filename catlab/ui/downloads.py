@@ -16,6 +16,9 @@ from catlab.table.export import file_stem, to_bytes
 from catlab.workspace.record import Entry
 
 MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
+# Streamlit gzips a download of most types before it sends a byte, which for a large embedding takes
+# several times as long as writing it. It leaves this type alone, and no browser has a use for it.
+NOT_GZIPPED = "application/grpc"
 HOLD_SECONDS = 60  # for the browser to start fetching a file
 _places = itertools.cycle(range(10_000))
 
@@ -25,7 +28,7 @@ def download(
 ) -> None:
     """Unless it is to go `as_it_is`, CSV gets the mark without which Excel misreads accents."""
     suffix = PurePath(file_name).suffix
-    mime = MIME.get(suffix, "application/octet-stream")
+    mime = rest.pop("mime", None) or MIME.get(suffix, "application/octet-stream")
     mark = codecs.BOM_UTF8 if suffix == ".csv" and not as_it_is else b""
 
     def build() -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from catlab.ui.downloads import download_table, run_stem
+from catlab.ui.downloads import NOT_GZIPPED, download_table, run_stem
 from catlab.ui.jobs import watch
 from catlab.ui.terms import explained
 from catlab.ui.text import literal, show_warnings
@@ -29,6 +29,7 @@ from catlab.workspace.runs import (
 )
 from catlab.workspace.workspace import Workspace
 
+MANY_NUMBERS = 1_000_000  # in an embedding: 11 MB as CSV
 SHOWN = "run"  # in the address, which a reload keeps and a link to another page does not
 
 
@@ -76,9 +77,10 @@ def colour_input(workspace: Workspace, run: Run, usual: str, **rest: Any) -> str
 
 
 def embedding_buttons(entry: Entry, run: Run) -> None:
+    mime = NOT_GZIPPED if run.spec.rows * run.settings.latent_size > MANY_NUMBERS else None
     for label, suffix in [("Embedding as CSV", ".csv"), ("Embedding as Parquet", ".parquet")]:
         name, metadata = f"{run_stem(entry)}_embedding{suffix}", metadata_of(run.model())
-        download_table(label, lambda: run.embedding().to_frame(), name, metadata, type="primary")
+        download_table(label, lambda: run.embedding().to_frame(), name, metadata, mime=mime)
 
 
 def choose_run(
