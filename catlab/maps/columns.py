@@ -33,12 +33,12 @@ class ColumnSample:
         names = table.holding(Holds.LEVELS, Holds.MEMBERS, Holds.QUANTITY)
         return cls(rows, {name: _groups(table, name, rows) for name in names})
 
-    def best_shown(self, points: FloatArray) -> list[str]:
+    def best_shown(self, points: FloatArray, expected: str | None = None) -> list[str]:
         """The columns, from the one whose colours would show most on these rows' points.
 
         Two colours are easier to keep apart than ten, and say less. So the score is the entropy
         of a column's colours, times the square of how well they are preserved: half-mixed colours
-        look like confetti.
+        look like confetti. The column that a reader has `expected` to see counts double.
         """
         if len(points) <= NEIGHBOURS:
             return list(self.groups)
@@ -47,7 +47,8 @@ class ColumnSample:
         def shown(name: str) -> float:
             codes = self.groups[name]
             kept = np.nan_to_num(level_preservation(codes, queries, near).mean())
-            return float(max(kept, 0) ** 2 * entropy(np.unique_counts(codes).counts))
+            score = float(max(kept, 0) ** 2 * entropy(np.unique_counts(codes).counts))
+            return 2 * score if name == expected else score
 
         return sorted(self.groups, key=shown, reverse=True)
 

@@ -148,14 +148,13 @@ class LevelMap:
         return float(same[levels, nearest].mean()), float(same.sum(axis=1).mean() / (len(self) - 1))
 
     def _in_common(self, one: int, other: int) -> str:
-        return listing(
-            (
-                f"{name} {self.table[name].levels.categories[usual[one]]}"
-                for name in self.others
-                if (usual := self._usual[name])[one] == usual[other] >= 0
-            ),
-            at_most=3,
-        )
+        """The usual values of both, but for those that most levels have."""
+        shared = []
+        for name in self.others:
+            usual = self._usual[name]
+            if usual[one] == usual[other] >= 0 and (usual == usual[one]).mean() <= 0.5:
+                shared.append(f"{name} = {self.table[name].levels.categories[usual[one]]}")
+        return listing(shared, at_most=3)
 
 
 def level_figure(found: LevelMap, of_rows: Colours, overlay: Overlay, height: int) -> Figure:

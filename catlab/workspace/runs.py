@@ -83,7 +83,7 @@ class Run:
 
     @property
     def usual_colour(self) -> str:
-        """The column that the embedding shows best. A table that catlab knows names its own."""
+        """The column that the embedding shows best. A built-in table names its own."""
         return self._usual_colour()
 
     @bounded_cache(256)
@@ -91,7 +91,8 @@ class Run:
         if example := example_of(self.spec.table):
             return example.colour
         table, sample = self.table(), self.columns()
-        best = [] if table.schema else sample.best_shown(self.embedding().vectors[sample.rows])
+        expected = key_columns(table)[0] if table.schema else None
+        best = sample.best_shown(self.embedding().vectors[sample.rows], expected)
         return [*best, *key_columns(table)][0]
 
     @bounded_cache(256)

@@ -23,7 +23,9 @@ def visitor(browser, server, stored_run):
     data = SHOPS.to_csv(index=False).encode()
     token = stored_run(server, "table.csv", data, VAESettings(epochs=3))
     with new_context(browser, PROJECTOR) as context:
-        visitor = Visitor(context.new_page(), f"{server.url}/explore?token={token}")
+        visitor = Visitor(
+            context.new_page(), f"{server.url}/explore?token={token}&colour=merchant_category_id"
+        )
         visitor.sees("t-SNE, coloured by merchant_category_id")
         visitor.press("PCA", "radio")
         visitor.sees(f"Showing 10,000 of {len(SHOPS):,} rows")

@@ -30,6 +30,7 @@ def test_many_levels_kept_apart_show_more_than_two_and_noise_shows_least():
     sample = ColumnSample.of(TABLE)
     best = sample.best_shown(PLACES)
     assert (best[0], best[-1]) == ("kind", "noise")
+    assert sample.best_shown(PLACES, expected="noise")[0] == "kind"
 
 
 @pytest.mark.parametrize("name", ["kind", "noise"])

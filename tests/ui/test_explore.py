@@ -103,6 +103,7 @@ def test_the_map_shows_just_what_is_selected(page):
 
 
 def test_a_box_leaves_out_the_levels_hidden_in_the_legend(page):
+    page.set("Colour by", CATEGORY)
     [kept] = [trace for trace in page.legend if trace["meta"] == 1]
     hidden = [trace["meta"] for trace in page.legend if trace["meta"] != 1]
     everything = [[-99, -99], [99, -99], [99, 99], [-99, 99]]
@@ -171,9 +172,9 @@ def test_the_only_row_can_be_edited(add_run, refresh, model):
 def test_a_small_map_enlarges_and_its_colour_carries_to_other_pages(page, open_page):
     small = page.other_figures
     assert {trace["type"] for each in small for trace in each["data"]} == {"scatter"}
-    name = page.app.button("enlarge.2").label
+    name, before = page.app.button("enlarge.2").label, page.widget("Colour by").value
     page.press(name)
-    assert page.widget("Colour by").value == name != CATEGORY
+    assert page.widget("Colour by").value == name != before
     training = open_page("train")
     assert training.selectbox("colour").value == name
     training.selectbox("colour").select("state_id").run()
@@ -205,7 +206,7 @@ def test_grouping_trains_again_and_says_what_it_cost(workspace, refresh):
     workspace.upload("main", "shops.csv", SHOPS.to_csv(index=False).encode())
     first = workspace.train(workspace.table_ref(), VAESettings(epochs=5, latent_size=2))
     wait_for(lambda: not workspace.status(first).is_live)
-    page = refresh()
+    page = refresh(colour=CATEGORY)
     page.press("Group by this column")
     finish(page, workspace, "train")
     assert page.widget("Run").value != first.job

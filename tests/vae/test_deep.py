@@ -11,6 +11,7 @@ from catlab.vae.inputs import fit_inputs
 from catlab.vae.settings import VAESettings
 from catlab.vae.training.backend import tf
 from catlab.vae.training.deep import BIN_WEIGHT, DeepVAE
+from tests.support import shared
 
 
 @pytest.mark.parametrize(
@@ -60,3 +61,9 @@ def test_a_plane_keeps_more_groups_apart_than_it_has_axes():
     assert z.shape == (400, 2)
     assert (group[near] == group[:, None]).mean() > 0.98
     assert ((embedder.inverse_transform(z) > 0) == (frame > 0)).all(axis=1).mean() > 0.98
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # the notes on its cells
+def test_both_dimensions_live_on_a_table_of_few_columns():
+    payments = pd.read_csv(shared("data/open_payments_sample.csv"), dtype="str", nrows=900)
+    assert VAEEmbedder(preset="deep").fit_transform(payments).std(axis=0).min() > 0.5
