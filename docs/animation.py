@@ -1,4 +1,4 @@
-"""Make the README's training.gif from the real Train page: `python -m docs.animation`."""
+"""Make the manual's training.gif from the real Train page: `python -m docs.animation`."""
 
 import io
 import tempfile
