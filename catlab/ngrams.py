@@ -109,7 +109,8 @@ def main_axes(rows: sparse.csr_array, size: int, seed: int = 0) -> FloatArray:
 def _count(texts: Texts, shortest: int, longest: int) -> tuple[sparse.csr_array, np.ndarray]:
     """How often each text has each n-gram, and those n-grams.
 
-    No n-gram spans two words, so each distinct word is cut up only once.
+    No n-gram spans two words, so each distinct word is cut up only once. scikit-learn's
+    `TfidfVectorizer` cuts up every text, and takes twice as long on film titles.
     """
     has_word, words = _tally(fold(text).split() for text in texts)
     has_gram, grams = _tally(_cut(f" {word} ", shortest, longest) for word in words)

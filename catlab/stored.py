@@ -4,6 +4,9 @@ A record is a dataclass. `pack` writes its fields, and `unpack` reads them back 
 against their annotations. A field that a stored record lacks takes its default.
 
 Stored names never change. When a class or a field is renamed in code, `stored` keeps its old name.
+
+pydantic gives another answer: it writes a subclass as the base class that is annotated, and has no
+schema for the arrays and frames that half of the records hold. Those two are most of this module.
 """
 
 import math

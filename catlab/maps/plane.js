@@ -7,10 +7,9 @@ const PAINT_MARGIN = 0.08 // of the view, on each side
 const [PALEST, STRONGEST] = [0.06, 0.34] // opacities
 
 class PaintedPlane {
-  // `plot` is the element that Plotly draws in. The readout, if there is one, is put after it.
-  constructor(plot, decoder, hasReadout = true) {
+  // `plot` is the element that Plotly draws in. The readout is put after it.
+  constructor(plot, decoder) {
     Object.assign(this, { plot, decoder, images: [], life: new AbortController() })
-    if (!hasReadout) return
     this.readout = new Readout(plot, decoder)
     const { signal } = this.life
     for (const name of ["pointermove", "pointerdown"]) plot.addEventListener(name, (event) => this.point(event), { signal })
@@ -21,7 +20,7 @@ class PaintedPlane {
   async draw(figure, theme, config) {
     const isFirst = !this.figure
     this.figure = figure
-    this.readout?.highlight(figure.paint?.column)
+    this.readout.highlight(figure.paint?.column)
     if (!this.isPointing) this.rest()
     await draw(this.plot, { ...figure, layout: { ...figure.layout, images: this.images } }, theme, config)
     if (this.plot.released) return
@@ -53,12 +52,12 @@ class PaintedPlane {
 
   rest() {
     this.isPointing = false
-    this.readout?.show(this.figure?.rest ?? [0, 0], "Point anywhere on the plane")
+    this.readout.show(this.figure?.rest ?? [0, 0], "Point anywhere on the plane")
   }
 
   remove() {
     this.life.abort()
-    this.readout?.element.remove()
+    this.readout.element.remove()
   }
 }
 

@@ -18,13 +18,13 @@ from catlab.errors import CatlabError
 from catlab.memory import collect_seldom, tidy_up
 
 # As niceness: each step cuts a process's weight by a fifth. A job that shares a core with a page,
-# or with any other busy program, gets a quarter of it.
+# or with any other busy program, gets a quarter of it. Only the work ahead can be starved.
 SLIDERS, JOBS, IDLE = 3, 5, 19
 
+# The public `atexit` runs only after threads are joined, which is too late. So this private name
+# is used, and pyproject.toml bounds the version of Python.
+_at_exit = threading._register_atexit  # type: ignore[attr-defined]
 _exit_hooks: list[Callable[[], object]] = []
-
-
-# Only the work ahead, which nobody is waiting for, can be starved by other programs.
 
 
 def put_pages_first() -> None:
@@ -97,7 +97,7 @@ class Process:
             self._executor = self._new_executor()
             future = self._executor.submit(function, *arguments)
             for hook in _exit_hooks:  # again, as loky has just added its own again
-                threading._register_atexit(hook)  # type: ignore[attr-defined]
+                _at_exit(hook)
             return future
 
     def start(self) -> None:
@@ -179,7 +179,7 @@ def before_exit(hook: Callable[[], object]) -> None:
     It may be called more than once.
     """
     _exit_hooks.append(hook)
-    threading._register_atexit(hook)  # type: ignore[attr-defined]
+    _at_exit(hook)
 
 
 def _prepare(server: int, warm_up: Callable[[], object], niceness: int) -> None:

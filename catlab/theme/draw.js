@@ -115,7 +115,7 @@ function saveButtons(save, enlarge) {
 // size on a phone as on a wide screen, larger letters, and the title that the page gave it in words.
 function savePicture(plot, format) {
   const { title, file } = plot.layout.meta ?? {}
-  const height = Math.max(SLIDE.height, plot._fullLayout.height + (title ? 60 : 0))
+  const height = Math.max(SLIDE.height, (plot.layout.height ?? plot.clientHeight) + (title ? 60 : 0))
   const width = Math.min(Math.max(SLIDE.width, 1.5 * height), 1.4 * SLIDE.width)
   const size = Math.min(Math.round(height / 30), 18)
   const look = template({ ...plot.theme, font: SLIDE.font }, size)
@@ -126,7 +126,7 @@ function savePicture(plot, format) {
     layout.title = { text: title, font: { size: Math.min(1.3 * size, (1.8 * width) / title.length), weight: "bold" }, ...place }
   }
   // WebGL's points would be one bitmap inside the SVG.
-  const points = plot._fullData.reduce((sum, trace) => sum + (trace._length ?? 0), 0)
+  const points = plot.data.reduce((sum, { x }) => sum + parseInt(x?.length ?? x?.shape ?? 0), 0)
   const asShapes = (trace) => (trace.type === "scattergl" && points <= SLIDE.shapes ? { ...trace, type: "scatter" } : trace)
   const name = title ?? layout.yaxis?.title?.text ?? layout.xaxis?.title?.text ?? "chart"
   const filename = file ?? name.toLowerCase().replace(/&#?\w+;|<.*?>/g, " ").match(/[\p{L}\p{N}]+/gu)?.join("_").slice(0, 80)

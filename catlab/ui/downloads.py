@@ -1,26 +1,22 @@
 """Download buttons. A file is built on the click, and the page is left as it is."""
 
 import codecs
-import itertools
 import re
-import threading
 from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit import runtime
 
 from catlab.table.export import file_stem, to_bytes
+from catlab.ui.server_files import hold_download
 from catlab.workspace.record import Entry
 
 MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 # Streamlit gzips a download of most types before it sends a byte, which for a large embedding takes
 # several times as long as writing it. It leaves this type alone, and no browser has a use for it.
 NOT_GZIPPED = "application/grpc"
-HOLD_SECONDS = 60  # for the browser to start fetching a file
-_places = itertools.cycle(range(10_000))
 
 
 def download(
@@ -32,7 +28,7 @@ def download(
     mark = codecs.BOM_UTF8 if suffix == ".csv" and not as_it_is else b""
 
     def build() -> bytes:
-        return _held(mark + make(), mime, file_name)
+        return hold_download(mark + make(), mime, file_name)
 
     st.download_button(
         label, build, file_name, mime, on_click="ignore", icon=":material/download:", **rest
@@ -57,17 +53,3 @@ def table_stem(table_name: str) -> str:
 
 def run_stem(entry: Entry) -> str:
     return f"{table_stem(entry.table_name)}_run_{entry.number}"
-
-
-def _held(data: bytes, mime: str, file_name: str) -> bytes:
-    """Keep a reference to the file for a while.
-
-    Streamlit keeps none to a file built on a click, so any two runs of anybody's page remove it.
-    """
-    if runtime.exists():
-        files, place = runtime.get_instance().media_file_mgr, f"download.{next(_places)}"
-        files.add(data, mime, place, file_name, is_for_static_download=True)
-        release = threading.Timer(HOLD_SECONDS, files.add, (b"", mime, place))
-        release.daemon = True
-        release.start()
-    return data

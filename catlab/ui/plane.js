@@ -11,11 +11,11 @@ function weightsNamed(name) {
 }
 
 // The plot's PaintedPlane for the decoder of this name, or nothing if there is no name.
-async function planeIn(plot, name, hasReadout) {
+async function planeIn(plot, name) {
   const steps = name && (await weightsNamed(name).steps)
   if (plot.decoderName !== name && !plot.released) {
     plot.plane?.remove()
-    plot.plane = name ? new PaintedPlane(plot, new Decoder(JSON.parse(steps)), hasReadout) : null
+    plot.plane = name ? new PaintedPlane(plot, new Decoder(JSON.parse(steps))) : null
     plot.decoderName = name
   }
   return plot.plane

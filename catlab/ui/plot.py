@@ -1,19 +1,16 @@
 """Drawing figures in place. `st.plotly_chart` starts afresh at every change, and loses the zoom."""
 
 import gzip
-import logging
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
 
 from catlab.theme import scripts
 from catlab.theme.figures import PLOTLY_JS, Figure, to_json
+from catlab.ui.server_files import serve
 
 PLOT_SCRIPT = "ui/plot.js"
-CONTEXT_LOG = "streamlit.runtime.scriptrunner_utils.script_run_context"
 SAVE_BUTTONS = 24  # the height that draw.js adds under a chart
 
 
@@ -41,9 +38,5 @@ def _plotly_address() -> str:
     changes with its content, so a browser can keep it for good.
     """
     script = gzip.compress(PLOTLY_JS.read_bytes(), compresslevel=6, mtime=0)
-    serve = runtime.get_instance().media_file_mgr.add
-    # A file that a session's thread adds ends with its run. Streamlit warns of any other thread.
-    logging.getLogger(CONTEXT_LOG).addFilter(lambda record: "plotly" not in str(record.threadName))
-    with ThreadPoolExecutor(1, "plotly") as outside:
-        address: str = outside.submit(serve, script, "application/gzip", "plotly").result()
+    address = serve(script, "application/gzip", "plotly")
     return f"{address.removeprefix('/')}?plotly.js"

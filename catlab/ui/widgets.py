@@ -9,12 +9,10 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from catlab.errors import CatlabError
 from catlab.settings import Link, Spec
+from catlab.ui.server_files import release_upload
 from catlab.ui.text import deferring_errors, literal_label
 
 STEP = "step"  # in any page's address, the step of a lesson
@@ -113,19 +111,11 @@ def file_input(label: str, key: str, take: Callable[[str, bytes], object], **res
     def callback() -> None:
         if file := st.session_state[f"{key}.{turn}"]:
             st.session_state[f"{key}.turn"] = turn + 1
-            _release(file)
+            release_upload(file.file_id)
             with deferring_errors(), st.spinner("Reading the file…"):
                 take(file.name, file.getvalue())
 
     st.file_uploader(label, key=f"{key}.{turn}", on_change=callback, **rest)
-
-
-def _release(file: UploadedFile) -> None:
-    """Streamlit would keep the upload in memory for as long as the session lasts."""
-    if (run := get_script_run_ctx()) and isinstance(
-        run.uploaded_file_mgr, MemoryUploadedFileManager
-    ):
-        run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
 
 
 def figure_table(rows: list[dict[str, str]]) -> None:

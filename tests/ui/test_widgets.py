@@ -6,15 +6,15 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 from benchmarks.server import wait_for
-from catlab.ui import downloads, plot
+from catlab.ui import downloads, plot, server_files
 from catlab.ui.text import literal_label
 
 
 def test_a_download_outlasts_other_visitors_runs_and_is_then_let_go(monkeypatch):
     files, built = MediaFileManager(MemoryMediaFileStorage("/media")), []
     server = SimpleNamespace(media_file_mgr=files)
-    monkeypatch.setattr(downloads.runtime, "exists", lambda: True)
-    monkeypatch.setattr(downloads.runtime, "get_instance", lambda: server)
+    monkeypatch.setattr(server_files.runtime, "exists", lambda: True)
+    monkeypatch.setattr(server_files.runtime, "get_instance", lambda: server)
     monkeypatch.setattr(downloads.st, "download_button", lambda *given, **_: built.extend(given))
     timers = []
     monkeypatch.setattr(threading.Timer, "start", lambda timer: timers.append(timer))
@@ -43,7 +43,7 @@ def test_plotly_is_served_once_however_many_visitors_come_first(monkeypatch):
         return "/media/0.gz"
 
     server = SimpleNamespace(media_file_mgr=SimpleNamespace(add=add))
-    monkeypatch.setattr(plot.runtime, "get_instance", lambda: server)
+    monkeypatch.setattr(server_files.runtime, "get_instance", lambda: server)
     plot._plotly_address.clear()
     visitors = [threading.Thread(target=plot._plotly_address) for _ in range(8)]
     for each in visitors:
