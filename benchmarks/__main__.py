@@ -44,6 +44,7 @@ BENCHMARKS = {
     "repair-cost": repair.cost,
     "repair-wide": repair.wide,
     "watching": watching.penguins,
+    "sweeps": watching.sweeps,
     "frames": watching.frames,
     "visitor": visitor.retraining,
     "uploads": visitor.uploads,

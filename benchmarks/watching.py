@@ -8,9 +8,11 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
-from benchmarks.harness import SAMPLE, Bench
+from benchmarks.harness import SAMPLE, Bench, catlab
 from benchmarks.server import wait_until_idle
+from benchmarks.visitor import PATIENCE
 from catlab.files import append_bytes
+from catlab.maps.sweeps import VARIATIONS
 from catlab.server.workers import Process
 from catlab.table.reading import load_table
 from catlab.table.table import Table
@@ -62,6 +64,35 @@ def watch(page: Page) -> dict[str, float]:
         "pictures drawn a second": len(np.unique(positions)) / moving,
         "Train to the end, seconds": followed["ended"],
     }
+
+
+def sweeps(bench: Bench) -> None:
+    """Each sweep has another seed, so that none finds a run among the stored ones."""
+    full = bench.merchants(bench.rows)
+    embed = catlab("embed", full, "-o", bench.folder / "by-command.parquet").seconds
+    with bench.server("sweeps") as server, chromium() as browser:
+        for name, yardstick in [("penguins", "one run"), ("full size", "`embed`")]:
+            page = browser.new_page()
+            page.set_default_timeout(PATIENCE)
+            page.goto(server.url)
+            if name == "penguins":
+                page.goto(f"{server.url}/train?table=penguins")
+                wait_until_idle()
+                started = time.perf_counter()
+                page.get_by_role("button", name="Train", exact=True).click()
+            else:
+                page.locator("input[type=file]").first.set_input_files(full)
+            page.get_by_text("Trained in").wait_for()
+            one = time.perf_counter() - started if name == "penguins" else embed
+            for seed, setting in enumerate(VARIATIONS, start=1):
+                wait_until_idle()
+                started = time.perf_counter()
+                page.goto(f"{server.url}/train?vary={setting}&seed={10 * seed}")
+                last = 2 if setting in ("preset", "seed") else 3
+                page.locator("[class*=st-key-sweep-map]").nth(last).wait_for()
+                seconds = time.perf_counter() - started
+                what, detail = f"{name}, sweep of {setting}", f"{seconds:.1f} s against {one:.1f} s"
+                bench.report(f"{what}, times {yardstick}", seconds / one, detail, at_most=4)
 
 
 def frames(bench: Bench) -> None:

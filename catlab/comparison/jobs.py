@@ -23,7 +23,7 @@ from catlab.encoders.fitted import FittedEncoder, class_key, dump_encoder, load_
 from catlab.encoders.sentence_model import progress_to
 from catlab.files import write_bytes
 from catlab.server.job import Job, TableSpec
-from catlab.server.progress import Progress, report
+from catlab.server.progress import Progress, reading_result, report
 from catlab.server.store import Store
 from catlab.settings import specs
 from catlab.stored import pack, stored, unpack
@@ -207,7 +207,8 @@ class EncodeJob(Job):
 @bounded_cache(32)
 def csv_size(parquet: Path) -> int:
     """About how many bytes an encoded table has as CSV, to judge by its first rows."""
-    first = next(read_batches(parquet, cells=200_000))
+    with reading_result(parquet):
+        first = next(read_batches(parquet, cells=200_000))
     header = len(to_bytes(first.iloc[:0], ".csv"))
     per_row = (len(to_bytes(first, ".csv")) - header) / len(first)
     return int(header + per_row * pq.read_metadata(parquet).num_rows)

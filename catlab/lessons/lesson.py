@@ -13,7 +13,8 @@ ANSWERS, SOLVED = "lesson.answers", "solved"
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
-    name: str  # in a link: the lesson's name and the step's number, as in "vae-3"
+    name: str  # of its link and its stored answer: "vae-3", or "vae-loss" if the file names it
+    number: int  # its place in the lesson, from 1
     title: str
     minutes: int
     page: str
@@ -22,10 +23,6 @@ class Step:
     intro: str
     topic: str = ""  # a name by which `?lesson=` sets Simulate up as this step does
     summary: str = ""  # of the step, to stand above that page
-
-    @property
-    def number(self) -> int:
-        return int(self.name.rpartition("-")[2])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -126,7 +126,7 @@ def _parse(name: str, text: str) -> Lesson:
 
 def _step(kind: type[Step], table: dict[str, Any], lesson: Lesson) -> Step:
     """The lesson's next step."""
-    given: dict[str, Any] = {"name": f"{lesson.name}-{len(lesson.in_order) + 1}"}
+    given: dict[str, Any] = {"name": _name(table, lesson), "number": len(lesson.in_order) + 1}
     if kind is Task:
         given["goals"] = [_record(Goal, each) for each in _take_tables(table, "goals")]
     table["run"] = lesson.run | _value("run", table.get("run", {}), Parameters)
@@ -153,6 +153,16 @@ def _step(kind: type[Step], table: dict[str, Any], lesson: Lesson) -> Step:
     for template in templates:
         check_names(template, page.figures)
     return step
+
+
+def _name(table: dict[str, Any], lesson: Lesson) -> str:
+    """A step that has its own name takes no number, so adding it changes no other step's link."""
+    taken = [step.name.rpartition("-")[2] for step in lesson.in_order]
+    if "name" not in table:
+        return f"{lesson.name}-{sum(map(str.isdigit, taken)) + 1}"
+    if not (name := _value("name", table.pop("name"), str)).isalpha() or name in taken:
+        raise CatlabError(f"The name {quote(name)} must be one word that no other step has.")
+    return f"{lesson.name}-{name}"
 
 
 def _take_tables(table: dict[str, Any], key: str) -> list[dict[str, Any]]:

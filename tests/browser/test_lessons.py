@@ -80,7 +80,7 @@ def test_what_is_a_vae(server, visit):
     solve(visitor, heavy, lambda: visitor.page.goto(solved))
     solve(visitor, collapse, lambda: train("KL weight", collapse.solution["kl_weight"]))
     solve(visitor, catch_up, lambda: train("Latent size", catch_up.solution["latent_size"]))
-    visitor.sees("Predicted right: 8 of 8. Tasks solved: 3 of 3.")
+    visitor.sees("Predicted right: 9 of 9. Tasks solved: 3 of 3.")
     visitor.go("Explore")
     visitor.sees("you have not trained one yet")  # the lesson's runs are its own
 

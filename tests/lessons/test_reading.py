@@ -81,3 +81,15 @@ def test_a_link_takes_what_it_leaves_out_from_its_topic():
     assert complete.encodings == ("none", "target_prior", "hashing", "informed", "truth")
     parameters, [notice] = with_topic({"lesson": "x", "smoothing": "1"})
     assert parameters == {"smoothing": "1"} and "'leakage'" in notice
+
+
+def test_a_named_step_leaves_the_others_links_and_stored_answers_where_they_were():
+    titles = [find_step(f"vae-{name}")[1].title for name in (7, "loss", 8, 11)]
+    assert titles == [
+        "Penguins that never lived",
+        "One penguin's loss",
+        "The right amount of KL",
+        "Let PCA catch up",
+    ]
+    lesson, step = find_step("vae-8")
+    assert lesson.position(step) == "Step 9 of 9"
