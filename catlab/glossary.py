@@ -68,6 +68,10 @@ VAE = {
     "when it has no rows, usually the overall mean.",
     "posterior": "The small cloud in the latent space where the encoder believes one row to lie. "
     "Its centre is the row's embedding, and its width shows how unsure the encoder is.",
+    "reparameterisation": "Writing a random point of the posterior as z = μ + σ·ε, where ε is "
+    "standard normal noise. The chance then lies in ε alone, so training can adjust μ and σ.",
+    "ELBO": "The evidence lower bound: how well a row is rebuilt, less its KL. "
+    "Training raises it, so a VAE's loss is the negative ELBO.",
     "active dimension": "An axis of the latent space along which the rows differ. "
     "With none active a VAE has learnt nothing, but active axes can repeat one another, so the "
     "rows may span far fewer directions.",
