@@ -78,9 +78,7 @@ class LevelMap:
 
     def nearest(self, level: int) -> pd.DataFrame:
         """A level's nearest levels, with the usual values that each has in common with it."""
-        distances, near = (
-            each[:NEAREST] for each in closest(self.directions, self.directions[level], level)
-        )
+        distances, near = closest(self.directions, self.directions[level], without=level)
         return pd.DataFrame(
             {
                 "level": [self.names[each] for each in near],
@@ -88,7 +86,7 @@ class LevelMap:
                 "rows": self.sizes[near],
                 "in_common": [self._in_common(level, each) for each in near],
             }
-        )
+        ).head(NEAREST)
 
     def what_it_shows(self, colour: str, trained_on: list[str]) -> str:
         if colour not in self._usual:
