@@ -12,10 +12,8 @@ from catlab.arrays import FloatArray
 from catlab.maps import player
 from catlab.maps import segments as method
 from catlab.maps.charts import plain_map
-from catlab.maps.colours import group_colour
 from catlab.maps.plane import PLANE_SCRIPTS
 from catlab.maps.segments import Segment, Segments
-from catlab.table.columns.colours import Groups
 from catlab.table.export import neutralise
 from catlab.table.table import Table
 from catlab.theme import palette
@@ -85,7 +83,7 @@ def _one_line(texts: pd.Series) -> pd.Series:
 
 def segment_report(table: Table, segments: Segments, places: FloatArray, title: str) -> str:
     """`places` is each row's place on a flat map, and `title` names the table."""
-    colours = Groups("Segment", segments.numbers - 1, [each.label for each in segments.segments])
+    colours = segments.facet("Segment").colours()
     heading = escape(f"Segments of {title}")
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -97,7 +95,7 @@ def segment_report(table: Table, segments: Segments, places: FloatArray, title: 
 {figure_html(plain_map(places, colours, table, height=520))}
 <p class="quiet">Similar rows lie near each other. The map is flat and the vectors are not, so
 segments that overlap here may still be apart.</p></section>
-{"".join(_section(table, each) for each in segments.segments)}
+{"".join(_section(table, each, segments.colour_of(each)) for each in segments.segments)}
 <section><h2>How they were made</h2>{_method(table, segments)}</section>
 </html>
 """
@@ -106,9 +104,9 @@ segments that overlap here may still be apart.</p></section>
 def _overview(segments: Segments) -> str:
     rows = [
         (
-            f'<a href="#segment-{each.number}">{_label(each)}</a>',
+            f'<a href="#segment-{each.number}">{_label(each, segments.colour_of(each))}</a>',
             f"{each.size:,}",
-            _bar(each.share, _colour(each)),
+            _bar(each.share, segments.colour_of(each)),
             f"{each.stability:.2f}, {each.rating}",
         )
         for each in segments.segments
@@ -116,13 +114,13 @@ def _overview(segments: Segments) -> str:
     return _table(["Segment", "Rows", "Share", "Stability"], rows)
 
 
-def _section(table: Table, segment: Segment) -> str:
+def _section(table: Table, segment: Segment, colour: str) -> str:
     rules = [
-        (escape(str(each)), _bar(each.inside, _colour(segment)), _bar(each.outside, palette.GREY))
+        (escape(str(each)), _bar(each.inside, colour), _bar(each.outside, palette.GREY))
         for each in segment.profile
     ]
     profile = _table(["What sets it apart", "In this segment", "In the rest"], rules)
-    return f"""<section id="segment-{segment.number}"><h2>{_label(segment)}</h2>
+    return f"""<section id="segment-{segment.number}"><h2>{_label(segment, colour)}</h2>
 <p>{count(segment.size, "row")}, {segment.share:.1%} of the table.
 Stability {segment.stability:.2f}: {segment.rating}.</p>
 {profile if rules else ""}
@@ -155,13 +153,9 @@ segments.</p>
 <p class="quiet">Made by catlab {__version__}.</p>"""
 
 
-def _label(segment: Segment) -> str:
-    dot = f'<span class="dot" style="background: {_colour(segment)}"></span>'
+def _label(segment: Segment, colour: str) -> str:
+    dot = f'<span class="dot" style="background: {colour}"></span>'
     return dot + escape(segment.label)
-
-
-def _colour(segment: Segment) -> str:
-    return group_colour(segment.number - 1)
 
 
 def _bar(share: float, colour: str) -> str:

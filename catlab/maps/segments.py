@@ -10,12 +10,16 @@ from threadpoolctl import threadpool_limits
 
 from catlab.arrays import FloatArray, IntArray, sample_rows
 from catlab.errors import CatlabError
+from catlab.maps.colours import group_colour
 from catlab.maps.partitions import Cut, fit_cuts, gains, indicators
 from catlab.maps.rules import Rule, Rulebook, name_segments
+from catlab.table.columns.colours import IN_LEGEND, LARGEST
+from catlab.table.columns.facets import LevelFacet
 from catlab.table.export import side_by_side
 from catlab.table.reading import TableLike, in_memory, load_table
 from catlab.table.review import reviewed
 from catlab.table.table import Table
+from catlab.theme import palette
 from catlab.vae.embedder import ModelLike, given_or_trained
 from catlab.vae.settings import VAESettings
 from catlab.wording import count, listing, quote
@@ -78,6 +82,16 @@ class Segments:
             which = "Segment {} changes" if len(weak) == 1 else "Segments {} change"
             rating = f"{which.format(listing(weak))} when the rows are resampled."
         return f"catlab suggests {count(self.suggested, 'segment')}{asked}. {rating}"
+
+    def facet(self, title: str) -> LevelFacet:
+        """For colouring and filtering. A segment's name there is its number."""
+        labels = {str(each.number): each.label for each in self.segments}
+        return LevelFacet(title, pd.Index(list(labels)), self.numbers - 1, labels)
+
+    def colour_of(self, segment: Segment) -> str:
+        """As on the map, where the smallest of many segments are grey."""
+        is_coloured = len(self.segments) <= IN_LEGEND or segment.number <= LARGEST
+        return group_colour(segment.number - 1) if is_coloured else palette.PALE
 
     def renamed(self, names: Mapping[int, str]) -> "Segments":
         segments = [replace(each, name=names.get(each.number, each.name)) for each in self.segments]

@@ -30,7 +30,7 @@ from catlab.maps.rules import Rule, Rulebook
 from catlab.maps.segments import Segments
 from catlab.stored import pack, unpack
 from catlab.table.columns.colours import Colours
-from catlab.table.columns.facets import Facet, LevelFacet, QuantityFacet, TagFacet, TextFacet
+from catlab.table.columns.facets import Facet, QuantityFacet, TagFacet, TextFacet
 from catlab.table.columns.kind import Holds
 from catlab.table.table import Table
 from catlab.vae.settings import WEIGHT
@@ -115,8 +115,7 @@ class Exploration:
 
     def facet(self, name: str) -> Facet:
         if name == SEGMENTS and self.segments:
-            names = {str(each.number): each.label for each in self.segments.segments}
-            return LevelFacet(name, pd.Index(list(names)), self.segments.numbers - 1, names)
+            return self.segments.facet(name)
         if name == REGIONS:
             members = [unpack_rows(rows, len(self.table)) for rows in self.choices.regions.values()]
             matrix = sparse.csr_array(np.array(members)).T

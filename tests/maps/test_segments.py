@@ -17,6 +17,7 @@ from catlab.maps.exports import segment_report
 from catlab.maps.rules import Rule, Rulebook, name_segments
 from catlab.maps.segments import find_segments
 from catlab.table.reading import load_table
+from catlab.theme.palette import PALE
 from catlab.vae.saving import dump_model
 from tests.maps.test_rules import holds
 from tests.support import shared
@@ -152,7 +153,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
         found.renamed({2: f"<b>{markup}"})
 
 
-def test_the_report_gives_each_of_twenty_segments_its_colour_on_the_map():
+def test_the_report_gives_twenty_segments_their_colours_on_the_map():
     frame = pd.DataFrame({"kind": list("abcdefghijklmnopqrst") * 3})
     found = segments_of(frame, 20)
     places = np.c_[found.numbers % 2, found.numbers // 2].astype(float)
@@ -160,8 +161,9 @@ def test_the_report_gives_each_of_twenty_segments_its_colour_on_the_map():
     figure = json.loads(json.loads(re.search(r"^const data = (.*)$", report, re.M)[1])["figure"])
     on_map = {each["text"]: each["bordercolor"] for each in figure["layout"]["annotations"]}
     dots = re.findall(r'<h2><span class="dot" style="background: (#\w+)"></span>(.*?)<', report)
-    assert len(on_map) == 20
-    assert {f"<b>{label}</b>": colour for colour, label in dots} == on_map
+    assert len(set(on_map.values())) == 10
+    assert {colour for colour, _ in dots[10:]} == {PALE}
+    assert {f"<b>{label}</b>": colour for colour, label in dots[:10]} == on_map
 
 
 def test_the_command_trains_and_finds_what_was_planted(tmp_path):

@@ -8,9 +8,10 @@ from catlab import VAEEmbedder
 from catlab.table.reading import load_table
 from catlab.vae.architecture import layers
 from catlab.vae.inputs import fit_inputs
+from catlab.vae.losses import BIN_WEIGHT
 from catlab.vae.settings import VAESettings
 from catlab.vae.training.backend import tf
-from catlab.vae.training.deep import BIN_WEIGHT, DeepVAE
+from catlab.vae.training.deep import DeepVAE
 from tests.support import shared
 
 

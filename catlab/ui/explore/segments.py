@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from catlab.maps.choices import SEGMENTS
-from catlab.maps.colours import group_colour
 from catlab.maps.exports import segment_report
 from catlab.maps.projections import Map
 from catlab.maps.rules import LONGEST_NAME
@@ -36,7 +35,7 @@ def show(exploration: Exploration, found: Map) -> None:
     if segments := exploration.segments:
         st.markdown(literal(segments.verdict))
         for segment in segments.segments:
-            _segment(exploration, segment)
+            _segment(exploration, segment, segments.colour_of(segment))
         _downloads(exploration, segments, found)
 
 
@@ -56,9 +55,9 @@ def _how_many(exploration: Exploration) -> None:
             action("Colour by them", partial(exploration.choices.colour_by, SEGMENTS))
 
 
-def _segment(exploration: Exploration, segment: Segment) -> None:
+def _segment(exploration: Exploration, segment: Segment, colour: str) -> None:
     number, filters = segment.number, exploration.choices.filters
-    dot = f':color[●]{{foreground="{group_colour(number - 1)}"}}'
+    dot = f':color[●]{{foreground="{colour}"}}'
     size = f"{count(segment.size, 'row')}, {segment.share:.1%}"
     about = f"{size}; {segment.rating} ({segment.stability:.2f})"
     label = f"{dot} **{number}.** {literal(segment.name)}  \n:gray[{literal(about)}]"
