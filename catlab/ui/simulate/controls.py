@@ -107,11 +107,16 @@ def menus(screen: Screen) -> None:
         label_visibility="collapsed",
     )
     if STEP not in st.query_params:  # a step has chosen its own
-        titles = {step.title: name for name, step in topics().items()}
-        if title := st.menu_button("Lessons", list(titles), key="sim.lessons"):
-            start = from_link(with_topic({"lesson": titles[title]})[0])[0]
-            set_screen(start.changed({"pinned": screen.pinned}))
-            st.rerun()
+        titles = [step.title for step in topics().values()]
+        st.menu_button("Lessons", titles, key="sim.lessons", on_click=_start_topic)
+
+
+def _start_topic() -> None:
+    [name] = (
+        name for name, step in topics().items() if step.title == st.session_state["sim.lessons"]
+    )
+    start = from_link(with_topic({"lesson": name})[0])[0]
+    set_screen(start.changed({"pinned": shown().screen.pinned}))
 
 
 def menu(label: str, draw: Callable[[], object]) -> None:

@@ -6,7 +6,6 @@ A move then only picks another frame, as in a flip book, and does not wait for t
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import product
 from typing import Any
 
@@ -25,6 +24,7 @@ from catlab.theme.figures import to_json
 
 Frame = dict[str, str]  # its parts as JSON, by the names that picture.js has for them
 Peek = Callable[[Scenario], Simulation | None]  # gives a result if it is known
+Along = tuple[Simulation | None, ...]  # the results at the stops of one slider
 BY_SUBSET = {  # the views that split the rows, and their sentences
     "unseen": (("seen", "unseen"), sentences.on_unseen_rows),
     "train": (("all", "train"), sentences.on_leakage),
@@ -103,33 +103,61 @@ def column_frames(column: OwnColumn, result: ColumnResult, stops: Stops) -> byte
 def _curve_frames(
     book: Book, results: list[Simulation | None], pinned: Simulation | None
 ) -> dict[str, Frame]:
-    """`results` has those of every M at the first share, then at the second, and so on."""
+    """`results` has those of every M at the first share, then at the second, and so on.
+
+    A book is made again whenever a result comes in, so its parts are kept from one to the next.
+    """
     screen, (shares, smoothings), frames = book.screen, book.stops, {}
-    data = screen.scenario.data
-    before = pinned and error_curve(pinned.scenario.data, pinned.scenario.unseen_share, smoothings)
-
-    @cache
-    def curves(j: int) -> Frame:
-        along, unknown = results[j :: len(smoothings)], np.full(data.datasets, np.nan)
-        scores = {
-            encoding: np.array([each.per_dataset(encoding) if each else unknown for each in along])
-            for encoding in screen.encodings
-        }
-        figure = charts.scores_by_share(shares, scores, "AUC", screen.scale == "gain")
-        return _as_json(scores=figure, has_gaps=None in along)
-
-    for i, share in enumerate(shares):
-        along = results[i * len(smoothings) :][: len(smoothings)]
-        curve = error_curve(data, share, smoothings)
-        errors = _as_json(errors=charts.errors_by_smoothing(curve, before))
-        by_m = [each.auc("target_prior") if each else np.nan for each in along]
-        for j, (smoothing, result) in enumerate(zip(smoothings, along, strict=True)):
-            frame = errors | _means(data, smoothing) | _at_smoothing(smoothing, curve, by_m, "AUC")
-            if result:
-                now = {encoding: result.auc(encoding) for encoding in screen.encodings}
-                frame |= curves(j) | _at_share(share, now, "AUC")
-            frames[f"{i},{j}"] = frame
+    data, encodings, width = screen.scenario.data, screen.encodings, len(smoothings)
+    before = pinned.scenario if pinned else None
+    at_shares = [
+        _of_smoothing(data, share, smoothings, before, tuple(results[i * width :][:width]))
+        for i, share in enumerate(shares)
+    ]
+    for j in range(width):
+        at_smoothing = _of_share(shares, encodings, screen.scale, tuple(results[j::width]))
+        frames |= {f"{i},{j}": at_shares[i][j] | each for i, each in enumerate(at_smoothing)}
     return frames
+
+
+@bounded_cache(300)
+def _of_share(
+    shares: tuple[float, ...], encodings: tuple[str, ...], scale: str, along: Along
+) -> list[Frame]:
+    """The picture of the share at each of its stops, for one M."""
+    if not (known := next(filter(None, along), None)):
+        return [{} for _ in shares]
+    unknown = np.full(known.scenario.data.datasets, np.nan)
+    scores = {
+        encoding: np.array([each.per_dataset(encoding) if each else unknown for each in along])
+        for encoding in encodings
+    }
+    figure = charts.scores_by_share(shares, scores, "AUC", scale == "gain")
+    curves = _as_json(scores=figure, has_gaps=None in along)
+    return [
+        curves | _at_share(share, {each: result.auc(each) for each in encodings}, "AUC")
+        if result
+        else {}
+        for share, result in zip(shares, along, strict=True)
+    ]
+
+
+@bounded_cache(500)
+def _of_smoothing(
+    data: DataSettings,
+    share: float,
+    smoothings: tuple[float, ...],
+    pinned: Scenario | None,
+    along: Along,
+) -> list[Frame]:
+    """The pictures of M at each of its stops, for one share."""
+    curve = error_curve(data, share, smoothings)
+    before = error_curve(pinned.data, pinned.unseen_share, smoothings) if pinned else None
+    errors = _as_json(errors=charts.errors_by_smoothing(curve, before))
+    by_m = [each.auc("target_prior") if each else np.nan for each in along]
+    return [
+        errors | _means(data, each) | _at_smoothing(each, curve, by_m, "AUC") for each in smoothings
+    ]
 
 
 @bounded_cache(200)
