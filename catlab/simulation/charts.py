@@ -114,7 +114,7 @@ def means_against_truth(
     diagonal |= {"x0": across[0], "y0": across[0], "x1": across[1], "y1": across[1]}
     labels = [
         {"text": names[at], "x": x[at], "y": y[at], "font": {"size": 11}, "arrowwidth": 1}
-        | {"ax": 24 if x[at] < np.mean(across) else -24, "ay": 44 if order % 2 else -44}
+        | {"ax": 24 if x[at] < np.mean(across) else -24, "ay": [-44, 36, -64, 56][order % 4]}
         | {"arrowcolor": palette.GREY, "arrowhead": 0, "bgcolor": PAPER, "opacity": 0.9}
         for order, at in enumerate(_spread_out(x) if with_names else [])
     ]

@@ -8,7 +8,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold
 
 from catlab.arrays import BoolArray, FloatArray, IntArray, sample_rows
-from catlab.comparison.results import corrected_gap
+from catlab.comparison.results import LEAST_GAP
 from catlab.comparison.suggestions import likely_columns, likely_target
 from catlab.encoders.encodings import ENCODINGS, fit_encoding
 from catlab.encoders.means import shrunk_means, tally
@@ -16,6 +16,7 @@ from catlab.encoders.parts import dense
 from catlab.encoders.scoring import booster, one_thread
 from catlab.encoders.targets import is_continuous, read_target, target_levels
 from catlab.encoders.training import Categories, Fold, TrainingData
+from catlab.encoders.trials import standard_errors_above_0
 from catlab.errors import CatlabError
 from catlab.simulation.scenario import REFERENCE_ENCODINGS, SMOOTHING_STEPS, Stops
 from catlab.simulation.smoothing import CategoryMeans, ErrorCurve
@@ -25,6 +26,7 @@ from catlab.wording import quote
 
 FOLDS = 5
 FEWEST_ROWS = 4 * FOLDS
+NOISE = 2  # standard errors
 MODEL_ROWS = 5_000  # plenty for a model of two columns, which are encoded from all the rows
 
 
@@ -75,7 +77,7 @@ class OwnColumn:
 class HeldOutCurve(ErrorCurve):
     """Its errors are squared errors on held-out rows, as shares of the prior's."""
 
-    as_good: list[float]  # the steps of M that the folds cannot tell from the best
+    as_good: list[float]  # the steps of M that the held-out rows cannot tell from the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,21 +107,22 @@ def study(column: OwnColumn, stops: Stops) -> ColumnResult:
 def held_out_curve(column: OwnColumn, smoothings: tuple[float, ...]) -> HeldOutCurve:
     """Each fold's rows of seen categories are guessed from the other folds."""
     codes, y = column.categories.codes, column.y
-    errors, priors_errors = [], []
+    misses, priors_misses = [], []
     for learn, test in _folds(len(y)):
         totals, counts = tally(codes[learn], column.categories.size, y[learn])
         prior, seen = y[learn].mean(), test[counts[codes[test], 0] > 0]
-        guesses = (shrunk_means(totals, counts, prior, each)[codes[seen]] for each in smoothings)
-        errors.append([((y[seen] - each) ** 2).sum() for each in guesses])
-        priors_errors.append(((y[seen] - prior) ** 2).sum())
-    if not any(priors_errors):
+        guesses = [shrunk_means(totals, counts, prior, each)[codes[seen]] for each in smoothings]
+        misses.append(np.hstack(guesses) - y[seen])
+        priors_misses.append(prior - y[seen])
+    if not (priors := np.vstack(priors_misses) ** 2).any():
         raise CatlabError(f"Too few categories of {quote(column.name)} repeat. Choose another.")
-    by_fold = dict(zip(smoothings, np.transpose(errors) / np.mean(priors_errors), strict=True))
-    curve = ErrorCurve({each: float(shares.mean()) for each, shares in by_fold.items()})
+    by_row = dict(zip(smoothings, np.vstack(misses).T ** 2 / priors.mean(), strict=True))
+    curve = ErrorCurve({each: float(errors.mean()) for each, errors in by_row.items()})
+    excess = {each: by_row[each] - by_row[curve.best] for each in SMOOTHING_STEPS}
     as_good = [
         each
-        for each in SMOOTHING_STEPS
-        if not corrected_gap(by_fold[each] - by_fold[curve.best], 1 / (FOLDS - 1)).is_clear
+        for each, rows in excess.items()
+        if rows.mean() < LEAST_GAP or standard_errors_above_0(rows) < NOISE
     ]
     return HeldOutCurve(curve.errors, as_good)
 

@@ -89,6 +89,8 @@ def on_smoothing(curve: ErrorCurve, smoothing: float) -> str:
     noise = f"and {low:g} to {high:g} are as good within noise" if low < high else "beyond noise"
     if least >= 1:
         return "No M beats the prior alone: this column's means say nothing about the target."
+    if (low, high) == (SMOOTHING_STEPS[0], SMOOTHING_STEPS[-1]):
+        noise = "but any other is as good within noise"
     return (
         f"M = {best:g} is best here, {noise}. It leaves {least:.1%} of the prior's error. "
         f"{at_other} that is {error:.1%}."
