@@ -78,7 +78,8 @@ class Session:
     def pick(self, label: str, option: str) -> float:
         """Choose from a menu button."""
         told = self._tell()
-        state = WidgetState(id=self._widget(label), string_trigger_value={"data": option})
+        state = WidgetState(id=self._widget(label))
+        state.string_trigger_value.data = option
         return told + self._run(state)
 
     def click(self, label: str) -> float:

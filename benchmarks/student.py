@@ -82,11 +82,11 @@ class Student:
 
     def _change_the_data(self) -> None:
         self.session.unfold("Data settings")
-        self.session.set("Rarity effect", double_value=self.rng.choice([0, 0.2]))
-        self.notes.other_datasets += self._move_sliders()
         started = time.perf_counter()
+        self.session.set("Rarity effect", double_value=self.rng.choice([0, 0.2]))
         self.session.watch()
         self.notes.curves.append(time.perf_counter() - started)
+        self.notes.other_datasets += self._move_sliders()
 
     def _move_sliders(self) -> list[float]:
         waits = []

@@ -77,7 +77,7 @@ def category_means(data: SimulatedData) -> CategoryMeans:
     seen, rows = np.flatnonzero(data.seen), data.train
     return CategoryMeans(
         names=list(map(category_name, seen.tolist())),
-        totals=np.bincount(rows.categories, rows.y)[seen],
+        totals=np.bincount(rows.categories, rows.y)[seen].astype(float),
         counts=np.bincount(rows.categories)[seen].astype(float),
         truth=data.true_rates()[seen],
         prior=float(rows.y.mean()),

@@ -107,13 +107,14 @@ def _curve_frames(
 
     A book is made again whenever a result comes in, so its parts are kept from one to the next.
     """
-    screen, (shares, smoothings), frames = book.screen, book.stops, {}
+    screen, (shares, smoothings) = book.screen, book.stops
     data, encodings, width = screen.scenario.data, screen.encodings, len(smoothings)
     before = pinned.scenario if pinned else None
     at_shares = [
         _of_smoothing(data, share, smoothings, before, tuple(results[i * width :][:width]))
         for i, share in enumerate(shares)
     ]
+    frames: dict[str, Frame] = {}
     for j in range(width):
         at_smoothing = _of_share(shares, encodings, screen.scale, tuple(results[j::width]))
         frames |= {f"{i},{j}": at_shares[i][j] | each for i, each in enumerate(at_smoothing)}
