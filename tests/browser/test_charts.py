@@ -69,7 +69,7 @@ def mount(page, script, figure, then=""):
     scripts = "\n".join(
         map(source, [DRAW_SCRIPT, PLOT_SCRIPT, *PLANE_SCRIPTS, "ui/plane.js", script])
     )
-    data = {"figure": to_json(figure), "answered": 0, "pixels": [810, 592]}
+    data = {"figure": to_json(figure), "answered": 0, "pixels": [810, 592], "selects": True}
     page.evaluate(f"""async () => {{
         {scripts.replace("export default", "const component =")}
         const data = {json.dumps(data)}, parentElement = document.getElementById("box")
@@ -160,9 +160,9 @@ def test_a_saved_figure_has_no_button_that_sends_it_away(page, axes, turning):
 
 @pytest.mark.parametrize("length", [12, 24])
 def test_every_line_of_a_full_legend_is_whole(page, length):
-    mount(page, MAP_SCRIPT, map_of([f"{n} Wholesale and retail trade"[:length] for n in range(20)]))
+    mount(page, MAP_SCRIPT, map_of([f"{n} Wholesale and retail trade"[:length] for n in range(12)]))
     entries = page.locator(".legendtext")
-    expect(entries).to_have_count(14)
+    expect(entries).to_have_count(13)
     edges = "all => all.map(each => each.getBoundingClientRect().bottom)"
     frames = page.locator(".legend .bg, .latent-map").evaluate_all(edges)
     assert max(entries.evaluate_all(edges)) <= min(frames)

@@ -62,7 +62,7 @@ def test_page_switches_and_refreshes_mid_training_lose_nothing(server, visit):
             visitor.go(page)
             assert "token=" not in visitor.page.url
             visitor.page.reload()
-            visitor.sees("mine.csv" if page == "Data" else "without ever seeing the target")
+            visitor.sees("mine.csv" if page == "Data" else "unseen")
             visitor.go("Train")
             visitor.sees("Training: epoch")
 
@@ -127,7 +127,9 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
     with Server(tmp_path, PLAIN_STREAMLIT, CATLAB_WORKERS="1") as server:
         token = stored_run(server, "mine.csv", TABLE, VAESettings())
         visitor = visit(f"{server.url}/train?token={token}")
+        visitor.press("Download")
         model = visitor.download("Model")[1].read()
+        visitor.page.keyboard.press("Escape")
         start_endless_training(visitor)
         assert addresses_of(server) == {"127.0.0.1"}
         _, *workers = server.family()

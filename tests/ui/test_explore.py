@@ -399,7 +399,7 @@ def test_what_if_moves_a_row_on_t_sne(page, workspace):
     before = page.trace("neighbours")["customdata"]
     far = SHOPS.astype("str").iloc[cdist(places[[3]], places).argmax()]
     names = [CATEGORY, "subsector_id", "city_id", "state_id", "most_recent_sales_range"]
-    names += ["most_recent_purchases_range", "category_1", "category_4"]
+    names += [name for name in SHOPS if name.startswith(("avg_", "numerical_"))]
     page.open("panel", "What if")
     page.set("Columns to edit", names)
     for name in names:
