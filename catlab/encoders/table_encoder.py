@@ -164,7 +164,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     in `CategoryEncoder`.
 
     After `fit`, `roles_` has each column's role, and `notes_` says which columns were left out
-    and why. See docs/table-encoder.md.
+    and why. See docs/encoder.md.
     """
 
     _saved: SavedTableEncoder

@@ -7,7 +7,8 @@
 # and a spread σ, and its *decoder* turns a point z from that Gaussian back into the row.
 #
 # This notebook trains one with the settings that you chose in catlab. Put your table's file in the
-# same folder (in Colab, upload it under Files), and run the cells in order.
+# same folder (in Colab, upload it under Files), and run the cells in order. The red notes that
+# TensorFlow prints about your processor are harmless.
 
 # %%
 import numpy as np
