@@ -68,7 +68,7 @@ def scores_by_share(
         HEIGHT,
         xaxis={"title": {"text": "Unseen share"}, "range": [-0.01, 1.01], "tickformat": ".0%"},
         yaxis={"title": {"text": title}},
-        margin={"r": 190},
+        margin={"r": 196},
         showlegend=False,
         hovermode="x unified",
         uirevision="shares",
@@ -84,7 +84,12 @@ def share_marks(unseen_share: float, scores: Mapping[str, float]) -> Marks:
         f"<b>{three_places(scores[each])}</b> {encoding_name(each)}"
         for each in sorted(scores, key=lambda each: -scores[each])
     ]
-    legend = {"text": "<br>".join(lines), "align": "left", "showarrow": False, "font": {"size": 13}}
+    legend = {
+        "text": "<br>".join(lines),
+        "align": "left",
+        "showarrow": False,
+        "font": {"size": 12.5},
+    }
     place = {"x": 1, "xref": "paper", "xanchor": "left", "y": 1, "yref": "paper", "yanchor": "top"}
     return {"shapes": [guide("", x=unseen_share)], "annotations": [legend | place | {"xshift": 4}]}
 

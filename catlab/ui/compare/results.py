@@ -168,7 +168,8 @@ def _one_against_another(workspace: Workspace, entry: Entry, results: Results) -
 
 
 def _details(workspace: Workspace, entry: Entry, results: Results) -> None:
-    st.markdown(explained(bullets(details(results))))
+    if sentences := details(results):
+        st.markdown(explained(bullets(sentences)))
     if len(results.ranked) > 1:
         _one_against_another(workspace, entry, results)
     views = [
