@@ -14,11 +14,11 @@ from catlab.maps.lookup import row_names
 from catlab.table.columns.colours import MISSING, OTHER, Colours, Gradient
 from catlab.table.table import Table
 from catlab.theme import palette
-from catlab.vae.charts import LINES
 from catlab.vae.history import ROWS_WITH_SIGMA, Replay, frame_rows, frame_steps
 from catlab.vae.settings import VAESettings
 from catlab.wording import shorten
 
+LINES = {"training": palette.GREY, "validation": palette.VIOLET}  # unlike the first groups of dots
 SCRIPTS = ("maps/player_picture.js", "maps/player.js", "maps/player.css")
 SHADES = 32
 PARTS = ("loss", "reconstruction", "kl")

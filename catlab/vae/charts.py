@@ -1,4 +1,4 @@
-"""Pictures of a run: its loss curve, its network and its quality card."""
+"""Pictures of a run: its network and its quality card."""
 
 import textwrap
 from collections.abc import Sequence
@@ -12,12 +12,9 @@ import pandas as pd
 from catlab.arrays import FloatArray
 from catlab.table.charts import MAX_BARS
 from catlab.theme import palette
-from catlab.theme.figures import INK, Figure, Trace, figure, guide, plain
+from catlab.theme.figures import INK, Figure, Trace, figure, plain
 from catlab.vae.architecture import Shape
-from catlab.vae.history import History
 from catlab.vae.quality import Quality
-
-LINES = {"training": palette.GREY, "validation": palette.VIOLET}  # unlike the first groups of dots
 
 MOST_DOTS = 9  # of a layer; a larger one has a gap in the middle, and its size underneath
 MOST_LATENT_DOTS = 5
@@ -27,29 +24,6 @@ METHODS = {
     "vae": ("VAE", palette.VIOLET, "circle"),
     "pca": ("Plain PCA", palette.ORANGE, "diamond"),
 }
-
-
-def loss_curve(history: History, height: int = 250) -> Figure:
-    points = history.thinned_curve()
-    lines = [
-        {
-            "name": name,
-            "x": [round(point.epoch, 3) for point in points],
-            "y": [getattr(point, field) for point in points],
-            "mode": "lines+markers" if len(points) < 40 else "lines",
-            "line": {"color": colour, "width": 2.5},
-            "hovertemplate": "%{y:.3f}",
-        }
-        for (name, colour), field in zip(LINES.items(), ["loss", "val_loss"], strict=True)
-    ]
-    return figure(
-        lines,
-        height,
-        xaxis={"title": {"text": "Epoch"}, "rangemode": "tozero"},
-        yaxis={"title": {"text": "Loss"}, "nticks": 4},
-        shapes=[guide("best epoch", x=history.chosen.epoch)] if history.chosen else [],
-        hovermode="x unified",
-    )
 
 
 @dataclass(frozen=True)
