@@ -145,21 +145,6 @@ def test_a_row_comes_back_and_an_interpolation_joins_two(masked, shops):
     assert line.progress["state"].iloc[[0, -1]].tolist() == [0, 1]
 
 
-def test_a_runner_up_is_never_likelier_than_the_reconstruction(model, merchants):
-    decoder, missed = Decoder(model), 0
-    for row in range(8):
-        cells = reconstruction.reconstruct(decoder, merchants, row)
-        for cell, shown in zip(cells, reconstruction.cells_frame(cells)["runner-up"], strict=True):
-            if merchants.is_quantity(cell.column):
-                assert shown == ""
-            else:
-                level, probability = cell.runner_up
-                assert level != cell.decoded
-                assert probability <= cell.probability
-                missed += not cell.came_back
-    assert missed
-
-
 def test_the_dimensions_add_up_to_the_kl_of_training(trained, merchants):
     model, history = trained
     assert Posteriors.of(model, merchants).kl.sum() == pytest.approx(history.best.kl, rel=0.1)

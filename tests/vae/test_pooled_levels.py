@@ -10,7 +10,7 @@ from catlab import VAEEmbedder
 from catlab.table.columns import levels
 from catlab.table.reading import load_table
 from catlab.vae.decoding.decoder import Decoder
-from catlab.vae.decoding.reconstruction import cells_frame, interpolate, reconstruct
+from catlab.vae.decoding.reconstruction import interpolate, reconstruct
 from catlab.vae.decoding.sampler import SampleSettings, sample
 from catlab.vae.embedder import model_of
 from catlab.vae.saving import dump_model, load_model
@@ -45,7 +45,6 @@ def test_decoded_interpolated_and_reconstructed_rows_hold_real_levels(vae):
     assert set(between) <= set(map(str, GROUPS))
     cells = reconstruct(decoder, load_table(SHOPS), 600)
     assert (cells[0].value, cells[0].decoded, cells[0].came_back) == ("1000", "2000", False)
-    assert cells_frame(cells)["reconstruction"][0].endswith("% for all rare levels)")
 
 
 def test_a_model_without_the_pooled_names_also_gives_real_levels(vae):

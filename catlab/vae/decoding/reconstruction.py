@@ -28,14 +28,12 @@ class ReconstructedLevel(ReconstructedCell):
     """The decoder gives every level a probability, and the likeliest is the reconstruction."""
 
     came_back: bool
-    probability: float
-    runner_up: tuple[str, float] | None  # the second likeliest level, with its probability
-    is_pooled: bool  # if so, the probability is that of all the pooled levels together
+    probability: float  # for a pooled level, that of all of them together
 
 
 @dataclass(frozen=True)
 class ReconstructedNumber(ReconstructedCell):
-    """A number or a date is estimated, not chosen from a list, so it has no runner-up."""
+    """A number or a date is estimated, not chosen from a list."""
 
     miss: float  # the share of the training rows that lie between the two; NaN for a blank
 
@@ -56,12 +54,8 @@ def reconstruct(decoder: Decoder, table: Table, row: int) -> list[ReconstructedC
             miss = abs(column.percentiles(own)[0] - _ranks(column)[best])
             cells.append(ReconstructedNumber(*texts, float(miss)))
         elif isinstance(column, DecodedLevel):
-            others = [each for each in np.argsort(-chances)[:2] if each != best]
-            second = (column.labels[others[0]], float(chances[others[0]])) if others else None
             came_back = not column.errors(np.array([best]), own, np.array([0]))[0]
-            is_pooled = bool(best == column.input.levels.pooled_code)
-            chance = float(chances[best])
-            cells.append(ReconstructedLevel(*texts, came_back, chance, second, is_pooled))
+            cells.append(ReconstructedLevel(*texts, came_back, float(chances[best])))
     return cells
 
 
