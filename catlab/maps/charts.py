@@ -313,7 +313,7 @@ def _flat(
 ) -> dict[str, Any]:
     line = {"color": INK, "width": 1.5, "dash": "dot"}
     paths = ["M" + "L".join(f"{x},{y}" for x, y in corners) + "Z" for corners in overlay.outlines]
-    bare = {"showticklabels": False, "showgrid": False}
+    bare = {"showticklabels": False, "showgrid": False, "ticks": ""}
     across, up = (
         bare | {"visible": bool(name), "title": {"text": plain(name, 90)}} for name in axes[:2]
     )

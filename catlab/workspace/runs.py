@@ -97,7 +97,7 @@ class Run:
 
     @bounded_cache(256)
     def training_colour(self, has_ended: bool) -> str:
-        """The column that training is likely to show best, unless its end shows others better."""
+        """The column that training is likely to show best, unless its end shows one far better."""
         if self.has_plane and (example := example_of(self.spec.table)):
             return example.colour
         table = self.table()
@@ -105,8 +105,8 @@ class Run:
         if not has_ended:
             return [*sample.first_guess(), *key_columns(table)][0]
         guess, frames = self.training_colour(False), replay(self, is_live=False).frames
-        best = sample.best_shown(frames[-1]["places"].astype(float)) if len(frames) else []
-        return best[0] if best and guess not in best[:3] else guess
+        best = sample.best_shown(frames[-1]["places"].astype(float), guess) if len(frames) else []
+        return [*best, guess][0]
 
     def table_ref(self, entry: Entry) -> TableRef:
         changed = self.spec.changed_roles(self.store)

@@ -14,7 +14,7 @@ from catlab.ui.compare.controls import compare_with
 from catlab.ui.downloads import download, run_stem
 from catlab.ui.runs import colour_input, embedding_buttons, run_picker, watch_others
 from catlab.ui.terms import explained
-from catlab.ui.text import literal, show_warnings
+from catlab.ui.text import defer_notice, literal, show_warnings
 from catlab.ui.train import form
 from catlab.ui.train.notebook import notebook_button
 from catlab.ui.train.player import watch_training
@@ -191,6 +191,7 @@ def _quality(workspace: Workspace, entry: Entry, run: Run) -> None:
     st.caption(explained(quality.balance))
     if st.button("Use it as a feature", type="primary", icon=":material/arrow_forward:"):
         compare_with(workspace, entry)
+        defer_notice(f"The embedding of run {entry.number} is joined. Choose a target to predict.")
         st.switch_page("pages/compare.py")
     with st.expander("How it is scored"):
         shown = f" The {MAX_BARS} widest gaps are shown." * (len(quality.scores) > MAX_BARS)
