@@ -19,6 +19,10 @@ VAE = [
         lambda auc, copies, easy: auc < 0.65 < easy > copies / 50,
     ),
     (
+        "add up to #, and KL is #.* ELBO is #",
+        lambda cells, kl, loss: abs(cells + 0.3 * kl - loss) < 0.02,
+    ),
+    (
         "#% of the categories.* cover #%.* only #%.* #% come back, and #%",
         lambda low, specks, high, middling, covered: high < middling <= low and specks < covered,
     ),
@@ -69,7 +73,7 @@ def solve(visitor, task, act):
 def test_what_is_a_vae(server, visit):
     lesson = read_lesson(lesson_files()["vae"])
     visitor = visit(f"{server.url}/lessons", charts=False)
-    assert len(list(take_steps(visitor, lesson, VAE))) == 8
+    assert len(list(take_steps(visitor, lesson, VAE))) == 9
 
     def train(label, value):
         visitor.type(label, value)
