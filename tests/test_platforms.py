@@ -36,7 +36,7 @@ def exported(tmp_path_factory):
     clone = tmp_path_factory.mktemp("clone")
     for name in ("catlab", "pages", ".streamlit"):
         (clone / name).mkdir()
-    for name in ("pyproject.toml", "requirements.txt", "README.md", "app.py", "catlab/__init__.py"):
+    for name in ("pyproject.toml", "requirements.txt", "README.md", "app.py", "catlab/version.py"):
         shutil.copy(ROOT / name, clone / name)
     flags = ["--extra=dev", "--no-emit-project", "--no-hashes", f"--python={sys.executable}"]
     uv(clone, "export", *flags, "--output-file=exported.txt")

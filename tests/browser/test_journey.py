@@ -63,7 +63,7 @@ def test_an_interpolation_joins_two_real_rows_and_samples_hold_real_values(
     path = shared(MERCHANTS)
     real = pd.read_csv(path, dtype="str")
     token = stored_run(server, path.name, path.read_bytes(), VAESettings())
-    visitor = visit(f"{server.url}/decode?token={token}")
+    visitor = visit(f"{server.url}/decode?tab=interpolation&token={token}")
     visitor.sees("levels came back")
     visitor.unfold("Where each column changes")
 

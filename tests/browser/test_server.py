@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.server import Server, wait_for
 from catlab.vae.settings import VAESettings
 from catlab.workspace.runs import Run
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import MAP, Visitor
 from tests.support import ROOT
 
 TABLE = pd.DataFrame({"a": list("xyz") * 400, "b": range(7, 3607, 3)}).to_csv(index=False).encode()
@@ -152,7 +152,7 @@ def test_work_outlasts_a_kill_and_a_restart_from_the_wheel(
         assert len(pd.read_csv(back.download("Embedding as CSV")[1])) == 1_200
         back.page.keyboard.press("Escape")
         back.press("See the map")
-        back.traces()
+        expect(back.page.locator(f"{MAP} .colorbar")).to_be_visible()
         assert addresses_of(server) == {"127.0.0.1"}
 
 

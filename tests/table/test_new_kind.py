@@ -10,7 +10,7 @@ from catlab.table.columns.levels import one_hot
 from catlab.table.kinds import KINDS
 from catlab.table.reading import load_table
 from catlab.table.review import review, summarise
-from tests.columns import colour
+from tests.table import colour
 
 RGB = np.random.default_rng(0).integers(256, size=(120, 3), dtype=np.uint8)
 PAINTS = pd.DataFrame(

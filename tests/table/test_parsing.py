@@ -60,7 +60,8 @@ def texts_of(source):
 def containers(values, kind):
     series = pd.Series(values, dtype=KINDS[kind][1], name="x")
     yield from (series, pd.Series(values, dtype=object), series.astype("category"))
-    yield series.to_numpy().reshape(-1, 1)
+    as_objects = kind == "nullable int" and series.hasnans  # or pandas would round them to floats
+    yield series.to_numpy(object if as_objects else None).reshape(-1, 1)
     if kind != "mixed":
         table, file = pa.table({"x": pa.array(series)}), io.BytesIO()
         pq.write_table(table, file)

@@ -191,7 +191,7 @@ def test_a_page_reads_a_jobs_status_once(workspace, open_page, trained, page):
     workspace.remember(f"explore.{entry.job}", {"view": "pca"})
     report(workspace.store.job_folder(entry.job), pack(trained[1]))
     looks = itertools.count()
-    workspace.queue.status = lambda job, visitor: Status("running" if next(looks) == 0 else "done")
+    workspace.queue.status = lambda *_: Status("running" if next(looks) == 0 else "done")
     app = open_page(page)
     assert (len(app.get("progress")), next(looks)) == (1, 1)
 
@@ -246,7 +246,7 @@ def test_each_frame_is_sent_once_and_an_unfinished_one_waits(workspace, open_pag
     workspace.upload("main", "shops.csv", SHOPS)
     workspace.train(workspace.table_ref(), VAESettings())
     path = finish(workspace).folder / FRAMES
-    workspace.queue.status = lambda job, visitor: Status("running")
+    workspace.queue.status = lambda *_: Status("running")
     places = np.random.default_rng(0).normal(size=(40, 2))
     data = b"".join(make_frame(epoch, places).tobytes() for epoch in range(5))
     app, batches = open_page("train"), []
@@ -298,7 +298,7 @@ def test_a_model_of_two_columns_refuses_a_table_with_one(workspace, open_page):
 @pytest.mark.parametrize("page", ["train", "explore"])
 def test_every_live_run_has_its_own_stop(workspace, open_page, untrained, page):
     runs = [workspace.train(workspace.table_ref(), VAESettings(seed=seed)) for seed in (1, 2)]
-    workspace.queue.status = lambda job, visitor: Status("running")
+    workspace.queue.status = lambda *_: Status("running")
     stops = {each.key for each in open_page(page).button if each.label == "Stop"}
     assert stops == {f"stop.{each.job}" for each in runs}
 

@@ -17,7 +17,7 @@ from catlab.vae.saving import dump_model, load_model
 from catlab.vae.settings import VAESettings
 from catlab.vae.training.adam import Adam, schedule
 from catlab.vae.training.backend import keras, tf
-from catlab.vae.training.likelihoods import SoftmaxAndGaussian, column_weight
+from catlab.vae.training.likelihoods import SoftmaxAndGaussian
 from catlab.vae.training.loop import KERAS_MODELS, Trainer, train
 from catlab.vae.training.network import VAE
 from tests.support import read
@@ -54,7 +54,9 @@ def test_losses_and_vectors_equal_the_dense_formulas(merchants, preset):
         for one_hot, each in zip(hot, logits, strict=True):
             wanted = (1 - softening) * one_hot + softening * one_hot.mean(axis=0)
             entropy = -(wanted * log_softmax(each, axis=1)).sum(axis=1)
-            expected += column_weight(one_hot.mean(axis=0)) * entropy
+            shares = one_hot.mean(axis=0)
+            spread = np.sqrt(max(-shares @ np.log(shares), 0.5))
+            expected += spread / max(1 - shares @ shares, 0.1) * entropy
 
     reconstruction, kl = vae.losses_per_row(*batch, noise.astype(np.float32))
     np.testing.assert_allclose(reconstruction, expected, rtol=1e-4)
