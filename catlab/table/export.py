@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO
@@ -22,6 +23,7 @@ from catlab.table.parsing.patterns import shaped
 FORMULA = r"'*[-=+@]"
 SIGNED_NUMBER = r"[-+][\d.,]+(?:[eE][-+]?\d+)?%?"
 METADATA_KEY = b"catlab"
+CSV_ROWS = 5_000  # that one thread writes at a time
 PANDAS_ATTRS, ATTRS_KEY = b"PANDAS_ATTRS", "catlab"  # `read_parquet` puts these in `attrs`
 
 
@@ -41,8 +43,11 @@ def side_by_side(*parts: pd.DataFrame | pd.Series, keep: int = -1) -> pd.DataFra
     return joined.set_axis(list(names[np.argsort(turns)]), axis="columns")
 
 
-def to_bytes(frame: pd.DataFrame, suffix: str, metadata: Mapping[str, Any] | None = None) -> bytes:
+def to_bytes(
+    frame: pd.DataFrame, suffix: str, metadata: Mapping[str, Any] | None = None, start: bytes = b""
+) -> bytes:
     buffer = io.BytesIO()
+    buffer.write(start)
     _write(frame, buffer, suffix, metadata)
     return buffer.getvalue()
 
@@ -83,7 +88,15 @@ def _write(
     header = pd.DataFrame(columns=neutralise(pd.Series(frame.columns, dtype="str")))
     file.write(header.to_csv(index=False, lineterminator="\n").encode())
     rows = pa.Table.from_pandas(frame, preserve_index=False)
-    pyarrow.csv.write_csv(rows, file, pyarrow.csv.WriteOptions(include_header=False))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow spells numbers on one core
+        for text_of_rows in pool.map(_csv_lines, rows.to_batches(CSV_ROWS)):
+            file.write(text_of_rows)
+
+
+def _csv_lines(rows: pa.RecordBatch) -> pa.Buffer:
+    lines = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(rows, lines, pyarrow.csv.WriteOptions(include_header=False))
+    return lines.getvalue()
 
 
 def write_batches(batches: Iterable[pd.DataFrame], path: Path) -> None:

@@ -13,6 +13,7 @@ from catlab.table.export import file_stem, to_bytes
 from catlab.ui.server_files import hold_download
 from catlab.workspace.record import Entry
 
+MARKS = {".csv": codecs.BOM_UTF8}
 MIME = {".csv": "text/csv", ".tsv": "text/tab-separated-values"}
 # Streamlit gzips a download of most types before it sends a byte, which for a large embedding takes
 # several times as long as writing it. It leaves this type alone, and no browser has a use for it.
@@ -25,7 +26,7 @@ def download(
     """Unless it is to go `as_it_is`, CSV gets the mark without which Excel misreads accents."""
     suffix = PurePath(file_name).suffix
     mime = rest.pop("mime", None) or MIME.get(suffix, "application/octet-stream")
-    mark = codecs.BOM_UTF8 if suffix == ".csv" and not as_it_is else b""
+    mark = b"" if as_it_is else MARKS.get(suffix, b"")
 
     def build() -> bytes:
         return hold_download(mark + make(), mime, file_name)
@@ -43,7 +44,10 @@ def download_table(
     **rest: Any,
 ) -> None:
     suffix = PurePath(file_name).suffix
-    download(label, lambda: to_bytes(make(), suffix, metadata), file_name, **rest)
+    mark = MARKS.get(suffix, b"")  # written first, so that a large file is not copied to add it
+    download(
+        label, lambda: to_bytes(make(), suffix, metadata, mark), file_name, as_it_is=True, **rest
+    )
 
 
 def table_stem(table_name: str) -> str:

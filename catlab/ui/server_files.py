@@ -5,16 +5,22 @@ This is the only module that uses its internals, and the reason why its version 
 
 import itertools
 import logging
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from streamlit import runtime
+from streamlit.runtime import memory_media_file_storage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 CONTEXT_LOG = "streamlit.runtime.scriptrunner_utils.script_run_context"
 HOLD_SECONDS = 60  # for the browser to start fetching a file
 _places = itertools.cycle(range(10_000))
+
+# Streamlit names a large file by its length and three samples, and keeps the first of that name.
+# A table with one cell corrected would then be served as it was before.
+memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
 
 
 def serve(data: bytes, mime: str, name: str) -> str:

@@ -34,6 +34,14 @@ def test_a_download_outlasts_other_visitors_runs_and_is_then_let_go(monkeypatch)
     assert after_others_have_run() is None
 
 
+def test_large_downloads_that_differ_in_one_cell_are_kept_apart():
+    files, rows = MediaFileManager(MemoryMediaFileStorage("/media")), b"Gentoo\n" * 100_000
+    for cell in (b"Adeile\n", b"Adelie\n"):
+        table = rows + cell + rows * 3
+        address = files.add(table, "text/csv", cell.decode(), "penguins.csv")
+        assert files.read_file(address.rpartition("/")[2]).content == table
+
+
 def test_plotly_is_served_once_however_many_visitors_come_first(monkeypatch):
     calls, go = [], threading.Event()
 
