@@ -26,4 +26,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       # The tests on real data skip here: their tables may not be redistributed.
-      - run: uv run --extra dev pytest --ignore tests/browser --ignore tests/jobs/test_cluster.py
+      - run: uv run --extra dev pytest --ignore tests/browser --ignore tests/server/test_cluster.py
