@@ -34,7 +34,7 @@ from catlab.wording import listing
 
 SCORES, PLACES = "scores.json", "places.npy"
 MAPPED_ROWS = 800
-MAP_HEIGHT, CURVE_HEIGHT = 170, 200
+MAP_HEIGHT, CURVE_HEIGHT = 170, 230
 
 
 @dataclass(frozen=True)
@@ -251,7 +251,7 @@ def curve(
         CURVE_HEIGHT,
         xaxis=ticks | {"range": [-0.5, len(values) - 0.5], "title": {"text": variation.label}},
         yaxis={"title": {"text": variation.axis}},
-        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"},
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": -0.3, "yanchor": "top"},
         legend2={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "itemclick": False},
         meta={"title": f"The effect of the {variation.label.lower()}"},
     )
