@@ -21,11 +21,16 @@ NOT_GZIPPED = "application/grpc"
 
 
 def download(
-    label: str, make: Callable[[], bytes], file_name: str, as_it_is: bool = False, **rest: Any
+    label: str,
+    make: Callable[[], bytes],
+    file_name: str,
+    as_it_is: bool = False,
+    mime: str | None = None,
+    **rest: Any,
 ) -> None:
     """Unless it is to go `as_it_is`, CSV gets the mark without which Excel misreads accents."""
     suffix = PurePath(file_name).suffix
-    mime = rest.pop("mime", None) or MIME.get(suffix, "application/octet-stream")
+    mime = mime or MIME.get(suffix, "application/octet-stream")
     mark = b"" if as_it_is else MARKS.get(suffix, b"")
 
     def build() -> bytes:
